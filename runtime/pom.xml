@@ -1,0 +1,72 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.offload</groupId>
+    <artifactId>offload-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>offload-runtime</artifactId>
+  <description>The host and rank loops, their transports, and serialization.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-recovery</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-checkpoint-store</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-openmpi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.dynatrace.hash4j</groupId>
+      <artifactId>hash4j</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.javassist</groupId>
+      <artifactId>javassist</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-processor</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.offload</groupId>
+              <artifactId>offload-processor</artifactId>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
