@@ -1,0 +1,215 @@
+package dev.offload;
+
+import dev.offload.internal.api.RuntimeProvider;
+import dev.offload.internal.api.TreeReduction;
+import dev.offload.internal.settings.Durations;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
+import dev.offload.internal.settings.Words;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.ServiceLoader;
+import java.util.function.BinaryOperator;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The host's side of a run: it owns the ranks and the journal. Safe for many threads. Only Offload implements this
+ * interface.
+ *
+ * <p>Under {@code mpiexec} the ranks are MPI processes. Without it they are threads of this JVM.
+ */
+public interface OffloadRuntime extends AutoCloseable {
+    /** Starts a run with the settings of the command line and the environment, or resumes the one in its folder. */
+    static OffloadRuntime start() {
+        return builder().start();
+    }
+
+    /** Begins to describe a run in code. */
+    static Builder builder() {
+        return new Builder();
+    }
+
+    /**
+     * Hands out tasks as they complete, failed ones too. The source is read lazily, by the thread that iterates, so
+     * that at most {@code window} of its tasks are outstanding. A resumed run repeats the order.
+     *
+     * <pre>{@code
+     * for (Task<double[]> image : runtime.asCompleted(shots.stream().map(tasks::image), 64)) {
+     *     add(stack, image.join());
+     * }
+     * }</pre>
+     *
+     * @return tasks that can be iterated once
+     */
+    <T extends @Nullable Object> Iterable<Task<T>> asCompleted(Stream<Task<T>> source, int window);
+
+    /** Hands out tasks that have been called already, as they complete. */
+    default <T extends @Nullable Object> Iterable<Task<T>> asCompleted(Collection<Task<T>> tasks) {
+        return asCompleted(List.copyOf(tasks).stream(), Integer.MAX_VALUE);
+    }
+
+    /**
+     * Combines results pairwise on the ranks. The tree's shape depends on the number of leaves alone, and keeps their
+     * order, so a floating-point sum is the same in every run.
+     *
+     * <pre>{@code
+     * Task<double[]> stack = runtime.reduce(images, tasks::add);
+     * }</pre>
+     *
+     * @throws IllegalArgumentException if there are no leaves
+     */
+    default <T extends @Nullable Object> Task<T> reduce(Stream<Task<T>> leaves, BinaryOperator<Task<T>> combine) {
+        return TreeReduction.reduce(leaves.iterator(), combine);
+    }
+
+    /** As {@link #reduce(Stream, BinaryOperator)}, for a list. */
+    default <T extends @Nullable Object> Task<T> reduce(List<Task<T>> leaves, BinaryOperator<Task<T>> combine) {
+        return reduce(leaves.stream(), combine);
+    }
+
+    /**
+     * Journals a value that would differ when {@code main} runs again, such as a random seed or the time. A resumed
+     * run gets the journalled value, and does not call the supplier. A name may be used many times: the values come
+     * back in order.
+     */
+    <T extends @Nullable Object> T once(String name, Supplier<T> supplier);
+
+    /**
+     * Stores the state of {@code main} durably, and frees all that was journalled before. A resumed run is expected to
+     * go on from here, with {@link #restore}.
+     *
+     * @param state plain values; it cannot hold tasks
+     */
+    void checkpoint(Object state);
+
+    /** The last {@link #checkpoint} of the run that is being resumed. Call it before any task. */
+    <T> Optional<T> restore(Class<T> type);
+
+    /**
+     * Waits for outstanding tasks, and stops the ranks. When an exception is leaving the {@code try} block that this
+     * call ends, it does not wait: the tasks are dropped, and the run can be resumed.
+     *
+     * @throws TaskFailedException if a task failed and the program never asked for its result
+     */
+    @Override
+    void close();
+
+    /**
+     * Settings in code. They win over {@code -Doffload.*} properties, which win over flags and {@code OFFLOAD_*}
+     * variables.
+     */
+    final class Builder {
+        private final Map<Setting, String> values = new EnumMap<>(Setting.class);
+
+        private Builder() {}
+
+        /** How many ranks to keep. Default: as many as there are slots, or cores for. */
+        public Builder ranks(int ranks) {
+            return set(Setting.RANKS, ranks);
+        }
+
+        /** The run's folder, for its journal and logs. Without one, a run cannot be resumed by a later command. */
+        public Builder dir(Path dir) {
+            return set(Setting.DIR, dir);
+        }
+
+        /** How many cores each rank may use; also its {@code OMP_NUM_THREADS}. Default: 1. */
+        public Builder coresPerRank(int cores) {
+            return set(Setting.CORES_PER_RANK, cores);
+        }
+
+        /** Adds a flag for the ranks' JVMs, such as {@code -Xmx8g}. */
+        public Builder rankJvmFlag(String flag) {
+            return set(Setting.RANK_JVM_FLAG, Words.append(values.get(Setting.RANK_JVM_FLAG), flag));
+        }
+
+        /** Adds an environment variable for the ranks. */
+        public Builder rankEnv(String name, String value) {
+            return set(Setting.RANK_ENV, Words.append(values.get(Setting.RANK_ENV), name + "=" + value));
+        }
+
+        /** The nodes for ranks, with their slots, as in {@code "n1:4,n2:4"}. Default: the host's own node. */
+        public Builder hosts(String hosts) {
+            return set(Setting.HOSTS, hosts);
+        }
+
+        /** The same, from a host file in Open MPI's syntax. */
+        public Builder hostfile(Path file) {
+            return set(Setting.HOSTFILE, file);
+        }
+
+        /**
+         * How data travels. The default, {@code "auto"}, is shared memory on the host's node and one-sided MPI calls
+         * to the others. {@code "one-sided"} and {@code "two-sided"} use that kind of call for every rank.
+         */
+        public Builder transport(String transport) {
+            return set(Setting.TRANSPORT, transport);
+        }
+
+        /** How many tasks may be outstanding before a call waits. Default: 65,536. */
+        public Builder maxPending(int tasks) {
+            return set(Setting.MAX_PENDING, tasks);
+        }
+
+        /** How long a rank may be silent before it is replaced. Default: 10 s. */
+        public Builder rankTimeout(Duration timeout) {
+            return set(Setting.RANK_TIMEOUT, timeout);
+        }
+
+        /** How long a rank may take to start, and any one MPI call to return. Default: 60 s. */
+        public Builder startTimeout(Duration timeout) {
+            return set(Setting.START_TIMEOUT, timeout);
+        }
+
+        /** How long a cancelled task may go on before its rank is replaced. Default: 5 s. */
+        public Builder cancelGrace(Duration grace) {
+            return set(Setting.CANCEL_GRACE, grace);
+        }
+
+        /** Whether to discard what the run's folder holds, and start over. Default: false. */
+        public Builder fresh(boolean fresh) {
+            return set(Setting.FRESH, fresh);
+        }
+
+        /** Whether to resume although the class path's contents have changed. Default: false. */
+        public Builder keepResults(boolean keep) {
+            return set(Setting.KEEP_RESULTS, keep);
+        }
+
+        /** Whether a resumed run tries failed tasks again. Default: false. */
+        public Builder retryFailed(boolean retry) {
+            return set(Setting.RETRY_FAILED, retry);
+        }
+
+        /** Whether it is an error, not a warning, when a resumed run departs from its journal. Default: false. */
+        public Builder strictResume(boolean strict) {
+            return set(Setting.STRICT_RESUME, strict);
+        }
+
+        /**
+         * Starts the run. Ranks start in the background, and tasks can be called at once.
+         *
+         * @throws OffloadException if a setting is wrong, or the run's folder cannot be used
+         */
+        public OffloadRuntime start() {
+            Settings settings = Settings.resolve(values, System.getProperties(), System.getenv());
+            return ServiceLoader.load(RuntimeProvider.class, RuntimeProvider.class.getClassLoader())
+                    .findFirst()
+                    .orElseThrow(() -> new OffloadException("offload-runtime is not on the class path. Add that"
+                            + " dependency, or what `offload classpath` prints."))
+                    .start(settings);
+        }
+
+        private Builder set(Setting setting, Object value) {
+            values.put(setting, value instanceof Duration duration ? Durations.format(duration) : value.toString());
+            return this;
+        }
+    }
+}

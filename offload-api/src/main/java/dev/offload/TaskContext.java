@@ -1,0 +1,71 @@
+package dev.offload;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/**
+ * What a running attempt can ask of its rank. Declare it as a task's first parameter. It is valid until the task
+ * returns. Only Offload implements this interface.
+ *
+ * <pre>{@code
+ * @Offload
+ * static double[] relax(TaskContext context, double[] start) {
+ *     State state = context.lastSave(State.class).orElse(new State(0, start));
+ *     while (state.step() < STEPS && !context.isCancelled()) {
+ *         state = advance(state);
+ *         context.save(state);
+ *     }
+ *     return state.field();
+ * }
+ * }</pre>
+ */
+public interface TaskContext {
+    /** The number of this rank, from 0. A replacement takes the number of the rank that was lost. */
+    int rank();
+
+    /** The name of this rank's node. */
+    String node();
+
+    /** How many cores this rank may use. */
+    int cores();
+
+    /** 1 when the task is first started, and one more for each replay or retry. */
+    int attempt();
+
+    /** Whether the task was cancelled. A long task should ask now and then, and return. */
+    boolean isCancelled();
+
+    /** A seed for random numbers. It differs between calls, and is the same for every attempt of one call. */
+    long seed();
+
+    /** An empty folder on this node, deleted when the attempt ends. */
+    Path scratch();
+
+    /**
+     * Returns where to write a file that is to appear as {@code target}. It appears, whole and synced, only if this
+     * attempt's result is the one that counts. A resumed run checks it, and runs the task again if it has changed.
+     */
+    Path outputFile(Path target);
+
+    /** Journals the task's progress, and returns when that is done. A later attempt gets it from {@link #lastSave}. */
+    void save(Object progress);
+
+    /** What this task saved last, in this attempt or an earlier one. */
+    <T> Optional<T> lastSave(Class<T> type);
+
+    /**
+     * State that is built once on each rank, and shared by the tasks that run there. If it is {@link AutoCloseable},
+     * it is closed when the rank stops.
+     *
+     * @param key names the state, by {@code equals}
+     */
+    <T> T local(Object key, Supplier<? extends T> factory);
+
+    /**
+     * Something that the rank provides in another library's types.
+     *
+     * @throws IllegalStateException if this rank has nothing of that type
+     */
+    <T> T require(Class<T> type);
+}

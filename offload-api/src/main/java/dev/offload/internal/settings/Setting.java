@@ -1,0 +1,74 @@
+package dev.offload.internal.settings;
+
+import java.util.Locale;
+
+/** Every setting, once. Its builder method, property, variable and flag are spellings of one name. */
+public enum Setting {
+    RANKS(Kind.COUNT, "", "How many ranks to keep. Default: as many as there are slots, or cores for."),
+    DIR(Kind.PATH, "", "The run's folder, for its journal and logs. The same folder resumes the run."),
+    CORES_PER_RANK(Kind.COUNT, "1", "How many cores each rank may use; also its OMP_NUM_THREADS."),
+    RANK_JVM_FLAG(Kind.FLAGS, "", "A flag for the ranks' JVMs. Repeatable."),
+    RANK_ENV(Kind.VARIABLES, "", "An environment variable for the ranks. Repeatable."),
+    HOSTS(Kind.NODES, "", "The nodes for ranks, with their slots, as in n1:4,n2:4."),
+    HOSTFILE(Kind.PATH, "", "The same, from a host file in Open MPI's syntax."),
+    TRANSPORT(Kind.TRANSPORT, "auto", "auto, or one-sided or two-sided to use the path between nodes for every rank."),
+    MAX_PENDING(Kind.COUNT, "65536", "How many tasks may be outstanding before a call waits."),
+    RANK_TIMEOUT(Kind.DURATION, "10s", "How long a rank may be silent before it is replaced."),
+    START_TIMEOUT(Kind.DURATION, "60s", "How long a rank may take to start, and any one MPI call to return."),
+    CANCEL_GRACE(Kind.DURATION, "5s", "How long a cancelled task may go on before its rank is replaced."),
+    FRESH(Kind.SWITCH, "false", "Discard what the run's folder holds, and start over."),
+    KEEP_RESULTS(Kind.SWITCH, "false", "Resume although the class path's contents have changed."),
+    RETRY_FAILED(Kind.SWITCH, "false", "On resume, try failed tasks again."),
+    STRICT_RESUME(Kind.SWITCH, "false", "Make it an error when a resumed run departs from its journal.");
+
+    /** What a setting's value looks like. */
+    public enum Kind {
+        COUNT,
+        PATH,
+        FLAGS,
+        VARIABLES,
+        NODES,
+        TRANSPORT,
+        DURATION,
+        SWITCH
+    }
+
+    private final Kind kind;
+    private final String fallback;
+    private final String description;
+
+    Setting(Kind kind, String fallback, String description) {
+        this.kind = kind;
+        this.fallback = fallback;
+        this.description = description;
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    /** The default, or empty if there is none to state. */
+    public String fallback() {
+        return fallback;
+    }
+
+    public String description() {
+        return description;
+    }
+
+    public String key() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public String flag() {
+        return "--" + key();
+    }
+
+    public String property() {
+        return "offload." + key();
+    }
+
+    public String variable() {
+        return "OFFLOAD_" + name();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.offload.internal.settings;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Properties;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of one run, gathered from all their sources and checked. */
+public final class Settings {
+    private final Map<Setting, Object> values = new EnumMap<>(Setting.class);
+    private final List<NodeSlots> nodes;
+
+    private Settings(Function<Setting, @Nullable String> source) {
+        for (Setting setting : Setting.values()) {
+            String given = source.apply(setting);
+            String text = given == null || given.isBlank() ? setting.fallback() : given;
+            try {
+                if (!text.isEmpty()) {
+                    values.put(setting, parse(setting, text));
+                }
+            } catch (IllegalArgumentException e) {
+                throw new OffloadException("the setting " + setting.key() + " is wrong: " + e.getMessage());
+            }
+        }
+        refuseBoth(Setting.HOSTS, Setting.HOSTFILE);
+        refuseBoth(Setting.FRESH, Setting.KEEP_RESULTS);
+        nodes = path(Setting.HOSTFILE).map(NodeSlots::readHostfile).orElseGet(() -> list(Setting.HOSTS));
+    }
+
+    /** The first of the three sources that has a setting decides it. */
+    public static Settings resolve(
+            Map<Setting, String> explicit, Properties properties, Map<String, String> variables) {
+        return new Settings(setting -> explicit.getOrDefault(
+                setting, properties.getProperty(setting.property(), variables.get(setting.variable()))));
+    }
+
+    public static Settings of(Map<Setting, String> explicit) {
+        return new Settings(explicit::get);
+    }
+
+    public int count(Setting setting) {
+        return (Integer) requireNonNull(values.get(setting));
+    }
+
+    public Duration duration(Setting setting) {
+        return (Duration) requireNonNull(values.get(setting));
+    }
+
+    public boolean isOn(Setting setting) {
+        return (Boolean) requireNonNull(values.get(setting));
+    }
+
+    public Optional<Path> path(Setting setting) {
+        return Optional.ofNullable((Path) values.get(setting));
+    }
+
+    public List<String> words(Setting setting) {
+        return list(setting);
+    }
+
+    public Transport transport() {
+        return (Transport) requireNonNull(values.get(Setting.TRANSPORT));
+    }
+
+    /** The nodes that the user named; empty if the ranks are to run beside the host. */
+    public List<NodeSlots> nodes() {
+        return nodes;
+    }
+
+    public int ranks() {
+        if (values.containsKey(Setting.RANKS)) {
+            return count(Setting.RANKS);
+        }
+        int ranksHere = Math.max(1, Runtime.getRuntime().availableProcessors() / count(Setting.CORES_PER_RANK));
+        return nodes.isEmpty()
+                ? ranksHere
+                : nodes.stream()
+                        .mapToInt(node -> node.slots() == NodeSlots.UNSTATED ? ranksHere : node.slots())
+                        .sum();
+    }
+
+    @SuppressWarnings("unchecked") // The setting's kind decides what parse() stored.
+    private <T> List<T> list(Setting setting) {
+        return (List<T>) values.getOrDefault(setting, List.of());
+    }
+
+    private void refuseBoth(Setting one, Setting other) {
+        if (Stream.of(one, other)
+                .allMatch(setting -> !values.getOrDefault(setting, false).equals(false))) {
+            throw new OffloadException("the settings " + one.key() + " and " + other.key() + " exclude each other");
+        }
+    }
+
+    private static Object parse(Setting setting, String text) {
+        return switch (setting.kind()) {
+            case COUNT -> parseCount(text);
+            case PATH -> Path.of(text);
+            case FLAGS -> wordsLike(text, "-.+", "a JVM flag, such as -Xmx8g");
+            case VARIABLES -> wordsLike(text, "(?s)[A-Za-z_]\\w*=.*", "of the form NAME=VALUE");
+            case NODES -> NodeSlots.parseList(text);
+            case TRANSPORT ->
+                Transport.valueOf(oneOf(text, "auto", "one-sided", "two-sided")
+                        .toUpperCase(Locale.ROOT)
+                        .replace('-', '_'));
+            case DURATION -> Durations.parse(text);
+            case SWITCH -> Set.of("true", "yes", "1").contains(oneOf(text, "true", "false", "yes", "no", "1", "0"));
+        };
+    }
+
+    static int parseCount(String text) {
+        if (!text.strip().matches("0*[1-9]\\d{0,8}")) {
+            throw new IllegalArgumentException("'" + text + "' is not a whole number from 1 to 999999999");
+        }
+        return Integer.parseInt(text.strip());
+    }
+
+    private static List<String> wordsLike(String text, String pattern, String expected) {
+        List<String> words = Words.split(text);
+        for (String word : words) {
+            if (!word.matches(pattern)) {
+                throw new IllegalArgumentException("'" + word + "' is not " + expected);
+            }
+        }
+        return words;
+    }
+
+    private static String oneOf(String text, String... choices) {
+        String choice = text.strip().toLowerCase(Locale.ROOT);
+        if (!List.of(choices).contains(choice)) {
+            throw new IllegalArgumentException("'" + text + "' is not one of " + String.join(", ", choices));
+        }
+        return choice;
+    }
+}
