@@ -1,0 +1,76 @@
+package dev.offload.internal.processor;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.Offload;
+import dev.offload.TaskOptions;
+import dev.offload.internal.settings.Durations;
+import java.util.Optional;
+import javax.lang.model.element.AnnotationMirror;
+import javax.lang.model.element.AnnotationValue;
+import javax.lang.model.element.ExecutableElement;
+
+/** Reads and checks the values of one method's {@link Offload} annotation. */
+final class OffloadAnnotation {
+    /** What javac gives as the value of a constant that it cannot find. */
+    private static final String UNRESOLVED = "<error>";
+
+    private final ExecutableElement method;
+    private final AnnotationMirror mirror;
+
+    OffloadAnnotation(ExecutableElement method) {
+        this.method = method;
+        this.mirror = find(method).orElseThrow();
+    }
+
+    static boolean isOn(ExecutableElement method) {
+        return find(method).isPresent();
+    }
+
+    boolean isResolved() {
+        return mirror.getElementValues().values().stream().noneMatch(value -> UNRESOLVED.equals(value.getValue()));
+    }
+
+    int version() {
+        return values().version();
+    }
+
+    TaskOptions options() throws Misuse {
+        Offload values = values();
+        if (values.retries() < 0) {
+            throw misuse("retries", values.retries() + " is negative. Use 0 or more.");
+        }
+        if (values.maxRankDeaths() < 1) {
+            throw misuse("maxRankDeaths", values.maxRankDeaths() + " is too few. Use 1 or more.");
+        }
+        TaskOptions options = TaskOptions.none()
+                .withRetries(values.retries())
+                .withMaxRankDeaths(values.maxRankDeaths())
+                .withKeepResult(values.keepResult());
+        try {
+            return values.timeout().isEmpty() ? options : options.withTimeout(Durations.parse(values.timeout()));
+        } catch (IllegalArgumentException e) {
+            throw misuse("timeout", String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Offload values() {
+        return requireNonNull(method.getAnnotation(Offload.class));
+    }
+
+    private Misuse misuse(String member, String problem) {
+        AnnotationValue value = mirror.getElementValues().entrySet().stream()
+                .filter(entry -> entry.getKey().getSimpleName().contentEquals(member))
+                .findFirst()
+                .orElseThrow()
+                .getValue();
+        String message = "%s of task %s: %s".formatted(member, TaskDeclaration.nameOf(method), problem);
+        return new Misuse(message, method, mirror, value);
+    }
+
+    private static Optional<? extends AnnotationMirror> find(ExecutableElement method) {
+        return method.getAnnotationMirrors().stream()
+                .filter(mirror -> MentionedTypes.is(mirror.getAnnotationType(), Offload.class))
+                .findFirst();
+    }
+}
