@@ -1,0 +1,62 @@
+package dev.offload.internal.recovery;
+
+import java.util.List;
+
+/** Something to do. Effects are to be journalled first, and then carried out in the order in which they came. */
+public sealed interface Effect {
+    /** Start a rank. It must be answered by {@link Event.Joined} or {@link Event.Ended}. */
+    record Spawn(RankId rank, String node) implements Effect {}
+
+    /** The rank joined the pool. */
+    record Admit(RankId rank, String node) implements Effect {}
+
+    record Ping(RankId rank) implements Effect {}
+
+    /** Kill the rank. */
+    record Fence(RankId rank) implements Effect {}
+
+    /**
+     * The rank is out of the pool: free what it held.
+     *
+     * @param joined false if it never got ready
+     * @param replayed how many of its tasks run again
+     */
+    record Release(RankId rank, String node, String cause, boolean joined, int replayed) implements Effect {}
+
+    /**
+     * Send a task to a rank. Attempt ids grow, and a rank takes its attempts in that order.
+     *
+     * @param number 1 for the task's first attempt
+     * @param announce whether {@link Event.Taken} must be seen even if the rank dies at once
+     */
+    record Dispatch(long task, RankId rank, long attempt, int number, boolean announce) implements Effect {}
+
+    /** Ask a rank to give back the attempts that it has not begun. */
+    record Recall(RankId rank, long upTo) implements Effect {}
+
+    /** Tell an attempt that its task is cancelled. */
+    record Stop(RankId rank, long attempt, boolean interrupt) implements Effect {}
+
+    /** Keep a task's progress, and let the attempt go on. */
+    record Save(long task, RankId rank, long attempt, Object progress) implements Effect {}
+
+    /** An attempt threw or timed out, and the task has a retry left. */
+    record Retry(long task, RankId rank) implements Effect {}
+
+    /** An attempt that had begun, or may have, was lost with its rank. */
+    record Replay(long task, RankId rank, boolean charged) implements Effect {}
+
+    record Complete(long task, RankId rank, long elapsedNanos, Object result) implements Effect {}
+
+    /** A task will have no result. Its dependants fail next. */
+    record Fail(long task, Failure failure, int attempts, List<Integer> ranks) implements Effect {}
+
+    /** No rank will run on this node any more. */
+    record SetAside(String node, String reason) implements Effect {}
+
+    /** The run goes on with fewer ranks than it wanted. Comes once at most. */
+    record Shrink(String reason) implements Effect {}
+
+    /** No rank is left, and none can be started. */
+    record Abort(String reason) implements Effect {}
+}

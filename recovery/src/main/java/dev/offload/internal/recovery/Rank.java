@@ -1,0 +1,85 @@
+package dev.offload.internal.recovery;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** One incarnation of a rank, and the attempts that it holds, oldest first. */
+final class Rank {
+    enum State {
+        STARTING,
+        READY,
+        /** Told to die. Nothing that it still says counts. */
+        FENCED,
+        ENDED
+    }
+
+    private static final int MIN_DEPTH = 2;
+    private static final int MAX_DEPTH = 512;
+    /** How much work a rank should have in hand, so that it does not wait for the host. */
+    private static final long WORK_AHEAD_NANOS = 2_000_000;
+
+    final RankId id;
+    final Node node;
+    final Deque<Attempt> held = new ArrayDeque<>();
+    /** How many of its predecessors in a row never got to work. */
+    final int failedStarts;
+
+    State state = State.STARTING;
+    boolean exact;
+    boolean hasTakenWork;
+    long heardAtNanos;
+    long pingedAtNanos;
+    long progressAtNanos;
+    long fencedAtNanos;
+    long recalledUpTo;
+
+    /** Why we fenced it. */
+    @Nullable
+    String fenceCause;
+    /** False if we fenced it for reasons of our own, so that neither its tasks nor its node are to blame. */
+    boolean atFault = true;
+
+    @Nullable
+    RankSet listedIn;
+
+    int listedAt;
+
+    private int depth = MIN_DEPTH;
+
+    Rank(RankId id, Node node, int failedStarts) {
+        this.id = id;
+        this.node = node;
+        this.failedStarts = failedStarts;
+    }
+
+    boolean hasRoom() {
+        return held.size() < depth && (held.isEmpty() || !held.getLast().task.suspect);
+    }
+
+    /** The queue deepens slowly while tasks are short, and is cut at the first long one. */
+    void adaptDepth(long elapsedNanos) {
+        long fitting = WORK_AHEAD_NANOS / Math.max(1, elapsedNanos);
+        depth = (int) Math.max(MIN_DEPTH, Math.min(fitting, Math.min(depth + 1, MAX_DEPTH)));
+    }
+
+    @Nullable
+    Attempt find(long attemptId) {
+        for (Attempt attempt : held) {
+            if (attempt.id >= attemptId) {
+                return attempt.id == attemptId ? attempt : null;
+            }
+        }
+        return null;
+    }
+
+    /** The attempt that was running when the rank died, if that is certain. */
+    @Nullable
+    Attempt knownToBeRunning() {
+        Attempt lastTaken = null;
+        for (Attempt attempt : held) {
+            lastTaken = attempt.taken ? attempt : lastTaken;
+        }
+        return exact || lastTaken == held.peekLast() ? lastTaken : null;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.offload.internal.recovery;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A set of ranks with constant-time changes and access by position. A rank is in one such set at most. */
+final class RankSet {
+    private final List<Rank> ranks = new ArrayList<>();
+
+    static void move(Rank rank, @Nullable RankSet to) {
+        RankSet from = rank.listedIn;
+        if (from == to) {
+            return;
+        }
+        if (from != null) {
+            Rank last = from.ranks.remove(from.ranks.size() - 1);
+            if (last != rank) {
+                from.ranks.set(rank.listedAt, last);
+                last.listedAt = rank.listedAt;
+            }
+        }
+        rank.listedIn = to;
+        if (to != null) {
+            rank.listedAt = to.ranks.size();
+            to.ranks.add(rank);
+        }
+    }
+
+    boolean isEmpty() {
+        return ranks.isEmpty();
+    }
+
+    /** Looks from the newest member backwards, past the first {@code skip}, for a rank that is not on a node. */
+    @Nullable
+    Rank find(int skip, @Nullable Node except) {
+        int size = ranks.size();
+        for (int i = 0; i < size; i++) {
+            Rank rank = ranks.get(size - 1 - Math.floorMod(skip + i, size));
+            if (rank.node != except) {
+                return rank;
+            }
+        }
+        return null;
+    }
+}

@@ -1,0 +1,75 @@
+package dev.offload.internal.recovery;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** The tasks that have not completed, and what they wait for. A task that settles is forgotten. */
+final class TaskGraph {
+    private final Map<Long, TaskNode> tasks = new HashMap<>();
+    private final Consumer<TaskNode> onReady;
+    private final Consumer<Effect> effects;
+
+    TaskGraph(Consumer<TaskNode> onReady, Consumer<Effect> effects) {
+        this.onReady = onReady;
+        this.effects = effects;
+    }
+
+    @Nullable
+    TaskNode find(long id) {
+        return tasks.get(id);
+    }
+
+    void add(Event.Submitted submitted) {
+        TaskNode task = new TaskNode(submitted.task(), submitted.policy(), submitted.history());
+        for (long inputId : submitted.inputs()) {
+            TaskNode input = tasks.get(inputId);
+            if (input != null) {
+                input.dependants.add(task);
+                task.missingInputs++;
+            }
+        }
+        tasks.put(task.id, task);
+        if (task.missingInputs == 0) {
+            onReady.accept(task);
+        }
+    }
+
+    void complete(TaskNode task, RankId rank, long elapsedNanos, Object result) {
+        settle(task, new Effect.Complete(task.id, rank, elapsedNanos, result));
+        for (TaskNode dependant : task.dependants) {
+            if (--dependant.missingInputs == 0) {
+                onReady.accept(dependant);
+            }
+        }
+    }
+
+    /** Fails the task and all that depend on it, without recursion: a chain may be very long. */
+    void fail(TaskNode task, Failure failure) {
+        settleAsFailed(task, failure);
+        Deque<TaskNode> failed = new ArrayDeque<>(List.of(task));
+        while (!failed.isEmpty()) {
+            TaskNode input = failed.remove();
+            for (TaskNode dependant : input.dependants) {
+                if (!dependant.settled) {
+                    settleAsFailed(dependant, new Failure.InputFailed(input.id));
+                    failed.add(dependant);
+                }
+            }
+        }
+    }
+
+    private void settleAsFailed(TaskNode task, Failure failure) {
+        settle(task, new Effect.Fail(task.id, failure, task.attempts, List.copyOf(task.ranksTried)));
+    }
+
+    private void settle(TaskNode task, Effect outcome) {
+        task.settled = true;
+        tasks.remove(task.id);
+        effects.accept(outcome);
+    }
+}

@@ -1,0 +1,137 @@
+package dev.offload.internal.recovery;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Plays the ranks' and the clock's part, so that a test reads as a list of what happens. */
+final class Story {
+    static final long SECOND = 1_000_000_000;
+    static final TaskPolicy USUAL = new TaskPolicy(0, 3, 0);
+
+    private final List<Effect> effects = new ArrayList<>();
+    private final Set<RankId> silent = new HashSet<>();
+    private final Coordinator coordinator;
+    private boolean exact = true;
+    private long nowNanos;
+    private int answeredUpTo;
+
+    Story(int ranks, int slotsPerNode, String... nodes) {
+        Map<String, Integer> slots = new LinkedHashMap<>();
+        Stream.of(nodes).forEach(node -> slots.put(node, slotsPerNode));
+        coordinator = new Coordinator(new PoolSpec(ranks, slots, 10 * SECOND, 5 * SECOND), effects::add);
+        coordinator.start();
+        on(new Event.Tick(0));
+    }
+
+    static Story withRanks(int ranks) {
+        return new Story(ranks, 99, "here").spawnsSucceed();
+    }
+
+    Story lastMessagesMayBeLost() {
+        exact = false;
+        return this;
+    }
+
+    void on(Event event) {
+        coordinator.on(event);
+    }
+
+    Story spawnsSucceed() {
+        all(Effect.Spawn.class).forEach(spawn -> on(new Event.Joined(spawn.rank(), exact)));
+        return this;
+    }
+
+    void call(long task, long... inputs) {
+        on(new Event.Submitted(task, inputs, USUAL, TaskHistory.NONE));
+    }
+
+    void call(long task, TaskPolicy policy) {
+        on(new Event.Submitted(task, new long[0], policy, TaskHistory.NONE));
+    }
+
+    void begins(long task) {
+        on(new Event.Taken(rankOf(task), dispatchOf(task).attempt()));
+    }
+
+    void returns(long task) {
+        begins(task);
+        on(new Event.Returned(rankOf(task), dispatchOf(task).attempt(), SECOND, "result"));
+    }
+
+    void throwsUp(long task) {
+        begins(task);
+        on(new Event.Threw(rankOf(task), dispatchOf(task).attempt(), "exception"));
+    }
+
+    void killsItsRank(long task) {
+        begins(task);
+        dies(rankOf(task));
+        spawnsSucceed();
+    }
+
+    void dies(RankId rank) {
+        on(new Event.Ended(rank, "signal 9"));
+    }
+
+    void fallsSilent(RankId rank) {
+        silent.add(rank);
+    }
+
+    void secondsPass(double seconds) {
+        for (long end = nowNanos + (long) (seconds * SECOND); nowNanos < end; ) {
+            hostSleeps(coordinator.nanosBetweenTicks());
+            while (answeredUpTo < effects.size()) {
+                if (effects.get(answeredUpTo++) instanceof Effect.Ping ping && !silent.contains(ping.rank())) {
+                    on(new Event.Heard(ping.rank()));
+                }
+            }
+        }
+    }
+
+    void hostSleeps(long nanos) {
+        nowNanos += nanos;
+        on(new Event.Tick(nowNanos));
+    }
+
+    RankId rankOf(long task) {
+        return dispatchOf(task).rank();
+    }
+
+    String nodeOf(long task) {
+        return last(Effect.Spawn.class, spawn -> spawn.rank().equals(rankOf(task)))
+                .node();
+    }
+
+    Effect.Dispatch dispatchOf(long task) {
+        return last(Effect.Dispatch.class, dispatch -> dispatch.task() == task);
+    }
+
+    List<Long> dispatched() {
+        return all(Effect.Dispatch.class).stream().map(Effect.Dispatch::task).toList();
+    }
+
+    Failure failureOf(long task) {
+        return last(Effect.Fail.class, fail -> fail.task() == task).failure();
+    }
+
+    <T extends Effect> List<T> all(Class<T> kind) {
+        return effects.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    <T extends Effect> T last(Class<T> kind, Predicate<T> matching) {
+        return all(kind).stream()
+                .filter(matching)
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
+    }
+
+    List<Effect> effects() {
+        return effects;
+    }
+}
