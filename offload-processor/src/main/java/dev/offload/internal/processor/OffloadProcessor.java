@@ -34,9 +34,7 @@ public final class OffloadProcessor extends AbstractProcessor {
             // A class that still waits uses a name that does not exist, which the compiler reports by itself.
             return true;
         }
-        for (ExecutableElement method : ElementFilter.methodsIn(round.getElementsAnnotatedWith(Offload.class))) {
-            waiting.add(TaskDeclaration.ownerOf(method).getQualifiedName().toString());
-        }
+        ElementFilter.methodsIn(round.getElementsAnnotatedWith(Offload.class)).forEach(this::enqueueOwner);
         for (String name : List.copyOf(waiting)) {
             TypeElement owner = processingEnv.getElementUtils().getTypeElement(name);
             List<ExecutableElement> methods = ElementFilter.methodsIn(owner.getEnclosedElements()).stream()
@@ -52,6 +50,20 @@ public final class OffloadProcessor extends AbstractProcessor {
             }
         }
         return true;
+    }
+
+    private void enqueueOwner(ExecutableElement method) {
+        String name = TaskDeclaration.ownerOf(method).getQualifiedName().toString();
+        if (processingEnv.getElementUtils().getTypeElement(name) != null) {
+            waiting.add(name);
+        } else {
+            // As in the compact source files of Java 25.
+            new Misuse(
+                            method,
+                            "task %s is in a class that a stub cannot name. Declare a top-level class for it.",
+                            method.getSimpleName())
+                    .reportTo(processingEnv.getMessager());
+        }
     }
 
     /** False while the method uses a type or a constant that another processor has yet to generate. */
