@@ -1,0 +1,66 @@
+package dev.offload.examples.wave;
+
+import dev.offload.OffloadRuntime;
+import dev.offload.Task;
+import java.io.IOException;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Images a seismic survey with one task a shot, kills a rank on the way, and shows that the result is unharmed. */
+public final class WaveDemo {
+    private WaveDemo() {}
+
+    public static void main(String[] arguments) throws IOException {
+        System.setProperty("java.awt.headless", "true");
+        ThisProcess.markAsHost();
+        DemoOptions options;
+        try {
+            options = DemoOptions.parse(arguments);
+        } catch (IllegalArgumentException e) {
+            System.err.println(e.getMessage() + "\n" + DemoOptions.USAGE);
+            System.exit(2);
+            return;
+        }
+
+        Grid earth = VelocityModel.faultedLayers();
+        Stack stack = stackOnRanks(earth, options);
+        stack.origins().forEach(origin -> reportRecovery(origin, options));
+        Picture.write(earth, stack.image(), options.image());
+        System.out.println("Wrote " + options.image() + ": the rock layers, and below them what the shots saw.");
+
+        System.out.println("Checking against a sequential run...");
+        if (!stack.image().hasSameBitsAs(Survey.stackSequentially(earth, options.shots()))) {
+            System.err.println("The stack differs from the sequential run's. That is a defect: please report it.");
+            System.exit(1);
+        }
+        System.out.println("The stack is the same, bit for bit.");
+    }
+
+    private static Stack stackOnRanks(Grid earth, DemoOptions options) {
+        try (OffloadRuntime runtime = OffloadRuntime.start()) {
+            System.out.println("Imaging faulted rock layers by reverse-time migration, one task a shot.");
+            SurveyTasks tasks = SurveyTasks.on(runtime);
+            List<Task<Stack>> shots = IntStream.rangeClosed(1, options.shots())
+                    .mapToObj(shot -> tasks.migrate(earth, shot, options.shots(), options.killsRank(shot)))
+                    .toList();
+            Task<Stack> stack = runtime.reduce(shots, tasks::add);
+
+            // mpiexec forwards the output through a pipe, so only whoever started it knows of a terminal.
+            boolean terminal = "1".equals(System.getenv("OFFLOAD_DEMO_TERMINAL"));
+            ProgressBar progress = ProgressBar.start(System.out, terminal, shots.size());
+            runtime.asCompleted(shots).forEach(shot -> progress.advance());
+            return stack.join();
+        }
+    }
+
+    private static void reportRecovery(Stack.Origin origin, DemoOptions options) {
+        boolean killer = options.killsRank(origin.shot());
+        if (killer && origin.inHostProcess()) {
+            System.out.println("No rank was killed, because ranks are threads of this JVM. Try `bin/offload demo`.");
+        } else if (origin.attempt() > 1) {
+            System.out.printf(
+                    "Recovered shot %d%s: attempt %d finished on rank %d.%n",
+                    origin.shot(), killer ? ", whose rank got SIGKILL half-way" : "", origin.attempt(), origin.rank());
+        }
+    }
+}
