@@ -1,0 +1,55 @@
+package dev.offload.internal.store;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.output.ChunkedOutputStream;
+
+/** A blob on disk: just its bytes, since its length and CRC are in the reference. */
+final class BlobFile {
+    private BlobFile() {}
+
+    static BlobRef write(Layout layout, int segment, long number, List<byte[]> chunks) {
+        long length = chunks.stream().mapToLong(chunk -> chunk.length).sum();
+        Disk.requireRoom(layout.folder(), length);
+        Path file = layout.blob(segment, number);
+        CRC32C crc = new CRC32C();
+        // Chunked, because the JDK copies each write into a native buffer of its size.
+        try (OutputStream out = ChunkedOutputStream.builder()
+                .setPath(file)
+                .setBufferSize(BlobRef.MAX_CHUNK_BYTES)
+                .get()) {
+            for (byte[] chunk : chunks) {
+                crc.update(chunk);
+                out.write(chunk);
+            }
+        } catch (IOException e) {
+            StoreException failure = Disk.writeFailure(layout.folder(), e);
+            FileUtils.deleteQuietly(file.toFile());
+            throw failure;
+        }
+        return new BlobRef(segment, number, length, (int) crc.getValue());
+    }
+
+    static boolean read(Layout layout, BlobRef blob, Consumer<byte[]> chunks) {
+        CRC32C crc = new CRC32C();
+        try (InputStream in = Files.newInputStream(layout.blob(blob.segment(), blob.number()))) {
+            for (long left = blob.length(); left > 0; left -= BlobRef.MAX_CHUNK_BYTES) {
+                byte[] chunk = new byte[(int) Math.min(left, BlobRef.MAX_CHUNK_BYTES)];
+                IOUtils.readFully(in, chunk);
+                crc.update(chunk);
+                chunks.accept(chunk);
+            }
+        } catch (IOException missingOrCut) {
+            return false;
+        }
+        return (int) crc.getValue() == blob.crc();
+    }
+}

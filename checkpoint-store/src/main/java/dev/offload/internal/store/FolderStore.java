@@ -1,0 +1,75 @@
+package dev.offload.internal.store;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A store on a local disk, as {@code docs/journal-format.md} describes. Only writing needs Chronicle and JVM flags. */
+public final class FolderStore implements Store {
+    private final Layout layout;
+
+    public FolderStore(Path folder) {
+        layout = new Layout(folder);
+    }
+
+    /** Loads Chronicle's classes. Call it on a background thread, so that the first {@link #openJournal} is quick. */
+    public static void warmUp() {
+        if (ChronicleSetup.hasJvmFlags()) {
+            ChronicleSetup.load();
+        }
+    }
+
+    @Override
+    public List<String> read(Consumer<ByteBuffer> frames) {
+        try {
+            return readSegments(frames);
+        } catch (IOException e) {
+            throw new StoreException(
+                    "Cannot read the journal in " + layout.folder() + " (" + e
+                            + "). Check that it is a folder that you may read.",
+                    e);
+        }
+    }
+
+    @Override
+    public boolean readBlob(BlobRef blob, Consumer<byte[]> chunks) {
+        return BlobFile.read(layout, blob, chunks);
+    }
+
+    @Override
+    public Journal openJournal() {
+        if (!ChronicleSetup.hasJvmFlags()) {
+            throw new StoreException("The journal in " + layout.folder()
+                    + " cannot be written by this JVM. Start java with " + ChronicleSetup.JVM_FLAGS);
+        }
+        return Uninterrupted.write(layout.folder(), () -> {
+            ChronicleSetup.load();
+            return new FolderJournal(layout);
+        });
+    }
+
+    private List<String> readSegments(Consumer<ByteBuffer> frames) throws IOException {
+        List<String> damage = new ArrayList<>();
+        Manifest manifest = Manifest.read(layout);
+        if (manifest.guessed()) {
+            damage.add(layout.manifest() + " is missing or damaged");
+        }
+        int segment = manifest.first();
+        while (segment <= manifest.last()) {
+            List<String> found = SegmentReader.read(layout, segment, frames);
+            Manifest latest = found.isEmpty() ? manifest : Manifest.read(layout);
+            if (latest.first() > segment) {
+                // A live writer dropped the segment under us. What replaces it is in the later ones.
+                manifest = latest;
+                segment = latest.first();
+            } else {
+                damage.addAll(found);
+                segment++;
+            }
+        }
+        return damage;
+    }
+}

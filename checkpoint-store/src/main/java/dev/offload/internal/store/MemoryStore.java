@@ -1,0 +1,205 @@
+package dev.offload.internal.store;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/** A thread-safe store on the heap. Past its capacity it forgets the oldest frames and blobs. */
+public final class MemoryStore implements Store {
+    private static final int MAX_PAGE_BYTES = 64 << 10;
+    /** A page is forgotten as a whole, so it must be a small part of the capacity. */
+    private static final int MIN_PAGES = 16;
+    /** Roughly what the objects around a blob take, so that tiny blobs are bounded too. */
+    private static final int BLOB_OVERHEAD_BYTES = 200;
+
+    private sealed interface Entry {
+        int segment();
+
+        long heapBytes();
+    }
+
+    /** Frames, each after its length. Packing them spares the collector millions of small arrays. */
+    private record Page(int segment, ByteBuffer frames) implements Entry {
+        @Override
+        public long heapBytes() {
+            return frames.capacity();
+        }
+    }
+
+    private record Blob(int segment, BlobRef ref, List<byte[]> chunks) implements Entry {
+        @Override
+        public long heapBytes() {
+            return ref.length() + BLOB_OVERHEAD_BYTES;
+        }
+    }
+
+    private final long capacityBytes;
+    private final int pageBytes;
+    private final Map<Long, Entry> oldestFirst = new LinkedHashMap<>();
+    private @Nullable Page openPage;
+    private long openPageNumber;
+    private long usedBytes;
+    private long nextNumber;
+    private int segment;
+    private int firstSegment;
+    private int lastSegmentWithLoss = -1;
+
+    public MemoryStore(long capacityBytes) {
+        if (capacityBytes < 0) {
+            throw new IllegalArgumentException("The capacity must not be negative, but is " + capacityBytes);
+        }
+        this.capacityBytes = capacityBytes;
+        pageBytes = (int) Math.min(MAX_PAGE_BYTES, capacityBytes / MIN_PAGES);
+    }
+
+    @Override
+    public List<String> read(Consumer<ByteBuffer> frames) {
+        List<ByteBuffer> pages = new ArrayList<>();
+        boolean forgotFrames;
+        synchronized (this) {
+            for (Entry entry : oldestFirst.values()) {
+                if (entry instanceof Page page) {
+                    pages.add(page.frames().duplicate().flip());
+                }
+            }
+            forgotFrames = lastSegmentWithLoss >= firstSegment;
+        }
+        pages.forEach(page -> unpack(page, frames));
+        return forgotFrames
+                ? List.of("the journal in memory outgrew " + capacityBytes + " bytes and forgot its oldest frames")
+                : List.of();
+    }
+
+    @Override
+    public boolean readBlob(BlobRef blob, Consumer<byte[]> chunks) {
+        Blob found = find(blob);
+        if (found != null) {
+            found.chunks().forEach(chunk -> chunks.accept(chunk.clone()));
+        }
+        return found != null;
+    }
+
+    @Override
+    public Journal openJournal() {
+        Journal journal = new MemoryJournal();
+        journal.startSegment();
+        return journal;
+    }
+
+    private static void unpack(ByteBuffer page, Consumer<ByteBuffer> frames) {
+        while (page.hasRemaining()) {
+            byte[] frame = new byte[page.getInt()];
+            page.get(frame);
+            frames.accept(ByteBuffer.wrap(frame).order(ByteOrder.LITTLE_ENDIAN));
+        }
+    }
+
+    private synchronized @Nullable Blob find(BlobRef ref) {
+        return oldestFirst.get(ref.number()) instanceof Blob blob && blob.ref().equals(ref) ? blob : null;
+    }
+
+    private synchronized void addFrame(byte[] frame, int length) {
+        int packedBytes = Integer.BYTES + length;
+        Page page = openPage;
+        if (page == null || page.frames().remaining() < packedBytes) {
+            page = new Page(segment, ByteBuffer.allocate(Math.max(pageBytes, packedBytes)));
+            openPage = page;
+            openPageNumber = nextNumber++;
+            add(openPageNumber, page);
+        }
+        page.frames().putInt(length).put(frame, 0, length);
+    }
+
+    private synchronized BlobRef addBlob(List<byte[]> chunks, long length, int crc) {
+        Blob blob = new Blob(segment, new BlobRef(segment, nextNumber++, length, crc), chunks);
+        // One that can never fit is forgotten alone, and does not take everything else with it.
+        if (blob.heapBytes() <= capacityBytes) {
+            add(blob.ref().number(), blob);
+        }
+        return blob.ref();
+    }
+
+    private void add(long number, Entry entry) {
+        oldestFirst.put(number, entry);
+        usedBytes += entry.heapBytes();
+        while (usedBytes > capacityBytes) {
+            remove(oldestFirst.keySet().iterator().next());
+        }
+    }
+
+    private synchronized void remove(long number) {
+        Entry entry = oldestFirst.remove(number);
+        if (entry != null) {
+            usedBytes -= entry.heapBytes();
+        }
+        if (entry instanceof Page page) {
+            lastSegmentWithLoss = page.segment();
+            if (number == openPageNumber) {
+                openPage = null;
+            }
+        }
+    }
+
+    private final class MemoryJournal implements Journal {
+        @Override
+        public void append(byte[] frame, int length) {
+            Frame.checkLength(frame, length);
+            addFrame(frame, length);
+        }
+
+        @Override
+        public BlobRef putBlob(List<byte[]> chunks) {
+            List<byte[]> copies = new ArrayList<>();
+            CRC32C crc = new CRC32C();
+            long length = 0;
+            for (byte[] chunk : chunks) {
+                for (long at = 0; at < chunk.length; at += BlobRef.MAX_CHUNK_BYTES) {
+                    long end = Math.min(chunk.length, at + BlobRef.MAX_CHUNK_BYTES);
+                    copies.add(Arrays.copyOfRange(chunk, (int) at, (int) end));
+                }
+                crc.update(chunk);
+                length += chunk.length;
+            }
+            return addBlob(copies, length, (int) crc.getValue());
+        }
+
+        @Override
+        public void discardBlob(BlobRef blob) {
+            if (find(blob) != null) {
+                remove(blob.number());
+            }
+        }
+
+        @Override
+        public void startSegment() {
+            synchronized (MemoryStore.this) {
+                segment++;
+                openPage = null;
+            }
+        }
+
+        @Override
+        public void dropOlderSegments() {
+            synchronized (MemoryStore.this) {
+                firstSegment = segment;
+                oldestFirst.entrySet().stream()
+                        .filter(entry -> entry.getValue().segment() < segment)
+                        .map(Map.Entry::getKey)
+                        .toList()
+                        .forEach(MemoryStore.this::remove);
+            }
+        }
+
+        @Override
+        public void close() {
+            // Memory needs no forcing, and the store stays readable.
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.offload.internal.store;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Frames in the order of their writing, and blobs for what is too large for a frame. */
+public interface Store {
+    /**
+     * Hands over every intact frame, oldest first. The buffer is little-endian, heap-backed, and valid during the call.
+     * Safe while another process writes: a frame in flight is not damage. An absent folder is an empty store.
+     *
+     * @return one phrase for each damage found
+     */
+    List<String> read(Consumer<ByteBuffer> frames);
+
+    /**
+     * Streams a blob in chunks of at most 256 KiB, each a fresh array of the exact size. Any thread may call this.
+     *
+     * @return false if the blob is missing, cut or fails its CRC; the chunks handed over are then worthless
+     */
+    boolean readBlob(BlobRef blob, Consumer<byte[]> chunks);
+
+    /** Starts a fresh segment. The caller sees to it that a store has one open journal at a time. */
+    Journal openJournal();
+}
