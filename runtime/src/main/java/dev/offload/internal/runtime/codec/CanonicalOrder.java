@@ -1,0 +1,141 @@
+package dev.offload.internal.runtime.codec;
+
+import dev.offload.InputFile;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Proxy;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Orders keys by a hash of their structure, which is the same in every JVM. Each key has a budget that its parts divide
+ * among them, which bounds the work even on a dense, cyclic graph. Keys that tie keep their order, and at worst a resumed
+ * run computes a result again.
+ */
+final class CanonicalOrder {
+    private static final int BUDGET = 1024;
+
+    /** Such a class prints its content, while its hash code may rest on that of an enum. */
+    private static final ClassValue<Boolean> IS_JDK_VALUE = new ClassValue<>() {
+        @Override
+        protected Boolean computeValue(Class<?> type) {
+            try {
+                return Classes.isJdk(type) && type.getMethod("hashCode").getDeclaringClass() != Object.class;
+            } catch (NoSuchMethodException e) {
+                throw Failure.of(e);
+            }
+        }
+    };
+
+    private record Hashed<T>(long hash, T item) {}
+
+    private CanonicalOrder() {}
+
+    static <T> List<T> sort(List<T> items, Function<T, @Nullable Object> keyOf) {
+        return items.stream()
+                .map(item -> new Hashed<>(hash(keyOf.apply(item), BUDGET), item))
+                .sorted(Comparator.comparingLong(Hashed::hash))
+                .map(Hashed::item)
+                .toList();
+    }
+
+    private static long hash(@Nullable Object value, int budget) {
+        if (value == null) {
+            return 0;
+        }
+        Class<?> type = value.getClass();
+        if (value instanceof String text) {
+            return hashText(text);
+        }
+        if (value instanceof Integer || value instanceof Long) {
+            return mix(value instanceof Long ? 1 : 2, ((Number) value).longValue());
+        }
+        if (value instanceof Enum<?> constant) {
+            return mix(hashText(constant.getDeclaringClass().getName()), hashText(constant.name()));
+        }
+        if (value instanceof Class || value instanceof InputFile) {
+            return hashText(value.toString());
+        }
+        if (type.isArray()) {
+            int length = Array.getLength(value);
+            List<@Nullable Object> first = new ArrayList<>();
+            for (int i = 0; i < Math.min(length, budget); i++) {
+                first.add(Array.get(value, i));
+            }
+            return hashInOrder(length, first, budget);
+        }
+        if (value instanceof List<?> list) {
+            return hashInOrder(list.size(), list.subList(0, Math.min(list.size(), budget)), budget);
+        }
+        if (value instanceof Collection<?> collection) {
+            return hashInAnyOrder(collection, budget);
+        }
+        if (value instanceof Map<?, ?> map) {
+            return hashInAnyOrder(map.entrySet(), budget);
+        }
+        if (value instanceof Map.Entry<?, ?> entry) {
+            return budget == 0 ? 0 : mix(hash(entry.getKey(), budget / 2), hash(entry.getValue(), budget / 2));
+        }
+        if (value instanceof Optional<?> optional) {
+            return mix(3, hash(optional.orElse(null), budget));
+        }
+        if (IS_JDK_VALUE.get(type)) {
+            return mix(type.getName().hashCode(), hashText(value.toString()));
+        }
+        // The names of lambdas and proxies differ between JVMs.
+        long name =
+                type.isHidden() || value instanceof Proxy ? 0 : type.getName().hashCode();
+        return budget == 0 ? name : hashInOrder(name, fieldValues(value), budget);
+    }
+
+    private static long hashInOrder(long seed, List<?> parts, int budget) {
+        long hash = mix(4, seed);
+        for (Object part : parts) {
+            hash = mix(hash, hash(part, budget / Math.max(2, parts.size())));
+        }
+        return hash;
+    }
+
+    private static long hashInAnyOrder(Collection<?> parts, int budget) {
+        int size = parts.size();
+        long sum = 0;
+        if (size <= budget) {
+            for (Object part : parts) {
+                sum += hash(part, budget / Math.max(2, size));
+            }
+        }
+        return mix(size, sum);
+    }
+
+    private static List<@Nullable Object> fieldValues(Object value) {
+        List<@Nullable Object> values = new ArrayList<>();
+        try {
+            for (Field field : Classes.openFields(value.getClass())) {
+                values.add(field.get(value));
+            }
+        } catch (IllegalAccessException e) {
+            throw Failure.of(e);
+        }
+        return values;
+    }
+
+    /** Unlike {@code String.hashCode}, this tells "Aa" from "BB". */
+    private static long hashText(String text) {
+        long hash = text.length();
+        for (int i = 0; i < text.length(); i++) {
+            hash = mix(hash, text.charAt(i));
+        }
+        return hash;
+    }
+
+    private static long mix(long hash, long next) {
+        long mixed = (hash * 0x9E3779B97F4A7C15L + next) * 0xBF58476D1CE4E5B9L;
+        return mixed ^ (mixed >>> 31);
+    }
+}
