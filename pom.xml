@@ -21,7 +21,9 @@
     <module>recovery</module>
     <module>checkpoint-store</module>
     <module>runtime</module>
+    <module>launcher</module>
     <module>examples</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -209,6 +211,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.14.1</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Linking an invokedynamic concatenation takes milliseconds, which a recovery would have to wait for. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -270,7 +278,7 @@
                   <version>0.14.4</version>
                 </path>
               </annotationProcessorPaths>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-processing,-serial,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -4,7 +4,6 @@ import dev.offload.internal.api.RuntimeProvider;
 import dev.offload.internal.api.TreeReduction;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
 import dev.offload.internal.settings.Words;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -199,12 +198,11 @@ public interface OffloadRuntime extends AutoCloseable {
          * @throws OffloadException if a setting is wrong, or the run's folder cannot be used
          */
         public OffloadRuntime start() {
-            Settings settings = Settings.resolve(values, System.getProperties(), System.getenv());
             return ServiceLoader.load(RuntimeProvider.class, RuntimeProvider.class.getClassLoader())
                     .findFirst()
                     .orElseThrow(() -> new OffloadException("offload-runtime is not on the class path. Add that"
                             + " dependency, or what `offload classpath` prints."))
-                    .start(settings);
+                    .start(Map.copyOf(values));
         }
 
         private Builder set(Setting setting, Object value) {

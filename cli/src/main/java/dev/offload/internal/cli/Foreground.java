@@ -1,0 +1,64 @@
+package dev.offload.internal.cli;
+
+import dev.offload.internal.fault.FaultTally;
+import dev.offload.internal.launcher.OpenMpi;
+import dev.offload.internal.launcher.RunRequest;
+import dev.offload.internal.launcher.Supervisor;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Runs a request on this terminal, and ends it in good order on SIGINT or SIGTERM. */
+final class Foreground {
+    private static final long ABORT_MILLIS = 4_500;
+
+    private Foreground() {}
+
+    static int run(RunRequest request) throws IOException, InterruptedException {
+        return supervise(request, System.out, System.err, supervisor -> {
+            int status = supervisor.run();
+            FaultTally.unfired(supervisor.launchFolder())
+                    .forEach(problem -> System.err.println("offload: warning: " + problem));
+            return status;
+        });
+    }
+
+    interface Work<T> {
+        T with(Supervisor supervisor) throws IOException, InterruptedException;
+    }
+
+    static <T> T supervise(RunRequest request, PrintStream out, PrintStream err, Work<T> work)
+            throws IOException, InterruptedException {
+        CountDownLatch done = new CountDownLatch(1);
+        Supervisor supervisor = new Supervisor(request, OpenMpi.locate(), out, err);
+        Thread onSignal = new Thread(() -> abort(supervisor, done));
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        try (supervisor) {
+            return work.with(supervisor);
+        } finally {
+            done.countDown();
+            awaitExitIfSignalled(onSignal);
+        }
+    }
+
+    private static void abort(Supervisor supervisor, CountDownLatch done) {
+        supervisor.abort();
+        try {
+            boolean clean = done.await(ABORT_MILLIS, TimeUnit.MILLISECONDS);
+            System.err.println("offload: interrupted" + (clean ? "" : "; what is left is being killed")
+                    + ". The run can be resumed.");
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** The signal's own exit status is to stand, and nothing more is to be started. */
+    private static void awaitExitIfSignalled(Thread hook) throws InterruptedException {
+        try {
+            Runtime.getRuntime().removeShutdownHook(hook);
+        } catch (IllegalStateException exiting) {
+            new CountDownLatch(1).await();
+        }
+    }
+}

@@ -1,0 +1,52 @@
+package dev.offload.internal.cli;
+
+import dev.offload.OffloadException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The {@code offload} command. */
+@Command(
+        name = "offload",
+        description = "Runs Java tasks on MPI ranks, and keeps them going through faults.",
+        subcommands = {
+            RunCommand.class,
+            DemoCommand.class,
+            ClassPathCommand.class,
+            EnvCommand.class,
+            OpenMpiCommand.class
+        },
+        scope = CommandLine.ScopeType.INHERIT,
+        usageHelpAutoWidth = true,
+        sortOptions = false)
+public final class Main {
+    @CommandLine.Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    public static void main(String[] args) {
+        System.exit(commandLine().execute(args));
+    }
+
+    static CommandLine commandLine() {
+        CommandLine command = new CommandLine(new Main());
+        command.getSubcommands().values().forEach(SettingFlags::addIfWanted);
+        // What follows the main class is the program's, word for word.
+        return command.setExpandAtFiles(false)
+                .setStopAtPositional(true)
+                .setParameterExceptionHandler((e, args) -> {
+                    String name = e.getCommandLine().getCommandSpec().qualifiedName();
+                    e.getCommandLine().getErr().println("offload: " + e.getMessage() + "\nSee: " + name + " --help");
+                    return CommandLine.ExitCode.USAGE;
+                })
+                .setExecutionExceptionHandler((e, failed, parsed) -> {
+                    if (!(e instanceof OffloadException)) {
+                        throw e;
+                    }
+                    failed.getErr().println("offload: " + e.getMessage());
+                    return CommandLine.ExitCode.USAGE;
+                });
+    }
+}

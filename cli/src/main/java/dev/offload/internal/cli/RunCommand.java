@@ -1,0 +1,53 @@
+package dev.offload.internal.cli;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.fault.FaultSpec;
+import dev.offload.internal.launcher.RunRequest;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "run",
+        description = "Run a program, or resume it, under a supervisor that launches it again if it is killed.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class RunCommand implements Callable<Integer> {
+    @Mixin
+    Program program;
+
+    @Mixin
+    SettingFlags settings;
+
+    @Option(
+            names = "--fault",
+            paramLabel = "SPEC",
+            description = "Inject a fault, such as 'kill-rank at task-start of Survey.image call 3'. Repeatable.")
+    List<String> faults = new ArrayList<>();
+
+    @Option(
+            names = "--link-switch",
+            paramLabel = "COMMAND",
+            description = "For cut-link faults: a command that takes a node's name, and 'down' or 'up'.")
+    @Nullable
+    Path linkSwitch;
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        RunRequest request = program.toRequest(settings.given());
+        request.linkSwitch = linkSwitch;
+        for (String fault : faults) {
+            try {
+                request.faults.add(FaultSpec.parse(fault));
+            } catch (IllegalArgumentException e) {
+                throw new OffloadException("--fault: " + e.getMessage());
+            }
+        }
+        return Foreground.run(request);
+    }
+}

@@ -1,0 +1,22 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.offload</groupId>
+    <artifactId>offload-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+  <artifactId>offload-launcher</artifactId>
+  <description>Finds Open MPI, starts mpiexec, and supervises it.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+    </dependency>
+  </dependencies>
+</project>

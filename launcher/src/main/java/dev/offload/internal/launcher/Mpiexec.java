@@ -1,0 +1,104 @@
+package dev.offload.internal.launcher;
+
+import dev.offload.internal.launch.JvmFlags;
+import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.settings.NodeSlots;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Builds mpiexec's command lines for one request. */
+final class Mpiexec {
+    private static final String HOST_MAIN = "dev.offload.internal.runtime.HostMain";
+    /**
+     * Records the host's process id and how it ended, because mpiexec's own status says little: it is 0 when the host
+     * is killed.
+     */
+    private static final String HOST_KEEPER = """
+            pid_file=$1 status_file=$2
+            shift 2
+            exec 3>&2 2>/dev/null
+            (echo "$BASHPID" >"$pid_file"; exec "$@" 2>&3 3>&-)
+            echo "$?" >"$status_file"
+            """;
+
+    private final OpenMpi openMpi;
+    private final RunRequest request;
+    private final List<NodeSlots> nodes;
+    private final Workspace workspace;
+
+    Mpiexec(OpenMpi openMpi, RunRequest request, List<NodeSlots> nodes, Workspace workspace) {
+        this.openMpi = openMpi;
+        this.request = request;
+        this.nodes = nodes;
+        this.workspace = workspace;
+    }
+
+    /** The nodes that the run still uses, the host's own aside. */
+    List<String> otherNodes() {
+        List<String> lost = workspace.launch().read(LaunchFolder.Fact.LOST_NODES);
+        return nodes.stream()
+                .map(NodeSlots::name)
+                .filter(node -> !isHostNode(node) && !lost.contains(ThisNode.shorten(node)))
+                .toList();
+    }
+
+    ProcessBuilder forHost() {
+        LaunchFolder launch = workspace.launch();
+        List<String> host = new ArrayList<>(List.of("bash", "-c", HOST_KEEPER, "offload-host"));
+        host.add(launch.file(LaunchFolder.Fact.HOST_PID).toString());
+        host.add(launch.file(LaunchFolder.Fact.EXIT_STATUS).toString());
+        host.add(JvmFlags.javaCommand());
+        // In a file, because mpiexec would take a ":" among the program's arguments for its own.
+        host.add("@" + workspace.writeJavaArguments(javaArguments()));
+        return builder(otherNodes(), host);
+    }
+
+    /** Exits 0 if mpiexec can start its daemon on the node. */
+    ProcessBuilder forProbe(String node) {
+        return builder(List.of(node), List.of("true"));
+    }
+
+    private List<String> javaArguments() {
+        List<String> arguments = new ArrayList<>(openMpi.jvmFlags());
+        arguments.addAll(request.hostJvmFlags);
+        arguments.addAll(List.of(
+                "-cp", request.classPath, HOST_MAIN, workspace.launch().path().toString(), request.mainClass));
+        arguments.addAll(request.arguments);
+        return arguments;
+    }
+
+    /** The host's node comes first, so that the host runs beside its supervisor. */
+    private ProcessBuilder builder(List<String> otherNodes, List<String> program) {
+        List<String> command = new ArrayList<>(request.commandPrefix);
+        command.addAll(List.of(openMpi.mpiexec().toString(), "-n", "1"));
+        if (!otherNodes.isEmpty()) {
+            String hosts = hostNode() + "," + String.join(",", otherNodes);
+            command.addAll(List.of("--prefix", openMpi.prefix().toString(), "--host", hosts));
+        }
+        command.addAll(program);
+        ProcessBuilder builder = new ProcessBuilder(command);
+        Map<String, String> environment = builder.environment();
+        openMpi.variables(otherNodes.isEmpty()).forEach(environment::putIfAbsent);
+        environment.putAll(request.variables);
+        request.settings.forEach((setting, value) -> environment.put(setting.variable(), value));
+        environment.put("TMPDIR", workspace.temporary().toString());
+        workspace
+                .sharedMemory()
+                .ifPresent(folder -> Stream.of("osc_sm", "osc_rdma", "btl_sm")
+                        .filter(component -> otherNodes.isEmpty())
+                        .forEach(component ->
+                                environment.put("OMPI_MCA_" + component + "_backing_directory", folder.toString())));
+        return builder;
+    }
+
+    private String hostNode() {
+        return request.hostNode != null ? request.hostNode : ThisNode.name();
+    }
+
+    private boolean isHostNode(String node) {
+        return request.hostNode != null ? node.equals(request.hostNode) : ThisNode.isNamed(node);
+    }
+}

@@ -1,0 +1,161 @@
+package dev.offload.internal.launcher;
+
+import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.LaunchFolder.Fact;
+import dev.offload.internal.launch.ThisNode;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One mpiexec and its host, watched until they end or have to be ended. */
+final class OneLaunch {
+    /** Either the program's own end, with its status, or a reason to launch again. */
+    record End(int status, @Nullable String relaunchReason, List<String> lostNodes) {}
+
+    private static final long POLL_MILLIS = 50;
+    /** Counted in polls, not by the clock, so that a pause of this process is not held against the others. */
+    private static final int POLLS_AFTER_HOST = 60;
+
+    private static final int POLLS_FOR_LEAVING = 40;
+    private static final Pattern LOST_DAEMON = Pattern.compile("Remote daemon\\s*: .* on node (\\S+)");
+
+    private final LaunchFolder launch;
+    private final Workspace workspace;
+    private final Process mpiexec;
+    private final OutputPump out;
+    private final OutputPump err;
+    private final Set<ProcessHandle> children = ConcurrentHashMap.newKeySet();
+    private volatile boolean aborted;
+
+    OneLaunch(ProcessBuilder command, Workspace workspace, OutputStream stdout, OutputStream stderr)
+            throws IOException {
+        this.workspace = workspace;
+        launch = workspace.launch();
+        launch.forget(
+                Fact.HOST_PID,
+                Fact.HOST_STARTED,
+                Fact.PROGRESS,
+                Fact.ORDERLY_EXIT,
+                Fact.RELAUNCH_REASON,
+                Fact.EXIT_STATUS);
+        mpiexec = command.start();
+        workspace.setCurrentMpiexec(Optional.of(mpiexec.pid()));
+        mpiexec.getOutputStream().close();
+        out = new OutputPump(mpiexec.getInputStream(), stdout);
+        err = new OutputPump(mpiexec.getErrorStream(), stderr);
+    }
+
+    ProcessHandle mpiexec() {
+        return mpiexec.toHandle();
+    }
+
+    End await(Duration stallLimit, Duration startLimit) throws InterruptedException {
+        String hang = watch(stallLimit.toMillis() / POLL_MILLIS, startLimit.toMillis() / POLL_MILLIS);
+        boolean died = !mpiexec.isAlive() && mpiexec.exitValue() > 128 && mpiexec.exitValue() <= 192;
+        Optional<Integer> status = launch.first(Fact.EXIT_STATUS).map(Integer::valueOf);
+        endAll();
+        out.awaitEnd();
+        err.awaitEnd();
+        List<String> lostNodes = LOST_DAEMON
+                .matcher(err.tail())
+                .results()
+                .map(node -> ThisNode.shorten(node.group(1)))
+                .distinct()
+                .toList();
+        boolean succeeded = status.equals(Optional.of(0));
+        String reason;
+        if (hang != null || (died && status.isEmpty())) {
+            reason = hang != null ? hang : "mpiexec died (" + ExitStatus.describe(mpiexec.exitValue()) + ")";
+        } else if (!succeeded && !lostNodes.isEmpty()) {
+            reason = "a node was lost";
+        } else {
+            reason = status.isEmpty() ? "mpiexec ended the host" : reasonOfHost(status.get(), died);
+        }
+        return new End(status.orElse(1), reason, lostNodes);
+    }
+
+    /** For any thread. Lets the program's shutdown hooks run, for a moment. */
+    void abort() {
+        aborted = true;
+        err.mute();
+        host().ifPresent(ProcessHandle::destroy);
+    }
+
+    private @Nullable String reasonOfHost(int status, boolean mpiexecDied) {
+        if (mpiexecDied) {
+            return status == 0 ? null : "mpiexec died";
+        }
+        boolean jvmRefused = !launch.has(Fact.HOST_STARTED) && status <= 128;
+        if (status == 0 || launch.has(Fact.ORDERLY_EXIT) || jvmRefused) {
+            return null;
+        }
+        return launch.first(Fact.RELAUNCH_REASON).orElse("the host died (" + ExitStatus.describe(status) + ")");
+    }
+
+    /** Returns how mpiexec hangs, if it does, and if that may have cost the program's work or output. */
+    private @Nullable String watch(long stallPolls, long startPolls) throws InterruptedException {
+        long stopped = 0;
+        long afterHost = 0;
+        long afterAbort = 0;
+        boolean started = false;
+        for (long poll = 0; !mpiexec.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS); poll++) {
+            if (poll % 20 == 0 || aborted) {
+                rememberChildren();
+            }
+            started = started || launch.has(Fact.HOST_PID);
+            stopped = isStopped() ? stopped + 1 : 0;
+            afterHost = launch.has(Fact.EXIT_STATUS) && !out.isHeldUp() && !err.isHeldUp() ? afterHost + 1 : 0;
+            afterAbort += aborted ? 1 : 0;
+            if (stopped > stallPolls || (!started && poll > startPolls)) {
+                return started ? "mpiexec hangs" : "mpiexec did not start the host in time";
+            }
+            if ((afterHost > POLLS_AFTER_HOST && stopped == 0) || afterAbort > POLLS_FOR_LEAVING) {
+                break;
+            }
+        }
+        return null;
+    }
+
+    /** Once mpiexec is dead, nothing says whose children they were. */
+    private void rememberChildren() {
+        children.removeIf(child -> !child.isAlive());
+        mpiexec.descendants().forEach(children::add);
+    }
+
+    private void endAll() throws InterruptedException {
+        if (mpiexec.isAlive()) {
+            rememberChildren();
+            mpiexec.toHandle().destroyForcibly();
+        }
+        if (!launch.has(Fact.EXIT_STATUS)) {
+            host().ifPresent(host -> {
+                host.descendants().forEach(ProcessHandle::destroyForcibly);
+                host.destroyForcibly();
+                children.add(host);
+            });
+        }
+        // The keepers see the host go, and end their ranks and those ranks' children in good order.
+        for (int poll = 0; poll < POLLS_FOR_LEAVING / 2 && children.stream().anyMatch(Processes::isRunning); poll++) {
+            Thread.sleep(POLL_MILLIS);
+        }
+        children.forEach(ProcessHandle::destroyForcibly);
+        mpiexec.waitFor();
+        workspace.setCurrentMpiexec(Optional.empty());
+    }
+
+    private Optional<ProcessHandle> host() {
+        return launch.first(Fact.HOST_PID).flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)));
+    }
+
+    private boolean isStopped() {
+        return Processes.stateOf(mpiexec.toHandle()) == 'T';
+    }
+}

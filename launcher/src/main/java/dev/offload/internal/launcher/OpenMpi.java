@@ -1,0 +1,72 @@
+package dev.offload.internal.launcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.launch.JvmFlags;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** An installation of Open MPI with Java bindings, and the environment in which it survives faults. */
+public record OpenMpi(Path prefix) {
+    public static final String VARIABLE = "OFFLOAD_OPENMPI";
+
+    /** The one that {@code bin/offload} has provided, or else the one that an {@code offload} on the PATH names. */
+    public static OpenMpi locate() {
+        String named = System.getProperty("offload.openmpi", System.getenv(VARIABLE));
+        Path prefix = Path.of(named == null || named.isEmpty() ? askInstalledCommand() : named);
+        if (!Files.isExecutable(prefix.resolve("bin/mpiexec"))) {
+            throw new OffloadException("there is no Open MPI in " + prefix + ". Check " + VARIABLE + ".");
+        }
+        return new OpenMpi(prefix);
+    }
+
+    public Path mpiexec() {
+        return prefix.resolve("bin/mpiexec");
+    }
+
+    public List<String> jvmFlags() {
+        String inherited = Objects.requireNonNullElse(System.getenv("LD_LIBRARY_PATH"), "");
+        List<String> flags = new ArrayList<>(JvmFlags.all());
+        flags.add("-Djava.library.path=" + prefix.resolve("lib") + (inherited.isEmpty() ? "" : ":" + inherited));
+        return flags;
+    }
+
+    /** Our own build has most of these as its defaults, and a site's may not. */
+    public Map<String, String> variables(boolean oneNode) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        variables.put("OMPI_MCA_mpi_ft_enable", "true");
+        variables.put("OMPI_MCA_pml", "ob1");
+        variables.put("PRTE_MCA_state_base_recoverable", "true");
+        variables.put("PRTE_MCA_prte_allowed_exit_without_sync", "true");
+        variables.put("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
+        variables.put("PRTE_MCA_hwloc_default_binding_policy", "none");
+        if (oneNode) {
+            // Spawned ranks use TCP even here, and Open MPI leaves loopback out unless it is told.
+            variables.put("OMPI_MCA_btl_tcp_if_include", "lo");
+        }
+        if (new com.sun.security.auth.module.UnixSystem().getUid() == 0) {
+            variables.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
+            variables.put("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", "1");
+        }
+        return variables;
+    }
+
+    private static String askInstalledCommand() {
+        try {
+            Process command = new ProcessBuilder("offload", "openmpi")
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
+            return new String(command.getInputStream().readAllBytes(), UTF_8).strip();
+        } catch (IOException e) {
+            throw new OffloadException(
+                    "Open MPI cannot be found. Put Offload's bin folder on the PATH, or set " + VARIABLE + ".", e);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package dev.offload.internal.launcher;
+
+import dev.offload.internal.fault.FaultSpec;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+
+/** A program to run under the supervisor. */
+public final class RunRequest {
+    public static final int DEFAULT_MAX_RESTARTS = 10;
+
+    public final String classPath;
+    public final String mainClass;
+    public final List<String> arguments = new ArrayList<>();
+    public final List<String> hostJvmFlags = new ArrayList<>();
+    public final Map<Setting, String> settings = new EnumMap<>(Setting.class);
+    /** For mpiexec, and through it the host. */
+    public final Map<String, String> variables = new LinkedHashMap<>();
+    /** Goes before mpiexec's own command line. */
+    public final List<String> commandPrefix = new ArrayList<>();
+
+    public final List<FaultSpec> faults = new ArrayList<>();
+    /** The command that cuts a node's link and restores it. */
+    public @Nullable Path linkSwitch;
+    /** The folder of the class path's jars that are Offload's own. */
+    public @Nullable Path ownJars;
+    /** The host's node, if the command prefix moves it off this one. */
+    public @Nullable String hostNode;
+
+    public int maxRestarts = DEFAULT_MAX_RESTARTS;
+    public boolean inheritsInput = true;
+
+    public RunRequest(String classPath, String mainClass) {
+        this.classPath = classPath;
+        this.mainClass = mainClass;
+    }
+
+    /** The settings as the host will see them, before its program's builder. */
+    public Settings resolveSettings() {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.putAll(variables);
+        settings.forEach((setting, value) -> environment.put(setting.variable(), value));
+        Properties properties = new Properties();
+        hostJvmFlags.stream()
+                .filter(flag -> flag.startsWith("-Doffload.") && flag.contains("="))
+                .map(flag -> flag.substring(2).split("=", 2))
+                .forEach(pair -> properties.setProperty(pair[0], pair[1]));
+        return Settings.resolve(Map.of(), properties, environment);
+    }
+}

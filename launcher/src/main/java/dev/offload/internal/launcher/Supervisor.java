@@ -1,0 +1,174 @@
+package dev.offload.internal.launcher;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.fault.FaultAction;
+import dev.offload.internal.launch.DefaultRunFolder;
+import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.LaunchFolder.Fact;
+import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a program under mpiexec, and launches it again, to resume, for as long as something else ends it. */
+public final class Supervisor implements AutoCloseable {
+    /** EX_TEMPFAIL: the run did not end by itself, and can be resumed. */
+    public static final int GAVE_UP = 75;
+
+    private static final long PROBE_SECONDS = 15;
+
+    private final RunRequest request;
+    private final Settings settings;
+    private final Workspace workspace;
+    private final LaunchFolder launch;
+    private final Mpiexec mpiexec;
+    private final PrintStream out;
+    private final PrintStream err;
+    private final Optional<Path> ownFolder;
+    private volatile @Nullable OneLaunch current;
+    private volatile boolean aborted;
+
+    public Supervisor(RunRequest request, OpenMpi openMpi, PrintStream out, PrintStream err) throws IOException {
+        this.request = request;
+        this.out = out;
+        this.err = err;
+        settings = request.resolveSettings();
+        if (request.linkSwitch == null
+                && request.faults.stream().anyMatch(fault -> fault.action() == FaultAction.CUT_LINK)) {
+            throw new OffloadException("cut-link needs --link-switch: a command that takes a node, and 'down' or 'up'");
+        }
+        ownFolder = settings.path(Setting.DIR).isPresent() ? Optional.empty() : Optional.of(DefaultRunFolder.choose());
+        workspace = new Workspace();
+        launch = workspace.launch();
+        mpiexec = new Mpiexec(openMpi, request, settings.nodes(), workspace);
+        ownFolder.ifPresent(folder -> launch.add(Fact.DEFAULT_DIR, folder));
+        Optional.ofNullable(request.ownJars).ifPresent(folder -> launch.add(Fact.OWN_JARS, folder));
+        Optional.ofNullable(request.linkSwitch)
+                .ifPresent(command -> launch.add(Fact.LINK_SWITCH, command.toAbsolutePath()));
+        request.faults.forEach(fault -> launch.add(Fact.FAULT_PLAN, fault));
+    }
+
+    public LaunchFolder launchFolder() {
+        return launch;
+    }
+
+    public Optional<ProcessHandle> mpiexec() {
+        return Optional.ofNullable(current).map(OneLaunch::mpiexec);
+    }
+
+    /** Returns the program's exit status. */
+    public int run() throws IOException, InterruptedException {
+        int status = launchUntilEnd();
+        ownFolder.filter(Files::exists).ifPresent(folder -> {
+            if (status == 0) {
+                FileUtils.deleteQuietly(folder.toFile());
+            } else {
+                say(DefaultRunFolder.howToResume(folder));
+            }
+        });
+        return status;
+    }
+
+    /** For any thread. Has {@link #run} end everything within a few seconds, and leave a run that can be resumed. */
+    public synchronized void abort() {
+        aborted = true;
+        Optional.ofNullable(current).ifPresent(OneLaunch::abort);
+    }
+
+    @Override
+    public void close() {
+        workspace.close();
+    }
+
+    private int launchUntilEnd() throws IOException, InterruptedException {
+        for (int fruitless = 0; ; ) {
+            OneLaunch.End end = startUnlessAborted()
+                    .await(settings.duration(Setting.RANK_TIMEOUT), settings.duration(Setting.START_TIMEOUT));
+            removeLeftovers();
+            if (aborted || end.relaunchReason() == null) {
+                return aborted ? GAVE_UP : end.status();
+            }
+            fruitless = launch.has(Fact.PROGRESS) ? 0 : fruitless + 1;
+            if (fruitless > request.maxRestarts) {
+                say(end.relaunchReason() + ". Giving up after " + fruitless + " launches in a row without progress.");
+                return GAVE_UP;
+            }
+            tell("restart", end.relaunchReason() + "; launching again");
+            end.lostNodes().forEach(this::leaveOut);
+            leaveOutUnreachableNodes();
+            if (aborted) {
+                return GAVE_UP;
+            }
+        }
+    }
+
+    private synchronized OneLaunch startUnlessAborted() throws IOException {
+        ProcessBuilder command = mpiexec.forHost();
+        OneLaunch next = new OneLaunch(
+                request.inheritsInput ? command.redirectInput(ProcessBuilder.Redirect.INHERIT) : command,
+                workspace,
+                out,
+                err);
+        current = next;
+        if (aborted) {
+            next.abort();
+        }
+        return next;
+    }
+
+    /** A host that was killed could not remove its own files from the run's folder. */
+    private void removeLeftovers() {
+        launch.read(Fact.LIVE_DIR).forEach(folder -> FileUtils.deleteQuietly(new File(folder)));
+        launch.forget(Fact.LIVE_DIR);
+    }
+
+    /** One dead node would hang or end the next launch, so each is tried by itself. */
+    private void leaveOutUnreachableNodes() throws IOException, InterruptedException {
+        Map<String, Process> probes = new LinkedHashMap<>();
+        for (String node : mpiexec.otherNodes()) {
+            probes.put(
+                    node,
+                    mpiexec.forProbe(node)
+                            .redirectErrorStream(true)
+                            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                            .start());
+        }
+        long polls = TimeUnit.SECONDS.toMillis(PROBE_SECONDS) / 50;
+        while (polls-- > 0 && !aborted && probes.values().stream().anyMatch(Process::isAlive)) {
+            Thread.sleep(50);
+        }
+        probes.forEach((node, probe) -> {
+            if (probe.isAlive() || probe.exitValue() != 0) {
+                probe.descendants().forEach(ProcessHandle::destroyForcibly);
+                probe.destroyForcibly();
+                leaveOut(ThisNode.shorten(node));
+            }
+        });
+    }
+
+    private void leaveOut(String node) {
+        if (!aborted) {
+            launch.add(Fact.LOST_NODES, node);
+            tell("warning", "warning: node " + node + " is lost, and left out from now on");
+        }
+    }
+
+    private void tell(String level, String text) {
+        launch.add(Fact.NOTICES, level + " " + text);
+        say(text);
+    }
+
+    private void say(String text) {
+        err.println("offload: " + text);
+    }
+}

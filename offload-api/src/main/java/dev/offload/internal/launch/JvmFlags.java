@@ -1,0 +1,64 @@
+package dev.offload.internal.launch;
+
+import dev.offload.OffloadException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The JVM flags that Offload's processes need. */
+public final class JvmFlags {
+    /** Access to a package of {@code java.base}. */
+    public record Access(boolean open, String packageName) {
+        public String flag() {
+            return (open ? "--add-opens" : "--add-exports") + "=java.base/" + packageName + "=ALL-UNNAMED";
+        }
+
+        boolean isGranted() {
+            Module base = Object.class.getModule();
+            Module ours = JvmFlags.class.getModule();
+            return open ? base.isOpen(packageName, ours) : base.isExported(packageName, ours);
+        }
+    }
+
+    /** For Chronicle Queue. */
+    public static final List<Access> JOURNAL = List.of(
+            new Access(true, "java.lang.reflect"),
+            new Access(false, "sun.nio.ch"),
+            new Access(false, "jdk.internal.ref"));
+
+    /** For those, and for a buffer over the memory of an MPI window. */
+    public static final List<Access> UNDER_MPI = Stream.concat(
+                    JOURNAL.stream(), Stream.of(new Access(true, "java.nio")))
+            .toList();
+
+    private JvmFlags() {}
+
+    /** All that a host or a rank needs on this JDK, to run without warnings and leave no file if it is killed. */
+    public static List<String> all() {
+        List<String> flags =
+                new ArrayList<>(UNDER_MPI.stream().map(Access::flag).toList());
+        flags.add("-XX:+PerfDisableSharedMem");
+        if (Runtime.version().feature() >= 23) {
+            flags.add("--enable-native-access=ALL-UNNAMED");
+            flags.add("--sun-misc-unsafe-memory-access=allow");
+        }
+        return flags;
+    }
+
+    public static void require(List<Access> needed, String purpose) {
+        String missing = needed.stream()
+                .filter(access -> !access.isGranted())
+                .map(Access::flag)
+                .collect(Collectors.joining(" "));
+        if (!missing.isEmpty()) {
+            throw new OffloadException(purpose + " needs JVM flags that are missing: " + missing
+                    + ". Add them, or set the shell up with: eval \"$(offload env)\"");
+        }
+    }
+
+    public static String javaCommand() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+}

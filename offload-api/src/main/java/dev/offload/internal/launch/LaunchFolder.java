@@ -1,0 +1,83 @@
+package dev.offload.internal.launch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * The private folder through which a launcher and its host talk. It outlives the host's restarts, and not the command.
+ * Each fact is a small file of lines, so that it survives the death of its writer.
+ */
+public record LaunchFolder(Path path) {
+    public enum Fact {
+        /** From the launcher: the faults to inject, one on each line. */
+        FAULT_PLAN,
+        /** From the launcher: the folder of Offload's own jars, which are not part of the program. */
+        OWN_JARS,
+        /** From the launcher: the run's folder, if the user named none. */
+        DEFAULT_DIR,
+        /** From the launcher: the command that cuts a node's link and restores it. */
+        LINK_SWITCH,
+        /** Nodes that the run leaves out. */
+        LOST_NODES,
+        /** The number of a fault in the plan, each time it fires. */
+        FAULTS_FIRED,
+        /** What the host told the user, each line after its level. */
+        NOTICES,
+        /** The run's folder, once a host has opened it. */
+        OPENED_DIR,
+        /** The folder in it that lasts only as long as the host. */
+        LIVE_DIR,
+        HOST_PID,
+        HOST_STARTED,
+        /** This host journalled something that the next one need not compute. */
+        PROGRESS,
+        /** This host's JVM shut down because the program asked for it. */
+        ORDERLY_EXIT,
+        /** This host halted so that it would be launched again, and why. */
+        RELAUNCH_REASON,
+        EXIT_STATUS
+    }
+
+    public Path file(Fact fact) {
+        return path.resolve(fact.name().toLowerCase(Locale.ROOT).replace('_', '-'));
+    }
+
+    public boolean has(Fact fact) {
+        return !read(fact).isEmpty();
+    }
+
+    public Optional<String> first(Fact fact) {
+        return read(fact).stream().findFirst();
+    }
+
+    public List<String> read(Fact fact) {
+        try {
+            return Files.exists(file(fact)) ? Files.readAllLines(file(fact)) : List.of();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void add(Fact fact, Object line) {
+        try (OutputStream out = new FileOutputStream(file(fact).toFile(), true)) {
+            out.write((line.toString().replaceAll("\\R", " ") + "\n").getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public void forget(Fact... facts) {
+        for (Fact fact : facts) {
+            file(fact).toFile().delete();
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.offload.internal.runtime;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.launch.LaunchFolder;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+
+/** Where a host starts under the supervisor: {@code HostMain LAUNCH_FOLDER MAIN_CLASS ARGUMENTS...}. */
+public final class HostMain {
+    private HostMain() {}
+
+    public static void main(String[] args) throws Throwable {
+        LaunchFolder folder = new LaunchFolder(Path.of(args[0]));
+        new Launch(folder, Map.of(), null).installForProcess();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> recordExit(folder)));
+        folder.add(LaunchFolder.Fact.HOST_STARTED, args[1]);
+        MethodHandle main;
+        try {
+            main = findMain(args[1], ClassLoader.getSystemClassLoader());
+        } catch (OffloadException e) {
+            System.err.println("offload: " + e.getMessage());
+            System.exit(2);
+            return;
+        }
+        try {
+            main.invokeExact(Arrays.copyOfRange(args, 2, args.length));
+        } catch (Throwable e) {
+            // As the JVM would, but without waiting for the program's other threads.
+            Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
+            System.exit(1);
+        }
+    }
+
+    public static MethodHandle findMain(String className, ClassLoader loader) {
+        try {
+            Method main = Class.forName(className, false, loader).getMethod("main", String[].class);
+            if (!Modifier.isStatic(main.getModifiers()) || main.getReturnType() != void.class) {
+                throw new NoSuchMethodException();
+            }
+            main.setAccessible(true);
+            return MethodHandles.lookup().unreflect(main).asFixedArity();
+        } catch (ClassNotFoundException e) {
+            throw new OffloadException(
+                    "the class " + className + " is not on the class path. Name its folder or jar with -cp.");
+        } catch (ReflectiveOperationException e) {
+            throw new OffloadException("the class " + className + " has no public static void main(String[])");
+        }
+    }
+
+    /** A signal runs the shutdown hooks too, from a thread that is named after it. */
+    private static void recordExit(LaunchFolder folder) {
+        if (Thread.getAllStackTraces().keySet().stream()
+                .noneMatch(thread -> thread.getName().matches("SIG\\w+ handler"))) {
+            folder.add(LaunchFolder.Fact.ORDERLY_EXIT, true);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package dev.offload.internal.runtime;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.runtime.folder.ClassPathDigest;
+import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.runtime.journal.PastRun;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
+import dev.offload.internal.store.FolderStore;
+import dev.offload.internal.store.MemoryStore;
+import dev.offload.internal.store.Store;
+import dev.offload.internal.store.StoreException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Where a run keeps its journal, and whether what is there may be resumed. */
+final class RunStorage {
+    /** Nothing can resume from such a journal, so only its recent part is worth the memory. */
+    private static final long MEMORY_JOURNAL_BYTES = 32 << 20;
+
+    final Store store;
+    final PastRun past;
+    final String classPathDigest;
+    /** A folder for this host and its ranks. In memory, it is made only if a task asks for a file. */
+    final Path live;
+
+    final @Nullable RunFolder folder;
+
+    private RunStorage(Store store, PastRun past, String classPathDigest, Path live, @Nullable RunFolder folder) {
+        this.store = store;
+        this.past = past;
+        this.classPathDigest = classPathDigest;
+        this.live = live;
+        this.folder = folder;
+    }
+
+    static RunStorage inMemory(@Nullable Store given) {
+        Store store = given != null ? given : new MemoryStore(MEMORY_JOURNAL_BYTES);
+        Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+        return new RunStorage(
+                store, new PastRun(store, temporary), "", temporary.resolve("offload-" + UUID.randomUUID()), null);
+    }
+
+    static RunStorage inFolder(Path path, Settings settings, @Nullable LaunchFolder launch) {
+        RunFolder folder = null;
+        try {
+            folder = RunFolder.open(path);
+            if (launch != null) {
+                launch.add(LaunchFolder.Fact.LIVE_DIR, folder.live());
+            }
+            return resume(folder, settings, launch);
+        } catch (IOException | RuntimeException e) {
+            if (folder != null) {
+                folder.close();
+            }
+            if (e instanceof OffloadException explained) {
+                throw explained;
+            }
+            throw e instanceof StoreException
+                    ? new OffloadException(String.valueOf(e.getMessage()))
+                    : new OffloadException("the run's folder " + path + " cannot be used: " + e, e);
+        }
+    }
+
+    private static RunStorage resume(RunFolder folder, Settings settings, @Nullable LaunchFolder launch)
+            throws IOException {
+        String opened = folder.path().toAbsolutePath().toString();
+        boolean relaunched =
+                launch != null && launch.read(LaunchFolder.Fact.OPENED_DIR).contains(opened);
+        if (settings.isOn(Setting.FRESH) && !relaunched) {
+            folder.discardRun();
+        }
+        String digest = ClassPathDigest.of(
+                System.getProperty("java.class.path"),
+                Optional.ofNullable(launch)
+                        .flatMap(given -> given.first(LaunchFolder.Fact.OWN_JARS))
+                        .map(Path::of),
+                List.of(folder.path().toRealPath(), Path.of("").toRealPath()));
+        Store store = new FolderStore(RunFolder.journalOf(folder.path()));
+        PastRun past = new PastRun(store, folder.live());
+        List<String> earlier = Stream.concat(past.classPathDigest().stream(), folder.classPathDigest().stream())
+                .toList();
+        boolean hasResults = past.hasCalls() || past.checkpoint().isPresent();
+        if (hasResults && !earlier.contains(digest) && !settings.isOn(Setting.KEEP_RESULTS)) {
+            past.close();
+            throw new OffloadException("the class path's contents have changed since the run in " + folder.path()
+                    + " was started. Start over with --fresh, or go on with its results with --keep-results.");
+        }
+        folder.setClassPathDigest(digest);
+        if (launch != null && !relaunched) {
+            launch.add(LaunchFolder.Fact.OPENED_DIR, opened);
+        }
+        return new RunStorage(store, past, digest, folder.live(), folder);
+    }
+
+    void close() {
+        past.close();
+        if (folder != null) {
+            folder.close();
+        } else {
+            FileUtils.deleteQuietly(live.toFile());
+        }
+    }
+}

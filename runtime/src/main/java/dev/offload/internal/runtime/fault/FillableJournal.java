@@ -1,0 +1,50 @@
+package dev.offload.internal.runtime.fault;
+
+import dev.offload.internal.store.BlobRef;
+import dev.offload.internal.store.Journal;
+import dev.offload.internal.store.StoreException;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** A journal whose disk can be declared full. */
+record FillableJournal(Journal journal, BooleanSupplier full) implements Journal {
+    @Override
+    public void append(byte[] frame, int length) {
+        requireRoom();
+        journal.append(frame, length);
+    }
+
+    @Override
+    public BlobRef putBlob(List<byte[]> chunks) {
+        requireRoom();
+        return journal.putBlob(chunks);
+    }
+
+    @Override
+    public void discardBlob(BlobRef blob) {
+        journal.discardBlob(blob);
+    }
+
+    @Override
+    public void startSegment() {
+        requireRoom();
+        journal.startSegment();
+    }
+
+    @Override
+    public void dropOlderSegments() {
+        journal.dropOlderSegments();
+    }
+
+    @Override
+    public void close() {
+        journal.close();
+    }
+
+    private void requireRoom() {
+        if (full.getAsBoolean()) {
+            throw new StoreException("Cannot write to the journal: the disk is full (an injected fault)."
+                    + " The run can be resumed once there is room.");
+        }
+    }
+}

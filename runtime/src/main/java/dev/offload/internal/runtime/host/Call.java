@@ -1,0 +1,85 @@
+package dev.offload.internal.runtime.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.TaskHistory;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.journal.Stored;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One call of a task. The calling thread fills it in, and from then on its mutable fields belong to the host's loop. */
+final class Call implements Command {
+    final long id;
+    final Key key;
+    final CalledMethod method;
+    final CallName name;
+    final CallOptions options;
+    /** 1 for the first call of its method by this host. */
+    final long ordinal;
+    /** The outcome as the program sees it: only once it is in the journal. */
+    final CompletableFuture<Outcome> published = new CompletableFuture<>();
+
+    /** Dropped with the outcome, so that a finished task keeps neither its arguments nor its inputs alive. */
+    @Nullable
+    Arguments arguments;
+
+    @Nullable
+    Outcome outcome;
+
+    @Nullable
+    Payload save;
+
+    @Nullable
+    Stored savedAs;
+
+    TaskHistory history = TaskHistory.NONE;
+    int lastAttempt;
+
+    /** Its share of the limit on outstanding bytes; negative if it has none. */
+    long admittedBytes = -1;
+
+    /** It finished in an earlier start without keeping its result, and runs again only if that is needed. */
+    volatile boolean dormant;
+
+    Call(long id, Key key, CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
+        this.id = id;
+        this.key = key;
+        this.method = method;
+        this.name = name;
+        this.options = options;
+        this.arguments = arguments;
+        ordinal = method.calls.incrementAndGet();
+    }
+
+    List<Call> inputs() {
+        return requireNonNull(arguments).inputs();
+    }
+
+    Payload result() {
+        return ((Outcome.Value) requireNonNull(outcome)).bytes();
+    }
+
+    void settle(Outcome outcome) {
+        this.outcome = outcome;
+        arguments = null;
+        save = null;
+    }
+
+    FaultPoints.Subject asSubject(RankId rank) {
+        return new FaultPoints.Subject(method.declared.name(), ordinal, lastAttempt, rank);
+    }
+
+    @Override
+    public void runOn(Dispatcher dispatcher) {
+        dispatcher.submit(this);
+    }
+
+    @Override
+    public void abandon(Outcome.Stopped stopped) {
+        published.complete(stopped);
+    }
+}

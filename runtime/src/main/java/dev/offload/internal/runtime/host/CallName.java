@@ -1,0 +1,28 @@
+package dev.offload.internal.runtime.host;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Names a call in messages, as in {@code Survey.image(7, …)}. It keeps no argument that is large or can change. */
+record CallName(String method, int arity, @Nullable Object firstArgument, String label) {
+    private static final int LONGEST_TEXT = 40;
+
+    static CallName of(String method, @Nullable Object[] arguments, String label) {
+        Object first = arguments.length == 0 ? null : arguments[0];
+        boolean shown = first instanceof Integer
+                || first instanceof Long
+                || first instanceof Double
+                || first instanceof Boolean
+                || first instanceof Enum
+                || (first instanceof String text && text.length() <= LONGEST_TEXT);
+        return new CallName(method, arguments.length, shown ? first : null, label);
+    }
+
+    @Override
+    public String toString() {
+        String first =
+                firstArgument instanceof String ? "\"" + firstArgument + "\"" : Objects.toString(firstArgument, "…");
+        String arguments = arity == 0 ? "" : first + (arity > 1 && firstArgument != null ? ", …" : "");
+        return method + "(" + arguments + ")" + (label.isEmpty() ? "" : " [" + label + "]");
+    }
+}

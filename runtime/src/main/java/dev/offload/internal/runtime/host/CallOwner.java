@@ -1,0 +1,19 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.internal.runtime.codec.Codec;
+
+/** What a task's handle needs of its runtime. */
+interface CallOwner {
+    /** The calling thread's codec. */
+    Codec codec();
+
+    /** Has the call run if it is dormant. */
+    void demand(Call call);
+
+    void cancel(Call call, boolean interrupt);
+
+    void onSeen(Outcome.Failed failure);
+
+    /** Runs a program's callback once the call has ended, on a thread that the runtime does not need. */
+    void whenDone(Call call, Runnable callback);
+}

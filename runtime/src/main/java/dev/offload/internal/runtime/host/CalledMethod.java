@@ -1,0 +1,34 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.TaskOptions;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.wire.Texts;
+import dev.offload.spi.TaskMethod;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What the host works out once for each task method. */
+final class CalledMethod {
+    final int number;
+    final TaskMethod declared;
+    final Key key;
+    final CallOptions options;
+    /** Tells a rank where the method is. */
+    final Payload address;
+
+    final AtomicLong calls = new AtomicLong();
+
+    CalledMethod(int number, TaskMethod declared) {
+        this.number = number;
+        this.declared = declared;
+        key = Keys.ofName("method", declared.signature() + "#" + declared.version());
+        options = CallOptions.of(declared.options());
+        address = Texts.pack(declared.invoker().getName(), String.valueOf(declared.index()));
+    }
+
+    CallOptions optionsWith(TaskOptions overrides) {
+        return overrides.equals(TaskOptions.none())
+                ? options
+                : CallOptions.of(declared.options().with(overrides));
+    }
+}

@@ -1,0 +1,326 @@
+package dev.offload.internal.runtime.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.recovery.Coordinator;
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.Failure;
+import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.runtime.journal.JournalWriter;
+import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.journal.Stored;
+import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.wire.StagedFile;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+
+/**
+ * Feeds the coordinator, and carries out its effects. This is where "journal, then act" is kept: an effect only writes
+ * records and defers its action, and {@link #commit} runs the actions once the records are safe. It has no thread or
+ * clock of its own.
+ */
+final class Dispatcher {
+    /** What the rest of the host hears. */
+    interface Listener {
+        /** Comes just before the program can see the outcome. */
+        void onEnded(Call call);
+
+        /** Something was journalled that a later start need not compute. */
+        void onProgress();
+    }
+
+    private static final long[] NO_INPUTS = {};
+
+    private final Map<Long, Call> unpublished = new HashMap<>();
+    private final List<Runnable> deferred = new ArrayList<>();
+    private final Coordinator coordinator;
+    private final RankPort ranks;
+    private final Listener listener;
+    private final Notices notices;
+    private final FaultPoints faults;
+    private final JournalWriter journal;
+
+    /** Spawns the ranks before it opens the journal, because both take a while. */
+    Dispatcher(
+            PoolSpec pool,
+            Supplier<JournalWriter> openJournal,
+            RankPort ranks,
+            Listener listener,
+            Notices notices,
+            FaultPoints faults) {
+        this.ranks = ranks;
+        this.listener = listener;
+        this.notices = notices;
+        this.faults = faults;
+        coordinator = new Coordinator(pool, this::onEffect);
+        coordinator.start();
+        runDeferred();
+        journal = openJournal.get();
+    }
+
+    void on(Event event) {
+        coordinator.on(event);
+    }
+
+    long nanosBetweenTicks() {
+        return coordinator.nanosBetweenTicks();
+    }
+
+    void submit(Call call) {
+        if (call.inputs().isEmpty()) {
+            enter(call, NO_INPUTS);
+        } else {
+            withDormantInputs(call).forEach(this::enterAfterInputs);
+        }
+    }
+
+    void demand(Call call) {
+        if (call.dormant) {
+            submit(call);
+        }
+    }
+
+    void cancel(Call call, boolean interrupt) {
+        if (call.dormant) {
+            call.dormant = false;
+            end(call, new Outcome.Cancelled(call.name));
+        } else {
+            on(new Event.Cancelled(call.id, interrupt));
+        }
+    }
+
+    void note(long id, Key key, Payload value) {
+        journal.write(new Entry.Noted(id, key, journal.store(value)));
+    }
+
+    void checkpoint(long nextId, Payload state) {
+        journal.checkpoint(nextId, state);
+        afterCommit(listener::onProgress);
+    }
+
+    void finish() {
+        journal.write(new Entry.Finished());
+    }
+
+    void afterCommit(Runnable action) {
+        deferred.add(action);
+    }
+
+    void commit() {
+        journal.commit();
+        runDeferred();
+    }
+
+    void abandonCalls(Outcome.Stopped stopped) {
+        unpublished.values().forEach(call -> call.abandon(stopped));
+    }
+
+    void closeJournal() {
+        journal.close();
+    }
+
+    private void runDeferred() {
+        deferred.forEach(Runnable::run);
+        deferred.clear();
+    }
+
+    /** An input always has a lower id than its dependant, so the order of ids is one in which they can be entered. */
+    private static Collection<Call> withDormantInputs(Call call) {
+        Map<Long, Call> byId = new TreeMap<>(Map.of(call.id, call));
+        Deque<Call> unvisited = new ArrayDeque<>(List.of(call));
+        while (!unvisited.isEmpty()) {
+            for (Call input : unvisited.pop().inputs()) {
+                if (input.dormant && byId.put(input.id, input) == null) {
+                    unvisited.push(input);
+                }
+            }
+        }
+        return byId.values();
+    }
+
+    private void enterAfterInputs(Call call) {
+        long[] inputs = new long[call.inputs().size()];
+        for (int i = 0; i < inputs.length; i++) {
+            Call input = call.inputs().get(i);
+            if (input.outcome != null && !(input.outcome instanceof Outcome.Value)) {
+                register(call);
+                drop(call, input.outcome);
+                return;
+            }
+            inputs[i] = input.id;
+        }
+        enter(call, inputs);
+    }
+
+    private void enter(Call call, long[] inputs) {
+        register(call);
+        on(new Event.Submitted(call.id, inputs, call.options.policy(), call.history));
+    }
+
+    private void register(Call call) {
+        unpublished.put(call.id, call);
+        if (call.dormant) {
+            call.dormant = false;
+        }
+        journal.nameOnce(call.method.number, call.method.declared);
+        journal.write(new Entry.Called(call.id, call.key, call.method.number, call.options.label()));
+    }
+
+    private void onEffect(Effect effect) {
+        if (effect instanceof Effect.Dispatch dispatch) {
+            onDispatch(callOf(dispatch.task()), dispatch);
+        } else if (effect instanceof Effect.Complete complete) {
+            onComplete(callOf(complete.task()), complete);
+        } else if (effect instanceof Effect.Fail fail) {
+            onFail(callOf(fail.task()), fail);
+        } else if (effect instanceof Effect.Save save) {
+            onSave(callOf(save.task()), save);
+        } else if (effect instanceof Effect.Retry retry) {
+            journal.write(new Entry.Retried(retry.task(), retry.rank()));
+        } else if (effect instanceof Effect.Replay replay) {
+            journal.write(new Entry.Replayed(replay.task(), replay.rank(), replay.charged()));
+        } else if (effect instanceof Effect.Admit admit) {
+            journal.write(new Entry.RankJoined(admit.rank(), admit.node()));
+        } else if (effect instanceof Effect.Release release) {
+            onRelease(release);
+        } else {
+            afterCommit(() -> carryOut(effect));
+        }
+    }
+
+    /** The effects that leave no record. */
+    private void carryOut(Effect effect) {
+        if (effect instanceof Effect.Spawn spawn) {
+            ranks.spawn(spawn.rank(), spawn.node());
+        } else if (effect instanceof Effect.Ping ping) {
+            ranks.signal(ping.rank(), Signal.PING, 0, 0);
+        } else if (effect instanceof Effect.Recall recall) {
+            ranks.signal(recall.rank(), Signal.RECALL, recall.upTo(), 0);
+        } else if (effect instanceof Effect.Stop stop) {
+            ranks.signal(stop.rank(), Signal.STOP, stop.attempt(), stop.interrupt() ? 1 : 0);
+        } else if (effect instanceof Effect.Fence fence) {
+            ranks.kill(fence.rank());
+        } else if (effect instanceof Effect.SetAside aside) {
+            notices.warn("node " + aside.node() + " is set aside: " + aside.reason());
+        } else if (effect instanceof Effect.Shrink shrink) {
+            notices.warn("going on with fewer ranks: " + shrink.reason());
+        } else {
+            throw new OffloadException("no rank is left: " + ((Effect.Abort) effect).reason());
+        }
+    }
+
+    private void onDispatch(Call call, Effect.Dispatch dispatch) {
+        Arguments arguments = requireNonNull(call.arguments);
+        call.lastAttempt = dispatch.number();
+        journal.write(new Entry.Dispatched(call.id, dispatch.rank(), dispatch.number()));
+        afterCommit(() -> ranks.send(dispatch, call, arguments));
+    }
+
+    private void onComplete(Call call, Effect.Complete complete) {
+        Result result = (Result) complete.result();
+        FaultPoints.Subject subject = call.asSubject(complete.rank());
+        faults.pass(FaultPoint.BEFORE_JOURNAL, subject);
+        for (StagedFile file : result.files()) {
+            publish(call, file);
+        }
+        Stored stored = call.options.keepResult() ? journal.store(result.value()) : new Stored.NotKept();
+        journal.write(new Entry.Completed(
+                call.id,
+                call.key,
+                complete.rank(),
+                complete.elapsedNanos(),
+                stored,
+                result.files().size()));
+        afterCommit(() -> {
+            listener.onProgress();
+            faults.pass(FaultPoint.AFTER_JOURNAL, subject);
+        });
+        end(call, new Outcome.Value(result.value()));
+    }
+
+    private void publish(Call call, StagedFile file) {
+        try {
+            OutputFiles.publish(file);
+        } catch (IOException e) {
+            throw new OffloadException("the output file " + file.target() + " of task " + call.name
+                    + " cannot be put in place: " + e + ". The run can be resumed once that is mended.");
+        }
+        journal.write(new Entry.Published(call.id, call.key, file.target().toString(), file.digest()));
+    }
+
+    private void onFail(Call call, Effect.Fail fail) {
+        if (fail.failure() instanceof Failure.InputFailed failed) {
+            drop(call, requireNonNull(callOf(failed.input()).outcome));
+        } else if (fail.failure() instanceof Failure.Cancelled) {
+            drop(call, new Outcome.Cancelled(call.name));
+        } else {
+            TaskFailure failure = Failures.of(call, fail, ranks::log);
+            journal.write(new Entry.Failed(call.id, call.key, failure));
+            end(call, new Outcome.Failed(call.id, failure));
+        }
+    }
+
+    private void onSave(Call call, Effect.Save save) {
+        discardSave(call);
+        call.save = (Payload) save.progress();
+        call.savedAs = journal.store(call.save);
+        journal.write(new Entry.Saved(call.id, call.key, call.savedAs));
+        afterCommit(() -> {
+            listener.onProgress();
+            ranks.signal(save.rank(), Signal.SAVED, save.attempt(), 0);
+        });
+    }
+
+    private void onRelease(Effect.Release release) {
+        journal.write(new Entry.RankLost(release.rank(), release.node(), release.cause()));
+        afterCommit(() -> {
+            ranks.release(release.rank());
+            if (release.joined()) {
+                notices.loss(Failures.describeLoss(release));
+            }
+        });
+    }
+
+    private void drop(Call call, Outcome outcome) {
+        journal.write(new Entry.Dropped(call.id));
+        // A resumed run may still want its save.
+        call.savedAs = null;
+        end(call, outcome);
+    }
+
+    private void end(Call call, Outcome outcome) {
+        discardSave(call);
+        call.settle(outcome);
+        afterCommit(() -> {
+            listener.onEnded(call);
+            unpublished.remove(call.id);
+            call.published.complete(outcome);
+        });
+    }
+
+    private void discardSave(Call call) {
+        Stored superseded = call.savedAs;
+        if (superseded != null) {
+            call.savedAs = null;
+            afterCommit(() -> journal.discard(superseded));
+        }
+    }
+
+    private Call callOf(long task) {
+        return requireNonNull(unpublished.get(task));
+    }
+}

@@ -1,0 +1,65 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Failure;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.wire.Thrown;
+import dev.offload.internal.settings.Durations;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Puts failures and losses into words. */
+final class Failures {
+    private Failures() {}
+
+    /** Describes a failure that is the task's own. */
+    static TaskFailure of(Call call, Effect.Fail fail, Function<RankId, Optional<Path>> logs) {
+        String tries = fail.attempts() > 1 ? ", attempt " + fail.attempts() : "";
+        Thrown thrown;
+        if (fail.failure() instanceof Failure.Threw threw) {
+            Thrown sent = (Thrown) threw.thrown();
+            String what = sent.what() + " (" + place(threw.rank(), threw.node()) + tries + ")";
+            thrown = new Thrown(what, sent.className(), sent.message(), sent.stack());
+        } else if (fail.failure() instanceof Failure.TimedOut late) {
+            thrown = withoutException("timed out after " + Durations.format(Duration.ofNanos(late.timeoutNanos()))
+                    + " (" + place(late.rank(), late.node()) + tries + ")");
+        } else {
+            Failure.EndedRanks ended = (Failure.EndedRanks) fail.failure();
+            thrown = withoutException("ended " + (ended.deaths() == 1 ? "a rank" : ended.deaths() + " ranks in a row")
+                    + " (last: " + place(ended.rank(), ended.node()) + ", " + ended.cause() + ")."
+                    + logs.apply(ended.rank())
+                            .map(log -> " Its output is in " + log)
+                            .orElse(""));
+        }
+        return of(call, thrown, fail.attempts(), fail.ranks());
+    }
+
+    static TaskFailure of(Call call, Thrown thrown, int attempts, List<Integer> ranks) {
+        return new TaskFailure(
+                call.name.toString(),
+                thrown.what(),
+                attempts,
+                ranks,
+                thrown.className(),
+                thrown.message(),
+                thrown.stack());
+    }
+
+    static String describeLoss(Effect.Release loss) {
+        String replays = loss.replayed() == 1 ? "1 task" : loss.replayed() + " tasks";
+        return "lost " + place(loss.rank(), loss.node()) + " (" + loss.cause() + "); "
+                + (loss.replayed() == 0 ? "nothing to replay" : "replaying " + replays);
+    }
+
+    private static Thrown withoutException(String what) {
+        return new Thrown(what, "", "", "");
+    }
+
+    private static String place(RankId rank, String node) {
+        return "rank " + rank.number() + " on " + node;
+    }
+}

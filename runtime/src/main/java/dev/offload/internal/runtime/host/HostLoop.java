@@ -1,0 +1,179 @@
+package dev.offload.internal.runtime.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.recovery.Event;
+import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.wire.Patience;
+import dev.offload.internal.store.StoreException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** The one thread that owns the coordinator, the journal and the links. Other threads reach it through commands. */
+final class HostLoop implements Dispatcher.Listener {
+    /** So that a flood of calls cannot keep the ranks waiting. */
+    private static final int MOST_COMMANDS_A_CYCLE = 256;
+
+    private final Queue<Command> commands = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean asleep = new AtomicBoolean();
+    private final AtomicReference<Outcome.@Nullable Stopped> stopped = new AtomicReference<>();
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private final List<Request> requestsInCycle = new ArrayList<>();
+    private final HostParts parts;
+    private final Outstanding outstanding;
+    private final UnseenFailures unseenFailures;
+    private final RankChannels channels;
+    private @Nullable Dispatcher dispatcher;
+    private boolean progressed;
+    private long endedTasks;
+    private long endedBytes;
+
+    HostLoop(HostParts parts, Outstanding outstanding, UnseenFailures unseenFailures) {
+        this.parts = parts;
+        this.outstanding = outstanding;
+        this.unseenFailures = unseenFailures;
+        channels = new RankChannels(
+                parts.ranks(),
+                parts.faults(),
+                event -> requireNonNull(dispatcher).on(event));
+    }
+
+    void start() {
+        Daemons.start("offload-host", this::run);
+    }
+
+    void post(Command command) {
+        commands.add(command);
+        if (stopped.get() != null) {
+            abandonCommands();
+        } else if (asleep.get() && asleep.compareAndSet(true, false)) {
+            parts.ranks().wake();
+        }
+    }
+
+    void requireRunning() {
+        Outcome.Stopped stop = stopped.get();
+        if (stop != null) {
+            throw stop.toException();
+        }
+    }
+
+    /** Returns when the ranks are gone and the journal is closed. */
+    void stop(String reason) {
+        stopped.compareAndSet(null, new Outcome.Stopped(new OffloadException(reason)));
+        parts.ranks().wake();
+        ended.join();
+    }
+
+    @Override
+    public void onEnded(Call call) {
+        if (call.outcome instanceof Outcome.Failed failed && failed.task == call.id) {
+            unseenFailures.add(failed);
+        }
+        if (call.admittedBytes >= 0) {
+            endedTasks++;
+            endedBytes += call.admittedBytes;
+        }
+    }
+
+    @Override
+    public void onProgress() {
+        if (!progressed) {
+            progressed = true;
+            parts.onProgress().run();
+        }
+    }
+
+    private void run() {
+        try {
+            dispatcher =
+                    new Dispatcher(parts.pool(), parts.openJournal(), channels, this, parts.notices(), parts.faults());
+            serve(dispatcher);
+        } catch (RuntimeException | Error e) {
+            Outcome.Stopped failure = new Outcome.Stopped(e);
+            if (stopped.compareAndSet(null, failure) && !(e instanceof HostKilled)) {
+                // Said here too, because the program may catch the exception, or not be looking.
+                parts.notices().error(String.valueOf(failure.toException().getMessage()));
+            }
+        } finally {
+            shutDown();
+        }
+    }
+
+    private void serve(Dispatcher dispatcher) {
+        Patience patience = new Patience();
+        while (stopped.get() == null) {
+            if (cycle(dispatcher) > 0) {
+                patience.onWork();
+            } else if (!patience.lookOn()) {
+                asleep.set(true);
+                if (commands.isEmpty()) {
+                    channels.sleep(dispatcher.nanosBetweenTicks());
+                }
+                asleep.set(false);
+            }
+        }
+    }
+
+    private int cycle(Dispatcher dispatcher) {
+        long nowNanos = System.nanoTime();
+        dispatcher.on(new Event.Tick(nowNanos));
+        parts.faults().onTick(nowNanos);
+        int work = channels.receive(nowNanos) + runCommands(dispatcher);
+        dispatcher.commit();
+        requestsInCycle.clear();
+        if (endedTasks > 0) {
+            outstanding.release(endedTasks, endedBytes);
+            endedTasks = 0;
+            endedBytes = 0;
+        }
+        return work + channels.flush();
+    }
+
+    private int runCommands(Dispatcher dispatcher) {
+        for (int count = 0; count < MOST_COMMANDS_A_CYCLE; count++) {
+            Command command = commands.poll();
+            if (command == null) {
+                return count;
+            }
+            if (command instanceof Request request) {
+                requestsInCycle.add(request);
+            }
+            command.runOn(dispatcher);
+        }
+        return MOST_COMMANDS_A_CYCLE;
+    }
+
+    private void shutDown() {
+        Outcome.Stopped stop = requireNonNull(stopped.get());
+        try {
+            outstanding.stop();
+            abandonCommands();
+            requestsInCycle.forEach(request -> request.abandon(stop));
+            if (dispatcher != null) {
+                dispatcher.abandonCalls(stop);
+            }
+            parts.ranks().close();
+            if (dispatcher != null) {
+                dispatcher.closeJournal();
+            }
+        } catch (StoreException e) {
+            parts.notices().warn("the end of the journal may not be on disk: " + e.getMessage());
+        } finally {
+            ended.complete(true);
+        }
+    }
+
+    private void abandonCommands() {
+        for (Command command = commands.poll(); command != null; command = commands.poll()) {
+            command.abandon(requireNonNull(stopped.get()));
+        }
+    }
+}

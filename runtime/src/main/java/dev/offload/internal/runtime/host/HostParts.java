@@ -1,0 +1,26 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.runtime.journal.JournalWriter;
+import dev.offload.internal.runtime.journal.PastRun;
+import dev.offload.internal.settings.Settings;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * What a host is assembled from.
+ *
+ * @param onProgress called once, when this host first journals something that the next need not compute
+ * @param onClosed frees the run's folder; told whether the program finished
+ */
+public record HostParts(
+        Settings settings,
+        PoolSpec pool,
+        Ranks ranks,
+        PastRun past,
+        Supplier<JournalWriter> openJournal,
+        ClassLoader loader,
+        Notices notices,
+        FaultPoints faults,
+        Runnable onProgress,
+        Consumer<Boolean> onClosed) {}

@@ -1,0 +1,242 @@
+package dev.offload.internal.runtime.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.OffloadRuntime;
+import dev.offload.Task;
+import dev.offload.TaskOptions;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.wire.Types;
+import dev.offload.internal.settings.Setting;
+import dev.offload.spi.TaskMethod;
+import dev.offload.spi.TaskSubmitter;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The runtime as the program's threads use it. They encode, hash and decode; the rest is the loop's. */
+public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwner {
+    private static final int CALLBACK_THREADS = 16;
+
+    private final Map<TaskMethod, CalledMethod> methods = new ConcurrentHashMap<>();
+    private final AtomicInteger methodNumbers = new AtomicInteger();
+    private final UnseenFailures unseenFailures = new UnseenFailures();
+    private final ForkJoinPool callbacks =
+            new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
+    private final AtomicBoolean closing = new AtomicBoolean();
+    private final AtomicBoolean released = new AtomicBoolean();
+    private final Thread exitHook = new Thread(this::onExitWithoutClose, "offload-exit");
+
+    @SuppressWarnings("ThreadLocalUsage") // Each runtime may have a class loader of its own.
+    private final ThreadLocal<Codec> codecs;
+
+    private final HostParts parts;
+    private final Outstanding outstanding;
+    private final Resumer resumer;
+    private final HostLoop loop;
+
+    public HostRuntime(HostParts parts) {
+        this.parts = parts;
+        ClassLoader loader = parts.loader();
+        codecs = ThreadLocal.withInitial(() -> new Codec(loader));
+        outstanding = new Outstanding(
+                parts.settings().count(Setting.MAX_PENDING),
+                Runtime.getRuntime().maxMemory() / 4);
+        resumer = new Resumer(parts.past(), parts.settings(), parts.notices());
+        loop = new HostLoop(parts, outstanding, unseenFailures);
+        Runtime.getRuntime().addShutdownHook(exitHook);
+        loop.start();
+    }
+
+    @Override
+    public <T extends @Nullable Object> Task<T> submit(
+            TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
+        loop.requireRunning();
+        CalledMethod method = methodOf(declared);
+        CallOptions options = method.optionsWith(overrides);
+        CallName name = CallName.of(declared.name(), values, options.label());
+        Arguments arguments;
+        try {
+            arguments = Arguments.capture(values, codec(), this);
+        } catch (CodecException e) {
+            throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
+        }
+        Call call = resumer.identify(method, name, options, arguments);
+        if (call.outcome instanceof Outcome.Failed failed) {
+            unseenFailures.add(failed);
+        } else if (call.outcome == null && !call.dormant) {
+            admit(call, arguments.plain().length());
+        }
+        return new TaskHandle<>(call, this);
+    }
+
+    @Override
+    public <T extends @Nullable Object> Iterable<Task<T>> asCompleted(Stream<Task<T>> source, int window) {
+        if (window < 1) {
+            throw new IllegalArgumentException("the window must be 1 or more, not " + window);
+        }
+        return () -> new CompletionOrder<>(source.iterator(), window, this, resumer, loop);
+    }
+
+    @Override
+    @SuppressWarnings({"unchecked", "NullAway"}) // The same call site noted the value.
+    public <T extends @Nullable Object> T once(String name, Supplier<T> supplier) {
+        loop.requireRunning();
+        String description = "once(\"" + name + "\")";
+        Key key = Keys.ofName("once", name);
+        Payload value = resumer.claimValue(key, description);
+        if (value == null) {
+            Payload fresh = encode(supplier.get(), description);
+            long id = resumer.newId();
+            ask(dispatcher -> dispatcher.note(id, key, fresh));
+            value = fresh;
+        }
+        // A copy the first time too, so that the program sees the same in every start.
+        return (T) codec().decode(value);
+    }
+
+    @Override
+    public void checkpoint(Object state) {
+        Payload encoded = encode(requireNonNull(state, "state"), "checkpoint");
+        resumer.onCheckpoint(encoded).ifPresent(nextId -> ask(dispatcher -> dispatcher.checkpoint(nextId, encoded)));
+    }
+
+    @Override
+    public <T> Optional<T> restore(Class<T> type) {
+        try {
+            return resumer.restore().map(state -> Types.cast(type, codec().decode(state)));
+        } catch (CodecException e) {
+            throw new OffloadException("the checkpoint cannot be restored: " + e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!closing.compareAndSet(false, true)) {
+            return;
+        }
+        boolean finished = false;
+        try {
+            if (!CloseSite.isUnwinding()) {
+                outstanding.awaitNone(!callbacks.equals(ForkJoinTask.getPool()));
+                ask(Dispatcher::finish);
+                unseenFailures.throwIfAny();
+                finished = true;
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new OffloadException("interrupted while waiting for " + outstanding.tasks() + " tasks", e);
+        } finally {
+            release(finished);
+            forgetExitHook();
+        }
+    }
+
+    @Override
+    public Codec codec() {
+        return codecs.get();
+    }
+
+    @Override
+    public void demand(Call call) {
+        if (call.dormant) {
+            postFor(call, dispatcher -> dispatcher.demand(call));
+        }
+    }
+
+    @Override
+    public void cancel(Call call, boolean interrupt) {
+        postFor(call, dispatcher -> dispatcher.cancel(call, interrupt));
+    }
+
+    @Override
+    public void onSeen(Outcome.Failed failure) {
+        unseenFailures.onSeen(failure);
+    }
+
+    @Override
+    public void whenDone(Call call, Runnable callback) {
+        if (call.published.isDone()) {
+            callback.run();
+            return;
+        }
+        demand(call);
+        outstanding.onCallbackDue();
+        var unused = call.published
+                .thenRunAsync(callback, callbacks)
+                .whenComplete((none, e) -> outstanding.onCallbackDone());
+    }
+
+    private CalledMethod methodOf(TaskMethod declared) {
+        CalledMethod known = methods.get(declared);
+        return known != null
+                ? known
+                : methods.computeIfAbsent(declared, first -> new CalledMethod(methodNumbers.incrementAndGet(), first));
+    }
+
+    private void admit(Call call, long argumentBytes) {
+        try {
+            outstanding.admit(argumentBytes);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new OffloadException("interrupted while waiting for room to call task " + call.name, e);
+        }
+        call.admittedBytes = argumentBytes;
+        loop.post(call);
+    }
+
+    private Payload encode(@Nullable Object value, String user) {
+        try {
+            return codec().encode(value);
+        } catch (CodecException e) {
+            throw new IllegalArgumentException(user + " cannot store its value: " + e.getMessage(), e);
+        }
+    }
+
+    private void ask(Consumer<Dispatcher> action) {
+        Request request = new Request(action);
+        loop.post(request);
+        request.awaitDone();
+    }
+
+    private void postFor(Call call, Consumer<Dispatcher> action) {
+        Request request = new Request(action);
+        var unused = request.done().thenAccept(stopped -> stopped.ifPresent(call::abandon));
+        loop.post(request);
+    }
+
+    private void onExitWithoutClose() {
+        if (outstanding.tasks() > 0) {
+            parts.notices().note("the program is ending with " + outstanding.tasks() + " of its tasks unfinished");
+        }
+        release(false);
+    }
+
+    private void release(boolean finished) {
+        loop.stop("the runtime is closed");
+        if (released.compareAndSet(false, true)) {
+            resumer.close();
+            parts.onClosed().accept(finished);
+        }
+    }
+
+    private void forgetExitHook() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(exitHook);
+        } catch (IllegalStateException exiting) {
+            // The hook finds nothing left to do.
+        }
+    }
+}

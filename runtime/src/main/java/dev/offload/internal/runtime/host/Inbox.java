@@ -1,0 +1,136 @@
+package dev.offload.internal.runtime.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Report;
+import dev.offload.internal.runtime.wire.Ring;
+import dev.offload.internal.runtime.wire.RingReader;
+import dev.offload.internal.runtime.wire.StagedFile;
+import dev.offload.internal.runtime.wire.Thrown;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the ring from one rank into events. A report counts only once its last byte is in. */
+final class Inbox {
+    /** A rank that sends without pause must not hold the loop. */
+    private static final int MOST_BYTES_A_DRAIN = Ring.CAPACITY;
+
+    private final RankId rank;
+    private final RingReader ring;
+    private final ByteBuffer header = ByteBuffer.allocate(Report.HEADER_BYTES);
+
+    private @Nullable Report kind;
+    private long attempt;
+    private long elapsedNanos;
+    private long length;
+    private long missingBytes;
+    /** Null if the report does not fit the heap, and is being passed over. */
+    private @Nullable List<byte[]> chunks;
+
+    private int filledOfLast;
+    private List<StagedFile> files = List.of();
+
+    Inbox(RankId rank, RingReader ring) {
+        this.rank = rank;
+        this.ring = ring;
+    }
+
+    /** Returns how many bytes it read. */
+    int drain(Consumer<Event> events) {
+        int read = 0;
+        while (read < MOST_BYTES_A_DRAIN && hasNews()) {
+            read += kind == null ? readHeader() : readBody();
+            if (missingBytes == 0) {
+                deliver(requireNonNull(kind), events);
+                kind = null;
+                chunks = null;
+            }
+        }
+        return read;
+    }
+
+    /** False if there is more to do after all. */
+    boolean prepareToSleep() {
+        ring.setAsleep(true);
+        return !hasNews();
+    }
+
+    void onAwake() {
+        ring.setAsleep(false);
+    }
+
+    private boolean hasNews() {
+        return ring.has(kind == null ? Report.HEADER_BYTES : 1);
+    }
+
+    private int readHeader() {
+        ring.read(header.clear().array(), 0, Report.HEADER_BYTES);
+        kind = Report.readKind(header);
+        attempt = header.getLong();
+        elapsedNanos = header.getLong();
+        length = header.getLong();
+        missingBytes = length;
+        boolean cannotFit = length > Payload.MAX_CHUNK_BYTES
+                && length > Runtime.getRuntime().maxMemory() * 3 / 4;
+        chunks = cannotFit ? null : new ArrayList<>(1);
+        return Report.HEADER_BYTES;
+    }
+
+    private int readBody() {
+        byte[] chunk = chunkToFill();
+        int count =
+                chunk == null ? ring.skip(missingBytes) : ring.read(chunk, filledOfLast, chunk.length - filledOfLast);
+        filledOfLast += count;
+        missingBytes -= count;
+        return count;
+    }
+
+    private byte @Nullable [] chunkToFill() {
+        if (chunks == null) {
+            return null;
+        }
+        try {
+            if (chunks.isEmpty() || filledOfLast == chunks.get(chunks.size() - 1).length) {
+                chunks.add(new byte[(int) Math.min(missingBytes, Payload.MAX_CHUNK_BYTES)]);
+                filledOfLast = 0;
+            }
+            return chunks.get(chunks.size() - 1);
+        } catch (OutOfMemoryError e) {
+            chunks = null;
+            return null;
+        }
+    }
+
+    private void deliver(Report report, Consumer<Event> events) {
+        if (chunks == null) {
+            String problem = length + " bytes, which do not fit the host's heap. Give the host a larger -Xmx";
+            if (report != Report.RETURNED) {
+                throw new OffloadException("a task sent " + problem + ".");
+            }
+            files = List.of();
+            events.accept(new Event.Threw(rank, attempt, new Thrown("returned " + problem, "", "", "")));
+            return;
+        }
+        switch (report) {
+            case TAKEN -> events.accept(new Event.Taken(rank, attempt));
+            case RUNNING -> events.accept(new Event.Running(rank, attempt));
+            case SAVED -> events.accept(new Event.Saved(rank, attempt, Payload.of(chunks)));
+            case THREW -> events.accept(new Event.Threw(rank, attempt, Thrown.unpack(Payload.of(chunks))));
+            case OUTPUT -> {
+                files = files.isEmpty() ? new ArrayList<>() : files;
+                files.add(StagedFile.unpack(Payload.of(chunks)));
+            }
+            case RETURNED -> {
+                events.accept(new Event.Returned(rank, attempt, elapsedNanos, new Result(Payload.of(chunks), files)));
+                files = List.of();
+            }
+        }
+    }
+}

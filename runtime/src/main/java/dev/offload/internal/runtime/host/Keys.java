@@ -1,0 +1,57 @@
+package dev.offload.internal.runtime.host;
+
+import com.dynatrace.hash4j.hashing.HashStream128;
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.journal.Key;
+import java.util.SplittableRandom;
+
+/** Makes the keys by which a resumed run is matched with its journal. What goes into them is a stored format. */
+final class Keys {
+    /** The parent of a call that {@code main} makes. */
+    private static final long NO_PARENT = 0;
+
+    private static final ThreadLocal<HashStream128> STREAM = ThreadLocal.withInitial(Hashing.xxh3_128()::hashStream);
+
+    private Keys() {}
+
+    static Key ofName(String kind, String name) {
+        return finish(STREAM.get().reset().putString(kind).putString(name));
+    }
+
+    static Key ofCall(CalledMethod method, Arguments arguments) {
+        HashStream128 hash = put(STREAM.get().reset().putLong(NO_PARENT), method.key);
+        put(hash, arguments.shape());
+        put(hash, arguments.plain());
+        for (Call input : arguments.inputs()) {
+            // The key too, because an id whose records were lost may be given out again.
+            put(hash.putLong(input.id), input.key);
+        }
+        return finish(hash);
+    }
+
+    static Key ofHandOut(Call call) {
+        return finish(put(STREAM.get().reset().putString("hand-out").putLong(call.id), call.key));
+    }
+
+    static long seedOf(long id) {
+        return new SplittableRandom(id).nextLong();
+    }
+
+    private static HashStream128 put(HashStream128 hash, Key key) {
+        return hash.putLong(key.high()).putLong(key.low());
+    }
+
+    private static void put(HashStream128 hash, Payload payload) {
+        hash.putLong(payload.length());
+        for (byte[] chunk : payload.chunks()) {
+            hash.putBytes(chunk);
+        }
+    }
+
+    private static Key finish(HashStream128 hash) {
+        HashValue128 value = hash.get();
+        return new Key(value.getMostSignificantBits(), value.getLeastSignificantBits());
+    }
+}

@@ -1,0 +1,109 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Ring;
+import dev.offload.internal.runtime.wire.RingWriter;
+import dev.offload.internal.runtime.wire.TaskHeader;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+
+/** The tasks on their way to one rank. What the ring cannot take yet waits here, by reference. */
+final class Outbox {
+    private final RingWriter ring;
+    private final Deque<byte[]> waiting = new ArrayDeque<>();
+    private final Set<CalledMethod> namedMethods = new HashSet<>();
+    private final ByteBuffer fields = ByteBuffer.allocate(TaskHeader.BYTES);
+    private int sentOfFirst;
+
+    Outbox(RingWriter ring) {
+        this.ring = ring;
+    }
+
+    void add(Effect.Dispatch dispatch, Call call, Arguments arguments, int traps) {
+        Payload save = call.save;
+        int flags = traps
+                | (namedMethods.add(call.method) ? TaskHeader.NAMES_METHOD : 0)
+                | (save != null ? TaskHeader.HAS_SAVE : 0)
+                | (arguments.shape().length() > 0 ? TaskHeader.HAS_SHAPE : 0)
+                | (dispatch.announce() ? TaskHeader.ANNOUNCE : 0)
+                | (call.options.policy().timeoutNanos() > 0 ? TaskHeader.TIMED : 0);
+        TaskHeader header = new TaskHeader(
+                dispatch.attempt(),
+                Keys.seedOf(call.id),
+                dispatch.number(),
+                call.method.number,
+                arguments.inputs().size(),
+                flags);
+        header.writeTo(fields.clear());
+        addFields();
+        if (header.has(TaskHeader.NAMES_METHOD)) {
+            addPart(call.method.address);
+        }
+        if (save != null) {
+            addPart(save);
+        }
+        if (header.has(TaskHeader.HAS_SHAPE)) {
+            addPart(arguments.shape());
+        }
+        addPart(arguments.plain());
+        for (Call input : arguments.inputs()) {
+            addPart(input.result());
+        }
+    }
+
+    /** Sends one ring's worth at most, so that a large transfer cannot hold the loop. Returns how many bytes. */
+    int flush() {
+        int sent = 0;
+        while (!waiting.isEmpty() && sent < Ring.CAPACITY) {
+            byte[] first = waiting.getFirst();
+            int count = ring.write(first, sentOfFirst, first.length - sentOfFirst);
+            sent += count;
+            sentOfFirst += count;
+            if (sentOfFirst < first.length) {
+                break;
+            }
+            waiting.removeFirst();
+            sentOfFirst = 0;
+            ring.publish();
+        }
+        ring.publish();
+        return sent;
+    }
+
+    /** False if there is more to do after all. */
+    boolean prepareToSleep() {
+        ring.setAsleep(!waiting.isEmpty());
+        return waiting.isEmpty() || !ring.hasSpace();
+    }
+
+    private void addPart(Payload part) {
+        fields.clear().putLong(part.length());
+        addFields();
+        for (byte[] chunk : part.chunks()) {
+            int written = waiting.isEmpty() ? ring.write(chunk, 0, chunk.length) : 0;
+            if (written < chunk.length) {
+                hold(chunk, written);
+            }
+        }
+    }
+
+    private void addFields() {
+        int length = fields.position();
+        int written = waiting.isEmpty() ? ring.write(fields.array(), 0, length) : 0;
+        if (written < length) {
+            hold(Arrays.copyOf(fields.array(), length), written);
+        }
+    }
+
+    private void hold(byte[] bytes, int alreadyWritten) {
+        if (waiting.isEmpty()) {
+            sentOfFirst = alreadyWritten;
+        }
+        waiting.add(bytes);
+    }
+}

@@ -1,0 +1,40 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.store.StoreException;
+
+/** How a call ended. */
+sealed interface Outcome {
+    /** A result; with the attempts and ranks left out, since a million of these may be held. */
+    record Value(Payload bytes) implements Outcome {}
+
+    /** A task's failure. Its dependants share the one instance. */
+    final class Failed implements Outcome {
+        final long task;
+        final TaskFailure failure;
+        /** Guarded by {@link UnseenFailures}. */
+        boolean seen;
+
+        Failed(long task, TaskFailure failure) {
+            this.task = task;
+            this.failure = failure;
+        }
+    }
+
+    record Cancelled(CallName task) implements Outcome {}
+
+    /** The host stopped first. */
+    record Stopped(Throwable cause) implements Outcome {
+        OffloadException toException() {
+            if (cause instanceof HostKilled killed) {
+                throw killed;
+            }
+            boolean explainsItself = cause instanceof OffloadException || cause instanceof StoreException;
+            return explainsItself
+                    ? new OffloadException(String.valueOf(cause.getMessage()), cause.getCause())
+                    : new OffloadException("the host failed: " + cause, cause);
+        }
+    }
+}

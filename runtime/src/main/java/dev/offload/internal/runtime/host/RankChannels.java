@@ -1,0 +1,117 @@
+package dev.offload.internal.runtime.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.wire.Link;
+import dev.offload.internal.runtime.wire.Signal;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** The host's ends of the links to its ranks: tasks go out, and whatever comes back becomes events. */
+final class RankChannels implements RankPort, Ranks.Listener {
+    private record Channel(Outbox out, Inbox in) {}
+
+    private final Map<RankId, Channel> byRank = new LinkedHashMap<>();
+    private final Ranks ranks;
+    private final FaultPoints faults;
+    private final Consumer<Event> events;
+
+    RankChannels(Ranks ranks, FaultPoints faults, Consumer<Event> events) {
+        this.ranks = ranks;
+        this.faults = faults;
+        this.events = events;
+    }
+
+    /** Returns how much there was. */
+    int receive(long nowNanos) {
+        int work = ranks.poll(this, nowNanos);
+        for (Channel channel : byRank.values()) {
+            work += Math.min(1, channel.in().drain(events));
+        }
+        return work;
+    }
+
+    int flush() {
+        int work = 0;
+        for (Channel channel : byRank.values()) {
+            work += Math.min(1, channel.out().flush());
+        }
+        return work;
+    }
+
+    void sleep(long nanos) {
+        if (byRank.values().stream()
+                .allMatch(each -> each.in().prepareToSleep() && each.out().prepareToSleep())) {
+            ranks.sleep(nanos);
+        }
+        byRank.values().forEach(channel -> channel.in().onAwake());
+    }
+
+    @Override
+    public void onJoined(RankId rank, Link link) {
+        byRank.put(rank, new Channel(new Outbox(link.writer()), new Inbox(rank, link.reader())));
+        faults.onJoined(rank);
+        events.accept(new Event.Joined(rank, link.exact()));
+    }
+
+    @Override
+    public void onSignal(RankId rank, Signal signal, long first, long second) {
+        switch (signal) {
+            case PONG -> events.accept(new Event.Heard(rank));
+            case TAKEN -> events.accept(new Event.Taken(rank, first));
+            case RECALLED -> events.accept(new Event.Recalled(rank, first, second));
+            case REACHED -> faults.onReached(rank, first, FaultPoint.ofBit(second));
+            default -> {}
+        }
+    }
+
+    @Override
+    public void onEnded(RankId rank, String cause) {
+        Channel channel = byRank.get(rank);
+        if (channel != null) {
+            // Its last results still count, and its last report says which task it died in.
+            channel.in().drain(events);
+        }
+        events.accept(new Event.Ended(rank, cause));
+    }
+
+    @Override
+    public void spawn(RankId rank, String node) {
+        faults.spawn(ranks, rank, node);
+    }
+
+    @Override
+    public void send(Effect.Dispatch dispatch, Call call, Arguments arguments) {
+        int traps = faults.trapsFor(dispatch.attempt(), call.asSubject(dispatch.rank()));
+        requireNonNull(byRank.get(dispatch.rank())).out().add(dispatch, call, arguments, traps);
+    }
+
+    @Override
+    public void signal(RankId rank, Signal signal, long first, long second) {
+        ranks.signal(rank, signal, first, second);
+    }
+
+    @Override
+    public void kill(RankId rank) {
+        ranks.kill(rank);
+    }
+
+    @Override
+    public void release(RankId rank) {
+        byRank.remove(rank);
+        faults.onReleased(rank);
+        ranks.release(rank);
+    }
+
+    @Override
+    public Optional<Path> log(RankId rank) {
+        return ranks.log(rank);
+    }
+}

@@ -1,0 +1,22 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.wire.Signal;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** How the dispatcher reaches the ranks. */
+interface RankPort {
+    void spawn(RankId rank, String node);
+
+    void send(Effect.Dispatch dispatch, Call call, Arguments arguments);
+
+    void signal(RankId rank, Signal signal, long first, long second);
+
+    void kill(RankId rank);
+
+    void release(RankId rank);
+
+    Optional<Path> log(RankId rank);
+}

@@ -1,0 +1,148 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.OffloadException;
+import dev.offload.Task;
+import dev.offload.TaskFailedException;
+import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Patience;
+import dev.offload.internal.runtime.wire.Thrown;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** A call, as the program holds it. */
+final class TaskHandle<T extends @Nullable Object> implements Task<T> {
+    private final Call call;
+    private final CallOwner owner;
+
+    TaskHandle(Call call, CallOwner owner) {
+        this.call = call;
+        this.owner = owner;
+    }
+
+    Call callOf(CallOwner expected) {
+        if (!owner.equals(expected)) {
+            throw new IllegalArgumentException(
+                    "task " + this + " belongs to another runtime. Pass its result instead.");
+        }
+        return call;
+    }
+
+    @Override
+    public T join() {
+        try {
+            return valueOf(awaitOutcome());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new OffloadException("interrupted while waiting for task " + this, e);
+        }
+    }
+
+    @Override
+    public T get() throws InterruptedException, ExecutionException {
+        return checkedValueOf(awaitOutcome());
+    }
+
+    @Override
+    public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        owner.demand(call);
+        return checkedValueOf(call.published.get(timeout, unit));
+    }
+
+    @Override
+    public boolean isDone() {
+        owner.demand(call);
+        return call.published.isDone();
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        if (call.published.isDone()) {
+            return false;
+        }
+        owner.cancel(call, mayInterruptIfRunning);
+        return call.published.join() instanceof Outcome.Cancelled;
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return call.published.getNow(null) instanceof Outcome.Cancelled;
+    }
+
+    @Override
+    public CompletableFuture<T> toCompletableFuture() {
+        CompletableFuture<T> future = new CompletableFuture<>() {
+            @Override
+            public boolean cancel(boolean mayInterruptIfRunning) {
+                return TaskHandle.this.cancel(mayInterruptIfRunning) ? super.cancel(false) : isCancelled();
+            }
+        };
+        owner.whenDone(call, () -> {
+            try {
+                future.complete(join());
+            } catch (RuntimeException | Error e) {
+                future.completeExceptionally(e);
+            }
+        });
+        return future;
+    }
+
+    @Override
+    public String toString() {
+        return call.name.toString();
+    }
+
+    private Outcome awaitOutcome() throws InterruptedException {
+        owner.demand(call);
+        Patience patience = new Patience();
+        boolean lookOn = true;
+        while (lookOn && !call.published.isDone()) {
+            lookOn = patience.lookOn();
+        }
+        try {
+            return call.published.get();
+        } catch (ExecutionException e) {
+            throw new IllegalStateException("outcomes are values", e);
+        }
+    }
+
+    private T checkedValueOf(Outcome outcome) throws ExecutionException {
+        try {
+            return valueOf(outcome);
+        } catch (OffloadException e) {
+            throw new ExecutionException(e);
+        }
+    }
+
+    private T valueOf(Outcome outcome) {
+        if (outcome instanceof Outcome.Value value) {
+            return decode(value.bytes());
+        }
+        if (outcome instanceof Outcome.Failed failed) {
+            owner.onSeen(failed);
+            String dependant = failed.task == call.id ? "" : "task " + this + " did not run, because ";
+            throw new TaskFailedException(dependant + failed.failure.message(), failed.failure);
+        }
+        if (outcome instanceof Outcome.Cancelled cancelled) {
+            throw new CancellationException("task " + cancelled.task() + " was cancelled");
+        }
+        throw ((Outcome.Stopped) outcome).toException();
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // The stub's signature fixes the type, and whether it can be null.
+    private T decode(Payload bytes) {
+        try {
+            return (T) owner.codec().decode(bytes);
+        } catch (CodecException e) {
+            Thrown thrown = Thrown.of("returned a result that the host cannot read: " + e.getMessage(), e);
+            TaskFailure failure = Failures.of(call, thrown, call.lastAttempt, List.of());
+            throw new TaskFailedException(failure.message(), failure);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package dev.offload.internal.runtime.journal;
+
+import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.recovery.RankId;
+
+/** One record of the journal. Their bytes are a stored format: see {@link EntryFormat}. */
+public sealed interface Entry {
+    /** Begins every segment. */
+    record Opened(String classPathDigest, boolean byNewHost) implements Entry {}
+
+    /** Gives a method a number, which holds for the rest of the segment. */
+    record MethodNamed(int method, String name, String signature) implements Entry {}
+
+    /** The task is to be run. A call that is answered from the journal leaves no record. */
+    record Called(long task, Key key, int method, String label) implements Entry {}
+
+    record Dispatched(long task, RankId rank, int number) implements Entry {}
+
+    record Retried(long task, RankId rank) implements Entry {}
+
+    record Replayed(long task, RankId rank, boolean charged) implements Entry {}
+
+    record Saved(long task, Key key, Stored progress) implements Entry {}
+
+    /** A file that the task's next result comes with. */
+    record Published(long task, Key key, String path, String digest) implements Entry {}
+
+    record Completed(long task, Key key, RankId rank, long elapsedNanos, Stored result, int files) implements Entry {}
+
+    /** The task's own failure, with which a resumed run answers it. */
+    record Failed(long task, Key key, TaskFailure failure) implements Entry {}
+
+    /** The task was cancelled, or an input failed. A resumed run finds that out anew. */
+    record Dropped(long task) implements Entry {}
+
+    /** Something that {@code main} must see again on resume. Notes and tasks draw on one series of ids. */
+    record Noted(long id, Key key, Stored value) implements Entry {}
+
+    /** Ids below {@code nextId} are void. */
+    record Checkpointed(long nextId, Stored state) implements Entry {}
+
+    record RankJoined(RankId rank, String node) implements Entry {}
+
+    record RankLost(RankId rank, String node, String cause) implements Entry {}
+
+    /** The program closed its runtime without an exception. */
+    record Finished() implements Entry {}
+}

@@ -1,0 +1,85 @@
+package dev.offload.internal.runtime.journal;
+
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.store.Journal;
+import dev.offload.spi.TaskMethod;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.HashSet;
+import java.util.Set;
+
+/** Gathers records, and appends them as one frame, so that a busy host pays for one append a cycle and not a task. */
+public final class JournalWriter implements AutoCloseable {
+    /** Larger values go to the blob store. */
+    static final int MAX_INLINE_BYTES = 64 * 1024;
+    /** Damage costs a whole frame, so they are kept small. */
+    private static final int FULL_FRAME_BYTES = 32 * 1024;
+
+    private final Journal journal;
+    private final String classPathDigest;
+    private final ByteBuffer frame =
+            ByteBuffer.allocate(FULL_FRAME_BYTES + EntryFormat.MAX_ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final Set<Integer> namedMethods = new HashSet<>();
+
+    public JournalWriter(Journal journal, String classPathDigest) {
+        this.journal = journal;
+        this.classPathDigest = classPathDigest;
+        write(new Entry.Opened(classPathDigest, true));
+        commit();
+    }
+
+    public void write(Entry entry) {
+        if (frame.position() == 0) {
+            frame.putLong(ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
+        }
+        EntryFormat.write(frame, entry);
+        if (frame.position() >= FULL_FRAME_BYTES) {
+            commit();
+        }
+    }
+
+    public void nameOnce(int number, TaskMethod method) {
+        if (namedMethods.add(number)) {
+            write(new Entry.MethodNamed(number, method.name(), method.signature()));
+        }
+    }
+
+    /** Once this returns, all that was written survives the death of the process. */
+    public void commit() {
+        if (frame.position() > 0) {
+            journal.append(frame.array(), frame.position());
+            frame.clear();
+        }
+    }
+
+    public Stored store(Payload value) {
+        return value.length() <= MAX_INLINE_BYTES
+                ? new Stored.Inline(value)
+                : new Stored.InBlob(journal.putBlob(value.chunks()));
+    }
+
+    /** Frees a value that a committed record has superseded. */
+    public void discard(Stored value) {
+        if (value instanceof Stored.InBlob inBlob) {
+            journal.discardBlob(inBlob.blob());
+        }
+    }
+
+    public void checkpoint(long nextId, Payload state) {
+        commit();
+        journal.startSegment();
+        namedMethods.clear();
+        write(new Entry.Opened(classPathDigest, false));
+        write(new Entry.Checkpointed(nextId, store(state)));
+        commit();
+        journal.dropOlderSegments();
+    }
+
+    /** What was not committed is dropped: nothing was done on the strength of it. */
+    @Override
+    public void close() {
+        journal.close();
+    }
+}

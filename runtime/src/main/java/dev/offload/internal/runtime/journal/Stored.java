@@ -1,0 +1,14 @@
+package dev.offload.internal.runtime.journal;
+
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.store.BlobRef;
+
+/** How a record holds a value. */
+public sealed interface Stored {
+    record Inline(Payload bytes) implements Stored {}
+
+    record InBlob(BlobRef blob) implements Stored {}
+
+    /** The task opted out of keeping its result. */
+    record NotKept() implements Stored {}
+}

@@ -1,0 +1,120 @@
+package dev.offload.internal.runtime.mpi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.wire.Link;
+import dev.offload.internal.runtime.wire.Ring;
+import dev.offload.internal.settings.Transport;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import mpi.Intercomm;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+
+/** A rank's side of its MPI connection. */
+@SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
+public final class HostConnection {
+    private final Pacer pacer = new Pacer();
+    private final Runnable wakeTaskThread;
+    private final Runnable wakeHost;
+    /** MPI keeps the address of a window's memory, but not the memory alive. */
+    private final List<Object> keptForMpi = new ArrayList<>();
+
+    public HostConnection(Runnable wakeTaskThread, Runnable wakeHost) {
+        this.wakeTaskThread = wakeTaskThread;
+        this.wakeHost = wakeHost;
+    }
+
+    /** Lets the host's spawn return, and tells it, by an empty name, that there will be no rank. */
+    public static void decline() throws Exception {
+        greet("").recv(new byte[1], 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
+    }
+
+    public Link open(Consumer<FaultPoint> points) {
+        try {
+            Handshake.initMpi();
+            points.accept(FaultPoint.RANK_INIT);
+            Intercomm host = greet(MPI.getProcessorName());
+            byte[] choice = new byte[1];
+            host.recv(choice, 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
+            Intracomm pair = Handshake.merge(host, true);
+            points.accept(FaultPoint.RANK_MERGE);
+            Transport transport = Transport.values()[choice[0]];
+            return transport == Transport.AUTO
+                    ? openShared(host, pair, points)
+                    : openMirrored(host, pair, transport, points);
+        } catch (MPIException e) {
+            throw new OffloadException("the rank cannot connect to its host: " + e.getMessage(), e);
+        }
+    }
+
+    /** The host has sent something through MPI. */
+    public void wake() {
+        pacer.wake();
+    }
+
+    private static Intercomm greet(String node) throws MPIException {
+        if (!MPI.isInitialized()) {
+            Handshake.initMpi();
+        }
+        Intercomm host = Intercomm.getParent();
+        host.setErrhandler(MPI.ERRORS_RETURN);
+        byte[] name = node.getBytes(UTF_8);
+        host.send(name, name.length, MPI.BYTE, Handshake.PEER, Handshake.TAG);
+        return host;
+    }
+
+    private Link openShared(Intercomm host, Intracomm pair, Consumer<FaultPoint> points) throws MPIException {
+        SharedWindow shared = SharedWindow.allocate(pair, true);
+        shared.down().clear();
+        shared.up().clear();
+        sayReady(host, points);
+        return new Link(shared.down(), shared.up(), wakeHost, true);
+    }
+
+    private Link openMirrored(Intercomm host, Intracomm pair, Transport transport, Consumer<FaultPoint> points)
+            throws MPIException {
+        ByteBuffer memory = ByteBuffer.allocateDirect(Handshake.WINDOW_BYTES + Handshake.TOKEN_PART_BYTES);
+        boolean oneSided = transport == Transport.ONE_SIDED;
+        if (oneSided) {
+            keptForMpi.add(memory);
+            Handshake.expose(memory, pair);
+        }
+        Ring down = Handshake.ringAt(memory, Handshake.DOWN_OFFSET);
+        Ring up = Handshake.ringAt(memory, Handshake.UP_OFFSET);
+        sayReady(host, points);
+        RingMirror mirror = new RingMirror(host, new Link(up, down, wakeTaskThread, false), oneSided, null, wakeHost);
+        Daemons.start("offload-mpi", () -> pump(mirror));
+        return new Link(down, up, pacer::wake, false);
+    }
+
+    private static void sayReady(Intercomm host, Consumer<FaultPoint> points) throws MPIException {
+        points.accept(FaultPoint.RANK_WINDOW);
+        host.send(new byte[1], 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
+    }
+
+    private void pump(RingMirror mirror) {
+        BooleanSupplier maySleep = mirror::prepareToSleep;
+        try {
+            while (true) {
+                pacer.pace(mirror.pump(), maySleep);
+            }
+        } catch (MPIException hostIsGone) {
+            Runtime.getRuntime().halt(0);
+        } catch (RuntimeException | Error e) {
+            // A rank that answers on its lifeline but moves no data would hang the run.
+            try {
+                e.printStackTrace();
+            } finally {
+                Runtime.getRuntime().halt(1);
+            }
+        }
+    }
+}

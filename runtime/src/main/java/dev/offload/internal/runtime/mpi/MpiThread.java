@@ -1,0 +1,106 @@
+package dev.offload.internal.runtime.mpi;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.wire.Ring;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import mpi.MPI;
+import mpi.MPIException;
+
+/** The one thread of a host that calls MPI. There is one in a process, because MPI can be initialized only once. */
+public final class MpiThread {
+    /** With nothing to poll, it still wakes this often, to show the watchdog that it is not stuck. */
+    private static final long BEAT_NANOS = 250_000_000;
+
+    private static final MpiThread SHARED = new MpiThread();
+
+    private final Queue<RankConnection> queued = new ConcurrentLinkedQueue<>();
+    private final List<RankConnection> open = new ArrayList<>();
+    private final Deque<Ring> spareRings = new ArrayDeque<>();
+    private final List<Object> keptForEver = new ArrayList<>();
+    private final AtomicLong beats = new AtomicLong();
+    private final Pacer pacer = new Pacer();
+
+    private MpiThread() {
+        Daemons.start("offload-mpi", this::run);
+    }
+
+    public static MpiThread shared() {
+        return SHARED;
+    }
+
+    /** Ranks are spawned one at a time: in a batch, one early death would hang them all. */
+    public void connect(RankConnection connection) {
+        queued.add(connection);
+        wake();
+    }
+
+    /** Stands still while the thread is in one spawn or one call. */
+    public long beats() {
+        return beats.get();
+    }
+
+    void wake() {
+        pacer.wake();
+    }
+
+    /** One round for the open connections, and a pause if they had nothing to do. */
+    void serveOthers() {
+        boolean worked = false;
+        for (RankConnection connection : open) {
+            worked |= connection.pump();
+        }
+        pacer.pace(worked, () -> open.stream().allMatch(RankConnection::prepareToSleep));
+    }
+
+    /** Rings are reused, because direct memory is freed only by a collection, which may be long in coming. */
+    Ring borrowRing() {
+        Ring ring = spareRings.isEmpty() ? Ring.allocate() : spareRings.pop();
+        ring.clear();
+        return ring;
+    }
+
+    void returnRing(Ring ring) {
+        spareRings.push(ring);
+    }
+
+    /** For memory that a dead rank's requests or window may still point to. */
+    <T> T keepForEver(T memory) {
+        keptForEver.add(memory);
+        return memory;
+    }
+
+    /** It never finalizes MPI: after a loss, that can crash. */
+    private void run() {
+        try {
+            if (!MPI.isInitialized()) {
+                Handshake.initMpi();
+            }
+        } catch (MPIException e) {
+            throw new OffloadException("MPI cannot be initialized: " + e.getMessage(), e);
+        }
+        while (true) {
+            beats.lazySet(beats.get() + 1);
+            open.removeIf(connection -> connection.disposeIfDone(this));
+            RankConnection next = queued.poll();
+            if (next != null) {
+                // Whatever is being replayed goes out first.
+                open.forEach(RankConnection::pump);
+                pacer.wake();
+                next.connect(this);
+                open.add(next);
+            } else if (open.stream().anyMatch(RankConnection::needsPolling)) {
+                serveOthers();
+            } else {
+                pacer.rest(BEAT_NANOS);
+                pacer.forgetWakes();
+            }
+        }
+    }
+}

@@ -1,0 +1,224 @@
+package dev.offload.internal.runtime.mpi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.runtime.wire.Link;
+import dev.offload.internal.runtime.wire.Ring;
+import dev.offload.internal.settings.Transport;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import mpi.Info;
+import mpi.Intercomm;
+import mpi.Intracomm;
+import mpi.MPI;
+import mpi.MPIException;
+import mpi.Request;
+import mpi.Status;
+import mpi.Win;
+import org.jspecify.annotations.Nullable;
+
+/** The host's side of one rank's MPI connection, from the spawn until what it held is freed. */
+@SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
+public final class RankConnection {
+    private enum Stage {
+        QUEUED,
+        SPAWNING,
+        PAST_SPAWN
+    }
+
+    private final SpawnRequest request;
+    private final Runnable wakeLoop;
+    private final Runnable wakeRank;
+    private final Consumer<Link> onConnected;
+    private final Consumer<String> onError;
+    private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.QUEUED);
+    private volatile boolean released;
+    private volatile boolean isMirrored;
+
+    // The MPI thread's own.
+    private @Nullable SharedWindow shared;
+    private @Nullable Request deathNotice;
+    private @Nullable RingMirror mirror;
+    private @Nullable WindowTransfer transfer;
+    private final List<Ring> borrowedRings = new ArrayList<>();
+    private boolean dead;
+
+    /** The two callbacks come on the MPI thread. */
+    public RankConnection(
+            SpawnRequest request,
+            Runnable wakeLoop,
+            Runnable wakeRank,
+            Consumer<Link> onConnected,
+            Consumer<String> onError) {
+        this.request = request;
+        this.wakeLoop = wakeLoop;
+        this.wakeRank = wakeRank;
+        this.onConnected = onConnected;
+        this.onError = onError;
+    }
+
+    /** True if the spawn had not begun, and now never will. */
+    public boolean cancelIfQueued() {
+        return stage.compareAndSet(Stage.QUEUED, Stage.PAST_SPAWN);
+    }
+
+    public boolean isPastSpawn() {
+        return stage.get() == Stage.PAST_SPAWN;
+    }
+
+    /** The rank has sent something. */
+    public void wake() {
+        if (isMirrored) {
+            MpiThread.shared().wake();
+        }
+    }
+
+    /** Says that the loop will not touch the link again. */
+    public void release() {
+        released = true;
+        MpiThread.shared().wake();
+    }
+
+    /** Blocks, for a few tenths of a second. */
+    void connect(MpiThread thread) {
+        if (!stage.compareAndSet(Stage.QUEUED, Stage.SPAWNING)) {
+            dead = true;
+            released = true;
+            return;
+        }
+        try {
+            onConnected.accept(shakeHands(spawn(), thread));
+        } catch (MPIException | OffloadException e) {
+            dead = true;
+            onError.accept("its spawn failed: " + e.getMessage());
+        } finally {
+            stage.set(Stage.PAST_SPAWN);
+        }
+    }
+
+    /** Says whether there was anything to do. */
+    boolean pump() {
+        try {
+            if (dead) {
+                return false;
+            }
+            if (mirror != null && !released) {
+                return mirror.pump();
+            }
+            if (mirror != null) {
+                mirror.probe();
+            } else if (released) {
+                requireNonNull(deathNotice).test();
+            }
+        } catch (MPIException e) {
+            dead = true;
+            if (!released) {
+                onError.accept("its MPI connection failed: " + e.getMessage());
+            }
+        }
+        return false;
+    }
+
+    boolean needsPolling() {
+        return !dead && (mirror != null || released);
+    }
+
+    boolean prepareToSleep() {
+        return mirror == null || dead || released || mirror.prepareToSleep();
+    }
+
+    /** Frees what can be freed, once both the loop and MPI are done with the rank. */
+    boolean disposeIfDone(MpiThread thread) {
+        if (!dead || !released) {
+            return false;
+        }
+        try {
+            if (shared != null) {
+                shared.window().free();
+            }
+        } catch (MPIException e) {
+            // It reports the dead member, and frees the memory all the same.
+        }
+        for (Ring ring : borrowedRings) {
+            if (transfer != null && ring.equals(transfer.busyRing())) {
+                thread.keepForEver(ring);
+            } else {
+                thread.returnRing(ring);
+            }
+        }
+        return true;
+    }
+
+    private Intercomm spawn() throws MPIException {
+        Info info = new Info();
+        try {
+            info.set("host", request.node().substring(request.node().indexOf('@') + 1));
+            List<String> command = request.command();
+            String[] arguments = command.subList(1, command.size()).toArray(String[]::new);
+            Intercomm rank = MPI.COMM_SELF.spawn(command.get(0), arguments, 1, info, 0, null);
+            rank.setErrhandler(MPI.ERRORS_RETURN);
+            return rank;
+        } finally {
+            info.free();
+        }
+    }
+
+    private Link shakeHands(Intercomm rank, MpiThread thread) throws MPIException {
+        ByteBuffer mailbox = thread.keepForEver(ByteBuffer.allocateDirect(Handshake.MOST_NAME_BYTES));
+        int nameBytes = receive(rank, mailbox, thread);
+        String node = UTF_8.decode(mailbox.slice(0, nameBytes)).toString();
+        boolean remote = request.transport() == Transport.AUTO && !node.equals(MPI.getProcessorName());
+        Transport transport = remote ? Transport.ONE_SIDED : request.transport();
+        rank.send(new byte[] {(byte) transport.ordinal()}, 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
+        if (node.isEmpty()) {
+            throw new OffloadException("its JVM cannot start");
+        }
+        Intracomm pair = Handshake.merge(rank, false);
+        if (transport == Transport.AUTO) {
+            shared = SharedWindow.allocate(pair, false);
+            receive(rank, mailbox, thread);
+            deathNotice = rank.iRecv(mailbox, 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
+            return new Link(shared.up(), shared.down(), wakeRank, true);
+        }
+        Win window = transport == Transport.ONE_SIDED ? Handshake.expose(mailbox, pair) : null;
+        receive(rank, mailbox, thread);
+        if (window != null) {
+            transfer = openEpoch(window, mailbox);
+        }
+        Ring down = thread.borrowRing();
+        Ring up = thread.borrowRing();
+        borrowedRings.addAll(List.of(down, up));
+        mirror = new RingMirror(rank, new Link(down, up, wakeLoop, false), window != null, transfer, wakeRank);
+        thread.keepForEver(mirror.mailboxes);
+        isMirrored = true;
+        return new Link(up, down, thread::wake, false);
+    }
+
+    /** The first one-sided calls block to set the peer up, so they are made here, where the watchdog expects that. */
+    private static WindowTransfer openEpoch(Win window, ByteBuffer buffer) throws MPIException {
+        window.lockAll(MPI.MODE_NOCHECK);
+        window.put(buffer, 1, MPI.BYTE, Handshake.RANK_IN_WINDOW, Handshake.WINDOW_BYTES, 1, MPI.BYTE);
+        window.flush(Handshake.RANK_IN_WINDOW);
+        window.get(buffer, 1, MPI.BYTE, Handshake.RANK_IN_WINDOW, Handshake.WINDOW_BYTES, 1, MPI.BYTE);
+        window.flush(Handshake.RANK_IN_WINDOW);
+        return new WindowTransfer(window);
+    }
+
+    /** Does not block in MPI, which cannot see the death of a rank that has not sent anything yet. */
+    private int receive(Intercomm rank, ByteBuffer into, MpiThread thread) throws MPIException {
+        Request receiving = rank.iRecv(into, into.capacity(), MPI.BYTE, Handshake.PEER, Handshake.TAG);
+        while (!released) {
+            Status status = receiving.testStatus();
+            if (status != null) {
+                return status.getCount(MPI.BYTE);
+            }
+            thread.serveOthers();
+        }
+        throw new OffloadException("the rank died");
+    }
+}

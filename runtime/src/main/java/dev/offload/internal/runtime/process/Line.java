@@ -1,0 +1,53 @@
+package dev.offload.internal.runtime.process;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import org.apache.commons.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/** The host's end of one connection to the lifeline. It never blocks. */
+final class Line {
+    /** Takes what it can of the bytes that have come. */
+    interface Reader {
+        void onBytes(ByteBuffer bytes);
+
+        void onClosed();
+    }
+
+    private final SocketChannel channel;
+    /** Until the token is checked, no more than a hello is read. */
+    final ByteBuffer received = ByteBuffer.allocate(1024).limit(Hello.BYTES);
+
+    @Nullable
+    Reader reader;
+
+    Line(SocketChannel channel) {
+        this.channel = channel;
+    }
+
+    /** False at the end of the stream. */
+    boolean fill() {
+        try {
+            return channel.read(received) >= 0;
+        } catch (IOException reset) {
+            return false;
+        }
+    }
+
+    /** For any thread. A peer that is gone is found out by reading, and one that takes nothing by its silence. */
+    synchronized void send(ByteBuffer message) {
+        try {
+            channel.write(message);
+            if (message.hasRemaining()) {
+                channel.shutdownOutput();
+            }
+        } catch (IOException gone) {
+            // See above.
+        }
+    }
+
+    void close() {
+        IOUtils.closeQuietly(channel);
+    }
+}

@@ -1,0 +1,278 @@
+package dev.offload.internal.runtime.process;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.fault.SabotagedRanks;
+import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.mpi.MpiThread;
+import dev.offload.internal.runtime.mpi.SpawnRequest;
+import dev.offload.internal.runtime.wire.Link;
+import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Ranks that are MPI processes. */
+public final class ProcessRanks implements SabotagedRanks {
+    /** A busy loop asks the sockets no more often than this, because asking is a system call. */
+    private static final long POLL_INTERVAL_NANOS = 50_000;
+
+    private static final long CHECK_INTERVAL_NANOS = 50_000_000;
+    /** How long a rank has to answer the order to quit, before it is taken to be frozen. */
+    private static final long QUIT_ANSWER_NANOS = 2_000_000_000;
+    /** EX_TEMPFAIL. */
+    private static final int RELAUNCH_STATUS = 75;
+
+    private final Map<RankId, RankProcess> ranks = new HashMap<>();
+    private final Queue<Runnable> fromMpi = new ConcurrentLinkedQueue<>();
+    private final Queue<Consumer<Listener>> news = new ArrayDeque<>();
+    private final Queue<RankProcess> spawning = new ArrayDeque<>();
+    private final Set<RankId> killedAsOverdue = new HashSet<>();
+    private final AtomicBoolean woken = new AtomicBoolean();
+    private final MpiThread mpi = MpiThread.shared();
+    private final Settings settings;
+    private final RunFolder folder;
+    private final @Nullable LaunchFolder launch;
+    private final Notices notices;
+    private final Lifeline lifeline;
+    private final RankCommand command;
+    private final Watchdog watchdog;
+    private long pollAtNanos = System.nanoTime();
+    private long checkAtNanos = System.nanoTime();
+
+    public ProcessRanks(
+            Settings settings, PoolSpec pool, RunFolder folder, @Nullable LaunchFolder launch, Notices notices)
+            throws IOException {
+        this.settings = settings;
+        this.folder = folder;
+        this.launch = launch;
+        this.notices = notices;
+        byte[] token = Hello.newToken();
+        lifeline = new Lifeline(pool.slotsByNode().keySet().stream().allMatch(ThisNode::isNamed), token, this::admit);
+        command = new RankCommand(settings, folder, token, lifeline.port());
+        watchdog = new Watchdog(settings.duration(Setting.START_TIMEOUT));
+    }
+
+    /** The bindings would exit the JVM. */
+    public static void requireBindings() {
+        String library = System.mapLibraryName("mpi_java");
+        if (Stream.of(System.getProperty("java.library.path").split(File.pathSeparator))
+                .noneMatch(path -> new File(path, library).exists())) {
+            throw new OffloadException("running under mpiexec needs the flag -Djava.library.path, with the folder of "
+                    + library + ". Add it, or set the shell up with: eval \"$(offload env)\"");
+        }
+    }
+
+    @Override
+    public void spawn(RankId id, String node, int traps, boolean doomed) {
+        SpawnRequest request = new SpawnRequest(node, command.forRank(id, node, traps, doomed), settings.transport());
+        RankProcess rank = new RankProcess(id, request, command.logOf(id), this::runOnLoop, this::wake, news);
+        ranks.put(id, rank);
+        spawning.add(rank);
+        mpi.connect(rank.connection);
+    }
+
+    @Override
+    public void signal(RankId id, Signal signal, long first, long second) {
+        rankOf(id).signal(signal, first, second);
+    }
+
+    @Override
+    public void kill(RankId id) {
+        rankOf(id).order("KILL");
+    }
+
+    @Override
+    public void release(RankId id) {
+        requireNonNull(ranks.remove(id)).release();
+        FileUtils.deleteQuietly(RankCommand.stagingOf(folder.live(), id).toFile());
+    }
+
+    @Override
+    public Optional<Path> log(RankId id) {
+        return Optional.of(command.logOf(id));
+    }
+
+    @Override
+    public int poll(Listener listener, long nowNanos) {
+        if (nowNanos - pollAtNanos >= 0) {
+            pollAtNanos = nowNanos + POLL_INTERVAL_NANOS;
+            lifeline.poll();
+        }
+        for (Runnable action = fromMpi.poll(); action != null; action = fromMpi.poll()) {
+            action.run();
+        }
+        if (nowNanos - checkAtNanos >= 0) {
+            checkAtNanos = nowNanos + CHECK_INTERVAL_NANOS;
+            ranks.values().forEach(rank -> rank.checkDeadline(nowNanos));
+            watchMpi(nowNanos);
+        }
+        int count = news.size();
+        while (!news.isEmpty()) {
+            news.remove().accept(listener);
+        }
+        return count;
+    }
+
+    @Override
+    public void sleep(long nanos) {
+        // A poll of the sockets uses up the selector's own wake-up, so it is remembered here too.
+        if (!woken.getAndSet(false)) {
+            lifeline.awaitNews(nanos);
+            woken.set(false);
+        }
+        pollAtNanos = System.nanoTime();
+    }
+
+    @Override
+    public void wake() {
+        woken.set(true);
+        lifeline.wake();
+    }
+
+    /** A spawn that is under way is let finish: mpiexec would hang on a child that never reaches MPI_Init. */
+    @Override
+    public void close() {
+        Farewell farewell = new Farewell();
+        ranks.values().removeIf(rank -> rank.connection.cancelIfQueued());
+        ranks.values().stream().filter(RankProcess::hasJoined).forEach(farewell::sendOff);
+        long deadline =
+                System.nanoTime() + settings.duration(Setting.RANK_TIMEOUT).toNanos();
+        while (!ranks.values().stream().allMatch(RankProcess::hasEnded) && System.nanoTime() - deadline < 0) {
+            sleep(CHECK_INTERVAL_NANOS);
+            poll(farewell, System.nanoTime());
+            farewell.dismissTheSilent();
+        }
+        ranks.values().forEach(RankProcess::release);
+        lifeline.close();
+    }
+
+    @Override
+    public void setFrozen(RankId id, boolean frozen) {
+        rankOf(id).order(frozen ? "STOP" : "CONT");
+    }
+
+    @Override
+    public boolean isHostNode(String node) {
+        return ThisNode.isNamed(node);
+    }
+
+    @Override
+    public void setLinkCut(String node, boolean cut) {
+        HostSabotage.switchLink(requireNonNull(launch), node, cut);
+    }
+
+    @Override
+    public void loseNode(String node) {
+        ranks.values().stream().filter(rank -> rank.node.equals(node)).forEach(rank -> rank.order("KILL_NODE"));
+    }
+
+    @Override
+    public void killHost() {
+        HostSabotage.killHost();
+    }
+
+    @Override
+    public void killMpiexec() {
+        HostSabotage.killMpiexec();
+    }
+
+    private void runOnLoop(Runnable action) {
+        fromMpi.add(action);
+        wake();
+    }
+
+    private Line.@Nullable Reader admit(Hello hello, Line line) {
+        RankProcess rank = ranks.get(hello.rank());
+        return rank == null || rank.hasEnded() ? null : rank.attach(hello, line);
+    }
+
+    private void watchMpi(long nowNanos) {
+        while (!spawning.isEmpty() && spawning.element().connection.isPastSpawn()) {
+            spawning.remove();
+        }
+        RankProcess rank = spawning.peek();
+        watchdog.observe(nowNanos, mpi.beats(), rank != null && rank.hasEnded());
+        if (watchdog.isHopeless()) {
+            haltStuck(rank);
+        } else if (watchdog.isOverdue() && rank != null && killedAsOverdue.add(rank.id)) {
+            rank.order("KILL");
+        }
+    }
+
+    private void haltStuck(@Nullable RankProcess spawned) {
+        String reason = spawned == null
+                ? "the host is stuck in an MPI call"
+                : "the host is stuck in the spawn of rank " + spawned.id.number() + " on " + spawned.node
+                        + (spawned.hasEnded() ? ", which has died (" + spawned.cause() + ")" : "");
+        if (launch == null) {
+            notices.error(reason + ", and halts. Resume the run with -Doffload.dir=" + folder.path()
+                    + ", or start it with `offload run`, which does that by itself.");
+        } else {
+            launch.add(LaunchFolder.Fact.RELAUNCH_REASON, reason);
+        }
+        Runtime.getRuntime().halt(RELAUNCH_STATUS);
+    }
+
+    private RankProcess rankOf(RankId id) {
+        return requireNonNull(ranks.get(id));
+    }
+
+    /** Stands in for the loop while the ranks leave. */
+    private final class Farewell implements Listener {
+        private final Map<RankId, Long> unansweredSinceNanos = new HashMap<>();
+
+        void sendOff(RankProcess rank) {
+            unansweredSinceNanos.put(rank.id, System.nanoTime());
+            rank.signal(Signal.PING, 0, 0);
+            rank.signal(Signal.QUIT, 0, 0);
+        }
+
+        void dismissTheSilent() {
+            unansweredSinceNanos.forEach((id, since) -> {
+                if (System.nanoTime() - since >= QUIT_ANSWER_NANOS) {
+                    rankOf(id).release();
+                }
+            });
+        }
+
+        @Override
+        public void onJoined(RankId id, Link link) {
+            sendOff(rankOf(id));
+        }
+
+        @Override
+        public void onSignal(RankId id, Signal signal, long first, long second) {
+            unansweredSinceNanos.remove(id);
+            if (signal == Signal.REACHED) {
+                signal(id, Signal.GO, 0, 0);
+            }
+        }
+
+        @Override
+        public void onEnded(RankId id, String cause) {
+            unansweredSinceNanos.remove(id);
+        }
+    }
+}

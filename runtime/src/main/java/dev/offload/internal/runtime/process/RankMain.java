@@ -1,0 +1,80 @@
+package dev.offload.internal.runtime.process;
+
+import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.mpi.HostConnection;
+import dev.offload.internal.runtime.rank.RankControl;
+import dev.offload.internal.runtime.rank.RankLoop;
+import dev.offload.internal.runtime.rank.RankSetup;
+import dev.offload.internal.runtime.wire.Link;
+import dev.offload.internal.runtime.wire.Signal;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+
+/** Where a rank's JVM starts. Its keeper gives it the arguments. */
+public final class RankMain {
+    private final RankLifeline lifeline;
+    private final RankControl control;
+    private final HostConnection connection;
+
+    private RankMain(RankLifeline lifeline) {
+        this.lifeline = lifeline;
+        control = new RankControl(lifeline, Thread.currentThread());
+        connection = new HostConnection(control::wake, () -> lifeline.on(Signal.WAKE, 0, 0));
+    }
+
+    public static void main(String[] args) {
+        try {
+            if (args[0].equals("--stand-in")) {
+                HostConnection.decline();
+            } else {
+                start(List.of(args).iterator());
+            }
+        } catch (Throwable e) {
+            e.printStackTrace();
+            Runtime.getRuntime().halt(1);
+        }
+        // Not halt, so that the program's shutdown hooks run. MPI_Finalize is left out: it can crash after a loss.
+        System.exit(0);
+    }
+
+    private static void start(Iterator<String> args) throws IOException {
+        Path live = Path.of(args.next());
+        Path scratch = Path.of(args.next());
+        InetSocketAddress host = new InetSocketAddress(args.next(), Integer.parseInt(args.next()));
+        RankId id = new RankId(Integer.parseInt(args.next()), Integer.parseInt(args.next()));
+        RankSetup setup = new RankSetup(
+                id.number(),
+                args.next(),
+                Integer.parseInt(args.next()),
+                scratch,
+                RankCommand.stagingOf(live, id),
+                ClassLoader.getSystemClassLoader());
+        int traps = Integer.parseInt(args.next());
+        byte[] hello = new Hello(false, id).toBytes(Files.readAllBytes(live.resolve(RankCommand.TOKEN_FILE)));
+        new RankMain(new RankLifeline(host, hello, Integer.parseInt(args.next()))).run(setup, traps);
+    }
+
+    private void run(RankSetup setup, int traps) throws IOException {
+        lifeline.listen(this::onSignal);
+        control.pass(FaultPoint.RANK_START, traps, 0);
+        // Tells the keeper that another JVM could no longer take this one's place.
+        Files.createFile(setup.scratch().resolve("in-mpi"));
+        Link link = connection.open(point -> control.pass(point, traps, 0));
+        new RankLoop(setup, link, control).run();
+    }
+
+    private void onSignal(Signal signal, long first, long second) {
+        if (signal == Signal.QUIT && control.isRunningATask()) {
+            RankLifeline.halt();
+        }
+        if (signal == Signal.WAKE) {
+            connection.wake();
+        }
+        control.on(signal, first, second);
+    }
+}

@@ -1,0 +1,241 @@
+package dev.offload.internal.runtime.process;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.host.Ranks;
+import dev.offload.internal.runtime.mpi.RankConnection;
+import dev.offload.internal.runtime.mpi.SpawnRequest;
+import dev.offload.internal.runtime.wire.Link;
+import dev.offload.internal.runtime.wire.Signal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the host knows of one rank's processes, from three sources: the JVM's line, the keeper's line and MPI. It turns
+ * these into one "joined" at most, and one "ended".
+ */
+final class RankProcess {
+    /** How long the rest of the news of a death may take, once the first has come. */
+    private static final long END_NANOS = 1_000_000_000;
+
+    private static final long NEVER = Long.MAX_VALUE;
+
+    final RankId id;
+    final String node;
+    final RankConnection connection;
+    private final Path log;
+    private final Consumer<Runnable> toLoop;
+    private final Queue<Consumer<Ranks.Listener>> news;
+
+    private volatile @Nullable Line jvm;
+    private @Nullable Line keeper;
+    private boolean keeperCame;
+    private @Nullable Link link;
+    private @Nullable String endedWith;
+    private @Nullable String mpiError;
+    private boolean joined;
+    private boolean ended;
+    private long endByNanos = NEVER;
+
+    /**
+     * Describes a rank that is yet to be spawned.
+     *
+     * @param toLoop runs an action on the host's loop
+     * @param news what the loop is to be told, in order
+     */
+    RankProcess(
+            RankId id,
+            SpawnRequest spawn,
+            Path log,
+            Consumer<Runnable> toLoop,
+            Runnable wakeLoop,
+            Queue<Consumer<Ranks.Listener>> news) {
+        this.id = id;
+        this.log = log;
+        this.toLoop = toLoop;
+        this.news = news;
+        node = spawn.node();
+        connection = new RankConnection(
+                spawn, wakeLoop, () -> signal(Signal.WAKE, 0, 0), this::onConnected, this::onMpiError);
+    }
+
+    boolean hasJoined() {
+        return joined;
+    }
+
+    boolean hasEnded() {
+        return ended;
+    }
+
+    /** For any thread. */
+    void signal(Signal signal, long first, long second) {
+        Line line = jvm;
+        if (line != null) {
+            ByteBuffer frame = ByteBuffer.allocate(Signal.FRAME_BYTES);
+            signal.writeTo(frame, first, second);
+            line.send(frame.flip());
+        }
+    }
+
+    /** One of the orders in the keeper's script. */
+    void order(String order) {
+        if (keeper != null) {
+            keeper.send(US_ASCII.encode(order + "\n"));
+        }
+    }
+
+    Line.Reader attach(Hello hello, Line line) {
+        Line.Reader reader;
+        if (hello.fromKeeper()) {
+            keeper = line;
+            keeperCame = true;
+            reader = new FromKeeper();
+        } else {
+            jvm = line;
+            reader = new FromJvm(line);
+        }
+        conclude();
+        return reader;
+    }
+
+    void checkDeadline(long nowNanos) {
+        if (endByNanos != NEVER && nowNanos - endByNanos >= 0) {
+            end();
+        }
+    }
+
+    /** The keeper kills whatever is left when its line closes. */
+    void release() {
+        ended = true;
+        Stream.of(jvm, keeper).filter(Objects::nonNull).forEach(Line::close);
+        connection.release();
+    }
+
+    private void onConnected(Link connected) {
+        toLoop.accept(() -> {
+            link = connected;
+            conclude();
+        });
+    }
+
+    private void onMpiError(String error) {
+        toLoop.accept(() -> {
+            mpiError = error;
+            if (link != null) {
+                order("DISMISS");
+            }
+            onDying();
+        });
+    }
+
+    private void onDying() {
+        endByNanos = Math.min(endByNanos, System.nanoTime() + END_NANOS);
+        conclude();
+    }
+
+    private void conclude() {
+        boolean refused = mpiError != null && !keeperCame;
+        if ((endedWith != null && jvm == null) || refused) {
+            end();
+        } else if (!joined && !ended && link != null && jvm != null && keeper != null) {
+            joined = true;
+            Link ready = link;
+            news.add(loop -> loop.onJoined(id, ready));
+        }
+    }
+
+    private void end() {
+        if (!ended) {
+            ended = true;
+            String cause = cause();
+            news.add(loop -> loop.onEnded(id, cause));
+        }
+    }
+
+    String cause() {
+        String cause = endedWith != null ? endedWith : Objects.requireNonNullElse(mpiError, "its lifeline closed");
+        return joined ? cause : cause + startOfLog();
+    }
+
+    private String startOfLog() {
+        try (InputStream in = Files.newInputStream(log)) {
+            String lines = new String(in.readNBytes(400), UTF_8)
+                    .lines()
+                    .filter(line -> !line.isBlank())
+                    .limit(3)
+                    .collect(Collectors.joining(" / "));
+            return lines.isEmpty() ? "" : ", with \"" + lines + "\" in " + log;
+        } catch (IOException neverStarted) {
+            return "";
+        }
+    }
+
+    private final class FromJvm implements Line.Reader {
+        private final Line line;
+
+        FromJvm(Line line) {
+            this.line = line;
+        }
+
+        @Override
+        public void onBytes(ByteBuffer bytes) {
+            while (bytes.remaining() >= Signal.FRAME_BYTES) {
+                Signal.deliver(bytes, this::onSignal);
+            }
+        }
+
+        private void onSignal(Signal signal, long first, long second) {
+            if (signal == Signal.WAKE) {
+                connection.wake();
+            } else if (!ended) {
+                news.add(loop -> loop.onSignal(id, signal, first, second));
+            }
+        }
+
+        /** Before it has joined, the keeper may start another JVM. */
+        @Override
+        public void onClosed() {
+            if (line.equals(jvm)) {
+                jvm = null;
+            }
+            if (link != null) {
+                onDying();
+            }
+            conclude();
+        }
+    }
+
+    private final class FromKeeper implements Line.Reader {
+        /** It says one thing: the JVM's exit status, on a line. */
+        @Override
+        public void onBytes(ByteBuffer bytes) {
+            if (bytes.hasRemaining() && bytes.get(bytes.limit() - 1) == '\n') {
+                endedWith = ExitStatus.describe(
+                        Integer.parseInt(US_ASCII.decode(bytes).toString().strip()));
+                onDying();
+            }
+        }
+
+        @Override
+        public void onClosed() {
+            keeper = null;
+            if (endedWith == null) {
+                endedWith = "its keeper was killed";
+                signal(Signal.QUIT, 0, 0);
+                onDying();
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.offload.internal.runtime.rank;
+
+import dev.offload.internal.runtime.codec.FileDigest;
+import dev.offload.internal.runtime.folder.Disk;
+import dev.offload.internal.runtime.wire.StagedFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.commons.io.FileUtils;
+
+/** The scratch folder and the output files of one attempt. Nothing touches the disk until the task asks. */
+final class AttemptFiles {
+    private final RankSetup rank;
+    private final long attempt;
+    private final Map<Path, Path> stagedByTarget = new LinkedHashMap<>();
+
+    AttemptFiles(RankSetup rank, long attempt) {
+        this.rank = rank;
+        this.attempt = attempt;
+    }
+
+    Path scratch() {
+        return create(folderIn(rank.scratch()));
+    }
+
+    /** The staged file has the target's name, because some writers choose a format by it. */
+    Path stage(Path target) {
+        Path absolute = target.toAbsolutePath().normalize();
+        Path folder = folderIn(rank.staging()).resolve(String.valueOf(stagedByTarget.size()));
+        return stagedByTarget.computeIfAbsent(absolute, key -> create(folder).resolve(key.getFileName()));
+    }
+
+    List<StagedFile> sealOutputs() throws IOException {
+        List<StagedFile> files = new ArrayList<>();
+        for (Map.Entry<Path, Path> output : stagedByTarget.entrySet()) {
+            Path staged = output.getValue();
+            if (!Files.isRegularFile(staged)) {
+                throw new IOException("the task did not write its output file " + output.getKey());
+            }
+            Disk.sync(staged);
+            files.add(new StagedFile(staged, output.getKey(), FileDigest.of(staged)));
+        }
+        return files;
+    }
+
+    void cleanUp(boolean keepOutputs) {
+        FileUtils.deleteQuietly(folderIn(rank.scratch()).toFile());
+        if (!keepOutputs) {
+            FileUtils.deleteQuietly(folderIn(rank.staging()).toFile());
+        }
+    }
+
+    private Path folderIn(Path parent) {
+        return parent.resolve("attempt-" + attempt);
+    }
+
+    private static Path create(Path folder) {
+        try {
+            return Disk.createPrivateFolder(folder);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,144 @@
+package dev.offload.internal.runtime.rank;
+
+import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.runtime.wire.Signal;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
+/**
+ * What the host's signals do to a rank. They arrive on the lifeline's thread, while the task thread may be busy.
+ *
+ * <p>The lock is all but never contended. It is there so that an attempt is either begun or recalled, and so that an
+ * interrupt can only hit the attempt that it was meant for.
+ */
+public final class RankControl implements Signal.Receiver {
+    private static final long NONE = 0;
+
+    private final Signal.Receiver host;
+    private final Thread taskThread;
+    private long takenOrSkippedUpTo;
+    private long running = NONE;
+    private volatile long cancelled = NONE;
+    private volatile boolean saved;
+    private volatile boolean mayGo;
+    private volatile boolean paused;
+    private volatile boolean stopped;
+
+    public RankControl(Signal.Receiver host, Thread taskThread) {
+        this.host = host;
+        this.taskThread = taskThread;
+    }
+
+    @Override
+    public void on(Signal signal, long first, long second) {
+        switch (signal) {
+            case PING -> host.on(Signal.PONG, 0, 0);
+            case RECALL -> host.on(Signal.RECALLED, skipUpTo(first), first);
+            case STOP -> cancel(first, second == 1);
+            case SAVED -> saved = true;
+            case GO -> mayGo = true;
+            case QUIT -> stop();
+            default -> {}
+        }
+        wake();
+    }
+
+    public void wake() {
+        LockSupport.unpark(taskThread);
+    }
+
+    /** Holds the task thread at its next step, as a stand-in for SIGSTOP where ranks are threads. */
+    public void setPaused(boolean paused) {
+        this.paused = paused;
+        wake();
+    }
+
+    /** Ends the task thread at its next step. */
+    public synchronized void stop() {
+        stopped = true;
+        cancel(running, true);
+        wake();
+    }
+
+    public synchronized boolean isRunningATask() {
+        return running != NONE;
+    }
+
+    /** If a trap is set at this point, tells the host, and waits while it injects its fault. */
+    public void pass(FaultPoint point, int traps, long attempt) {
+        if ((traps & point.bit()) != 0) {
+            mayGo = false;
+            host.on(Signal.REACHED, attempt, point.bit());
+            parkUntil(() -> mayGo);
+        }
+    }
+
+    /** False if the attempt was recalled. */
+    synchronized boolean begin(long attempt) {
+        if (stopped) {
+            throw new RankStopped();
+        }
+        if (attempt <= takenOrSkippedUpTo) {
+            return false;
+        }
+        takenOrSkippedUpTo = attempt;
+        running = attempt;
+        return true;
+    }
+
+    synchronized void end() {
+        running = NONE;
+        Thread.interrupted();
+    }
+
+    void announce(long attempt) {
+        host.on(Signal.TAKEN, attempt, 0);
+    }
+
+    boolean isCancelled(long attempt) {
+        return cancelled == attempt;
+    }
+
+    /** The host does not answer the save of a cancelled attempt. */
+    void awaitSave(long attempt, Runnable send) {
+        saved = false;
+        send.run();
+        parkUntil(() -> saved || isCancelled(attempt));
+    }
+
+    void step() {
+        if (paused || stopped) {
+            parkUntil(() -> true);
+        }
+    }
+
+    /** Needs no deadline: if the host dies, the lifeline closes and ends the rank. */
+    void parkUntil(BooleanSupplier condition) {
+        boolean interrupted = false;
+        while (!stopped && (paused || !condition.getAsBoolean())) {
+            LockSupport.park(this);
+            interrupted |= Thread.interrupted();
+        }
+        if (stopped) {
+            throw new RankStopped();
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private synchronized long skipUpTo(long attempt) {
+        long before = takenOrSkippedUpTo;
+        takenOrSkippedUpTo = Math.max(before, attempt);
+        return before;
+    }
+
+    private synchronized void cancel(long attempt, boolean interrupt) {
+        if (attempt == running && attempt != NONE) {
+            cancelled = attempt;
+            if (interrupt) {
+                taskThread.interrupt();
+            }
+        }
+    }
+}

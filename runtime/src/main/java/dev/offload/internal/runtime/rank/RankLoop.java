@@ -1,0 +1,141 @@
+package dev.offload.internal.runtime.rank;
+
+import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.ArgumentShape;
+import dev.offload.internal.runtime.wire.Link;
+import dev.offload.internal.runtime.wire.Report;
+import dev.offload.internal.runtime.wire.StagedFile;
+import dev.offload.internal.runtime.wire.TaskHeader;
+import dev.offload.internal.runtime.wire.Texts;
+import dev.offload.internal.runtime.wire.Thrown;
+import java.nio.IntBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the tasks that the host sends, one after another. It is the same whether the rank is a process or a thread. */
+public final class RankLoop {
+    private final RankSetup setup;
+    private final RankControl control;
+    private final TaskStream tasks;
+    private final Reporter reporter;
+    private final RankMethods methods;
+    private final RankLocals locals = new RankLocals();
+    private final Codec codec;
+
+    public RankLoop(RankSetup setup, Link link, RankControl control) {
+        this.setup = setup;
+        this.control = control;
+        tasks = new TaskStream(link.reader(), control);
+        reporter = new Reporter(link, control);
+        methods = new RankMethods(setup.loader());
+        codec = new Codec(setup.loader());
+    }
+
+    /** Returns when the rank is stopped. */
+    public void run() {
+        try {
+            while (true) {
+                runNext();
+            }
+        } catch (RankStopped stopped) {
+            control.end();
+            locals.close();
+        }
+    }
+
+    private void runNext() {
+        TaskHeader task = tasks.nextTask();
+        if (task.has(TaskHeader.NAMES_METHOD)) {
+            methods.define(task.method(), tasks.nextPayload());
+        }
+        control.step();
+        if (control.begin(task.attempt())) {
+            reporter.reportTaken(task);
+            attempt(task);
+        }
+        tasks.skipRestOfTask();
+    }
+
+    private void attempt(TaskHeader task) {
+        long startNanos = System.nanoTime();
+        AttemptContext context = new AttemptContext(setup, locals, control, reporter, codec, task);
+        Report verdict = Report.THREW;
+        Payload outcome;
+        List<StagedFile> outputs = List.of();
+        // Says whose fault an exception is. Null while the task's own code runs.
+        String stage = "could not read its arguments";
+        try {
+            @Nullable Object[] arguments = readArguments(task, context);
+            control.pass(FaultPoint.TASK_START, task.flags(), task.attempt());
+            if (task.has(TaskHeader.TIMED)) {
+                reporter.report(Report.RUNNING, task, 0, Payload.EMPTY);
+            }
+            stage = null;
+            Object result = methods.invoke(task.method(), context, arguments);
+            stage = "could not return its result";
+            context.passMidway();
+            control.end();
+            outcome = codec.encode(result);
+            outputs = context.sealOutputs();
+            verdict = Report.RETURNED;
+        } catch (Throwable thrown) {
+            control.step();
+            control.end();
+            outcome = describe(stage, thrown).pack();
+        } finally {
+            context.end(verdict == Report.RETURNED);
+        }
+        for (StagedFile output : outputs) {
+            reporter.report(Report.OUTPUT, task, 0, output.pack());
+        }
+        reporter.report(verdict, task, System.nanoTime() - startNanos, outcome);
+    }
+
+    private static Thrown describe(@Nullable String stage, Throwable thrown) {
+        if (stage == null) {
+            return Thrown.of(thrown);
+        }
+        return Thrown.of(stage + ": " + (thrown instanceof Error ? thrown : thrown.getMessage()), thrown);
+    }
+
+    private @Nullable Object[] readArguments(TaskHeader task, AttemptContext context) {
+        if (task.has(TaskHeader.HAS_SAVE)) {
+            context.startFrom(tasks.nextPayload());
+        }
+        IntBuffer shape = task.has(TaskHeader.HAS_SHAPE)
+                ? Texts.unpack(tasks.nextPayload()).asIntBuffer()
+                : null;
+        tasks.nextPart();
+        control.pass(FaultPoint.INPUT_TRANSFER, task.flags(), task.attempt());
+        @Nullable Object[] plain = codec.decodeAll(tasks);
+        if (shape == null) {
+            return plain;
+        }
+        Iterator<@Nullable Object> plainValues = Arrays.asList(plain).iterator();
+        List<@Nullable Object> arguments = new ArrayList<>();
+        while (shape.hasRemaining()) {
+            arguments.add(readValue(shape, plainValues));
+        }
+        return arguments.toArray();
+    }
+
+    private @Nullable Object readValue(IntBuffer shape, Iterator<@Nullable Object> plainValues) {
+        int kind = shape.get();
+        if (kind == ArgumentShape.PLAIN) {
+            return plainValues.next();
+        }
+        if (kind == ArgumentShape.RESULT) {
+            return codec.decode(tasks.nextPart());
+        }
+        List<@Nullable Object> list = new ArrayList<>(kind);
+        while (list.size() < kind) {
+            list.add(readValue(shape, plainValues));
+        }
+        return list;
+    }
+}

@@ -1,0 +1,106 @@
+package dev.offload.internal.runtime.rank;
+
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Patience;
+import dev.offload.internal.runtime.wire.RingReader;
+import dev.offload.internal.runtime.wire.TaskHeader;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The task thread's blocking view of the ring from the host. As a stream, it is the current part of a task. */
+final class TaskStream extends InputStream {
+    private final RingReader ring;
+    private final RankControl control;
+    private final ByteBuffer fields = ByteBuffer.allocate(TaskHeader.BYTES);
+    private final Patience patience = new Patience();
+    private int partsLeft;
+    private long bytesLeftInPart;
+
+    TaskStream(RingReader ring, RankControl control) {
+        this.ring = ring;
+        this.control = control;
+    }
+
+    TaskHeader nextTask() {
+        TaskHeader header = TaskHeader.readFrom(readFields(TaskHeader.BYTES));
+        partsLeft = header.parts() + (header.has(TaskHeader.NAMES_METHOD) ? 1 : 0);
+        return header;
+    }
+
+    TaskStream nextPart() {
+        skipRestOfPart();
+        partsLeft--;
+        bytesLeftInPart = readFields(Long.BYTES).getLong();
+        return this;
+    }
+
+    /** The next part, whole. */
+    Payload nextPayload() {
+        nextPart();
+        List<byte[]> chunks = new ArrayList<>();
+        while (bytesLeftInPart > 0) {
+            byte[] chunk = new byte[(int) Math.min(bytesLeftInPart, Payload.MAX_CHUNK_BYTES)];
+            int filled = 0;
+            while (filled < chunk.length) {
+                filled += read(chunk, filled, chunk.length - filled);
+            }
+            chunks.add(chunk);
+        }
+        return Payload.of(chunks);
+    }
+
+    void skipRestOfTask() {
+        while (partsLeft > 0) {
+            nextPart();
+        }
+        skipRestOfPart();
+    }
+
+    @Override
+    public int read() {
+        if (bytesLeftInPart == 0) {
+            return -1;
+        }
+        bytesLeftInPart--;
+        return readFields(1).get() & 0xFF;
+    }
+
+    @Override
+    public int read(byte[] into, int offset, int length) {
+        if (bytesLeftInPart == 0 || length == 0) {
+            return length == 0 ? 0 : -1;
+        }
+        awaitBytes(1);
+        int count = ring.read(into, offset, (int) Math.min(length, bytesLeftInPart));
+        bytesLeftInPart -= count;
+        return count;
+    }
+
+    private void skipRestOfPart() {
+        while (bytesLeftInPart > 0) {
+            awaitBytes(1);
+            bytesLeftInPart -= ring.skip(bytesLeftInPart);
+        }
+    }
+
+    private ByteBuffer readFields(int bytes) {
+        awaitBytes(bytes);
+        ring.read(fields.array(), 0, bytes);
+        return fields.clear();
+    }
+
+    private void awaitBytes(int bytes) {
+        patience.onWork();
+        while (!ring.has(bytes)) {
+            if (!patience.lookOn()) {
+                control.parkUntil(() -> {
+                    ring.setAsleep(true);
+                    return ring.has(bytes);
+                });
+                ring.setAsleep(false);
+            }
+        }
+    }
+}

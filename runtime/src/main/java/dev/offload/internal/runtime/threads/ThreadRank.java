@@ -1,0 +1,80 @@
+package dev.offload.internal.runtime.threads;
+
+import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.host.Ranks;
+import dev.offload.internal.runtime.rank.RankControl;
+import dev.offload.internal.runtime.rank.RankLoop;
+import dev.offload.internal.runtime.rank.RankSetup;
+import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.wire.Link;
+import dev.offload.internal.runtime.wire.Ring;
+import dev.offload.internal.runtime.wire.Signal;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A rank that is a thread. Signals are method calls; while it is frozen they wait, as they would in a socket. */
+final class ThreadRank {
+    final String node;
+    final Path staging;
+    final Thread thread;
+    final RankControl control;
+    private final RankId id;
+    private final Consumer<Consumer<Ranks.Listener>> toHost;
+    private final List<Runnable> heldSignals = new ArrayList<>();
+    private boolean frozen;
+    private boolean killed;
+
+    ThreadRank(RankId id, RankSetup setup, int traps, Consumer<Consumer<Ranks.Listener>> toHost, Runnable wakeHost) {
+        this.id = id;
+        this.toHost = toHost;
+        node = setup.node();
+        staging = setup.staging();
+        thread = Daemons.create("offload-rank-" + id, () -> run(setup, traps, wakeHost));
+        thread.setContextClassLoader(setup.loader());
+        control = new RankControl(
+                (signal, first, second) -> toHost.accept(host -> host.onSignal(id, signal, first, second)), thread);
+    }
+
+    void signal(Signal signal, long first, long second) {
+        if (frozen) {
+            heldSignals.add(() -> control.on(signal, first, second));
+        } else {
+            control.on(signal, first, second);
+        }
+    }
+
+    void setFrozen(boolean frozen) {
+        this.frozen = frozen;
+        control.setPaused(frozen);
+        if (!frozen) {
+            heldSignals.forEach(Runnable::run);
+            heldSignals.clear();
+        }
+    }
+
+    /** A task that ignores the interrupt runs on, but nothing more is heard of it. */
+    void kill() {
+        if (!killed) {
+            killed = true;
+            control.stop();
+            toHost.accept(host -> host.onEnded(id, "killed"));
+        }
+    }
+
+    private void run(RankSetup setup, int traps, Runnable wakeHost) {
+        try {
+            for (FaultPoint point : FaultPoint.values()) {
+                control.pass(point, traps, 0);
+            }
+            Ring down = Ring.allocate();
+            Ring up = Ring.allocate();
+            toHost.accept(host -> host.onJoined(id, new Link(up, down, control::wake, true)));
+            new RankLoop(setup, new Link(down, up, wakeHost, true), control).run();
+        } catch (RuntimeException | Error e) {
+            toHost.accept(host -> host.onEnded(id, e.toString()));
+        }
+    }
+}

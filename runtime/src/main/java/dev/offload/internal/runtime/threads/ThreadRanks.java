@@ -1,0 +1,181 @@
+package dev.offload.internal.runtime.threads;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.fault.SabotagedRanks;
+import dev.offload.internal.runtime.host.HostKilled;
+import dev.offload.internal.runtime.rank.RankSetup;
+import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/** In-process ranks, for the IDE and unit tests. They use the same rings, loops and serialization as processes do. */
+public final class ThreadRanks implements SabotagedRanks {
+    private record News(RankId about, Consumer<Listener> delivery) {}
+
+    private final Map<RankId, ThreadRank> ranks = new HashMap<>();
+    private final Queue<News> news = new ConcurrentLinkedQueue<>();
+    private final Set<String> cutNodes = new HashSet<>();
+    private final Semaphore alarm = new Semaphore(0);
+    private final Settings settings;
+    private final Path live;
+    private final ClassLoader loader;
+    private final @Nullable LaunchFolder launch;
+
+    public ThreadRanks(Settings settings, Path live, ClassLoader loader, @Nullable LaunchFolder launch) {
+        this.settings = settings;
+        this.live = live;
+        this.loader = loader;
+        this.launch = launch;
+    }
+
+    @Override
+    public void spawn(RankId id, String node, int traps, boolean doomed) {
+        Path folder = live.resolve("rank-" + id);
+        RankSetup setup = new RankSetup(
+                id.number(), node, settings.count(Setting.CORES_PER_RANK), folder.resolve("scratch"), folder, loader);
+        ThreadRank rank = new ThreadRank(id, setup, traps, delivery -> post(id, delivery), this::wake);
+        ranks.put(id, rank);
+        if (doomed) {
+            post(id, host -> host.onEnded(id, "injected spawn failure"));
+        } else {
+            rank.setFrozen(cutNodes.contains(node));
+            rank.thread.start();
+        }
+    }
+
+    @Override
+    public void signal(RankId id, Signal signal, long first, long second) {
+        rankOf(id).signal(signal, first, second);
+    }
+
+    @Override
+    public void kill(RankId id) {
+        if (!cutNodes.contains(rankOf(id).node)) {
+            rankOf(id).kill();
+        }
+    }
+
+    @Override
+    public void release(RankId id) {
+        ThreadRank rank = requireNonNull(ranks.remove(id));
+        rank.control.stop();
+        FileUtils.deleteQuietly(rank.staging.toFile());
+    }
+
+    @Override
+    public Optional<Path> log(RankId id) {
+        return Optional.empty();
+    }
+
+    @Override
+    public int poll(Listener listener, long nowNanos) {
+        int count = 0;
+        for (News next = news.poll(); next != null; next = news.poll()) {
+            if (ranks.containsKey(next.about())) {
+                next.delivery().accept(listener);
+            }
+            count++;
+        }
+        return count;
+    }
+
+    @Override
+    public void sleep(long nanos) {
+        try {
+            if (alarm.tryAcquire(nanos, TimeUnit.NANOSECONDS)) {
+                alarm.drainPermits();
+            }
+        } catch (InterruptedException e) {
+            throw new OffloadException("the host's thread was interrupted", e);
+        }
+    }
+
+    @Override
+    public void wake() {
+        alarm.release();
+    }
+
+    /** Waits only for idle ranks, which close their rank-local state. A busy one may never return. */
+    @Override
+    public void close() {
+        List<ThreadRank> idle = ranks.values().stream()
+                .filter(rank -> !rank.control.isRunningATask())
+                .toList();
+        ranks.values().forEach(rank -> rank.control.stop());
+        long deadline =
+                System.nanoTime() + settings.duration(Setting.RANK_TIMEOUT).toNanos();
+        try {
+            for (ThreadRank rank : idle) {
+                TimeUnit.NANOSECONDS.timedJoin(rank.thread, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    @Override
+    public void setFrozen(RankId id, boolean frozen) {
+        rankOf(id).setFrozen(frozen);
+    }
+
+    /** Nodes are only names here. The first is the host's. */
+    @Override
+    public boolean isHostNode(String node) {
+        return settings.nodes().isEmpty() || settings.nodes().get(0).name().equals(node);
+    }
+
+    @Override
+    public void setLinkCut(String node, boolean cut) {
+        if (cut) {
+            cutNodes.add(node);
+        } else {
+            cutNodes.remove(node);
+        }
+        ranks.values().stream().filter(rank -> rank.node.equals(node)).forEach(rank -> rank.setFrozen(cut));
+    }
+
+    /** As under mpiexec, which ends the whole job when it loses a node. */
+    @Override
+    public void loseNode(String node) {
+        requireNonNull(launch).add(LaunchFolder.Fact.LOST_NODES, node);
+        killHost();
+    }
+
+    @Override
+    public void killHost() {
+        requireNonNull(launch).add(LaunchFolder.Fact.RELAUNCH_REASON, "the host was killed");
+        throw new HostKilled();
+    }
+
+    @Override
+    public void killMpiexec() {
+        killHost();
+    }
+
+    private void post(RankId about, Consumer<Listener> delivery) {
+        news.add(new News(about, delivery));
+        wake();
+    }
+
+    private ThreadRank rankOf(RankId id) {
+        return requireNonNull(ranks.get(id));
+    }
+}

@@ -1,0 +1,10 @@
+package dev.offload.internal.runtime.wire;
+
+/** Says how plain values and the results of inputs make up the arguments: an int for each, lists in prefix order. */
+public final class ArgumentShape {
+    public static final int PLAIN = -1;
+    public static final int RESULT = -2;
+    // Any other int is the size of a list, whose items follow.
+
+    private ArgumentShape() {}
+}

@@ -1,0 +1,18 @@
+package dev.offload.internal.runtime.wire;
+
+/** The runtime's threads never keep a JVM alive: when {@code main} dies, so does the run. */
+public final class Daemons {
+    private Daemons() {}
+
+    public static Thread create(String name, Runnable body) {
+        Thread thread = new Thread(body, name);
+        thread.setDaemon(true);
+        return thread;
+    }
+
+    public static Thread start(String name, Runnable body) {
+        Thread thread = create(name, body);
+        thread.start();
+        return thread;
+    }
+}

@@ -1,0 +1,44 @@
+package dev.offload.internal.runtime.wire;
+
+import java.nio.ByteBuffer;
+
+/**
+ * What begins a task in the ring to a rank. Parts follow, each after its length as a long: the method's name (only the
+ * first time), the last save (if any), the shape of the arguments (unless they are all plain), the plain values, and
+ * the result of each input.
+ *
+ * @param flags the bits below, and those of the fault points at which to stop
+ */
+public record TaskHeader(long attempt, long seed, int number, int method, int inputs, int flags) {
+    public static final int BYTES = 2 * Long.BYTES + 4 * Integer.BYTES;
+
+    public static final int NAMES_METHOD = 1 << 24;
+    public static final int HAS_SAVE = 1 << 25;
+    public static final int HAS_SHAPE = 1 << 26;
+    /** Say on the lifeline that the attempt has begun. */
+    public static final int ANNOUNCE = 1 << 27;
+    /** Report when the task's own code begins. */
+    public static final int TIMED = 1 << 28;
+
+    public boolean has(int flag) {
+        return (flags & flag) != 0;
+    }
+
+    /** How many parts follow, the method's name aside. */
+    public int parts() {
+        return Integer.bitCount(flags & (HAS_SAVE | HAS_SHAPE)) + 1 + inputs;
+    }
+
+    public void writeTo(ByteBuffer out) {
+        out.putLong(attempt)
+                .putLong(seed)
+                .putInt(number)
+                .putInt(method)
+                .putInt(inputs)
+                .putInt(flags);
+    }
+
+    public static TaskHeader readFrom(ByteBuffer in) {
+        return new TaskHeader(in.getLong(), in.getLong(), in.getInt(), in.getInt(), in.getInt(), in.getInt());
+    }
+}
