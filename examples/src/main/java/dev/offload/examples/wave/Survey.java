@@ -2,7 +2,6 @@ package dev.offload.examples.wave;
 
 import dev.offload.Offload;
 import dev.offload.TaskContext;
-import java.util.List;
 
 /** A line of evenly spaced shots, numbered from 1: its tasks, and the same work without a runtime. */
 final class Survey {
@@ -10,19 +9,26 @@ final class Survey {
 
     /** With {@code killRank}, the first attempt kills its own rank half-way. */
     @Offload
-    static Stack migrate(TaskContext context, Grid earth, int shot, int shots, boolean killRank) {
+    static Grid migrate(TaskContext context, Grid earth, int shot, int shots, boolean killRank) {
         boolean doomed = killRank && context.attempt() == 1 && !ThisProcess.isHost();
         Grid image = Shot.image(earth, sourceX(earth, shot, shots), done -> {
             if (doomed && done >= 0.5) {
                 ThisProcess.kill();
             }
         });
-        Stack.Origin origin = new Stack.Origin(shot, context.attempt(), context.rank(), ThisProcess.isHost());
-        return new Stack(image, List.of(origin));
+        // Printed, not returned: a result must not depend on which attempt made it.
+        if (killRank && ThisProcess.isHost()) {
+            System.out.println("No rank was killed, because ranks are threads of this JVM. Try `bin/offload demo`.");
+        } else if (context.attempt() > 1) {
+            System.out.printf(
+                    "Recovered shot %d%s: attempt %d finished on rank %d.%n",
+                    shot, killRank ? ", whose rank got SIGKILL half-way" : "", context.attempt(), context.rank());
+        }
+        return image;
     }
 
     @Offload
-    static Stack add(Stack left, Stack right) {
+    static Grid add(Grid left, Grid right) {
         return left.plus(right);
     }
 

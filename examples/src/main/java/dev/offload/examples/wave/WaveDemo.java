@@ -23,44 +23,32 @@ public final class WaveDemo {
         }
 
         Grid earth = VelocityModel.faultedLayers();
-        Stack stack = stackOnRanks(earth, options);
-        stack.origins().forEach(origin -> reportRecovery(origin, options));
-        Picture.write(earth, stack.image(), options.image());
+        Grid stack = stackOnRanks(earth, options);
+        Picture.write(earth, stack, options.image());
         System.out.println("Wrote " + options.image() + ": the rock layers, and below them what the shots saw.");
 
         System.out.println("Checking against a sequential run...");
-        if (!stack.image().hasSameBitsAs(Survey.stackSequentially(earth, options.shots()))) {
+        if (!stack.hasSameBitsAs(Survey.stackSequentially(earth, options.shots()))) {
             System.err.println("The stack differs from the sequential run's. That is a defect: please report it.");
             System.exit(1);
         }
         System.out.println("The stack is the same, bit for bit.");
     }
 
-    private static Stack stackOnRanks(Grid earth, DemoOptions options) {
+    private static Grid stackOnRanks(Grid earth, DemoOptions options) {
         try (OffloadRuntime runtime = OffloadRuntime.start()) {
             System.out.println("Imaging faulted rock layers by reverse-time migration, one task a shot.");
             SurveyTasks tasks = SurveyTasks.on(runtime);
-            List<Task<Stack>> shots = IntStream.rangeClosed(1, options.shots())
+            List<Task<Grid>> shots = IntStream.rangeClosed(1, options.shots())
                     .mapToObj(shot -> tasks.migrate(earth, shot, options.shots(), options.killsRank(shot)))
                     .toList();
-            Task<Stack> stack = runtime.reduce(shots, tasks::add);
+            Task<Grid> stack = runtime.reduce(shots, tasks::add);
 
             // mpiexec forwards the output through a pipe, so only whoever started it knows of a terminal.
             boolean terminal = "1".equals(System.getenv("OFFLOAD_DEMO_TERMINAL"));
             ProgressBar progress = ProgressBar.start(System.out, terminal, shots.size());
             runtime.asCompleted(shots).forEach(shot -> progress.advance());
             return stack.join();
-        }
-    }
-
-    private static void reportRecovery(Stack.Origin origin, DemoOptions options) {
-        boolean killer = options.killsRank(origin.shot());
-        if (killer && origin.inHostProcess()) {
-            System.out.println("No rank was killed, because ranks are threads of this JVM. Try `bin/offload demo`.");
-        } else if (origin.attempt() > 1) {
-            System.out.printf(
-                    "Recovered shot %d%s: attempt %d finished on rank %d.%n",
-                    origin.shot(), killer ? ", whose rank got SIGKILL half-way" : "", origin.attempt(), origin.rank());
         }
     }
 }

@@ -18,17 +18,16 @@ class SurveyTest {
 
     @Test
     void theSequentialRunAddsInTheOrderOfTheRuntimesTree() {
-        List<Stack> shots = IntStream.rangeClosed(1, 7)
+        List<Grid> shots = IntStream.rangeClosed(1, 7)
                 .mapToObj(shot -> Survey.migrate(attempt(1), EARTH, shot, 7, false))
                 .toList();
-        Stack asTree = TreeReduction.reduce(shots.iterator(), Survey::add);
-        Stack inTurn = shots.stream().reduce(Survey::add).orElseThrow();
+        Grid asTree = TreeReduction.reduce(shots.iterator(), Survey::add);
+        Grid inTurn = shots.stream().reduce(Survey::add).orElseThrow();
 
         Grid sequential = Survey.stackSequentially(EARTH, 7);
 
-        assertThat(sequential.hasSameBitsAs(asTree.image())).isTrue();
-        assertThat(sequential.hasSameBitsAs(inTurn.image())).isFalse();
-        assertThat(asTree.origins()).extracting(Stack.Origin::shot).containsExactly(1, 2, 3, 4, 5, 6, 7);
+        assertThat(sequential.hasSameBitsAs(asTree)).isTrue();
+        assertThat(sequential.hasSameBitsAs(inTurn)).isFalse();
     }
 
     @Test
@@ -47,11 +46,9 @@ class SurveyTest {
 
     @Test
     void itsReplayGivesTheImageOfAnUndisturbedShot() {
-        Stack replay = Survey.migrate(attempt(2), EARTH, 1, 1, true);
+        Grid replay = Survey.migrate(attempt(2), EARTH, 1, 1, true);
 
-        assertThat(replay.image().hasSameBitsAs(Survey.stackSequentially(EARTH, 1)))
-                .isTrue();
-        assertThat(replay.origins()).containsExactly(new Stack.Origin(1, 2, RANK, false));
+        assertThat(replay.hasSameBitsAs(Survey.stackSequentially(EARTH, 1))).isTrue();
     }
 
     private static TaskContext attempt(int attempt) {
