@@ -24,6 +24,7 @@
     <module>launcher</module>
     <module>examples</module>
     <module>cli</module>
+    <module>testkit</module>
   </modules>
 
   <properties>

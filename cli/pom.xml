@@ -37,13 +37,32 @@
   <properties>
     <home>${project.build.directory}/offload</home>
     <mdep.stripVersion>true</mdep.stripVersion>
-    <overWriteSnapshots>true</overWriteSnapshots>
     <includeScope>runtime</includeScope>
   </properties>
 
   <build>
     <finalName>offload-cli</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>no-stale-jars</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${home}</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
         description = "Runs Java tasks on MPI ranks, and keeps them going through faults.",
         subcommands = {
             RunCommand.class,
+            ChaosCommand.class,
             DemoCommand.class,
             ClassPathCommand.class,
             EnvCommand.class,

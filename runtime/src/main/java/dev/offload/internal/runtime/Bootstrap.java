@@ -66,7 +66,7 @@ public final class Bootstrap implements RuntimeProvider {
             FaultPoints faults = launcher != null && launcher.has(LaunchFolder.Fact.FAULT_PLAN)
                     ? new FaultInjector(launcher, ranks)
                     : FaultPoints.NONE;
-            return new HostRuntime(new HostParts(
+            HostRuntime runtime = new HostRuntime(new HostParts(
                     settings,
                     pool,
                     ranks,
@@ -81,6 +81,10 @@ public final class Bootstrap implements RuntimeProvider {
                         storage.close();
                         ownFolder.ifPresent(folder -> removeOrPointTo(folder, finished, notices));
                     }));
+            if (launch != null && !underMpi) {
+                launch.runtimes().add(runtime);
+            }
+            return runtime;
         } catch (IOException e) {
             storage.close();
             throw new OffloadException("the ranks cannot be set up: " + e, e);

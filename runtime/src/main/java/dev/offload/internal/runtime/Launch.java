@@ -1,9 +1,12 @@
 package dev.offload.internal.runtime;
 
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.runtime.host.HostRuntime;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.Store;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,9 +19,19 @@ import org.jspecify.annotations.Nullable;
 public record Launch(
         LaunchFolder folder,
         Map<Setting, String> settings,
-        @Nullable Store memoryStore) {
+        @Nullable Store memoryStore,
+        List<HostRuntime> runtimes) {
     private static final InheritableThreadLocal<@Nullable Launch> OF_THREAD = new InheritableThreadLocal<>();
     private static volatile @Nullable Launch ofProcess;
+
+    public Launch(LaunchFolder folder, Map<Setting, String> settings, @Nullable Store memoryStore) {
+        this(folder, settings, memoryStore, new CopyOnWriteArrayList<>());
+    }
+
+    /** Does for an in-process host what the end of its JVM would. */
+    public void endRuntimes() {
+        runtimes.forEach(HostRuntime::abandon);
+    }
 
     public static @Nullable Launch current() {
         Launch own = OF_THREAD.get();

@@ -168,6 +168,7 @@ final class Dispatcher {
 
     private void enter(Call call, long[] inputs) {
         register(call);
+        journal.writeInputs(call.id, inputs);
         on(new Event.Submitted(call.id, inputs, call.options.policy(), call.history));
     }
 

@@ -144,6 +144,12 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         }
     }
 
+    /** Stops at once, without waiting for tasks. */
+    public void abandon() {
+        release(false);
+        forgetExitHook();
+    }
+
     @Override
     public Codec codec() {
         return codecs.get();

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.journal;
 
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.RankId;
+import java.util.List;
 
 /** One record of the journal. Their bytes are a stored format: see {@link EntryFormat}. */
 public sealed interface Entry {
@@ -13,6 +14,9 @@ public sealed interface Entry {
 
     /** The task is to be run. A call that is answered from the journal leaves no record. */
     record Called(long task, Key key, int method, String label) implements Entry {}
+
+    /** Some of its inputs. Resuming does not need them, but tools do. */
+    record DependsOn(long task, List<Long> inputs) implements Entry {}
 
     record Dispatched(long task, RankId rank, int number) implements Entry {}
 

@@ -88,6 +88,9 @@ public final class EntryFormat {
             putTexts(putRank(begin(out, 15), e.rank()), e.node(), e.cause());
         } else if (entry instanceof Entry.Finished) {
             begin(out, 16);
+        } else if (entry instanceof Entry.DependsOn e) {
+            begin(out, 17).putLong(e.task()).putInt(e.inputs().size());
+            e.inputs().forEach(out::putLong);
         } else {
             throw new IllegalArgumentException("no format for " + entry);
         }
@@ -112,6 +115,12 @@ public final class EntryFormat {
             case 14 -> new Entry.RankJoined(getRank(in), Texts.get(in));
             case 15 -> new Entry.RankLost(getRank(in), Texts.get(in), Texts.get(in));
             case 16 -> new Entry.Finished();
+            case 17 ->
+                new Entry.DependsOn(
+                        in.getLong(),
+                        IntStream.range(0, in.getInt())
+                                .mapToObj(i -> in.getLong())
+                                .toList());
             default -> null;
         };
     }

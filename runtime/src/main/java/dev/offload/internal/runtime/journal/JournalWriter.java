@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -16,6 +17,8 @@ public final class JournalWriter implements AutoCloseable {
     static final int MAX_INLINE_BYTES = 64 * 1024;
     /** Damage costs a whole frame, so they are kept small. */
     private static final int FULL_FRAME_BYTES = 32 * 1024;
+
+    private static final int INPUTS_A_RECORD = 4096;
 
     private final Journal journal;
     private final String classPathDigest;
@@ -43,6 +46,14 @@ public final class JournalWriter implements AutoCloseable {
     public void nameOnce(int number, TaskMethod method) {
         if (namedMethods.add(number)) {
             write(new Entry.MethodNamed(number, method.name(), method.signature()));
+        }
+    }
+
+    public void writeInputs(long task, long[] inputs) {
+        for (int from = 0; from < inputs.length; from += INPUTS_A_RECORD) {
+            int to = Math.min(inputs.length, from + INPUTS_A_RECORD);
+            write(new Entry.DependsOn(
+                    task, Arrays.stream(inputs, from, to).boxed().toList()));
         }
     }
 

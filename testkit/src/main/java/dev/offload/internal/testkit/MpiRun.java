@@ -1,0 +1,104 @@
+package dev.offload.internal.testkit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launcher.OpenMpi;
+import dev.offload.internal.launcher.Processes;
+import dev.offload.internal.launcher.RunRequest;
+import dev.offload.internal.launcher.Supervisor;
+import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.store.FolderStore;
+import dev.offload.internal.store.Store;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A run under the same supervisor as {@code offload run}. */
+final class MpiRun extends TestRun {
+    private static @Nullable OpenMpi openMpi;
+
+    private final ProcessTracker processes = new ProcessTracker();
+    private final Supervisor supervisor;
+    private final Path runFolder;
+
+    MpiRun(Plan plan, Path logs, Path runFolder, @Nullable Cluster cluster) throws IOException {
+        super(plan, logs);
+        RunRequest request = new RunRequest(System.getProperty("java.class.path"), plan.mainClass.getName());
+        request.arguments.addAll(plan.arguments);
+        request.hostJvmFlags.add("-ea");
+        request.hostJvmFlags.addAll(plan.jvmFlags);
+        request.settings.put(Setting.DIR, runFolder.toString());
+        request.settings.putAll(plan.settings);
+        request.faults.addAll(plan.faults);
+        request.variables.putAll(processes.variables());
+        request.inheritsInput = false;
+        if (cluster != null) {
+            request.commandPrefix.addAll(cluster.onHostNode());
+            request.hostNode = Cluster.HOST_NODE;
+            request.variables.putAll(cluster.variables());
+            request.linkSwitch = cluster.linkSwitch();
+        }
+        this.runFolder = Path.of(requireNonNull(request.settings.get(Setting.DIR)));
+        supervisor = new Supervisor(request, openMpi(), out, err);
+    }
+
+    private static synchronized OpenMpi openMpi() {
+        if (openMpi == null) {
+            openMpi = OpenMpi.locate();
+        }
+        return openMpi;
+    }
+
+    @Override
+    public Optional<ProcessHandle> host() {
+        return launch().first(LaunchFolder.Fact.HOST_PID)
+                .map(Long::valueOf)
+                .flatMap(ProcessHandle::of)
+                .filter(Processes::isRunning);
+    }
+
+    @Override
+    public Optional<ProcessHandle> mpiexec() {
+        return supervisor.mpiexec().filter(Processes::isRunning);
+    }
+
+    @Override
+    public List<ProcessHandle> ranks() {
+        return processes.ranks();
+    }
+
+    @Override
+    int execute() throws IOException, InterruptedException {
+        return supervisor.run();
+    }
+
+    @Override
+    void abort() {
+        supervisor.abort();
+    }
+
+    @Override
+    LaunchFolder launch() {
+        return supervisor.launchFolder();
+    }
+
+    @Override
+    Store store() {
+        return new FolderStore(RunFolder.journalOf(runFolder));
+    }
+
+    @Override
+    void assertNoProcessLeft() {
+        processes.assertNoneLeft();
+    }
+
+    @Override
+    void release() {
+        processes.running().forEach(ProcessHandle::destroyForcibly);
+        supervisor.close();
+    }
+}
