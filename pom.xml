@@ -25,6 +25,8 @@
     <module>examples</module>
     <module>cli</module>
     <module>testkit</module>
+    <module>benchmarks</module>
+    <module>integration-tests</module>
   </modules>
 
   <properties>

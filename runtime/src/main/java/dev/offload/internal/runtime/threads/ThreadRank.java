@@ -24,6 +24,8 @@ final class ThreadRank {
     private final RankId id;
     private final Consumer<Consumer<Ranks.Listener>> toHost;
     private final List<Runnable> heldSignals = new ArrayList<>();
+    private final long spawnedAtNanos = System.nanoTime();
+    private volatile boolean started;
     private boolean frozen;
     private boolean killed;
 
@@ -55,6 +57,12 @@ final class ThreadRank {
         }
     }
 
+    void killIfSlowToStart(long nowNanos, long limitNanos) {
+        if (!started && nowNanos - spawnedAtNanos > limitNanos) {
+            kill();
+        }
+    }
+
     /** A task that ignores the interrupt runs on, but nothing more is heard of it. */
     void kill() {
         if (!killed) {
@@ -69,6 +77,7 @@ final class ThreadRank {
             for (FaultPoint point : FaultPoint.values()) {
                 control.pass(point, traps, 0);
             }
+            started = true;
             Ring down = Ring.allocate();
             Ring up = Ring.allocate();
             toHost.accept(host -> host.onJoined(id, new Link(up, down, control::wake, true)));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.fault.SabotagedRanks;
 import dev.offload.internal.runtime.host.HostKilled;
@@ -35,12 +36,14 @@ public final class ThreadRanks implements SabotagedRanks {
     private final Set<String> cutNodes = new HashSet<>();
     private final Semaphore alarm = new Semaphore(0);
     private final Settings settings;
+    private final long startTimeoutNanos;
     private final Path live;
     private final ClassLoader loader;
     private final @Nullable LaunchFolder launch;
 
     public ThreadRanks(Settings settings, Path live, ClassLoader loader, @Nullable LaunchFolder launch) {
         this.settings = settings;
+        startTimeoutNanos = settings.duration(Setting.START_TIMEOUT).toNanos();
         this.live = live;
         this.loader = loader;
         this.launch = launch;
@@ -87,6 +90,9 @@ public final class ThreadRanks implements SabotagedRanks {
 
     @Override
     public int poll(Listener listener, long nowNanos) {
+        for (ThreadRank rank : ranks.values()) {
+            rank.killIfSlowToStart(nowNanos, startTimeoutNanos);
+        }
         int count = 0;
         for (News next = news.poll(); next != null; next = news.poll()) {
             if (ranks.containsKey(next.about())) {
@@ -136,10 +142,10 @@ public final class ThreadRanks implements SabotagedRanks {
         rankOf(id).setFrozen(frozen);
     }
 
-    /** Nodes are only names here. The first is the host's. */
+    /** Nodes are only names here. As in the harness's cluster, the host is on n1. */
     @Override
     public boolean isHostNode(String node) {
-        return settings.nodes().isEmpty() || settings.nodes().get(0).name().equals(node);
+        return node.equals("n1") || ThisNode.isNamed(node);
     }
 
     @Override

@@ -1,0 +1,165 @@
+package dev.offload.it;
+
+import static dev.offload.it.Scrambles.assertRight;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.offload.OffloadRuntime;
+import dev.offload.internal.fault.FaultPoint;
+import dev.offload.testkit.Harness;
+import dev.offload.testkit.History;
+import dev.offload.testkit.Mode;
+import dev.offload.testkit.OffloadTest;
+import dev.offload.testkit.Program;
+import dev.offload.testkit.Run;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Each fault at each point that applies, in both modes. The harness itself fails a test whose fault never fired. */
+class EveryFaultTest {
+    private static final List<FaultPoint> START_UP =
+            Stream.of(FaultPoint.values()).filter(FaultPoint::isInStartUp).toList();
+    private static final List<FaultPoint> OF_A_TASK =
+            Stream.of(FaultPoint.values()).filter(point -> !point.isInStartUp()).toList();
+    private static final List<FaultPoint> ALL = List.of(FaultPoint.values());
+
+    /** Each point of a task gets a call of its own. */
+    private static Program scramblesWith(Harness harness, String fault, List<FaultPoint> points) {
+        Program program = harness.program(Scrambles.class, "14", Scrambles.LARGE);
+        for (FaultPoint point : points) {
+            program.fault(fault + " at " + point
+                    + (point.isInStartUp() ? "" : " call " + (2 * OF_A_TASK.indexOf(point) + 1)));
+        }
+        return program;
+    }
+
+    @OffloadTest(ranks = 1)
+    void killRankAtEachPointOfATask(Harness harness) {
+        Run run = assertRight(scramblesWith(harness, "kill-rank", OF_A_TASK).run());
+        assertThat(run.history().hostStarts()).isOne();
+        run.history().awaitRanksLost(OF_A_TASK.size());
+        List.of(1, 3, 5, 7).forEach(call -> run.history().awaitAttempts("Work.scramble", call, 2));
+        assertThat(run.errorOutput().lines())
+                .hasSize(OF_A_TASK.size())
+                .allMatch(line -> line.startsWith("offload: lost rank 0"));
+    }
+
+    @OffloadTest(ranks = 1, modes = Mode.MPI)
+    void killRankAtEachPointOfATaskOnThePathsBetweenNodes(Harness harness) {
+        for (String transport : List.of("one-sided", "two-sided")) {
+            Run run = assertRight(scramblesWith(harness, "kill-rank", OF_A_TASK)
+                    .set("transport", transport)
+                    .set("fresh", true)
+                    .run());
+            assertThat(run.history().hostStarts()).isOne();
+            assertThat(run.errorOutput().lines())
+                    .hasSize(OF_A_TASK.size())
+                    .allMatch(line -> line.startsWith("offload: lost rank 0"));
+        }
+    }
+
+    @OffloadTest(ranks = 1)
+    void killRankAtEachStepOfStartUp(Harness harness) {
+        assertRight(scramblesWith(harness, "kill-rank", START_UP).run());
+    }
+
+    @OffloadTest(ranks = 1, modes = Mode.MPI, settings = "transport=one-sided")
+    void killRankAtEachStepOfStartUpOnThePathBetweenNodes(Harness harness) {
+        assertRight(scramblesWith(harness, "kill-rank", START_UP).run());
+    }
+
+    @OffloadTest
+    void freezeRankBriefly(Harness harness) {
+        assertRight(scramblesWith(harness, "freeze-rank for 200ms", ALL).run())
+                .history()
+                .awaitRanksLost(0);
+    }
+
+    @OffloadTest(ranks = 1, settings = "rank-timeout=2s")
+    void freezeRankForGoodAtEachPointOfATask(Harness harness) {
+        Run run = assertRight(scramblesWith(harness, "freeze-rank", OF_A_TASK).run());
+        assertThat(run.errorOutput().lines()).hasSize(OF_A_TASK.size()).allMatch(line -> line.contains("silent"));
+    }
+
+    @OffloadTest(ranks = 1, settings = "start-timeout=4s")
+    void freezeRankForGoodAtEachStepOfStartUp(Harness harness) {
+        assertRight(scramblesWith(harness, "freeze-rank", START_UP).run());
+    }
+
+    @OffloadTest
+    void slowRank(Harness harness) {
+        List<FaultPoint> onRank =
+                ALL.stream().filter(point -> !point.isOnHost()).toList();
+        assertRight(scramblesWith(harness, "slow-rank for 200ms", onRank).run())
+                .history()
+                .awaitRanksLost(0);
+    }
+
+    @OffloadTest(ranks = 1, faults = "fail-spawn times 2")
+    void failSpawn(Harness harness) {
+        Run run = assertRight(harness.program(Scrambles.class, "4", "10").run());
+        assertThat(run.history().awaitRanksLost(2).awaitRanksReplaced(1).hostStarts())
+                .isOne();
+    }
+
+    @OffloadTest(ranks = 1)
+    void killHost(Harness harness) {
+        Run run = assertRight(scramblesWith(harness, "kill-host", ALL).run());
+        assertThat(run.history()
+                        .assertNoTaskRanAgain()
+                        .assertResumeDidNotDiverge()
+                        .hostStarts())
+                .isEqualTo(ALL.size() + 1);
+    }
+
+    @OffloadTest(ranks = 1)
+    void killMpiexec(Harness harness) {
+        Run run = assertRight(scramblesWith(harness, "kill-mpiexec", ALL).run());
+        assertThat(run.history()
+                        .assertNoTaskRanAgain()
+                        .assertResumeDidNotDiverge()
+                        .hostStarts())
+                .isEqualTo(ALL.size() + 1);
+    }
+
+    @OffloadTest(ranks = 1)
+    void fillDisk(Harness harness) {
+        for (FaultPoint point : ALL) {
+            Run full = scramblesWith(harness, "fill-disk", List.of(point)).run();
+            assertThat(full.awaitStatus()).as("at %s", point).isOne();
+            assertThat(full.errorOutput()).contains("the disk is full").doesNotContain("launching again");
+        }
+        assertRight(scramblesWith(harness, "", List.of()).run())
+                .history()
+                .assertNoTaskRanAgain()
+                .assertResumeDidNotDiverge();
+    }
+
+    @OffloadTest(nodes = 2, ranks = 1, settings = "hosts=n2")
+    void cutLinkBriefly(Harness harness) {
+        assertRight(scramblesWith(harness, "cut-link for 200ms", ALL).run())
+                .history()
+                .awaitRanksLost(0);
+    }
+
+    /** The one rank always goes to the first node that is left, and the host's comes last. */
+    @OffloadTest(nodes = 11, ranks = 1, settings = "hosts=n2,n3,n4,n5,n6,n7,n8,n9,n10,n11,n1", timeout = "4m")
+    void loseNode(Harness harness) {
+        Run run = assertRight(scramblesWith(harness, "lose-node", ALL).run());
+        assertThat(run.history().assertNoTaskRanAgain().hostStarts()).isEqualTo(ALL.size() + 1);
+    }
+
+    @OffloadTest(
+            faults = {
+                "kill-rank after 50ms",
+                "freeze-rank for 100ms after 1ms",
+                "slow-rank for 100ms after 1ms",
+                "kill-rank every 300ms seed 7 times 3"
+            })
+    void timedFaults(OffloadRuntime runtime, History history) {
+        WorkTasks tasks = WorkTasks.on(runtime);
+        Waits.until(() -> {
+            assertThat(tasks.scramble(1, new long[] {2}).join()).containsExactly(63);
+            return history.ranksLost() == 4;
+        });
+    }
+}

@@ -1,0 +1,98 @@
+package dev.offload.it;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+
+/** The rules of docs/architecture.md. */
+class ModuleRulesTest {
+    private static final String INTERNAL = "dev.offload.internal.";
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.offload");
+
+    @Test
+    void modulesUseOnlyWhatTheyMay() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("api")
+                .definedBy("dev.offload", "dev.offload.spi", INTERNAL + "(api|input|settings|launch|fault)")
+                .layer("processor")
+                .definedBy(INTERNAL + "processor..")
+                .layer("recovery")
+                .definedBy(INTERNAL + "recovery..")
+                .layer("store")
+                .definedBy(INTERNAL + "store..")
+                .layer("runtime")
+                .definedBy(INTERNAL + "runtime..")
+                .layer("launcher")
+                .definedBy(INTERNAL + "launcher..")
+                .layer("cli")
+                .definedBy(INTERNAL + "cli..")
+                .layer("testkit")
+                .definedBy("dev.offload.testkit", INTERNAL + "testkit..")
+                .whereLayer("api")
+                .mayNotAccessAnyLayer()
+                .whereLayer("recovery")
+                .mayNotAccessAnyLayer()
+                .whereLayer("store")
+                .mayNotAccessAnyLayer()
+                .whereLayer("processor")
+                .mayOnlyAccessLayers("api")
+                .whereLayer("launcher")
+                .mayOnlyAccessLayers("api")
+                .whereLayer("runtime")
+                .mayOnlyAccessLayers("api", "recovery", "store")
+                .whereLayer("cli")
+                .mayOnlyAccessLayers("api", "runtime", "store", "launcher")
+                .whereLayer("testkit")
+                .mayOnlyAccessLayers("api", "runtime", "recovery", "store", "launcher")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onePackageUsesMpiAndOnlyRankProcessesUseThatOne() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage(INTERNAL + "runtime.mpi")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("mpi")
+                .check(PRODUCT);
+        classes()
+                .that()
+                .resideInAPackage(INTERNAL + "runtime.mpi")
+                .should()
+                .onlyHaveDependentClassesThat()
+                .resideInAnyPackage(INTERNAL + "runtime.mpi", INTERNAL + "runtime.process")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theCoordinatorHasNoInputOutputThreadOrClock() {
+        noClasses()
+                .that()
+                .resideInAPackage(INTERNAL + "recovery")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "java\\.(io|nio|net|time|util\\.concurrent)\\..*|java\\.lang\\.(Thread|System|Runtime)|.*Random")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theExamplesUseThePublicApiAlone() {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.offload.examples..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(INTERNAL + ".")
+                .check(PRODUCT);
+    }
+}
