@@ -169,17 +169,18 @@ public final class Coordinator {
     }
 
     private void onTick(long readingNanos) {
+        // What the ranks said since the last tick is still unread, so only deadlines up to that tick can be judged.
+        long heardUpToNanos = clock.nowNanos();
         clock.advanceTo(readingNanos);
         if (clock.nowNanos() - sweptAtNanos >= Math.min(Placement.STALL_NANOS, calmTickNanos)) {
             sweptAtNanos = clock.nowNanos();
             pool.endRests();
-            pool.snapshot().forEach(this::checkDeadlines);
+            pool.snapshot().forEach(rank -> checkDeadlines(rank, heardUpToNanos));
         }
     }
 
-    private void checkDeadlines(Rank rank) {
-        long now = clock.nowNanos();
-        if (rank.state == Rank.State.FENCED && now - rank.fencedAtNanos >= FENCE_NANOS) {
+    private void checkDeadlines(Rank rank, long heardUpToNanos) {
+        if (rank.state == Rank.State.FENCED && heardUpToNanos - rank.fencedAtNanos >= FENCE_NANOS) {
             pool.setAside(rank.node, "it does not answer");
             onEnded(rank, "no answer");
         }
@@ -187,15 +188,15 @@ public final class Coordinator {
             return;
         }
         Attempt oldest = rank.held.peekFirst();
-        if (now - rank.heardAtNanos >= spec.rankTimeoutNanos() + pingIntervalNanos) {
+        if (heardUpToNanos - rank.heardAtNanos >= spec.rankTimeoutNanos() + pingIntervalNanos) {
             pool.fence(rank, "silent for longer than rank-timeout", true);
-        } else if (oldest != null && now >= oldest.deadlineNanos) {
+        } else if (oldest != null && heardUpToNanos >= oldest.deadlineNanos) {
             oldest.timedOut = true;
             pool.fence(rank, oldest.task.settled ? "a cancelled task did not stop" : "its task timed out", false);
         } else {
             placement.relieveIfStalled(rank);
-            if (now - rank.pingedAtNanos >= pingIntervalNanos) {
-                rank.pingedAtNanos = now;
+            if (clock.nowNanos() - rank.pingedAtNanos >= pingIntervalNanos) {
+                rank.pingedAtNanos = clock.nowNanos();
                 effects.accept(new Effect.Ping(rank.id));
             }
         }

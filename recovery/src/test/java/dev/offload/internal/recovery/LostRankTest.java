@@ -87,6 +87,19 @@ class LostRankTest {
     }
 
     @Test
+    void aTaskThatReturnsWhileTheHostIsPausedDoesNotTimeOut() {
+        Story story = Story.withRanks(1);
+        story.call(1, new TaskPolicy(0, 3, Story.SECOND / 10));
+        story.begins(1);
+        story.on(new Event.Running(story.rankOf(1), 1));
+        story.hostSleeps(Story.SECOND);
+        story.returns(1);
+        story.secondsPass(1);
+        assertThat(story.all(Effect.Fence.class)).isEmpty();
+        assertThat(story.all(Effect.Complete.class)).hasSize(1);
+    }
+
+    @Test
     void aRankThatCannotStartIsGivenUpWithOneWarning() {
         Story story = new Story(3, 99, "here");
         story.on(new Event.Joined(new RankId(0, 1), true));
