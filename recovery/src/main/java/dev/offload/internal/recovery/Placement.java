@@ -121,6 +121,8 @@ final class Placement {
         }
         rank.held.add(attempt);
         reconsider(rank);
-        effects.accept(new Effect.Dispatch(task.id, rank.id, attempt.id, task.attempts + 1, task.suspect));
+        // A rank that dies of its first task must not be taken for one that cannot start.
+        boolean announce = task.suspect || (!rank.exact && !rank.hasTakenWork);
+        effects.accept(new Effect.Dispatch(task.id, rank.id, attempt.id, task.attempts + 1, announce));
     }
 }

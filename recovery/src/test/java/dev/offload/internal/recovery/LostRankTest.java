@@ -113,6 +113,17 @@ class LostRankTest {
     }
 
     @Test
+    void aRankThatDiesOfItsFirstTaskDidNotFailToStart() {
+        Story story = new Story(1, 99, "here").lastMessagesMayBeLost().spawnsSucceed();
+        story.call(1);
+        if (story.dispatchOf(1).announce()) {
+            story.begins(1);
+        }
+        IntStream.rangeClosed(1, RankPool.MAX_FAILED_STARTS).forEach(life -> story.dies(new RankId(0, life)));
+        assertThat(story.all(Effect.Abort.class)).isEmpty();
+    }
+
+    @Test
     void theRunIsAbortedWhenNoRankCanStart() {
         Story story = new Story(1, 99, "here");
         IntStream.rangeClosed(1, RankPool.MAX_FAILED_STARTS).forEach(life -> story.dies(new RankId(0, life)));
