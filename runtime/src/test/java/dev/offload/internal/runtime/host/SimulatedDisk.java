@@ -1,0 +1,100 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.runtime.journal.EntryFormat;
+import dev.offload.internal.store.BlobRef;
+import dev.offload.internal.store.Journal;
+import dev.offload.internal.store.MemoryStore;
+import dev.offload.internal.store.Store;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.BitSet;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A memory store that outlives the host, shows what is appended to it, and can lose what was not forced. */
+final class SimulatedDisk implements Store {
+    private final Store memory = new MemoryStore(Long.MAX_VALUE);
+    private final BitSet lostFrames = new BitSet();
+    private final SimulatedWorld world;
+    private int frames;
+    private int forcedFrames;
+    private SimulatedFuse fuse;
+    private Consumer<Entry> onAppended;
+
+    SimulatedDisk(SimulatedWorld world) {
+        this.world = world;
+    }
+
+    void attach(SimulatedFuse fuse, Consumer<Entry> onAppended) {
+        this.fuse = fuse;
+        this.onAppended = onAppended;
+    }
+
+    void loseTail() {
+        int kept = Math.max(forcedFrames, frames - world.between(1, 12));
+        world.markIf(kept < frames, SimulationBranch.JOURNAL_TAIL_LOST);
+        world.trace("fault", "the journal loses " + (frames - kept) + " frames");
+        lostFrames.set(kept, frames);
+    }
+
+    @Override
+    public List<String> read(Consumer<ByteBuffer> reader) {
+        int[] number = {0};
+        return memory.read(frame -> {
+            if (!lostFrames.get(number[0]++)) {
+                reader.accept(frame);
+            }
+        });
+    }
+
+    @Override
+    public boolean readBlob(BlobRef blob, Consumer<byte[]> chunks) {
+        return memory.readBlob(blob, chunks);
+    }
+
+    @Override
+    public Journal openJournal() {
+        return new WatchedJournal();
+    }
+
+    private final class WatchedJournal implements Journal {
+        private final Journal journal = memory.openJournal();
+
+        @Override
+        public void append(byte[] frame, int length) {
+            fuse.pass(SimulationBranch.CRASHED_BEFORE_APPEND);
+            journal.append(frame, length);
+            frames++;
+            EntryFormat.readFrame(ByteBuffer.wrap(frame, 0, length).order(ByteOrder.LITTLE_ENDIAN), onAppended);
+            fuse.pass(SimulationBranch.CRASHED_AFTER_APPEND);
+        }
+
+        @Override
+        public BlobRef putBlob(List<byte[]> chunks) {
+            return journal.putBlob(chunks);
+        }
+
+        @Override
+        public void discardBlob(BlobRef blob) {
+            world.mark(SimulationBranch.SAVE_BLOB_DISCARDED);
+            forcedFrames = frames;
+            journal.discardBlob(blob);
+        }
+
+        @Override
+        public void startSegment() {
+            journal.startSegment();
+        }
+
+        @Override
+        public void dropOlderSegments() {
+            throw new UnsupportedOperationException("lost frames are known by their place in the whole journal");
+        }
+
+        @Override
+        public void close() {
+            journal.close();
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.offload.internal.runtime.host;
+
+import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
+import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
+
+import dev.offload.TaskOptions;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.spi.TaskInvoker;
+import dev.offload.spi.TaskMethod;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One execution of the program's {@code main}: it makes the calls, cancels a few, and asks for some results. */
+final class SimulatedMain {
+    private static final TaskOptions UNUSED_DEFAULTS =
+            TaskOptions.none().withRetries(0).withMaxRankDeaths(1).withKeepResult(true);
+
+    private final List<CalledMethod> methods = List.of(method(1, "Model.even"), method(2, "Model.odd"));
+    private final Map<Integer, SimulatedCall> callsByLine = new HashMap<>();
+    private final SimulatedWorld world;
+    private final Resumer resumer;
+    private final SimulatedHost host;
+    private final SimulationTaskChecker checker;
+    private int stepsLeft;
+
+    SimulatedMain(SimulatedWorld world, Resumer resumer, SimulatedHost host, SimulationTaskChecker checker) {
+        this.world = world;
+        this.resumer = resumer;
+        this.host = host;
+        this.checker = checker;
+    }
+
+    void start(SimulatedProgram program) {
+        long longestGapNanos = world.nanosBetween(10 * MICROSECOND, 2 * SECOND);
+        double cancelShare = world.oneOf(List.of(0.0, 0.05, 0.3));
+        long delayNanos = 0;
+        for (int line : program.callOrder()) {
+            delayNanos += world.nanosBetween(MICROSECOND, longestGapNanos);
+            later(delayNanos, () -> call(line, program.lines().get(line)));
+            if (world.chance(cancelShare)) {
+                later(delayNanos + world.nanosBetween(MICROSECOND, 3 * SECOND), () -> cancel(callsByLine.get(line)));
+            }
+            if (world.chance(0.5)) {
+                later(delayNanos + world.nanosBetween(MICROSECOND, SECOND), () -> demand(callsByLine.get(line)));
+            }
+        }
+    }
+
+    boolean isDone() {
+        return stepsLeft == 0
+                && host.hasRunAllCommands()
+                && checker.unfinished().isEmpty();
+    }
+
+    private void later(long nanos, Runnable step) {
+        stepsLeft++;
+        world.after(nanos, () -> {
+            stepsLeft--;
+            step.run();
+        });
+    }
+
+    private void call(int number, SimulatedProgram.Line line) {
+        SimulatedTask task = line.task();
+        List<SimulatedCall> inputs =
+                line.inputs().stream().map(callsByLine::get).toList();
+        CalledMethod method = methods.get(task.method());
+        Arguments arguments = new Arguments(
+                Payload.EMPTY,
+                Payload.of(new byte[] {(byte) task.argument()}),
+                inputs.stream().map(input -> input.call).toList());
+        CallName name = new CallName(method.declared.name(), 1, task.argument(), "");
+        Call call = resumer.identify(method, name, task.options(), arguments);
+        SimulatedCall made = new SimulatedCall(call, task, inputs);
+        world.trace("main", made);
+        callsByLine.put(number, made);
+        checker.onCall(made);
+        if (call.outcome == null && !call.dormant) {
+            host.post(call::runOn);
+        }
+    }
+
+    private void cancel(SimulatedCall made) {
+        if (!made.call.published.isDone()) {
+            world.trace("cancel", made);
+            made.cancelled = true;
+            boolean interrupt = world.chance(0.5);
+            host.post(dispatcher -> dispatcher.cancel(made.call, interrupt));
+        }
+    }
+
+    private void demand(SimulatedCall made) {
+        checker.onDemand(made);
+        if (made.call.dormant) {
+            host.post(dispatcher -> dispatcher.demand(made.call));
+        }
+    }
+
+    private static CalledMethod method(int number, String name) {
+        return new CalledMethod(number, new TaskMethod(TaskInvoker.class, number, name, name, 0, UNUSED_DEFAULTS));
+    }
+}

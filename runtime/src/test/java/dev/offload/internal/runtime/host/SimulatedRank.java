@@ -1,0 +1,263 @@
+package dev.offload.internal.runtime.host;
+
+import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
+import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
+import static dev.offload.internal.runtime.host.SimulatedWorld.NEVER;
+import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
+
+import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.wire.Thrown;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.function.Consumer;
+
+/** A rank that keeps the protocol of {@code RankLoop} and {@code RankControl}, and to which faults can happen. */
+final class SimulatedRank {
+    static final String KILLED = "signal 9";
+    static final String CRASHED_BY_TASK = "signal 11";
+    private static final Thrown EXCEPTION = new Thrown("threw", "", "", "");
+
+    final RankId id;
+    final String node;
+    final boolean exact;
+    final List<SimulatedAttempt> begun = new ArrayList<>();
+    boolean joined;
+    boolean fenced;
+    boolean dead;
+    boolean cutOff;
+    /** Stays as it is when the rank dies. */
+    SimulatedAttempt running;
+
+    private final SimulatedWorld world;
+    private final Consumer<Event> host;
+    private final SimulatedChannel ringIn;
+    private final SimulatedChannel ringOut;
+    private final SimulatedChannel lifelineIn;
+    private final SimulatedChannel lifelineOut;
+    private final Queue<SimulatedAttempt> arrived = new ArrayDeque<>();
+    private final Queue<Runnable> heldByPause = new ArrayDeque<>();
+    private long takenOrSkippedUpTo;
+    private boolean paused;
+    private long disturbedUntilNanos;
+    private long longestSilenceNanos;
+
+    SimulatedRank(SimulatedWorld world, RankId id, String node, boolean exact, Consumer<Event> host) {
+        this.world = world;
+        this.id = id;
+        this.node = node;
+        this.exact = exact;
+        this.host = host;
+        ringIn = new SimulatedChannel(world);
+        ringOut = new SimulatedChannel(world);
+        lifelineIn = new SimulatedChannel(world);
+        lifelineOut = new SimulatedChannel(world);
+    }
+
+    boolean isUp() {
+        return joined && !dead && !cutOff;
+    }
+
+    /** False until it has had time to answer a ping again, so that short faults do not add up to a long one. */
+    boolean isUndisturbed() {
+        return isUp() && world.nowNanos() >= disturbedUntilNanos;
+    }
+
+    long longestSilenceNanos() {
+        return isUp() ? longestSilenceNanos : NEVER;
+    }
+
+    void join() {
+        joined = true;
+        host.accept(new Event.Joined(id, exact));
+    }
+
+    void send(SimulatedAttempt attempt) {
+        ringIn.send(() -> act(() -> {
+            arrived.add(attempt);
+            beginNext();
+        }));
+    }
+
+    void signal(Signal signal, long first, long second) {
+        lifelineIn.send(() -> act(() -> onSignal(signal, first, second)));
+    }
+
+    void pause(long nanos) {
+        onSilence(nanos);
+        paused = true;
+        world.after(nanos, () -> {
+            paused = false;
+            while (!heldByPause.isEmpty()) {
+                act(heldByPause.remove());
+            }
+            world.markIf(isUp() && !fenced && nanos > SECOND, SimulationBranch.SHORT_PAUSE_OUTLIVED);
+        });
+    }
+
+    void holdUpRing(long nanos) {
+        world.oneOf(List.of(ringIn, ringOut)).holdUp(nanos);
+    }
+
+    void holdUpLifeline(long nanos) {
+        onSilence(nanos);
+        world.oneOf(List.of(lifelineIn, lifelineOut)).holdUp(nanos);
+    }
+
+    void cutOff() {
+        cutOff = true;
+        ringOut.loseAll();
+        lifelineOut.loseAll();
+    }
+
+    void die(String cause) {
+        if (dead || cutOff) {
+            return;
+        }
+        dead = true;
+        world.trace(id, cause);
+        world.markIf(!exact && ringOut.loseSuffix(), SimulationBranch.REPORTS_LOST_WITH_RANK);
+        world.after(world.nanosBetween(10 * MICROSECOND, 500 * MILLISECOND), () -> {
+            lifelineOut.deliverAll();
+            ringOut.deliverAll();
+            host.accept(new Event.Ended(id, cause));
+        });
+    }
+
+    @Override
+    public String toString() {
+        return "rank " + id + " on " + node;
+    }
+
+    private void onSilence(long nanos) {
+        disturbedUntilNanos = world.nowNanos() + nanos + SECOND;
+        longestSilenceNanos = Math.max(longestSilenceNanos, nanos);
+    }
+
+    private void act(Runnable step) {
+        if (paused) {
+            heldByPause.add(step);
+        } else if (isUp()) {
+            step.run();
+        }
+    }
+
+    private void onSignal(Signal signal, long first, long second) {
+        switch (signal) {
+            case PING -> tell(lifelineOut, new Event.Heard(id));
+            case RECALL -> skipUpTo(first);
+            case STOP -> stop(first, second == 1);
+            case SAVED -> goOnAfterSave();
+            default -> throw new AssertionError("the dispatcher has no reason to send " + signal);
+        }
+    }
+
+    private void skipUpTo(long attempt) {
+        world.markIf(attempt > takenOrSkippedUpTo, SimulationBranch.RECALLED);
+        tell(lifelineOut, new Event.Recalled(id, takenOrSkippedUpTo, attempt));
+        takenOrSkippedUpTo = Math.max(takenOrSkippedUpTo, attempt);
+    }
+
+    private void stop(long attempt, boolean interrupt) {
+        if (running != null && running.id() == attempt) {
+            running.stopped = true;
+            if (interrupt && running.viceOfStep() != SimulatedTask.Vice.LOOPS) {
+                end(new Event.Threw(id, attempt, EXCEPTION));
+            } else {
+                goOnAfterSave();
+            }
+        }
+    }
+
+    private void beginNext() {
+        while (running == null && !arrived.isEmpty()) {
+            SimulatedAttempt next = arrived.remove();
+            if (next.id() > takenOrSkippedUpTo) {
+                begin(next);
+            }
+        }
+    }
+
+    private void begin(SimulatedAttempt attempt) {
+        world.trace(id, attempt.dispatch);
+        takenOrSkippedUpTo = attempt.id();
+        running = attempt;
+        begun.add(attempt);
+        if (attempt.dispatch.announce() && !exact) {
+            tell(lifelineOut, new Event.Taken(id, attempt.id()));
+        }
+        tell(ringOut, new Event.Taken(id, attempt.id()));
+        spend(world.nanosBetween(MICROSECOND, MILLISECOND), this::enterTaskCode);
+    }
+
+    private void enterTaskCode() {
+        long timeoutNanos = running.task.policy().timeoutNanos();
+        if (timeoutNanos > 0) {
+            running.dueBy(world.nowNanos() + timeoutNanos);
+            tell(ringOut, new Event.Running(id, running.id()));
+        }
+        startStep();
+    }
+
+    private void startStep() {
+        switch (running.viceOfStep()) {
+            case NONE -> spend(running.task.stepNanos(), this::finishStep);
+            case THROWS -> spend(running.task.stepNanos(), () -> end(new Event.Threw(id, running.id(), EXCEPTION)));
+            case KILLS_ITS_RANK -> spend(running.task.stepNanos(), () -> die(CRASHED_BY_TASK));
+            case LOOPS -> world.trace(id, "loops");
+        }
+    }
+
+    private void finishStep() {
+        boolean last = running.isInLastStep();
+        running.progress = running.progress.next();
+        Payload bytes = running.task.pack(running.progress);
+        if (last) {
+            end(new Event.Returned(id, running.id(), running.task.stepNanos(), new Result(bytes, List.of())));
+            return;
+        }
+        tell(ringOut, new Event.Saved(id, running.id(), bytes));
+        running.awaitsSave = true;
+        if (running.stopped) {
+            goOnAfterSave();
+        }
+    }
+
+    private void goOnAfterSave() {
+        if (running != null && running.awaitsSave) {
+            running.awaitsSave = false;
+            startStep();
+        }
+    }
+
+    private void end(Event verdict) {
+        SimulatedAttempt attempt = running;
+        running = null;
+        ringOut.send(() -> {
+            attempt.onVerdictArrived(world.nowNanos());
+            world.markIf(fenced && verdict instanceof Event.Returned, SimulationBranch.RESULT_CAME_AFTER_FENCE);
+            host.accept(verdict);
+        });
+        world.after(world.nanosBetween(MICROSECOND, MILLISECOND), () -> act(this::beginNext));
+    }
+
+    /** Goes on with the running attempt after a while, unless an interrupt has ended it by then. */
+    private void spend(long nanos, Runnable then) {
+        SimulatedAttempt attempt = running;
+        world.after(
+                nanos,
+                () -> act(() -> {
+                    if (attempt.equals(running)) {
+                        then.run();
+                    }
+                }));
+    }
+
+    private void tell(SimulatedChannel channel, Event event) {
+        channel.send(() -> host.accept(event));
+    }
+}
