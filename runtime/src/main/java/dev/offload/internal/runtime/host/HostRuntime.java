@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
@@ -181,8 +182,17 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         demand(call);
         outstanding.onCallbackDue();
         var unused = call.published
-                .thenRunAsync(callback, callbacks)
+                .thenRunAsync(callback, this::runCallback)
                 .whenComplete((none, e) -> outstanding.onCallbackDone());
+    }
+
+    private void runCallback(Runnable callback) {
+        try {
+            callbacks.execute(callback);
+        } catch (RejectedExecutionException closed) {
+            // The loop has ended, so this is one of the program's threads.
+            callback.run();
+        }
     }
 
     private CalledMethod methodOf(TaskMethod declared) {
@@ -233,6 +243,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     private void release(boolean finished) {
         loop.stop("the runtime is closed");
         if (released.compareAndSet(false, true)) {
+            callbacks.shutdown();
             resumer.close();
             parts.onClosed().accept(finished);
         }
