@@ -34,6 +34,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     private final Map<TaskMethod, CalledMethod> methods = new ConcurrentHashMap<>();
     private final AtomicInteger methodNumbers = new AtomicInteger();
     private final UnseenFailures unseenFailures = new UnseenFailures();
+    private final OnceValues onceValues = new OnceValues();
     private final ForkJoinPool callbacks =
             new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
     private final AtomicBoolean closing = new AtomicBoolean();
@@ -96,14 +97,10 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     public <T extends @Nullable Object> T once(String name, Supplier<T> supplier) {
         loop.requireRunning();
         String description = "once(\"" + name + "\")";
-        Key key = Keys.ofName("once", name);
-        Payload value = resumer.claimValue(key, description);
-        if (value == null) {
-            Payload fresh = encode(supplier.get(), description);
-            long id = resumer.newId();
-            ask(dispatcher -> dispatcher.note(id, key, fresh));
-            value = fresh;
-        }
+        Payload value = onceValues.next(name, key -> {
+            Payload journalled = resumer.claimValue(key, description);
+            return journalled != null ? journalled : note(key, encode(supplier.get(), description));
+        });
         // A copy the first time too, so that the program sees the same in every start.
         return (T) codec().decode(value);
     }
@@ -111,6 +108,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     @Override
     public void checkpoint(Object state) {
         Payload encoded = encode(requireNonNull(state, "state"), "checkpoint");
+        onceValues.onCheckpoint();
         resumer.onCheckpoint(encoded).ifPresent(nextId -> ask(dispatcher -> dispatcher.checkpoint(nextId, encoded)));
     }
 
@@ -219,6 +217,12 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         } catch (CodecException e) {
             throw new IllegalArgumentException(user + " cannot store its value: " + e.getMessage(), e);
         }
+    }
+
+    private Payload note(Key key, Payload value) {
+        long id = resumer.newId();
+        ask(dispatcher -> dispatcher.note(id, key, value));
+        return value;
     }
 
     private void ask(Consumer<Dispatcher> action) {

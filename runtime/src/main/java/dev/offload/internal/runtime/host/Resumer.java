@@ -63,8 +63,14 @@ final class Resumer {
     /** What {@code main} noted under this key in an earlier start, if that is intact. */
     @Nullable
     Payload claimValue(Key key, String name) {
-        PastTask earlier = claim(key, name);
-        return earlier != null && earlier.outcome() instanceof Entry.Noted noted ? load(noted.value()) : null;
+        // A value whose blob is lost may have been replaced by a later start.
+        for (PastTask earlier = claim(key, name); earlier != null; earlier = claim(key, name)) {
+            Payload value = earlier.outcome() instanceof Entry.Noted noted ? load(noted.value()) : null;
+            if (value != null) {
+                return value;
+            }
+        }
+        return null;
     }
 
     /** When an earlier start handed this call out, as a number that orders hand-outs; or -1. */
