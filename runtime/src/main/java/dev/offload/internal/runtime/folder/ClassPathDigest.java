@@ -5,26 +5,34 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.internal.runtime.codec.FileDigest;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.jar.Attributes;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** A hash of what a class path holds. Moving it, or building it again from the same sources, does not change it. */
 public final class ClassPathDigest {
     private final HashStream128 hash = Hashing.xxh3_128().hashStream();
+    private final Set<Path> visited = new HashSet<>();
+    private final Optional<Path> ownJars;
     private final List<Path> workFolders;
 
-    private ClassPathDigest(List<Path> workFolders) {
+    private ClassPathDigest(Optional<Path> ownJars, List<Path> workFolders) {
+        this.ownJars = ownJars;
         this.workFolders = workFolders;
     }
 
@@ -34,22 +42,28 @@ public final class ClassPathDigest {
      * @param workFolders where the run writes: of an entry that holds one, only the classes count
      */
     public static String of(String classPath, Optional<Path> ownJars, List<Path> workFolders) throws IOException {
-        ClassPathDigest digest = new ClassPathDigest(workFolders);
+        ClassPathDigest digest = new ClassPathDigest(ownJars, workFolders);
         for (String entry : classPath.split(File.pathSeparator, -1)) {
-            Path path = Path.of(entry).toAbsolutePath().normalize();
-            if (Files.isDirectory(path)) {
-                digest.addFolder(path.toRealPath());
-            } else if (Files.isRegularFile(path)
-                    && ownJars.filter(path::startsWith).isEmpty()) {
-                digest.addJar(path);
-            }
+            digest.add(Path.of(entry).toAbsolutePath().normalize());
         }
         return HexFormat.of().formatHex(digest.hash.get().toByteArray());
     }
 
+    private void add(Path entry) throws IOException {
+        if (!visited.add(entry)) {
+            return;
+        }
+        if (Files.isDirectory(entry)) {
+            addFolder(entry.toRealPath());
+        } else if (Files.isRegularFile(entry)
+                && ownJars.filter(entry::startsWith).isEmpty()) {
+            addJar(entry);
+        }
+    }
+
     /** From the jar's directory alone. Its META-INF holds build dates. */
     private void addJar(Path jar) throws IOException {
-        try (ZipFile zip = new ZipFile(jar.toFile())) {
+        try (JarFile zip = new JarFile(jar.toFile(), false)) {
             zip.stream()
                     .filter(entry ->
                             !entry.isDirectory() && !entry.getName().matches("META-INF/(MANIFEST.MF|maven/.*)"))
@@ -57,8 +71,24 @@ public final class ClassPathDigest {
                     .forEach(entry -> hash.putString(entry.getName())
                             .putLong(entry.getCrc())
                             .putLong(entry.getSize()));
+            addLinked(jar, zip.getManifest());
         } catch (java.util.zip.ZipException notAJar) {
             // The JVM ignores it too.
+        }
+    }
+
+    /** With {@code java -jar}, or a class path that an IDE has shortened, the code is where a manifest points. */
+    private void addLinked(Path jar, @Nullable Manifest manifest) throws IOException {
+        String links = manifest == null ? null : manifest.getMainAttributes().getValue(Attributes.Name.CLASS_PATH);
+        if (links == null || links.isBlank()) {
+            return;
+        }
+        for (String link : links.strip().split("\\s+", 0)) {
+            try {
+                add(Path.of(jar.toRealPath().toUri().resolve(link)));
+            } catch (IllegalArgumentException | FileSystemNotFoundException notALocalFile) {
+                // There is nothing to hash.
+            }
         }
     }
 
