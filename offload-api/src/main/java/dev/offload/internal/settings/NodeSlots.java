@@ -82,7 +82,7 @@ public record NodeSlots(String name, int slots) {
 
     /** As in Open MPI, a node that is listed several times without a count has a slot for each line. */
     private static void addLine(Map<String, NodeSlots> nodes, String name, int slots) {
-        String key = name.toLowerCase(Locale.ROOT);
+        String key = canonical(name);
         boolean repeated = nodes.containsKey(key);
         nodes.computeIfPresent(key, (unused, node) -> node.slots == UNSTATED ? new NodeSlots(key, 1) : node);
         add(nodes, name, repeated && slots == UNSTATED ? 1 : slots);
@@ -92,10 +92,16 @@ public record NodeSlots(String name, int slots) {
         if (!NAME.matcher(name).matches()) {
             throw new IllegalArgumentException("'" + name + "' is not the name of a node");
         }
-        String key = name.toLowerCase(Locale.ROOT);
+        String key = canonical(name);
         nodes.merge(
                 key,
                 new NodeSlots(key, slots),
                 (a, b) -> new NodeSlots(key, (int) Math.min(UNSTATED, (long) a.slots + b.slots)));
+    }
+
+    /** In {@code user@node}, letter case matters only for the user. */
+    private static String canonical(String name) {
+        int nodeAt = name.indexOf('@') + 1;
+        return name.substring(0, nodeAt) + name.substring(nodeAt).toLowerCase(Locale.ROOT);
     }
 }
