@@ -110,6 +110,18 @@ class ResumeTest extends WithRunFolder {
     }
 
     @Test
+    void aResultIsNotGivenOutAgainAfterACallOutOfOrder() throws Exception {
+        List<Long> before = new ArrayList<>();
+        runAndCrash(collectSeeds(2, before));
+
+        run((runtime, tasks) -> {
+            assertThat(ResumeTestTasks.on(runtime).seed().join()).isEqualTo(before.get(0));
+            tasks.square(2).join();
+            assertThat(ResumeTestTasks.on(runtime).seed().join()).isEqualTo(before.get(1));
+        });
+    }
+
+    @Test
     void anUnfinishedTaskKeepsItsSeed() throws Exception {
         Start first = runAndCrash((runtime, tasks) -> {
             tasks.square(1).join();

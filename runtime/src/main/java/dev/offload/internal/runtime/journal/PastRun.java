@@ -2,10 +2,12 @@ package dev.offload.internal.runtime.journal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.OffloadException;
 import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.store.KeyIndex;
 import dev.offload.internal.store.Store;
+import dev.offload.internal.store.StoreException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
@@ -18,13 +20,15 @@ import org.jspecify.annotations.Nullable;
 /** What earlier starts of the host journalled, indexed on disk so that a run of any length can be resumed. */
 public final class PastRun implements AutoCloseable {
     // The index's columns. The last three hold handles of records.
-    private static final int ATTEMPTS = 0;
-    private static final int RETRIES = 1;
-    private static final int DEATHS = 2;
-    private static final int OUTCOME = 3;
-    private static final int SAVE = 4;
-    private static final int FILES = 5;
-    private static final int COLUMNS = 6;
+    private static final int KEY_HIGH = 0;
+    private static final int KEY_LOW = 1;
+    private static final int ATTEMPTS = 2;
+    private static final int RETRIES = 3;
+    private static final int DEATHS = 4;
+    private static final int OUTCOME = 5;
+    private static final int SAVE = 6;
+    private static final int FILES = 7;
+    private static final int COLUMNS = 8;
 
     private final Store store;
     private final Path scratch;
@@ -38,14 +42,16 @@ public final class PastRun implements AutoCloseable {
     private long nextId = 1;
     private long unclaimedOutcomes;
     private boolean finished;
+    /** All lower ids are claimed. */
+    private long nextInOrder;
+
+    private boolean outOfOrder;
 
     public PastRun(Store store, Path scratch) {
         this.store = store;
         this.scratch = scratch;
         damage = store.read(frame -> EntryFormat.readFrame(frame, this::apply));
-        if (index != null) {
-            index.seal();
-        }
+        nextInOrder = firstLiveId;
     }
 
     public List<String> damage() {
@@ -82,7 +88,7 @@ public final class PastRun implements AutoCloseable {
         if (index == null) {
             return null;
         }
-        long id = index.claim(key.high(), key.low());
+        long id = claimId(index, key);
         if (id < 0) {
             return null;
         }
@@ -111,6 +117,33 @@ public final class PastRun implements AutoCloseable {
             index = null;
         }
         unclaimedOutcomes = 0;
+    }
+
+    /** Calls mostly come in the order that they had before. While they do, the index's hash table is not even built. */
+    private long claimId(KeyIndex ids, Key key) {
+        if (!outOfOrder) {
+            if (nextInOrder == nextId) {
+                return -1;
+            }
+            if (ids.get(nextInOrder, KEY_HIGH) == key.high() && ids.get(nextInOrder, KEY_LOW) == key.low()) {
+                return nextInOrder++;
+            }
+            outOfOrder = true;
+            seal(ids);
+        }
+        long id;
+        do {
+            id = ids.claim(key.high(), key.low());
+        } while (id >= 0 && id < nextInOrder);
+        return id;
+    }
+
+    private static void seal(KeyIndex ids) {
+        try {
+            ids.seal();
+        } catch (StoreException e) {
+            throw new OffloadException(String.valueOf(e.getMessage()), e.getCause());
+        }
     }
 
     private void apply(Entry entry) {
@@ -172,6 +205,8 @@ public final class PastRun implements AutoCloseable {
             index = new KeyIndex(scratch, COLUMNS);
         }
         index.put(id, key.high(), key.low());
+        index.set(id, KEY_HIGH, key.high());
+        index.set(id, KEY_LOW, key.low());
         nextId = Math.max(nextId, id + 1);
         return index;
     }
