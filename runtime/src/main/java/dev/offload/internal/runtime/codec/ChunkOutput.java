@@ -28,7 +28,7 @@ final class ChunkOutput extends Output {
         sealChunk();
         for (int from = 0, count; from < length; from += count) {
             count = Math.min(length - from, Payload.MAX_CHUNK_BYTES / elementBytes);
-            byte[] chunk = new byte[count * elementBytes];
+            byte[] chunk = SpareChunks.take(count * elementBytes);
             BulkCopy.toBytes(array, from, count, chunk, 0);
             chunks.add(chunk);
         }

@@ -11,6 +11,7 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.codec.SpareChunks;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.Key;
@@ -250,6 +251,8 @@ final class Dispatcher {
             listener.onProgress();
             faults.pass(FaultPoint.AFTER_JOURNAL, subject);
         });
+        // Any other attempt that is still being sent was recalled, so its rank will not look at the bytes.
+        SpareChunks.recycle(requireNonNull(call.arguments).plain());
         end(call, new Outcome.Value(result.value()));
     }
 

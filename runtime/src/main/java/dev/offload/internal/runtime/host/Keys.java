@@ -12,6 +12,8 @@ final class Keys {
     /** The parent of a call that {@code main} makes. */
     private static final long NO_PARENT = 0;
 
+    private static final long LARGE_BYTES = 1 << 20;
+
     private static final ThreadLocal<HashStream128> STREAM = ThreadLocal.withInitial(Hashing.xxh3_128()::hashStream);
 
     private Keys() {}
@@ -45,13 +47,24 @@ final class Keys {
 
     private static void put(HashStream128 hash, Payload payload) {
         hash.putLong(payload.length());
-        for (byte[] chunk : payload.chunks()) {
-            hash.putBytes(chunk);
+        if (payload.length() < LARGE_BYTES) {
+            for (byte[] chunk : payload.chunks()) {
+                hash.putBytes(chunk);
+            }
+            return;
         }
+        // A chunk hashes faster whole than through a stream, and idle cores can help.
+        payload.chunks().parallelStream()
+                .map(Hashing.xxh3_128()::hashBytesTo128Bits)
+                .toList()
+                .forEach(chunk -> put(hash, keyOf(chunk)));
     }
 
     private static Key finish(HashStream128 hash) {
-        HashValue128 value = hash.get();
+        return keyOf(hash.get());
+    }
+
+    private static Key keyOf(HashValue128 value) {
         return new Key(value.getMostSignificantBits(), value.getLeastSignificantBits());
     }
 }
