@@ -139,13 +139,16 @@ public final class Coordinator {
         if (task == null) {
             return;
         }
-        graph.fail(task, new Failure.Cancelled());
         Attempt attempt = task.attempt;
         if (attempt != null && attempt.rank.state == Rank.State.READY) {
             if (!attempt.taken) {
                 placement.recall(attempt.rank);
             }
             effects.accept(new Effect.Stop(attempt.rank.id, attempt.id, cancelled.interrupt()));
+        }
+        // Only now, so that the rank is told before the program is.
+        graph.fail(task, new Failure.Cancelled());
+        if (attempt != null) {
             startGraceIfDue(attempt);
         }
     }
