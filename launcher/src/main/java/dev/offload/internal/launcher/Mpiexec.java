@@ -4,6 +4,7 @@ import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.settings.NodeSlots;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -27,9 +28,11 @@ final class Mpiexec {
     private final OpenMpi openMpi;
     private final RunRequest request;
     private final List<NodeSlots> nodes;
+    private final Path runFolder;
     private final Workspace workspace;
 
-    Mpiexec(OpenMpi openMpi, RunRequest request, List<NodeSlots> nodes, Workspace workspace) {
+    Mpiexec(OpenMpi openMpi, RunRequest request, List<NodeSlots> nodes, Path runFolder, Workspace workspace) {
+        this.runFolder = runFolder;
         this.openMpi = openMpi;
         this.request = request;
         this.nodes = nodes;
@@ -63,6 +66,7 @@ final class Mpiexec {
 
     private List<String> javaArguments() {
         List<String> arguments = new ArrayList<>(openMpi.jvmFlags());
+        arguments.add("-XX:ErrorFile=" + runFolder.toAbsolutePath().resolve("logs/crash-%p.log"));
         arguments.addAll(request.hostJvmFlags);
         arguments.addAll(List.of(
                 "-cp", request.classPath, HOST_MAIN, workspace.launch().path().toString(), request.mainClass));

@@ -77,7 +77,9 @@ final class OneLaunch {
         } else if (!succeeded && !lostNodes.isEmpty()) {
             reason = "a node was lost";
         } else {
-            reason = status.isEmpty() ? "mpiexec ended the host" : reasonOfHost(status.get(), died);
+            reason = status.isPresent()
+                    ? reasonOfHost(status.get(), died)
+                    : "mpiexec " + (launch.has(Fact.HOST_PID) ? "ended" : "could not start") + " the host";
         }
         return new End(status.orElse(1), reason, lostNodes);
     }

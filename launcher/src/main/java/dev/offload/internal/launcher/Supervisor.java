@@ -50,7 +50,12 @@ public final class Supervisor implements AutoCloseable {
         ownFolder = settings.path(Setting.DIR).isPresent() ? Optional.empty() : Optional.of(DefaultRunFolder.choose());
         workspace = new Workspace();
         launch = workspace.launch();
-        mpiexec = new Mpiexec(openMpi, request, settings.nodes(), workspace);
+        mpiexec = new Mpiexec(
+                openMpi,
+                request,
+                settings.nodes(),
+                settings.path(Setting.DIR).or(() -> ownFolder).orElseThrow(),
+                workspace);
         ownFolder.ifPresent(folder -> launch.add(Fact.DEFAULT_DIR, folder));
         Optional.ofNullable(request.ownJars).ifPresent(folder -> launch.add(Fact.OWN_JARS, folder));
         Optional.ofNullable(request.linkSwitch)

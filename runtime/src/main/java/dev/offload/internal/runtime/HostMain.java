@@ -31,8 +31,20 @@ public final class HostMain {
             main.invokeExact(Arrays.copyOfRange(args, 2, args.length));
         } catch (Throwable e) {
             // As the JVM would, but without waiting for the program's other threads.
-            Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
-            System.exit(1);
+            if (!isExiting()) {
+                Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
+                System.exit(1);
+            }
+        }
+    }
+
+    /** Then the runtime was closed under {@code main}'s feet, and its exception is no news. */
+    private static boolean isExiting() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(new Thread(() -> {}));
+            return false;
+        } catch (IllegalStateException exiting) {
+            return true;
         }
     }
 

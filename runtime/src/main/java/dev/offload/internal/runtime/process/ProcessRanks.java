@@ -41,6 +41,10 @@ public final class ProcessRanks implements SabotagedRanks {
     private static final long CHECK_INTERVAL_NANOS = 50_000_000;
     /** How long a rank has to answer the order to quit, before it is taken to be frozen. */
     private static final long QUIT_ANSWER_NANOS = 2_000_000_000;
+    /** What one loss may leave behind inside Open MPI. */
+    private static final long LEAK_BYTES = 2 << 20;
+
+    private static final int MOST_LOSSES = 1024;
     /** EX_TEMPFAIL. */
     private static final int RELAUNCH_STATUS = 75;
 
@@ -58,6 +62,7 @@ public final class ProcessRanks implements SabotagedRanks {
     private final Lifeline lifeline;
     private final RankCommand command;
     private final Watchdog watchdog;
+    private int losses;
     private long pollAtNanos = System.nanoTime();
     private long checkAtNanos = System.nanoTime();
 
@@ -107,6 +112,10 @@ public final class ProcessRanks implements SabotagedRanks {
     public void release(RankId id) {
         requireNonNull(ranks.remove(id)).release();
         FileUtils.deleteQuietly(RankCommand.stagingOf(folder.live(), id).toFile());
+        // Most of the leak is direct memory, of which a JVM allows as much as it has heap.
+        if (++losses >= Math.min(MOST_LOSSES, Runtime.getRuntime().maxMemory() / 2 / LEAK_BYTES) && launch != null) {
+            relaunch(launch, "the host frees what " + losses + " lost ranks have left in it");
+        }
     }
 
     @Override
@@ -229,9 +238,14 @@ public final class ProcessRanks implements SabotagedRanks {
         if (launch == null) {
             notices.error(reason + ", and halts. Resume the run with -Doffload.dir=" + folder.path()
                     + ", or start it with `offload run`, which does that by itself.");
+            Runtime.getRuntime().halt(RELAUNCH_STATUS);
         } else {
-            launch.add(LaunchFolder.Fact.RELAUNCH_REASON, reason);
+            relaunch(launch, reason);
         }
+    }
+
+    private static void relaunch(LaunchFolder launch, String reason) {
+        launch.add(LaunchFolder.Fact.RELAUNCH_REASON, reason);
         Runtime.getRuntime().halt(RELAUNCH_STATUS);
     }
 
