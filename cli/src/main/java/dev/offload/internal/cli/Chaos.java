@@ -34,7 +34,7 @@ final class Chaos {
     /** Returns whether nothing was found. At least one fault is tried, however short the budget. */
     boolean explore(long seed, Duration budget) throws IOException, InterruptedException {
         long deadline = System.nanoTime() + budget.toNanos();
-        Trial clean = trials.run(List.of());
+        Trial clean = trials.run(List.of(), Durations.LONGEST);
         if (clean.status() != 0) {
             throw new OffloadException("the program ends with status " + clean.status()
                     + " even without faults. Its output is in " + clean.output());
@@ -61,7 +61,7 @@ final class Chaos {
     }
 
     private void tryFault(FaultSpec fault, Trial clean) throws IOException, InterruptedException {
-        Trial trial = trials.run(List.of(fault));
+        Trial trial = trials.run(List.of(fault), patienceFor(clean));
         List<TaskRecord> culprits = ResultDiff.culprits(clean.journal(), trial.journal());
         for (TaskRecord task : culprits) {
             if (!findings.containsKey(task.method)) {
@@ -71,8 +71,8 @@ final class Chaos {
         if (culprits.isEmpty() && trial.status() != 0) {
             findings.putIfAbsent(
                     "main",
-                    "main ends with status " + trial.status() + ", though no result differs (see " + trial.output()
-                            + ")." + reproduction(fault));
+                    (trial.hung() ? "the run does not end in time" : "main ends with status " + trial.status())
+                            + ", though no result differs (see " + trial.output() + ")." + reproduction(fault));
         }
         boolean same = culprits.isEmpty() && trial.status() == 0;
         out.println("  " + fault + ": " + (same ? "same" : "DIFFERENT")
@@ -84,7 +84,10 @@ final class Chaos {
 
     private String describe(TaskRecord task, FaultSpec fault, Trial clean) throws IOException, InterruptedException {
         if (erratic == null) {
-            erratic = ResultDiff.culprits(clean.journal(), trials.run(List.of()).journal()).stream()
+            erratic = ResultDiff.culprits(
+                            clean.journal(),
+                            trials.run(List.of(), patienceFor(clean)).journal())
+                    .stream()
                     .map(culprit -> culprit.method)
                     .collect(Collectors.toSet());
         }
@@ -94,6 +97,11 @@ final class Chaos {
                         + reproduction(ChaosPlan.at(FaultPoint.DURING_TASK, task))
                 : task.method + " is not safe to replay: call " + task.call + " gives another result after a fault."
                         + reproduction(fault);
+    }
+
+    /** Enough for a relaunch, and for all to be done again, several times over. */
+    private static Duration patienceFor(Trial clean) {
+        return clean.time().multipliedBy(5).plusSeconds(30);
     }
 
     private static String reproduction(FaultSpec fault) {

@@ -21,6 +21,9 @@ final class EnvCommand implements Runnable {
                 "export PATH=" + Words.quote(openMpi.prefix().resolve("bin").toString()) + ":\"$PATH\"");
         System.out.println("export JDK_JAVA_OPTIONS=" + Words.quote(Words.join(openMpi.jvmFlags()))
                 + "\"${JDK_JAVA_OPTIONS:+ $JDK_JAVA_OPTIONS}\"");
+        if (!oneNode && OpenMpi.LOOPBACK.equals(System.getenv(OpenMpi.INTERFACES))) {
+            System.out.println("unset " + OpenMpi.INTERFACES);
+        }
         openMpi.variables(oneNode)
                 .forEach((name, value) -> System.out.println("export " + name + "=" + Words.quote(value)));
     }

@@ -85,6 +85,8 @@ final class Mpiexec {
         command.addAll(program);
         ProcessBuilder builder = new ProcessBuilder(command);
         Map<String, String> environment = builder.environment();
+        // `offload env` may have left it.
+        environment.remove(OpenMpi.INTERFACES, OpenMpi.LOOPBACK);
         openMpi.variables(otherNodes.isEmpty()).forEach(environment::putIfAbsent);
         environment.putAll(request.variables);
         request.settings.forEach((setting, value) -> environment.put(setting.variable(), value));

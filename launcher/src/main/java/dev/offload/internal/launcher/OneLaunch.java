@@ -45,12 +45,17 @@ final class OneLaunch {
                 Fact.PROGRESS,
                 Fact.ORDERLY_EXIT,
                 Fact.RELAUNCH_REASON,
+                Fact.UNFIT_NODE,
                 Fact.EXIT_STATUS);
         mpiexec = command.start();
         workspace.setCurrentMpiexec(Optional.of(mpiexec.pid()));
-        mpiexec.getOutputStream().close();
+
         out = new OutputPump(mpiexec.getInputStream(), stdout);
         err = new OutputPump(mpiexec.getErrorStream(), stderr);
+    }
+
+    OutputStream input() {
+        return mpiexec.getOutputStream();
     }
 
     ProcessHandle mpiexec() {
@@ -78,7 +83,7 @@ final class OneLaunch {
             reason = "a node was lost";
         } else {
             reason = status.isPresent()
-                    ? reasonOfHost(status.get(), died)
+                    ? reasonOfHost(status.get())
                     : "mpiexec " + (launch.has(Fact.HOST_PID) ? "ended" : "could not start") + " the host";
         }
         return new End(status.orElse(1), reason, lostNodes);
@@ -91,10 +96,7 @@ final class OneLaunch {
         host().ifPresent(ProcessHandle::destroy);
     }
 
-    private @Nullable String reasonOfHost(int status, boolean mpiexecDied) {
-        if (mpiexecDied) {
-            return status == 0 ? null : "mpiexec died";
-        }
+    private @Nullable String reasonOfHost(int status) {
         boolean jvmRefused = !launch.has(Fact.HOST_STARTED) && status <= 128;
         if (status == 0 || launch.has(Fact.ORDERLY_EXIT) || jvmRefused) {
             return null;

@@ -15,7 +15,9 @@ import java.util.Objects;
 
 /** An installation of Open MPI with Java bindings, and the environment in which it survives faults. */
 public record OpenMpi(Path prefix) {
-    public static final String VARIABLE = "OFFLOAD_OPENMPI";
+    public static final String INTERFACES = "OMPI_MCA_btl_tcp_if_include";
+    public static final String LOOPBACK = "lo";
+    private static final String VARIABLE = "OFFLOAD_OPENMPI";
 
     /** The one that {@code bin/offload} has provided, or else the one that an {@code offload} on the PATH names. */
     public static OpenMpi locate() {
@@ -49,7 +51,7 @@ public record OpenMpi(Path prefix) {
         variables.put("PRTE_MCA_hwloc_default_binding_policy", "none");
         if (oneNode) {
             // Spawned ranks use TCP even here, and Open MPI leaves loopback out unless it is told.
-            variables.put("OMPI_MCA_btl_tcp_if_include", "lo");
+            variables.put(INTERFACES, LOOPBACK);
         }
         if (new com.sun.security.auth.module.UnixSystem().getUid() == 0) {
             variables.put("OMPI_ALLOW_RUN_AS_ROOT", "1");

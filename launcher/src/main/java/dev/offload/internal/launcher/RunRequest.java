@@ -32,6 +32,8 @@ public final class RunRequest {
     public @Nullable Path linkSwitch;
     /** The folder of the class path's jars that are Offload's own. */
     public @Nullable Path ownJars;
+    /** The run's folder, whatever the settings or the program say. */
+    public @Nullable Path forcedDir;
     /** The host's node, if the command prefix moves it off this one. */
     public @Nullable String hostNode;
 

@@ -2,7 +2,9 @@ package dev.offload.internal.launcher;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.fault.FaultAction;
+import dev.offload.internal.fault.LinkSwitch;
 import dev.offload.internal.launch.DefaultRunFolder;
+import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.LaunchFolder.Fact;
 import dev.offload.internal.launch.ThisNode;
@@ -10,6 +12,7 @@ import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a program under mpiexec, and launches it again, to resume, for as long as something else ends it. */
 public final class Supervisor implements AutoCloseable {
-    /** EX_TEMPFAIL: the run did not end by itself, and can be resumed. */
-    public static final int GAVE_UP = 75;
-
     private static final long PROBE_SECONDS = 15;
 
     private final RunRequest request;
@@ -32,6 +32,7 @@ public final class Supervisor implements AutoCloseable {
     private final Workspace workspace;
     private final LaunchFolder launch;
     private final Mpiexec mpiexec;
+    private final InputReplay input;
     private final PrintStream out;
     private final PrintStream err;
     private final Optional<Path> ownFolder;
@@ -50,6 +51,10 @@ public final class Supervisor implements AutoCloseable {
         ownFolder = settings.path(Setting.DIR).isPresent() ? Optional.empty() : Optional.of(DefaultRunFolder.choose());
         workspace = new Workspace();
         launch = workspace.launch();
+        input = new InputReplay(
+                request.inheritsInput ? System.in : InputStream.nullInputStream(),
+                launch.path().resolve("input"));
+        Optional.ofNullable(request.forcedDir).ifPresent(folder -> launch.add(Fact.FORCED_DIR, folder));
         mpiexec = new Mpiexec(
                 openMpi,
                 request,
@@ -92,7 +97,10 @@ public final class Supervisor implements AutoCloseable {
 
     @Override
     public void close() {
-        workspace.close();
+        try (workspace;
+                input) {
+            new LinkSwitch(launch).restoreAll();
+        }
     }
 
     private int launchUntilEnd() throws IOException, InterruptedException {
@@ -101,29 +109,34 @@ public final class Supervisor implements AutoCloseable {
                     .await(settings.duration(Setting.RANK_TIMEOUT), settings.duration(Setting.START_TIMEOUT));
             removeLeftovers();
             if (aborted || end.relaunchReason() == null) {
-                return aborted ? GAVE_UP : end.status();
+                return aborted ? ExitStatus.RESUMABLE : end.status();
             }
             fruitless = launch.has(Fact.PROGRESS) ? 0 : fruitless + 1;
             if (fruitless > request.maxRestarts) {
                 say(end.relaunchReason() + ". Giving up after " + fruitless + " launches in a row without progress.");
-                return GAVE_UP;
+                return ExitStatus.RESUMABLE;
             }
             tell("restart", end.relaunchReason() + "; launching again");
             end.lostNodes().forEach(this::leaveOut);
+            launch.first(Fact.UNFIT_NODE)
+                    .filter(mpiexec.otherNodes()::contains)
+                    .map(ThisNode::shorten)
+                    .ifPresent(this::leaveOut);
             leaveOutUnreachableNodes();
             if (aborted) {
-                return GAVE_UP;
+                return ExitStatus.RESUMABLE;
             }
         }
     }
 
     private synchronized OneLaunch startUnlessAborted() throws IOException {
         ProcessBuilder command = mpiexec.forHost();
+        boolean onTerminal = request.inheritsInput && InputReplay.isTerminal();
         OneLaunch next = new OneLaunch(
-                request.inheritsInput ? command.redirectInput(ProcessBuilder.Redirect.INHERIT) : command,
-                workspace,
-                out,
-                err);
+                onTerminal ? command.redirectInput(ProcessBuilder.Redirect.INHERIT) : command, workspace, out, err);
+        if (!onTerminal) {
+            input.feed(next.input());
+        }
         current = next;
         if (aborted) {
             next.abort();

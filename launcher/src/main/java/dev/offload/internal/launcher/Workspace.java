@@ -21,10 +21,11 @@ final class Workspace implements AutoCloseable {
     /** Each line that it reads is the process id of the current mpiexec, or empty for none. */
     private static final String JANITOR = """
             trap '' HUP INT TERM
-            host_pid_file=$1
-            shift
+            host_pid_file=$1 live_dir_file=$2
+            shift 2
             while read -r line; do mpiexec=$line; done
             if [[ -n $mpiexec ]]; then kill -KILL "$mpiexec" $(<"$host_pid_file"); sleep 1; fi
+            while read -r live; do rm -rf "$live"; done <"$live_dir_file"
             rm -rf "$@"
             """;
 
@@ -42,6 +43,7 @@ final class Workspace implements AutoCloseable {
         Files.createFile(launch.file(LaunchFolder.Fact.HOST_PID));
         List<String> command = new ArrayList<>(List.of("bash", "-c", JANITOR, "offload-janitor"));
         command.add(launch.file(LaunchFolder.Fact.HOST_PID).toString());
+        command.add(launch.file(LaunchFolder.Fact.LIVE_DIR).toString());
         command.add(root.toString());
         sharedMemory.ifPresent(folder -> command.add(folder.toString()));
         janitor = new ProcessBuilder(command)

@@ -2,6 +2,9 @@ package dev.offload.internal.launch;
 
 /** A process's exit status as a shell reports it. */
 public final class ExitStatus {
+    /** EX_TEMPFAIL: the run did not end by itself, and can be resumed. */
+    public static final int RESUMABLE = 75;
+
     private ExitStatus() {}
 
     public static String describe(int status) {

@@ -24,10 +24,16 @@ public record LaunchFolder(Path path) {
         OWN_JARS,
         /** From the launcher: the run's folder, if the user named none. */
         DEFAULT_DIR,
+        /** From the launcher: the run's folder, whatever the user or the program named. */
+        FORCED_DIR,
         /** From the launcher: the command that cuts a node's link and restores it. */
         LINK_SWITCH,
         /** Nodes that the run leaves out. */
         LOST_NODES,
+        /** Nodes whose link a fault has cut. */
+        CUT_NODES,
+        /** A node on which this host could not even start a JVM. */
+        UNFIT_NODE,
         /** The number of a fault in the plan, each time it fires. */
         FAULTS_FIRED,
         /** What the host told the user, each line after its level. */

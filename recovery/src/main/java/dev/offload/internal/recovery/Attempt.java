@@ -8,6 +8,7 @@ final class Attempt {
     final TaskNode task;
     final Rank rank;
     boolean taken;
+    boolean codeEnded;
     boolean timedOut;
     private boolean counted;
 

@@ -13,6 +13,9 @@ public final class Coordinator {
     /** How long a fenced rank's node has to confirm the kill, before the node is taken to be cut off. */
     static final long FENCE_NANOS = 2_000_000_000;
 
+    /** How long the rank may then take to die: a large process, or one that waits for a disk, can be slow. */
+    static final long DYING_NANOS = 60_000_000_000L;
+
     private static final long LONGEST_PING_INTERVAL_NANOS = 1_000_000_000;
     private static final long LONGEST_TICK_NANOS = 100_000_000;
 
@@ -76,6 +79,8 @@ public final class Coordinator {
             pool.admit(rank, joined.exact());
         } else if (event instanceof Event.Taken taken) {
             onTaken(rank, rank.find(taken.attempt()));
+        } else if (rank.state == Rank.State.FENCED && event instanceof Event.Killing) {
+            rank.killConfirmed = true;
         } else if (rank.state == Rank.State.READY) {
             rank.heardAtNanos = clock.nowNanos();
             onReport(rank, event);
@@ -100,6 +105,11 @@ public final class Coordinator {
             Attempt attempt = rank.find(running.attempt());
             if (attempt != null) {
                 attempt.endBy(clock.nowNanos() + attempt.task.policy.timeoutNanos());
+            }
+        } else if (event instanceof Event.Ran ran) {
+            Attempt attempt = rank.find(ran.attempt());
+            if (attempt != null) {
+                attempt.codeEnded = true;
             }
         } else if (event instanceof Event.Saved saved) {
             Attempt attempt = rank.find(saved.attempt());
@@ -183,7 +193,8 @@ public final class Coordinator {
     }
 
     private void checkDeadlines(Rank rank, long heardUpToNanos) {
-        if (rank.state == Rank.State.FENCED && heardUpToNanos - rank.fencedAtNanos >= FENCE_NANOS) {
+        if (rank.state == Rank.State.FENCED
+                && heardUpToNanos - rank.fencedAtNanos >= (rank.killConfirmed ? DYING_NANOS : FENCE_NANOS)) {
             pool.setAside(rank.node, "it does not answer");
             onEnded(rank, "no answer");
         }
@@ -193,7 +204,7 @@ public final class Coordinator {
         Attempt oldest = rank.held.peekFirst();
         if (heardUpToNanos - rank.heardAtNanos >= spec.rankTimeoutNanos() + pingIntervalNanos) {
             pool.fence(rank, "silent for longer than rank-timeout", true);
-        } else if (oldest != null && heardUpToNanos >= oldest.deadlineNanos) {
+        } else if (oldest != null && !oldest.codeEnded && heardUpToNanos >= oldest.deadlineNanos) {
             oldest.timedOut = true;
             pool.fence(rank, oldest.task.settled ? "a cancelled task did not stop" : "its task timed out", false);
         } else {

@@ -26,6 +26,9 @@ public sealed interface Event {
     /** The rank answered a ping. */
     record Heard(RankId rank) implements FromRank {}
 
+    /** The rank's node has got the order to kill it. */
+    record Killing(RankId rank) implements FromRank {}
+
     /** The rank's processes are gone, or it could not be started. */
     record Ended(RankId rank, String cause) implements FromRank {}
 
@@ -34,6 +37,9 @@ public sealed interface Event {
 
     /** The task's own code began. Sent only for a task with a timeout. */
     record Running(RankId rank, long attempt) implements FromRank {}
+
+    /** That code has ended. It may overtake {@link Running}. */
+    record Ran(RankId rank, long attempt) implements FromRank {}
 
     record Saved(RankId rank, long attempt, Object progress) implements FromRank {}
 

@@ -28,6 +28,7 @@ final class Rank {
     State state = State.STARTING;
     boolean exact;
     boolean hasTakenWork;
+    boolean killConfirmed;
     long heardAtNanos;
     long pingedAtNanos;
     long progressAtNanos;

@@ -75,6 +75,17 @@ class NodesTest {
     }
 
     @Test
+    void aRankThatIsSlowToDieDoesNotCondemnItsNode() {
+        Story story = new Story(2, 2, "a", "b").spawnsSucceed();
+        story.fallsSilent(new RankId(1, 1));
+        story.secondsPass(11.5);
+        story.on(new Event.Killing(new RankId(1, 1)));
+        story.secondsPass(20);
+        story.dies(new RankId(1, 1));
+        assertThat(story.all(Effect.Spawn.class)).extracting(Effect.Spawn::node).containsExactly("a", "b", "b");
+    }
+
+    @Test
     void nothingIsSpawnedOnANodeThatDoesNotConfirmAKill() {
         Story story = new Story(2, 2, "a", "b").spawnsSucceed();
         story.fallsSilent(new RankId(1, 1));

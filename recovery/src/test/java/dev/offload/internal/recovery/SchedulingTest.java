@@ -96,6 +96,18 @@ class SchedulingTest {
     }
 
     @Test
+    void aResultThatIsHeldUpDoesNotTimeOut() {
+        Story story = Story.withRanks(1);
+        story.call(1, new TaskPolicy(0, 3, Story.SECOND));
+        story.begins(1);
+        story.on(new Event.Ran(story.rankOf(1), 1));
+        story.on(new Event.Running(story.rankOf(1), 1));
+        story.secondsPass(30);
+        story.returns(1);
+        assertThat(story.all(Effect.Complete.class)).hasSize(1);
+    }
+
+    @Test
     void aTimeoutRunsFromTheStartAndFailsTheTaskOnceItsRankIsGone() {
         Story story = Story.withRanks(1);
         story.call(1, new TaskPolicy(0, 3, Story.SECOND));

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.OffloadRuntime;
 import dev.offload.internal.api.RuntimeProvider;
-import dev.offload.internal.launch.DefaultRunFolder;
 import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.ThisNode;
@@ -24,64 +23,45 @@ import dev.offload.internal.settings.NodeSlots;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.commons.io.FileUtils;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Assembles a host: finds out how it was started, opens the run's storage, and picks the kind of ranks. */
 public final class Bootstrap implements RuntimeProvider {
+    private static final String WORLD_SIZE = "OMPI_COMM_WORLD_SIZE";
+    private static final AtomicInteger RUNTIMES_WITHOUT_LAUNCHER = new AtomicInteger();
+
+    private final @Nullable Launch launch = Launch.current();
+    private final @Nullable LaunchFolder launcher = launch == null ? null : launch.folder();
+    private final Notices notices = new Notices(launcher);
+    /** A task's own runtime, and a rank's child process, have the variable too, but MPI is not theirs to use. */
+    private final boolean underMpi =
+            System.getenv(WORLD_SIZE) != null && System.getenv(RankCommand.RANK_VARIABLE) == null;
+
     @Override
     public OffloadRuntime start(Map<Setting, String> fromBuilder) {
-        Launch launch = Launch.current();
-        LaunchFolder launcher = launch == null ? null : launch.folder();
-        Map<Setting, String> explicit = new EnumMap<>(Setting.class);
-        explicit.putAll(launch == null ? Map.of() : launch.settings());
-        explicit.putAll(fromBuilder);
-        Settings settings = Settings.resolve(explicit, System.getProperties(), System.getenv());
-        PoolSpec pool = poolOf(settings, launcher);
-        boolean underMpi = isUnderMpiexec();
+        Settings settings = settingsWith(fromBuilder);
         if (underMpi) {
-            JvmFlags.require(JvmFlags.UNDER_MPI, "running under mpiexec");
-            ProcessRanks.requireBindings();
+            checkStart(settings);
         }
-        // Under plain mpiexec, with nobody else to choose a folder or to remove it.
-        Optional<Path> ownFolder =
-                underMpi && launcher == null && settings.path(Setting.DIR).isEmpty()
-                        ? Optional.of(DefaultRunFolder.choose())
-                        : Optional.empty();
-        RunStorage storage = openStorage(settings, launch, ownFolder);
-        Notices notices = new Notices(launcher);
-        ClassLoader loader = Objects.requireNonNullElse(
-                Thread.currentThread().getContextClassLoader(), Bootstrap.class.getClassLoader());
+        PoolSpec pool = poolOf(settings);
+        boolean dirInCode = fromBuilder.containsKey(Setting.DIR);
+        int nthRuntime = launch != null
+                ? launch.runtimes().size() + 1
+                : dirInCode ? 0 : RUNTIMES_WITHOUT_LAUNCHER.incrementAndGet();
+        FolderChoice folder = FolderChoice.of(settings, dirInCode, launcher, underMpi, nthRuntime);
+        RunStorage storage = folder.path()
+                .map(path -> RunStorage.inFolder(path, settings, launcher))
+                .orElseGet(() -> RunStorage.inMemory(launch != null && nthRuntime == 1 ? launch.memoryStore() : null));
         try {
-            SabotagedRanks ranks = underMpi
-                    ? new ProcessRanks(settings, pool, requireNonNull(storage.folder), launcher, notices)
-                    : new ThreadRanks(settings, storage.live, loader, launcher);
-            FaultPoints faults = launcher != null && launcher.has(LaunchFolder.Fact.FAULT_PLAN)
-                    ? new FaultInjector(launcher, ranks)
-                    : FaultPoints.NONE;
-            HostRuntime runtime = new HostRuntime(new HostParts(
-                    settings,
-                    pool,
-                    ranks,
-                    storage.past,
-                    () -> new JournalWriter(faults.watch(storage.store.openJournal()), storage.classPathDigest),
-                    loader,
-                    notices,
-                    faults,
-                    () -> Optional.ofNullable(launcher)
-                            .ifPresent(folder -> folder.add(LaunchFolder.Fact.PROGRESS, true)),
-                    finished -> {
-                        storage.close();
-                        ownFolder.ifPresent(folder -> removeOrPointTo(folder, finished, notices));
-                    }));
-            if (launch != null && !underMpi) {
+            HostRuntime runtime = new HostRuntime(assemble(settings, pool, storage, folder));
+            if (launch != null) {
                 launch.runtimes().add(runtime);
             }
             return runtime;
@@ -91,34 +71,60 @@ public final class Bootstrap implements RuntimeProvider {
         }
     }
 
-    /** A task's own runtime, and a rank's child process, have the variable too, but MPI is not theirs to use. */
-    private static boolean isUnderMpiexec() {
-        return System.getenv("OMPI_COMM_WORLD_SIZE") != null && System.getenv(RankCommand.RANK_VARIABLE) == null;
+    private HostParts assemble(Settings settings, PoolSpec pool, RunStorage storage, FolderChoice folder)
+            throws IOException {
+        ClassLoader loader = Objects.requireNonNullElse(
+                Thread.currentThread().getContextClassLoader(), Bootstrap.class.getClassLoader());
+        SabotagedRanks ranks = underMpi
+                ? new ProcessRanks(settings, pool, requireNonNull(storage.folder), launcher, notices)
+                : new ThreadRanks(settings, storage.live, loader, launcher);
+        FaultPoints faults = launcher != null && launcher.has(LaunchFolder.Fact.FAULT_PLAN)
+                ? new FaultInjector(launcher, ranks)
+                : FaultPoints.NONE;
+        return new HostParts(
+                settings,
+                pool,
+                ranks,
+                storage.past,
+                () -> new JournalWriter(faults.watch(storage.store.openJournal()), storage.classPathDigest),
+                loader,
+                notices,
+                faults,
+                () -> Optional.ofNullable(launcher).ifPresent(facts -> facts.add(LaunchFolder.Fact.PROGRESS, true)),
+                finished -> {
+                    storage.close();
+                    folder.onClosed(finished, notices);
+                });
     }
 
-    private static RunStorage openStorage(Settings settings, @Nullable Launch launch, Optional<Path> ownFolder) {
-        LaunchFolder launcher = launch == null ? null : launch.folder();
-        Optional<Path> folder = settings.path(Setting.DIR)
-                .or(() -> Optional.ofNullable(launcher)
-                        .flatMap(it -> it.first(LaunchFolder.Fact.DEFAULT_DIR))
-                        .map(Path::of))
-                .or(() -> ownFolder);
-        if (folder.isEmpty()) {
-            return RunStorage.inMemory(launch == null ? null : launch.memoryStore());
+    private Settings settingsWith(Map<Setting, String> fromBuilder) {
+        Map<Setting, String> explicit = new EnumMap<>(Setting.class);
+        explicit.putAll(launch == null ? Map.of() : launch.settings());
+        explicit.putAll(fromBuilder);
+        return Settings.resolve(explicit, System.getProperties(), System.getenv());
+    }
+
+    private void checkStart(Settings settings) {
+        JvmFlags.require(JvmFlags.UNDER_MPI, "running under mpiexec");
+        ProcessRanks.requireBindings();
+        if (!"1".equals(System.getenv(WORLD_SIZE))) {
+            throw new OffloadException(
+                    "mpiexec has started several hosts. Use mpiexec -n 1, and set the number of ranks with "
+                            + Setting.RANKS.variable() + ": the host spawns them itself.");
         }
-        JvmFlags.require(JvmFlags.JOURNAL, "a journal in a folder");
-        return RunStorage.inFolder(folder.get(), settings, launcher);
-    }
-
-    private static void removeOrPointTo(Path folder, boolean finished, Notices notices) {
-        if (finished) {
-            FileUtils.deleteQuietly(folder.toFile());
-        } else {
-            notices.note(DefaultRunFolder.howToResume(folder));
+        if (launcher != null) {
+            List<String> launched =
+                    settingsWith(Map.of()).nodes().stream().map(NodeSlots::name).toList();
+            for (NodeSlots node : settings.nodes()) {
+                if (!launched.contains(node.name()) && !ThisNode.isNamed(node.name())) {
+                    throw new OffloadException("the program asks for node " + node.name()
+                            + ", which mpiexec was not given. Name it in --hosts too.");
+                }
+            }
         }
     }
 
-    private static PoolSpec poolOf(Settings settings, @Nullable LaunchFolder launcher) {
+    private PoolSpec poolOf(Settings settings) {
         List<String> lost = launcher == null ? List.of() : launcher.read(LaunchFolder.Fact.LOST_NODES);
         Map<String, Integer> slots = new LinkedHashMap<>();
         for (NodeSlots node : settings.nodes()) {
@@ -129,7 +135,7 @@ public final class Bootstrap implements RuntimeProvider {
         if (settings.nodes().isEmpty()) {
             slots.put(ThisNode.name(), NodeSlots.UNSTATED);
         } else if (slots.isEmpty()) {
-            throw new OffloadException("no node is left for ranks: " + String.join(", ", lost) + " cannot be reached");
+            throw new OffloadException("no node is left for ranks: " + String.join(", ", lost) + " cannot be used");
         }
         return new PoolSpec(
                 settings.ranks(),

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * fault plan can only come from the run's own launcher.
  *
  * @param settings settings under those of the program's own builder
+ * @param runtimes those that the program has started
  * @param memoryStore the journal of in-process ranks, if it is to outlive the host
  */
 public record Launch(

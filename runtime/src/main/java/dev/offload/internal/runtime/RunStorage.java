@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.runtime.folder.ClassPathDigest;
 import dev.offload.internal.runtime.folder.RunFolder;
@@ -49,6 +50,7 @@ final class RunStorage {
     }
 
     static RunStorage inFolder(Path path, Settings settings, @Nullable LaunchFolder launch) {
+        JvmFlags.require(JvmFlags.JOURNAL, "a journal in a folder");
         RunFolder folder = null;
         try {
             folder = RunFolder.open(path);

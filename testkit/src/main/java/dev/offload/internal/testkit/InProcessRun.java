@@ -1,10 +1,10 @@
 package dev.offload.internal.testkit;
 
+import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.LaunchFolder.Fact;
 import dev.offload.internal.launcher.Processes;
 import dev.offload.internal.launcher.RunRequest;
-import dev.offload.internal.launcher.Supervisor;
 import dev.offload.internal.runtime.HostMain;
 import dev.offload.internal.runtime.Launch;
 import dev.offload.internal.runtime.folder.RunFolder;
@@ -79,7 +79,7 @@ final class InProcessRun extends TestRun {
             err.println("offload: " + reason.get() + "; launching again");
             fruitless = launch.has(Fact.PROGRESS) ? 0 : fruitless + 1;
         }
-        return Supervisor.GAVE_UP;
+        return ExitStatus.RESUMABLE;
     }
 
     private int runMain() throws IOException {

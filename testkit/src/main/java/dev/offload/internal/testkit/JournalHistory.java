@@ -85,7 +85,7 @@ record JournalHistory(Store store, Supplier<List<String>> notices, BooleanSuppli
                 .filter(notice -> notice.contains("departs from its journal"))
                 .findFirst()
                 .ifPresent(notice -> {
-                    throw new AssertionError(notice);
+                    throw new AssertionError(notice.substring(notice.indexOf(' ') + 1));
                 });
         if (hostStarts() < 2 && told.stream().noneMatch(notice -> notice.contains("resuming"))) {
             throw new AssertionError("the run was never resumed");

@@ -178,7 +178,7 @@ final class Dispatcher {
         if (call.dormant) {
             call.dormant = false;
         }
-        journal.nameOnce(call.method.number, call.method.declared);
+        journal.nameOnce(call.method.number, call.method.declared, call.ordinal - 1);
         journal.write(new Entry.Called(call.id, call.key, call.method.number, call.options.label()));
     }
 
@@ -248,7 +248,9 @@ final class Dispatcher {
                 stored,
                 result.files().size()));
         afterCommit(() -> {
-            listener.onProgress();
+            if (call.options.keepResult()) {
+                listener.onProgress();
+            }
             faults.pass(FaultPoint.AFTER_JOURNAL, subject);
         });
         // Any other attempt that is still being sent was recalled, so its rank will not look at the bytes.

@@ -115,7 +115,8 @@ final class Inbox {
                 throw new OffloadException("a task sent " + problem + ".");
             }
             files = List.of();
-            events.accept(new Event.Threw(rank, attempt, new Thrown("returned " + problem, "", "", "")));
+            events.accept(new Event.Threw(
+                    rank, attempt, new Thrown("returned " + problem + ", and resume with --retry-failed", "", "", "")));
             return;
         }
         switch (report) {

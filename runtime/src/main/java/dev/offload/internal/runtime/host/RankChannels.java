@@ -65,6 +65,8 @@ final class RankChannels implements RankPort, Ranks.Listener {
     public void onSignal(RankId rank, Signal signal, long first, long second) {
         switch (signal) {
             case PONG -> events.accept(new Event.Heard(rank));
+            case KILLING -> events.accept(new Event.Killing(rank));
+            case RAN -> events.accept(new Event.Ran(rank, first));
             case TAKEN -> events.accept(new Event.Taken(rank, first));
             case RECALLED -> events.accept(new Event.Recalled(rank, first, second));
             case REACHED -> faults.onReached(rank, first, FaultPoint.ofBit(second));

@@ -10,7 +10,7 @@ public sealed interface Entry {
     record Opened(String classPathDigest, boolean byNewHost) implements Entry {}
 
     /** Gives a method a number, which holds for the rest of the segment. */
-    record MethodNamed(int method, String name, String signature) implements Entry {}
+    record MethodNamed(int method, String name, String signature, long earlierCalls) implements Entry {}
 
     /** The task is to be run. A call that is answered from the journal leaves no record. */
     record Called(long task, Key key, int method, String label) implements Entry {}

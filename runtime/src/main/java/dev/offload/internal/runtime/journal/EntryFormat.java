@@ -40,8 +40,9 @@ public final class EntryFormat {
         while (frame.hasRemaining()) {
             int length = frame.getInt();
             int end = frame.position() + length;
-            Entry entry = readFields(frame);
-            frame.position(end);
+            int frameEnd = frame.limit();
+            Entry entry = readFields(frame.limit(end));
+            frame.limit(frameEnd).position(end);
             if (entry != null) {
                 entries.accept(entry);
             }
@@ -81,7 +82,7 @@ public final class EntryFormat {
         } else if (entry instanceof Entry.Opened e) {
             putFlag(putTexts(begin(out, 12), e.classPathDigest()), e.byNewHost());
         } else if (entry instanceof Entry.MethodNamed e) {
-            putTexts(begin(out, 13).putInt(e.method()), e.name(), e.signature());
+            putTexts(begin(out, 13).putInt(e.method()), e.name(), e.signature()).putLong(e.earlierCalls());
         } else if (entry instanceof Entry.RankJoined e) {
             putTexts(putRank(begin(out, 14), e.rank()), e.node());
         } else if (entry instanceof Entry.RankLost e) {
@@ -111,7 +112,8 @@ public final class EntryFormat {
             case 10 -> new Entry.Noted(in.getLong(), getKey(in), getStored(in));
             case 11 -> new Entry.Checkpointed(in.getLong(), getStored(in));
             case 12 -> new Entry.Opened(Texts.get(in), in.get() != 0);
-            case 13 -> new Entry.MethodNamed(in.getInt(), Texts.get(in), Texts.get(in));
+            case 13 ->
+                new Entry.MethodNamed(in.getInt(), Texts.get(in), Texts.get(in), in.hasRemaining() ? in.getLong() : 0);
             case 14 -> new Entry.RankJoined(getRank(in), Texts.get(in));
             case 15 -> new Entry.RankLost(getRank(in), Texts.get(in), Texts.get(in));
             case 16 -> new Entry.Finished();

@@ -69,6 +69,7 @@ public final class JournalSummary {
             hostStarts++;
         } else if (entry instanceof Entry.MethodNamed named) {
             methodNames.put(named.method(), named.name());
+            callCounts.putIfAbsent(named.name(), (int) named.earlierCalls());
         } else if (entry instanceof Entry.Called called) {
             String method = methodNames.getOrDefault(called.method(), "?");
             tasks.computeIfAbsent(

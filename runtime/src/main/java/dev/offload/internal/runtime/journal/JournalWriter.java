@@ -25,6 +25,7 @@ public final class JournalWriter implements AutoCloseable {
     private final ByteBuffer frame =
             ByteBuffer.allocate(FULL_FRAME_BYTES + EntryFormat.MAX_ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final Set<Integer> namedMethods = new HashSet<>();
+    private boolean afterCheckpoint;
 
     public JournalWriter(Journal journal, String classPathDigest) {
         this.journal = journal;
@@ -43,9 +44,9 @@ public final class JournalWriter implements AutoCloseable {
         }
     }
 
-    public void nameOnce(int number, TaskMethod method) {
+    public void nameOnce(int number, TaskMethod method, long earlierCalls) {
         if (namedMethods.add(number)) {
-            write(new Entry.MethodNamed(number, method.name(), method.signature()));
+            write(new Entry.MethodNamed(number, method.name(), method.signature(), afterCheckpoint ? earlierCalls : 0));
         }
     }
 
@@ -82,6 +83,7 @@ public final class JournalWriter implements AutoCloseable {
         commit();
         journal.startSegment();
         namedMethods.clear();
+        afterCheckpoint = true;
         write(new Entry.Opened(classPathDigest, false));
         write(new Entry.Checkpointed(nextId, store(state)));
         commit();

@@ -10,7 +10,12 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The fixed-size first message on a lifeline: the run's token, and who is calling. The keeper's script writes it too. */
-record Hello(boolean fromKeeper, RankId rank) {
+record Hello(char caller, RankId rank) {
+    static final char KEEPER = 'K';
+    static final char JVM = 'R';
+    /** The JVM again, on a connection that only carries keepalive probes. */
+    static final char PROBES = 'P';
+
     static final int TOKEN_BYTES = 32;
     private static final int NUMBER_DIGITS = 10;
     static final int BYTES = TOKEN_BYTES + 1 + 2 * NUMBER_DIGITS;
@@ -28,14 +33,11 @@ record Hello(boolean fromKeeper, RankId rank) {
         }
         RankId rank =
                 new RankId(numberAt(message, TOKEN_BYTES + 1), numberAt(message, TOKEN_BYTES + 1 + NUMBER_DIGITS));
-        return new Hello(message[TOKEN_BYTES] == 'K', rank);
+        return new Hello((char) message[TOKEN_BYTES], rank);
     }
 
     byte[] toBytes(byte[] token) {
-        String text = new String(token, US_ASCII)
-                + (fromKeeper ? 'K' : 'R')
-                + padded(rank.number())
-                + padded(rank.incarnation());
+        String text = new String(token, US_ASCII) + caller + padded(rank.number()) + padded(rank.incarnation());
         return text.getBytes(US_ASCII);
     }
 

@@ -12,7 +12,7 @@ final class Line {
     interface Reader {
         void onBytes(ByteBuffer bytes);
 
-        void onClosed();
+        default void onClosed() {}
     }
 
     private final SocketChannel channel;
@@ -40,10 +40,18 @@ final class Line {
         try {
             channel.write(message);
             if (message.hasRemaining()) {
-                channel.shutdownOutput();
+                hangUp();
             }
         } catch (IOException gone) {
             // See above.
+        }
+    }
+
+    /** Closes our direction only, so that the end of the other still tells when the peer has gone. */
+    void hangUp() {
+        try {
+            channel.shutdownOutput();
+        } catch (IOException gone) { // Then it needs no telling.
         }
     }
 

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.process;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.fault.LinkSwitch;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.recovery.PoolSpec;
@@ -21,11 +22,9 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
-import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -41,28 +40,21 @@ public final class ProcessRanks implements SabotagedRanks {
     private static final long CHECK_INTERVAL_NANOS = 50_000_000;
     /** How long a rank has to answer the order to quit, before it is taken to be frozen. */
     private static final long QUIT_ANSWER_NANOS = 2_000_000_000;
-    /** What one loss may leave behind inside Open MPI. */
-    private static final long LEAK_BYTES = 2 << 20;
-
-    private static final int MOST_LOSSES = 1024;
-    /** EX_TEMPFAIL. */
-    private static final int RELAUNCH_STATUS = 75;
 
     private final Map<RankId, RankProcess> ranks = new HashMap<>();
     private final Queue<Runnable> fromMpi = new ConcurrentLinkedQueue<>();
     private final Queue<Consumer<Listener>> news = new ArrayDeque<>();
-    private final Queue<RankProcess> spawning = new ArrayDeque<>();
-    private final Set<RankId> killedAsOverdue = new HashSet<>();
+
     private final AtomicBoolean woken = new AtomicBoolean();
     private final MpiThread mpi = MpiThread.shared();
     private final Settings settings;
     private final RunFolder folder;
     private final @Nullable LaunchFolder launch;
-    private final Notices notices;
+
     private final Lifeline lifeline;
     private final RankCommand command;
     private final Watchdog watchdog;
-    private int losses;
+
     private long pollAtNanos = System.nanoTime();
     private long checkAtNanos = System.nanoTime();
 
@@ -72,11 +64,11 @@ public final class ProcessRanks implements SabotagedRanks {
         this.settings = settings;
         this.folder = folder;
         this.launch = launch;
-        this.notices = notices;
+
         byte[] token = Hello.newToken();
         lifeline = new Lifeline(pool.slotsByNode().keySet().stream().allMatch(ThisNode::isNamed), token, this::admit);
         command = new RankCommand(settings, folder, token, lifeline.port());
-        watchdog = new Watchdog(settings.duration(Setting.START_TIMEOUT));
+        watchdog = new Watchdog(settings.duration(Setting.START_TIMEOUT), folder.path(), launch, notices);
     }
 
     /** The bindings would exit the JVM. */
@@ -94,7 +86,7 @@ public final class ProcessRanks implements SabotagedRanks {
         SpawnRequest request = new SpawnRequest(node, command.forRank(id, node, traps, doomed), settings.transport());
         RankProcess rank = new RankProcess(id, request, command.logOf(id), this::runOnLoop, this::wake, news);
         ranks.put(id, rank);
-        spawning.add(rank);
+        watchdog.onSpawn(rank);
         mpi.connect(rank.connection);
     }
 
@@ -112,10 +104,7 @@ public final class ProcessRanks implements SabotagedRanks {
     public void release(RankId id) {
         requireNonNull(ranks.remove(id)).release();
         FileUtils.deleteQuietly(RankCommand.stagingOf(folder.live(), id).toFile());
-        // Most of the leak is direct memory, of which a JVM allows as much as it has heap.
-        if (++losses >= Math.min(MOST_LOSSES, Runtime.getRuntime().maxMemory() / 2 / LEAK_BYTES) && launch != null) {
-            relaunch(launch, "the host frees what " + losses + " lost ranks have left in it");
-        }
+        watchdog.onLoss();
     }
 
     @Override
@@ -135,7 +124,7 @@ public final class ProcessRanks implements SabotagedRanks {
         if (nowNanos - checkAtNanos >= 0) {
             checkAtNanos = nowNanos + CHECK_INTERVAL_NANOS;
             ranks.values().forEach(rank -> rank.checkDeadline(nowNanos));
-            watchMpi(nowNanos);
+            watchdog.check(nowNanos);
         }
         int count = news.size();
         while (!news.isEmpty()) {
@@ -189,7 +178,7 @@ public final class ProcessRanks implements SabotagedRanks {
 
     @Override
     public void setLinkCut(String node, boolean cut) {
-        HostSabotage.switchLink(requireNonNull(launch), node, cut);
+        new LinkSwitch(requireNonNull(launch)).set(node, cut);
     }
 
     @Override
@@ -199,12 +188,12 @@ public final class ProcessRanks implements SabotagedRanks {
 
     @Override
     public void killHost() {
-        HostSabotage.killHost();
+        HostProcess.kill();
     }
 
     @Override
     public void killMpiexec() {
-        HostSabotage.killMpiexec();
+        HostProcess.killMpiexec();
     }
 
     private void runOnLoop(Runnable action) {
@@ -215,38 +204,6 @@ public final class ProcessRanks implements SabotagedRanks {
     private Line.@Nullable Reader admit(Hello hello, Line line) {
         RankProcess rank = ranks.get(hello.rank());
         return rank == null || rank.hasEnded() ? null : rank.attach(hello, line);
-    }
-
-    private void watchMpi(long nowNanos) {
-        while (!spawning.isEmpty() && spawning.element().connection.isPastSpawn()) {
-            spawning.remove();
-        }
-        RankProcess rank = spawning.peek();
-        watchdog.observe(nowNanos, mpi.beats(), rank != null && rank.hasEnded());
-        if (watchdog.isHopeless()) {
-            haltStuck(rank);
-        } else if (watchdog.isOverdue() && rank != null && killedAsOverdue.add(rank.id)) {
-            rank.order("KILL");
-        }
-    }
-
-    private void haltStuck(@Nullable RankProcess spawned) {
-        String reason = spawned == null
-                ? "the host is stuck in an MPI call"
-                : "the host is stuck in the spawn of rank " + spawned.id.number() + " on " + spawned.node
-                        + (spawned.hasEnded() ? ", which has died (" + spawned.cause() + ")" : "");
-        if (launch == null) {
-            notices.error(reason + ", and halts. Resume the run with -Doffload.dir=" + folder.path()
-                    + ", or start it with `offload run`, which does that by itself.");
-            Runtime.getRuntime().halt(RELAUNCH_STATUS);
-        } else {
-            relaunch(launch, reason);
-        }
-    }
-
-    private static void relaunch(LaunchFolder launch, String reason) {
-        launch.add(LaunchFolder.Fact.RELAUNCH_REASON, reason);
-        Runtime.getRuntime().halt(RELAUNCH_STATUS);
     }
 
     private RankProcess rankOf(RankId id) {

@@ -8,7 +8,9 @@ import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import jdk.net.ExtendedSocketOptions;
+import org.apache.commons.io.FileUtils;
 
 /** A rank's end of the lifeline. Its thread answers the host whatever the task is doing, and allocates nothing. */
 final class RankLifeline implements Signal.Receiver {
@@ -16,46 +18,46 @@ final class RankLifeline implements Signal.Receiver {
     private static final int KEEPALIVE_PROBES = 3;
     private static final int MOST_KEEPALIVE_SECONDS = 32_767;
 
+    private final InetSocketAddress host;
+    private final Path scratch;
     private final InputStream in;
     private final OutputStream out;
     private final ByteBuffer sending = ByteBuffer.allocate(Signal.FRAME_BYTES);
-    private final ByteBuffer receiving = ByteBuffer.allocate(Signal.FRAME_BYTES);
 
-    RankLifeline(InetSocketAddress host, byte[] hello, int timeoutSeconds) throws IOException {
-        Socket socket = new Socket(java.net.Proxy.NO_PROXY);
-        socket.setTcpNoDelay(true);
-        // A paused host's kernel still answers these probes, so they find only a cut link or a dead node.
+    RankLifeline(InetSocketAddress host, byte[] hello, Path scratch) throws IOException {
+        this.host = host;
+        this.scratch = scratch;
+        Socket socket = connect(hello);
+        in = socket.getInputStream();
+        out = socket.getOutputStream();
+    }
+
+    /**
+     * Ends the rank if the host's node stops answering TCP's keepalive probes, as a host that is only paused does not.
+     * That takes a connection that stays silent: none are sent while data is unacknowledged.
+     */
+    void haltIfCutOff(byte[] hello, int timeoutSeconds) throws IOException {
+        Socket socket = connect(hello);
         socket.setKeepAlive(true);
         socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, Math.min(timeoutSeconds, MOST_KEEPALIVE_SECONDS));
         socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, 1);
-        socket.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, KEEPALIVE_PROBES);
-        socket.connect(host, CONNECT_TIMEOUT_MILLIS);
-        in = socket.getInputStream();
-        out = socket.getOutputStream();
-        out.write(hello);
-    }
-
-    /** Ends this process at once. The keeper would end its children, but may be dead too. */
-    static void halt() {
-        try {
-            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
-        } finally {
-            Runtime.getRuntime().halt(0);
-        }
+        socket.setOption(
+                ExtendedSocketOptions.TCP_KEEPCOUNT, Math.min(100, Math.max(KEEPALIVE_PROBES, timeoutSeconds)));
+        haltAtEndOf(socket.getInputStream(), (signal, first, second) -> {});
     }
 
     void listen(Signal.Receiver receiver) {
-        Daemons.start("offload-lifeline", () -> {
-            try {
-                while (in.readNBytes(receiving.clear().array(), 0, Signal.FRAME_BYTES) == Signal.FRAME_BYTES) {
-                    Signal.deliver(receiving, receiver);
-                }
-            } catch (IOException hostIsGone) {
-                // As at the end of the stream.
-            } finally {
-                halt();
-            }
-        });
+        haltAtEndOf(in, receiver);
+    }
+
+    /** Ends this process at once. The keeper would clean up after it, but may be dead too. */
+    void halt() {
+        try {
+            ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+            FileUtils.deleteQuietly(scratch.toFile());
+        } finally {
+            Runtime.getRuntime().halt(0);
+        }
     }
 
     @Override
@@ -66,5 +68,28 @@ final class RankLifeline implements Signal.Receiver {
         } catch (IOException hostIsGone) {
             halt();
         }
+    }
+
+    private Socket connect(byte[] hello) throws IOException {
+        Socket socket = new Socket(java.net.Proxy.NO_PROXY);
+        socket.setTcpNoDelay(true);
+        socket.connect(host, CONNECT_TIMEOUT_MILLIS);
+        socket.getOutputStream().write(hello);
+        return socket;
+    }
+
+    private void haltAtEndOf(InputStream signals, Signal.Receiver receiver) {
+        ByteBuffer frame = ByteBuffer.allocate(Signal.FRAME_BYTES);
+        Daemons.start("offload-lifeline", () -> {
+            try {
+                while (signals.readNBytes(frame.clear().array(), 0, Signal.FRAME_BYTES) == Signal.FRAME_BYTES) {
+                    Signal.deliver(frame, receiver);
+                }
+            } catch (IOException hostIsGone) {
+                // As at the end of the stream.
+            } finally {
+                halt();
+            }
+        });
     }
 }

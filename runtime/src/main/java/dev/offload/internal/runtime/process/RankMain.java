@@ -55,8 +55,13 @@ public final class RankMain {
                 RankCommand.stagingOf(live, id),
                 ClassLoader.getSystemClassLoader());
         int traps = Integer.parseInt(args.next());
-        byte[] hello = new Hello(false, id).toBytes(Files.readAllBytes(live.resolve(RankCommand.TOKEN_FILE)));
-        new RankMain(new RankLifeline(host, hello, Integer.parseInt(args.next()))).run(setup, traps);
+        int timeoutSeconds = Integer.parseInt(args.next());
+        byte[] token = Files.readAllBytes(live.resolve(RankCommand.TOKEN_FILE));
+        RankLifeline lifeline = new RankLifeline(host, new Hello(Hello.JVM, id).toBytes(token), scratch);
+        if (!host.getAddress().isLoopbackAddress()) {
+            lifeline.haltIfCutOff(new Hello(Hello.PROBES, id).toBytes(token), timeoutSeconds);
+        }
+        new RankMain(lifeline).run(setup, traps);
     }
 
     private void run(RankSetup setup, int traps) throws IOException {
@@ -70,7 +75,7 @@ public final class RankMain {
 
     private void onSignal(Signal signal, long first, long second) {
         if (signal == Signal.QUIT && control.isRunningATask()) {
-            RankLifeline.halt();
+            lifeline.halt();
         }
         if (signal == Signal.WAKE) {
             connection.wake();

@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -41,7 +42,9 @@ final class RankProcess {
 
     private volatile @Nullable Line jvm;
     private @Nullable Line keeper;
+    private @Nullable Line probes;
     private boolean keeperCame;
+    private boolean jvmCame;
     private @Nullable Link link;
     private @Nullable String endedWith;
     private @Nullable String mpiError;
@@ -75,6 +78,10 @@ final class RankProcess {
         return joined;
     }
 
+    boolean hadAJvm() {
+        return jvmCame;
+    }
+
     boolean hasEnded() {
         return ended;
     }
@@ -98,12 +105,16 @@ final class RankProcess {
 
     Line.Reader attach(Hello hello, Line line) {
         Line.Reader reader;
-        if (hello.fromKeeper()) {
+        if (hello.caller() == Hello.PROBES) {
+            probes = line;
+            reader = bytes -> bytes.position(bytes.limit());
+        } else if (hello.caller() == Hello.KEEPER) {
             keeper = line;
             keeperCame = true;
             reader = new FromKeeper();
         } else {
             jvm = line;
+            jvmCame = true;
             reader = new FromJvm(line);
         }
         conclude();
@@ -119,7 +130,7 @@ final class RankProcess {
     /** The keeper kills whatever is left when its line closes. */
     void release() {
         ended = true;
-        Stream.of(jvm, keeper).filter(Objects::nonNull).forEach(Line::close);
+        Stream.of(jvm, keeper, probes).filter(Objects::nonNull).forEach(Line::close);
         connection.release();
     }
 
@@ -218,13 +229,19 @@ final class RankProcess {
     }
 
     private final class FromKeeper implements Line.Reader {
-        /** It says one thing: the JVM's exit status, on a line. */
+        /** Its lines are "killing" for each such order, and at last the JVM's exit status. */
         @Override
         public void onBytes(ByteBuffer bytes) {
-            if (bytes.hasRemaining() && bytes.get(bytes.limit() - 1) == '\n') {
-                endedWith = ExitStatus.describe(
-                        Integer.parseInt(US_ASCII.decode(bytes).toString().strip()));
-                onDying();
+            if (!bytes.hasRemaining() || bytes.get(bytes.limit() - 1) != '\n') {
+                return;
+            }
+            for (String line : US_ASCII.decode(bytes).toString().lines().toList()) {
+                if (!line.equals("killing")) {
+                    endedWith = ExitStatus.describe(Integer.parseInt(line));
+                    onDying();
+                } else if (!ended) {
+                    news.add(loop -> loop.onSignal(id, Signal.KILLING, 0, 0));
+                }
             }
         }
 
@@ -233,7 +250,8 @@ final class RankProcess {
             keeper = null;
             if (endedWith == null) {
                 endedWith = "its keeper was killed";
-                signal(Signal.QUIT, 0, 0);
+                // The JVM halts when its line closes.
+                Optional.ofNullable(jvm).ifPresent(Line::hangUp);
                 onDying();
             }
         }

@@ -1,38 +1,108 @@
 package dev.offload.internal.runtime.process;
 
+import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.mpi.MpiThread;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
 
-/** Notices that the MPI thread is stuck in a call. No call can be interrupted, so the only cure is a new host. */
+/** Halts a host that cannot go on, so that the supervisor launches another: a stuck MPI call cannot be interrupted. */
 final class Watchdog {
     /** How long a spawn may go on once its rank is known to be dead. */
     private static final long AFTER_DEATH_NANOS = 3_000_000_000L;
     /** A longer gap between checks means that the host was paused. */
     private static final long LONGEST_STEP_NANOS = 500_000_000;
 
+    private static final long MPIEXEC_CHECK_NANOS = 1_000_000_000;
+    /** What one loss may leave behind inside Open MPI. */
+    private static final long LEAK_BYTES = 2 << 20;
+
+    private static final int MOST_LOSSES = 1024;
+
+    private final Queue<RankProcess> spawning = new ArrayDeque<>();
+    private final boolean hadMpiexec = HostProcess.mpiexec().isPresent();
     private final long limitNanos;
+    private final Path runFolder;
+    private final @Nullable LaunchFolder launch;
+    private final Notices notices;
     private long checkedAtNanos = System.nanoTime();
+    private long mpiexecCheckedAtNanos = checkedAtNanos;
     private long lastBeats;
     private long stuckNanos;
     private long stuckAfterDeathNanos;
+    private int losses;
 
-    Watchdog(Duration limit) {
+    Watchdog(Duration limit, Path runFolder, @Nullable LaunchFolder launch, Notices notices) {
         limitNanos = limit.toNanos();
+        this.runFolder = runFolder;
+        this.launch = launch;
+        this.notices = notices;
     }
 
-    void observe(long nowNanos, long beats, boolean spawnedRankIsDead) {
-        long step = Math.min(nowNanos - checkedAtNanos, LONGEST_STEP_NANOS);
+    void onSpawn(RankProcess rank) {
+        spawning.add(rank);
+    }
+
+    /** Most of a loss's leak is direct memory, of which a JVM allows as much as it has heap. */
+    void onLoss() {
+        if (++losses >= Math.min(MOST_LOSSES, Runtime.getRuntime().maxMemory() / 2 / LEAK_BYTES) && launch != null) {
+            halt("the host frees what " + losses + " lost ranks have left in it");
+        }
+    }
+
+    void check(long nowNanos) {
+        checkMpiThread(Math.min(nowNanos - checkedAtNanos, LONGEST_STEP_NANOS));
         checkedAtNanos = nowNanos;
-        stuckNanos = beats == lastBeats ? stuckNanos + step : 0;
-        stuckAfterDeathNanos = beats == lastBeats && spawnedRankIsDead ? stuckAfterDeathNanos + step : 0;
+        if (hadMpiexec && nowNanos - mpiexecCheckedAtNanos >= MPIEXEC_CHECK_NANOS) {
+            mpiexecCheckedAtNanos = nowNanos;
+            if (HostProcess.mpiexec().isEmpty()) {
+                halt("mpiexec died");
+            }
+        }
+    }
+
+    private void checkMpiThread(long stepNanos) {
+        while (!spawning.isEmpty() && spawning.element().connection.isPastSpawn()) {
+            spawning.remove();
+        }
+        RankProcess rank = spawning.peek();
+        long beats = MpiThread.shared().beats();
+        boolean wasOverdue = stuckNanos >= limitNanos;
+        stuckNanos = beats == lastBeats ? stuckNanos + stepNanos : 0;
+        stuckAfterDeathNanos =
+                beats == lastBeats && rank != null && rank.hasEnded() ? stuckAfterDeathNanos + stepNanos : 0;
         lastBeats = beats;
+        if (stuckAfterDeathNanos >= AFTER_DEATH_NANOS || stuckNanos >= limitNanos + AFTER_DEATH_NANOS) {
+            haltStuck(rank);
+        } else if (stuckNanos >= limitNanos && !wasOverdue && rank != null) {
+            // Its death may free the call.
+            rank.order("KILL");
+        }
     }
 
-    /** The rank that is being spawned should be killed, which may free the call. */
-    boolean isOverdue() {
-        return stuckNanos >= limitNanos;
+    private void haltStuck(@Nullable RankProcess spawned) {
+        if (spawned == null) {
+            halt("the host is stuck in an MPI call");
+            return;
+        }
+        if (launch != null && !spawned.hadAJvm()) {
+            launch.add(LaunchFolder.Fact.UNFIT_NODE, spawned.node);
+        }
+        halt("the host is stuck in the spawn of rank " + spawned.id.number() + " on " + spawned.node
+                + (spawned.hasEnded() ? ", which has died (" + spawned.cause() + ")" : ""));
     }
 
-    boolean isHopeless() {
-        return stuckAfterDeathNanos >= AFTER_DEATH_NANOS || stuckNanos >= limitNanos + AFTER_DEATH_NANOS;
+    private void halt(String reason) {
+        if (launch == null) {
+            notices.error(reason + ", so the host halts. Resume the run with -Doffload.dir=" + runFolder
+                    + ", or start it with `offload run`, which does that by itself.");
+        } else {
+            launch.add(LaunchFolder.Fact.RELAUNCH_REASON, reason);
+        }
+        Runtime.getRuntime().halt(ExitStatus.RESUMABLE);
     }
 }

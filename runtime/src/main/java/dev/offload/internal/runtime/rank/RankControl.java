@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.wire.TaskHeader;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
@@ -93,6 +94,12 @@ public final class RankControl implements Signal.Receiver {
 
     void announce(long attempt) {
         host.on(Signal.TAKEN, attempt, 0);
+    }
+
+    void onCodeEnded(TaskHeader task) {
+        if (task.has(TaskHeader.TIMED)) {
+            host.on(Signal.RAN, task.attempt(), 0);
+        }
     }
 
     boolean isCancelled(long attempt) {

@@ -78,6 +78,7 @@ public final class RankLoop {
             stage = null;
             Object result = methods.invoke(task.method(), context, arguments);
             stage = "could not return its result";
+            control.onCodeEnded(task);
             context.passMidway();
             control.end();
             outcome = codec.encode(result);
@@ -85,6 +86,7 @@ public final class RankLoop {
             verdict = Report.RETURNED;
         } catch (Throwable thrown) {
             control.step();
+            control.onCodeEnded(task);
             control.end();
             outcome = describe(stage, thrown).pack();
         } finally {

@@ -16,6 +16,10 @@ public enum Signal {
     RECALLED,
     /** The attempt is cancelled; interrupt it if the second number is 1. */
     STOP,
+    /** From the keeper: it has got the order to kill. */
+    KILLING,
+    /** The code of an attempt with a timeout has ended, though its result may be held up. */
+    RAN,
     /** The attempt has begun. */
     TAKEN,
     /** The attempt's save is in the journal. */

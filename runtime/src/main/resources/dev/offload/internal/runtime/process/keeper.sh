@@ -31,7 +31,8 @@ obey() {
   local order
   while read -r order; do
     case $order in
-      KILL | STOP | CONT) kill "-$order" -- "-$jvm" ;;
+      KILL) echo killing >&4 && kill -KILL -- "-$jvm" ;;
+      STOP | CONT) kill "-$order" -- "-$jvm" ;;
       KILL_NODE) kill -KILL -- "$PPID" "-$jvm" ;;
       DISMISS) break ;;
     esac
@@ -62,7 +63,7 @@ end_jvm() {
   jvm=
 }
 
-mpi_waits() { [[ ! -e $scratch/in-mpi && ! -e $scratch/dismissed ]]; }
+mpi_waits() { [[ -d $scratch && ! -e $scratch/in-mpi && ! -e $scratch/dismissed ]]; }
 
 # shellcheck disable=SC2317 # the trap calls it
 finish() {

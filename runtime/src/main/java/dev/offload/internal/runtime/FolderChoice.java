@@ -1,0 +1,49 @@
+package dev.offload.internal.runtime;
+
+import dev.offload.internal.launch.DefaultRunFolder;
+import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which folder a runtime gets.
+ *
+ * @param path empty for a journal in memory
+ * @param temporary whether the runtime itself must remove it, because nobody named it and there is no launcher
+ */
+record FolderChoice(Optional<Path> path, boolean temporary) {
+    /** A program's later runtimes get folders inside the command's, or each would resume the one before it. */
+    static FolderChoice of(
+            Settings settings, boolean setInCode, @Nullable LaunchFolder launcher, boolean underMpi, int nthRuntime) {
+        Optional<Path> forced = fact(launcher, LaunchFolder.Fact.FORCED_DIR);
+        if (forced.isEmpty() && setInCode) {
+            return new FolderChoice(settings.path(Setting.DIR), false);
+        }
+        Optional<Path> ofCommand =
+                forced.or(() -> settings.path(Setting.DIR)).or(() -> fact(launcher, LaunchFolder.Fact.DEFAULT_DIR));
+        return ofCommand.isEmpty() && underMpi
+                ? new FolderChoice(Optional.of(DefaultRunFolder.choose()), true)
+                : new FolderChoice(
+                        ofCommand.map(folder -> nthRuntime == 1 ? folder : folder.resolve("runtime-" + nthRuntime)),
+                        false);
+    }
+
+    void onClosed(boolean finished, Notices notices) {
+        if (temporary && finished) {
+            FileUtils.deleteQuietly(path.orElseThrow().toFile());
+        } else if (temporary) {
+            notices.note(DefaultRunFolder.howToResume(path.orElseThrow()));
+        }
+    }
+
+    private static Optional<Path> fact(@Nullable LaunchFolder launcher, LaunchFolder.Fact fact) {
+        return Optional.ofNullable(launcher)
+                .flatMap(folder -> folder.first(fact))
+                .map(Path::of);
+    }
+}
