@@ -9,6 +9,10 @@
   <artifactId>offload-integration-tests</artifactId>
   <description>Tests under a real mpiexec, with real signals.</description>
 
+  <properties>
+    <failIfNoTests>true</failIfNoTests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.offload</groupId>
@@ -54,14 +58,32 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+        <executions>
+          <execution>
+            <id>default-testCompile</id>
+            <configuration>
+              <!-- The sample project is outside the reactor, so it is linted here. -->
+              <compileSourceRoots>
+                <root>${project.basedir}/src/test/java</root>
+                <root>${project.basedir}/../examples/fault-tests/src/main/java</root>
+                <root>${project.basedir}/../examples/fault-tests/src/test/java</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <includes>
+            <include>dev/offload/it/*Test</include>
+          </includes>
           <!-- The harness must need no flags. -->
           <argLine>-ea</argLine>
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>
+            <mavenHome>${maven.home}</mavenHome>
+            <offloadVersion>${project.version}</offloadVersion>
           </systemPropertyVariables>
           <environmentVariables>
             <PATH>${maven.multiModuleProjectDirectory}/bin:${env.PATH}</PATH>

@@ -138,6 +138,34 @@ class LostHostTest {
                 .isEqualTo(2);
     }
 
+    @OffloadTest(modes = Mode.MPI, ranks = 1, faults = "kill-rank at task-start times 9")
+    void pastACapOnLossesTheHostIsLaunchedAfresh(Harness harness) {
+        Run run = Scrambles.assertRight(
+                harness.program(Scrambles.class, "2", "2").jvmFlag("-Xmx32m").run());
+        assertThat(run.errorOutput()).containsOnlyOnce("lost ranks have left in it; launching again");
+    }
+
+    static final class Experiments {
+        private Experiments() {}
+
+        public static void main(String[] args) {
+            for (int experiment = 1; experiment <= 2; experiment++) {
+                int own = experiment;
+                try (OffloadRuntime runtime = OffloadRuntime.start()) {
+                    System.out.println(WorkTasks.on(runtime)
+                            .square(runtime.once("input", () -> own))
+                            .join());
+                }
+            }
+        }
+    }
+
+    @OffloadTest(ranks = 1)
+    void aSecondRuntimeDoesNotResumeTheFirst(Harness harness) {
+        Run run = harness.program(Experiments.class).run().assertSucceeded();
+        assertThat(run.output() + run.errorOutput()).isEqualTo("1\n4\n");
+    }
+
     static final class Unordered {
         private Unordered() {}
 

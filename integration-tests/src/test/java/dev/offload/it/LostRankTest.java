@@ -85,6 +85,16 @@ class LostRankTest {
         assertThat(end.nativeBytes() - warm.nativeBytes()).isLessThan(KILLS * (2L << 20));
     }
 
+    @OffloadTest(modes = Mode.MPI, ranks = 1)
+    void aRankWhoseKeeperIsKilledEndsAndIsReplaced(OffloadRuntime runtime, History history) {
+        WorkTasks tasks = WorkTasks.on(runtime);
+        ProcessHandle rank = ProcessHandle.of(tasks.where().join().pid()).orElseThrow();
+        rank.parent().orElseThrow().destroyForcibly();
+        history.awaitRanksReplaced(1);
+        assertThat(tasks.where().join().pid()).isNotEqualTo(rank.pid());
+        assertThat(Processes.isRunning(rank)).isFalse();
+    }
+
     @Offload
     static boolean startChildThenDie(TaskContext context, Path note) throws IOException, InterruptedException {
         if (context.attempt() == 1) {

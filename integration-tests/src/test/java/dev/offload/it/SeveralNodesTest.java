@@ -14,6 +14,7 @@ import dev.offload.testkit.OffloadTest;
 import dev.offload.testkit.Run;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -36,16 +37,11 @@ class SeveralNodesTest {
         assertThat(history.hostStarts()).isOne();
     }
 
-    /** Without the second patch, the host's put to the dead rank never returns. */
-    @OffloadTest(
-            modes = Mode.MPI,
-            nodes = 2,
-            ranks = 1,
-            settings = {"hosts=n2", "start-timeout=10s"})
-    void aPutToARankThatIsAlreadyDeadFails(OffloadRuntime runtime, History history) throws Exception {
+    @OffloadTest(modes = Mode.MPI, nodes = 2, ranks = 1, settings = "hosts=n2", timeout = "20m")
+    void transfersToAnotherNodeSurviveKills(OffloadRuntime runtime, History history) throws Exception {
         WorkTasks tasks = WorkTasks.on(runtime);
         long[] values = Work.values(1, 2_000_000);
-        for (int kill = 1; kill <= 15; kill++) {
+        for (int kill = 1; kill <= (Boolean.getBoolean("soak") ? 300 : 5); kill++) {
             ProcessHandle rank = ProcessHandle.of(tasks.where().join().pid()).orElseThrow();
             List<Task<long[]>> stream = IntStream.range(0, 3)
                     .mapToObj(salt -> tasks.scramble(salt, values))
@@ -73,12 +69,61 @@ class SeveralNodesTest {
         assertThat(run.errorOutput()).contains("stuck in the spawn of rank 1 on n2", "node n2 is lost");
     }
 
+    @OffloadTest(modes = Mode.MPI, nodes = 2, settings = "hosts=n1,n2,gone", expectedNotices = "node gone is lost")
+    void aNodeThatCannotBeReachedAtTheStartIsLeftOut(Harness harness) {
+        Scrambles.assertRight(harness.program(Scrambles.class, "4", "4").run());
+    }
+
+    @OffloadTest(
+            modes = Mode.MPI,
+            nodes = 2,
+            settings = {"rank-timeout=2s", "hosts=n2,n1:2"},
+            faults = "cut-link on n2 at during-task of where")
+    void aRankThatIsCutOffEndsItself(OffloadRuntime runtime, History history) {
+        WorkTasks tasks = WorkTasks.on(runtime);
+        Waits.until(() -> ProcessHandle.allProcesses().anyMatch(SeveralNodesTest::isFirstRankOfThisRun));
+        Waits.until(() -> IntStream.range(0, 4).mapToObj(i -> tasks.where()).toList().stream()
+                .anyMatch(task -> task.join().attempt() > 1));
+        history.awaitRanksReplaced(1);
+        Waits.until(() -> ProcessHandle.allProcesses().noneMatch(SeveralNodesTest::isFirstRankOfThisRun));
+    }
+
+    private static boolean isFirstRankOfThisRun(ProcessHandle process) {
+        String command = process.info().commandLine().orElse("");
+        return command.contains("keeper.sh") && command.contains(System.getenv("OFFLOAD_DIR") + "/logs/rank-0.1.log");
+    }
+
     @Offload
     static String needsALibrary(TaskContext context, int unused) {
         if (context.node().equals("n2")) {
             throw new UnsatisfiedLinkError("no solver in java.library.path");
         }
         return context.node();
+    }
+
+    @Offload
+    static String slowOrBroken(TaskContext context, Path folder, int number) throws IOException {
+        String node = needsALibrary(context, number);
+        Work.waitForGo(context, folder, number);
+        return node;
+    }
+
+    @OffloadTest(nodes = 2)
+    void aNodeThatFailsEveryTaskAtOnceDoesNotEatTheQueue(OffloadRuntime runtime, @TempDir Path folder)
+            throws IOException {
+        List<Task<String>> all = IntStream.range(0, 200)
+                .mapToObj(i -> SeveralNodesTestTasks.on(runtime).slowOrBroken(folder, i))
+                .toList();
+        Waits.until(() -> all.stream().filter(Task::isDone).count() >= 3);
+        Waits.throughout(
+                Duration.ofSeconds(1), () -> all.stream().filter(Task::isDone).count() < 20);
+        Work.go(folder);
+        assertThat(all.stream()
+                        .map(task -> task.toCompletableFuture()
+                                .exceptionally(e -> "failed")
+                                .join())
+                        .filter("n1"::equals))
+                .hasSizeGreaterThan(180);
     }
 
     @OffloadTest(nodes = 2, expectedNotices = "node n2 is set aside: tasks that fail there succeed elsewhere")

@@ -35,7 +35,7 @@ final class Work {
     /** Leaves a file named after its process in the folder, and waits for a file named "go". */
     @Offload(maxRankDeaths = 1000)
     static Place waitForGo(TaskContext context, Path folder, int unused) throws IOException {
-        Files.writeString(folder.resolve("pid-" + ProcessHandle.current().pid()), "");
+        Files.writeString(folder.resolve("pid-" + ProcessHandle.current().pid() + "-" + context.rank()), "");
         Waits.until(() -> Files.exists(folder.resolve("go")));
         return where(context);
     }
@@ -44,7 +44,7 @@ final class Work {
         try (Stream<Path> files = Files.list(folder)) {
             return files.map(file -> file.getFileName().toString())
                     .filter(name -> name.startsWith("pid-"))
-                    .flatMap(name -> ProcessHandle.of(Long.parseLong(name.substring(4))).stream())
+                    .flatMap(name -> ProcessHandle.of(Long.parseLong(name.split("-", 0)[1])).stream())
                     .filter(Processes::isRunning)
                     .toList();
         }
