@@ -66,6 +66,10 @@ public final class RankMain {
 
     private void run(RankSetup setup, int traps) throws IOException {
         lifeline.listen(this::onSignal);
+        // The keeper's line stays open in its subshell, so the host would not notice that it was killed.
+        ProcessHandle.current().parent().ifPresent(keeper -> {
+            var unused = keeper.onExit().thenRun(lifeline::halt);
+        });
         control.pass(FaultPoint.RANK_START, traps, 0);
         // Tells the keeper that another JVM could no longer take this one's place.
         Files.createFile(setup.scratch().resolve("in-mpi"));
