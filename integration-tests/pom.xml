@@ -82,6 +82,8 @@
           <argLine>-ea</argLine>
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>
+            <!-- Most hosts live for two seconds, which the optimizing compiler only lengthens. -->
+            <offload.test.jvm-flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</offload.test.jvm-flags>
             <mavenHome>${maven.home}</mavenHome>
             <offloadVersion>${project.version}</offloadVersion>
           </systemPropertyVariables>

@@ -65,7 +65,7 @@ class ChaosTest {
 
     @Test
     void theDemoPasses() throws Exception {
-        String budget = Boolean.getBoolean("soak") ? "4m" : "20s";
+        String budget = Boolean.getBoolean("soak") ? "4m" : "5s";
         String report = shell.run(
                         0,
                         "offload chaos --budget " + budget

@@ -22,6 +22,20 @@ class EveryFaultTest {
             Stream.of(FaultPoint.values()).filter(point -> !point.isInStartUp()).toList();
     private static final List<FaultPoint> ALL = List.of(FaultPoint.values());
 
+    /** For a fault that costs a new mpiexec each time: all points in the soak profile, and else one of each kind. */
+    private static List<FaultPoint> affordable(Mode mode) {
+        return mode == Mode.IN_PROCESS || Boolean.getBoolean("soak")
+                ? ALL
+                : List.of(FaultPoint.RANK_MERGE, FaultPoint.RESULT_TRANSFER, FaultPoint.BEFORE_JOURNAL);
+    }
+
+    private static void assertResumesAfterEach(Harness harness, String fault, List<FaultPoint> points) {
+        History history =
+                assertRight(scramblesWith(harness, fault, points).run()).history();
+        assertThat(history.assertNoTaskRanAgain().assertResumeDidNotDiverge().hostStarts())
+                .isEqualTo(points.size() + 1);
+    }
+
     /** Each point of a task gets a call of its own. */
     private static Program scramblesWith(Harness harness, String fault, List<FaultPoint> points) {
         Program program = harness.program(Scrambles.class, "14", Scrambles.LARGE);
@@ -74,15 +88,19 @@ class EveryFaultTest {
                 .awaitRanksLost(0);
     }
 
-    @OffloadTest(ranks = 1, settings = "rank-timeout=2s")
-    void freezeRankForGoodAtEachPointOfATask(Harness harness) {
-        Run run = assertRight(scramblesWith(harness, "freeze-rank", OF_A_TASK).run());
+    @OffloadTest(ranks = 1)
+    void freezeRankForGoodAtEachPointOfATask(Harness harness, Mode mode) {
+        Run run = assertRight(scramblesWith(harness, "freeze-rank", OF_A_TASK)
+                .set("rank-timeout", mode == Mode.MPI ? "1.5s" : "500ms")
+                .run());
         assertThat(run.errorOutput().lines()).hasSize(OF_A_TASK.size()).allMatch(line -> line.contains("silent"));
     }
 
-    @OffloadTest(ranks = 1, settings = "start-timeout=4s")
-    void freezeRankForGoodAtEachStepOfStartUp(Harness harness) {
-        assertRight(scramblesWith(harness, "freeze-rank", START_UP).run());
+    @OffloadTest(ranks = 1)
+    void freezeRankForGoodAtEachStepOfStartUp(Harness harness, Mode mode) {
+        assertRight(scramblesWith(harness, "freeze-rank", START_UP)
+                .set("start-timeout", mode == Mode.MPI ? "3s" : "500ms")
+                .run());
     }
 
     @OffloadTest
@@ -103,27 +121,17 @@ class EveryFaultTest {
 
     @OffloadTest(ranks = 1)
     void killHost(Harness harness) {
-        Run run = assertRight(scramblesWith(harness, "kill-host", ALL).run());
-        assertThat(run.history()
-                        .assertNoTaskRanAgain()
-                        .assertResumeDidNotDiverge()
-                        .hostStarts())
-                .isEqualTo(ALL.size() + 1);
+        assertResumesAfterEach(harness, "kill-host", ALL);
     }
 
     @OffloadTest(ranks = 1)
-    void killMpiexec(Harness harness) {
-        Run run = assertRight(scramblesWith(harness, "kill-mpiexec", ALL).run());
-        assertThat(run.history()
-                        .assertNoTaskRanAgain()
-                        .assertResumeDidNotDiverge()
-                        .hostStarts())
-                .isEqualTo(ALL.size() + 1);
+    void killMpiexec(Harness harness, Mode mode) {
+        assertResumesAfterEach(harness, "kill-mpiexec", affordable(mode));
     }
 
     @OffloadTest(ranks = 1)
-    void fillDisk(Harness harness) {
-        for (FaultPoint point : ALL) {
+    void fillDisk(Harness harness, Mode mode) {
+        for (FaultPoint point : affordable(mode)) {
             Run full = scramblesWith(harness, "fill-disk", List.of(point)).run();
             assertThat(full.awaitStatus()).as("at %s", point).isOne();
             assertThat(full.errorOutput()).contains("the disk is full").doesNotContain("launching again");
@@ -143,9 +151,8 @@ class EveryFaultTest {
 
     /** The one rank always goes to the first node that is left, and the host's comes last. */
     @OffloadTest(nodes = 11, ranks = 1, settings = "hosts=n2,n3,n4,n5,n6,n7,n8,n9,n10,n11,n1", timeout = "4m")
-    void loseNode(Harness harness) {
-        Run run = assertRight(scramblesWith(harness, "lose-node", ALL).run());
-        assertThat(run.history().assertNoTaskRanAgain().hostStarts()).isEqualTo(ALL.size() + 1);
+    void loseNode(Harness harness, Mode mode) {
+        assertResumesAfterEach(harness, "lose-node", affordable(mode));
     }
 
     @OffloadTest(

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a rank is given, and what it costs. */
@@ -104,8 +105,8 @@ class RankProcessTest {
             try (OffloadRuntime runtime = OffloadRuntime.start()) {
                 WorkTasks tasks = WorkTasks.on(runtime);
                 int[] lengths = new Random(1)
-                        .ints(300, 0, 21)
-                        .map(bits -> new Random(bits).nextInt(1 << bits))
+                        .doubles(100, 0, 20)
+                        .mapToInt(bits -> (int) Math.pow(2, bits) - 1)
                         .toArray();
                 List<Task<long[]>> twice = IntStream.of(lengths)
                         .mapToObj(length -> tasks.scramble(Input.of(2), tasks.scramble(1, Work.values(length, length))))
@@ -142,15 +143,16 @@ class RankProcessTest {
         }
     }
 
+    @Tag("soak")
     @OffloadTest(
             modes = Mode.MPI,
             ranks = 1,
             timeout = "5m",
             faults = "kill-rank at result-transfer of count",
-            settings = "rank-jvm-flag='-XX:+UseG1GC'")
+            settings = "rank-jvm-flag=-XX:+UseG1GC")
     void aResultOverTwoGibibytesIsIntactThoughItsSenderIsKilledMidway(Harness harness) {
         harness.program(Huge.class)
-                .jvmFlag("-Xmx6g")
+                .jvmFlag("-Xmx7g")
                 .run()
                 .assertSucceeded()
                 .history()

@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
@@ -21,7 +23,7 @@ final class Shell implements BeforeEachCallback, AfterEachCallback {
 
     final ProcessTracker processes = new ProcessTracker();
     private Path root;
-    private Set<String> sharedBefore;
+    private Set<String> filesBefore;
 
     /** A command that may still be running. */
     record Command(Process process, Path out, Path err) {
@@ -53,7 +55,7 @@ final class Shell implements BeforeEachCallback, AfterEachCallback {
         root = Files.createTempDirectory("offload-shell-");
         Files.createDirectory(folder());
         Files.createDirectory(root.resolve("tmp"));
-        sharedBefore = sharedMemory();
+        filesBefore = commonFiles();
     }
 
     @Override
@@ -61,7 +63,7 @@ final class Shell implements BeforeEachCallback, AfterEachCallback {
         try {
             processes.assertNoneLeft();
             assertThat(root.resolve("tmp")).isEmptyDirectory();
-            assertThat(sharedMemory()).isSubsetOf(sharedBefore);
+            assertThat(commonFiles()).isSubsetOf(filesBefore);
         } finally {
             FileUtils.deleteDirectory(root.toFile());
         }
@@ -96,7 +98,11 @@ final class Shell implements BeforeEachCallback, AfterEachCallback {
         return start(line).assertStatus(expectedStatus);
     }
 
-    private static Set<String> sharedMemory() {
-        return Set.of(new File("/dev/shm").list());
+    /** Shared memory, and ours in the JVM's temporary folder, which pays no heed to TMPDIR. */
+    private static Set<String> commonFiles() {
+        return Stream.concat(
+                        Stream.of(new File("/dev/shm").list()),
+                        Stream.of(FileUtils.getTempDirectory().list()).filter(name -> name.startsWith("offload-")))
+                .collect(Collectors.toSet());
     }
 }

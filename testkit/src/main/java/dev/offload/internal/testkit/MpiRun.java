@@ -9,6 +9,7 @@ import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.launcher.Supervisor;
 import dev.offload.internal.runtime.folder.RunFolder;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Words;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.Store;
 import java.io.IOException;
@@ -30,6 +31,7 @@ final class MpiRun extends TestRun {
         RunRequest request = new RunRequest(System.getProperty("java.class.path"), plan.mainClass.getName());
         request.arguments.addAll(plan.arguments);
         request.hostJvmFlags.add("-ea");
+        request.hostJvmFlags.addAll(Words.split(System.getProperty("offload.test.jvm-flags", "")));
         request.hostJvmFlags.addAll(plan.jvmFlags);
         request.settings.put(Setting.DIR, runFolder.toString());
         request.settings.putAll(plan.settings);
