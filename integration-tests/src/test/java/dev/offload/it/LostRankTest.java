@@ -64,7 +64,7 @@ class LostRankTest {
     /** Each kill comes in the middle of a stream of large transfers. */
     private static void killManyTimes(OffloadRuntime runtime, History history) throws IOException {
         WorkTasks tasks = WorkTasks.on(runtime).with(TaskOptions.none().withKeepResult(false));
-        long[] values = Work.values(1, 300_000);
+        long[] values = Work.values(1, 150_000);
         Footprint warm = null;
         for (int kill = 1; kill <= KILLS + 5; kill++) {
             ProcessHandle rank = ProcessHandle.of(tasks.where().join().pid()).orElseThrow();

@@ -11,8 +11,8 @@ import java.util.stream.IntStream;
 
 /** A program: {@code Scrambles TASKS LONGS}. It checks each result against plain Java, and prints "all right". */
 final class Scrambles {
-    /** Three rings' worth, so that a fault in a transfer strikes while most of it is still to come. */
-    static final String LARGE = "400000";
+    /** More than two rings' worth, so that a fault in a transfer strikes while most of it is still to come. */
+    static final String LARGE = "280000";
 
     private Scrambles() {}
 

@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Tasks that several tests use. */
@@ -24,7 +23,11 @@ final class Work {
 
     @Offload(maxRankDeaths = 1000)
     static long[] scramble(int salt, long[] values) {
-        return LongStream.of(values).map(value -> value * 31 + salt).toArray();
+        long[] scrambled = new long[values.length];
+        for (int i = 0; i < values.length; i++) {
+            scrambled[i] = values[i] * 31 + salt;
+        }
+        return scrambled;
     }
 
     @Offload
