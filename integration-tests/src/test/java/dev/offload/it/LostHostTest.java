@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.FileUtils;
 
 /** The supervisor, and hosts and mpiexecs that are killed or paused from outside. */
 class LostHostTest {
@@ -164,6 +165,15 @@ class LostHostTest {
     void aSecondRuntimeDoesNotResumeTheFirst(Harness harness) {
         Run run = harness.program(Experiments.class).run().assertSucceeded();
         assertThat(run.output() + run.errorOutput()).isEqualTo("1\n4\n");
+    }
+
+    @OffloadTest(modes = Mode.MPI, ranks = 1)
+    void aJournalThatWasDeletedIsMissedAloud(Harness harness) throws IOException {
+        Scrambles.assertRight(harness.program(Scrambles.class, "1", "1").run());
+        FileUtils.deleteDirectory(harness.runFolder().resolve("journal").toFile());
+        Scrambles.assertRight(harness.program(Scrambles.class, "1", "1")
+                .expectNotice("the journal is missing")
+                .run());
     }
 
     static final class Unordered {

@@ -5,6 +5,7 @@ import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.runtime.folder.ClassPathDigest;
 import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.runtime.host.Notices;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
@@ -78,6 +79,9 @@ final class RunStorage {
                 launch != null && launch.read(LaunchFolder.Fact.OPENED_DIR).contains(opened);
         if (settings.isOn(Setting.FRESH) && !relaunched) {
             folder.discardRun();
+        } else if (folder.journalWasDeleted()) {
+            new Notices(launch)
+                    .warn("the journal is missing from " + folder.path() + ", so everything is computed again.");
         }
         String digest = ClassPathDigest.of(
                 System.getProperty("java.class.path"),

@@ -31,11 +31,13 @@ public final class RunFolder implements AutoCloseable {
     private final Path realPath;
     private final RandomAccessFile lock;
     private final Path live;
+    private final boolean journalWasDeleted;
 
     private RunFolder(Path path, Path realPath, RandomAccessFile lock) throws IOException {
         this.path = path;
         this.realPath = realPath;
         this.lock = lock;
+        journalWasDeleted = Files.exists(path.resolve(CLASS_PATH)) && !Files.exists(journalOf(path));
         deleteMatching(path, LIVE_PREFIX + "*");
         Disk.createPrivateFolder(journalOf(path));
         Disk.createPrivateFolder(path.resolve(LOGS));
@@ -68,6 +70,11 @@ public final class RunFolder implements AutoCloseable {
 
     public Path path() {
         return path;
+    }
+
+    /** The store cannot tell that from a new run. */
+    public boolean journalWasDeleted() {
+        return journalWasDeleted;
     }
 
     public Path logs() {
