@@ -21,6 +21,8 @@ class EveryFaultTest {
     private static final List<FaultPoint> OF_A_TASK =
             Stream.of(FaultPoint.values()).filter(point -> !point.isInStartUp()).toList();
     private static final List<FaultPoint> ALL = List.of(FaultPoint.values());
+    /** A rank does not wait at the host's points, so the last two leave its signal time to arrive before the next. */
+    private static final List<Integer> CALLS = List.of(1, 3, 5, 7, 9, 15);
 
     /** For a fault that costs a new mpiexec each time: all points in the soak profile, and else one of each kind. */
     private static List<FaultPoint> affordable(Mode mode) {
@@ -38,10 +40,10 @@ class EveryFaultTest {
 
     /** Each point of a task gets a call of its own. */
     private static Program scramblesWith(Harness harness, String fault, List<FaultPoint> points) {
-        Program program = harness.program(Scrambles.class, "14", Scrambles.LARGE);
+        Program program = harness.program(Scrambles.class, "21", Scrambles.LARGE);
         for (FaultPoint point : points) {
             program.fault(fault + " at " + point
-                    + (point.isInStartUp() ? "" : " call " + (2 * OF_A_TASK.indexOf(point) + 1)));
+                    + (point.isInStartUp() ? "" : " call " + CALLS.get(OF_A_TASK.indexOf(point))));
         }
         return program;
     }
