@@ -20,6 +20,7 @@
     <module>offload-processor</module>
     <module>recovery</module>
     <module>checkpoint-store</module>
+    <module>devices</module>
     <module>runtime</module>
     <module>launcher</module>
     <module>examples</module>
@@ -61,6 +62,17 @@
         <groupId>dev.offload</groupId>
         <artifactId>offload-checkpoint-store</artifactId>
         <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offload</groupId>
+        <artifactId>offload-devices</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offload</groupId>
+        <artifactId>offload-devices</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
       </dependency>
       <dependency>
         <groupId>dev.offload</groupId>
@@ -108,6 +120,29 @@
         <groupId>com.esotericsoftware</groupId>
         <artifactId>kryo</artifactId>
         <version>5.7.1</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jcuda</groupId>
+        <artifactId>jcuda</artifactId>
+        <version>12.6.0</version>
+        <exclusions>
+          <!-- Its classifier comes from properties that Maven does not resolve for a dependent. -->
+          <exclusion>
+            <groupId>org.jcuda</groupId>
+            <artifactId>jcuda-natives</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>org.jcuda</groupId>
+        <artifactId>jcuda-natives</artifactId>
+        <version>12.6.0</version>
+        <classifier>linux-x86_64</classifier>
+      </dependency>
+      <dependency>
+        <groupId>org.jocl</groupId>
+        <artifactId>jocl</artifactId>
+        <version>2.0.6</version>
       </dependency>
       <dependency>
         <groupId>com.dynatrace.hash4j</groupId>
