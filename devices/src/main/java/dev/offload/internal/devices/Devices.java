@@ -9,6 +9,7 @@ public final class Devices {
     private Devices() {}
 
     /** Opens the node's device of that kind whose number is {@code slot} modulo their count. */
+    @SuppressWarnings("DoNotCallSuggester")
     public static RankDevice open(DeviceKind kind, int slot) throws NoDeviceException {
         throw new NoDeviceException(kind + ": this build has no back end for it");
     }
