@@ -27,6 +27,11 @@
       <groupId>org.jocl</groupId>
       <artifactId>jocl</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -39,8 +44,22 @@
             <goals>
               <goal>test-jar</goal>
             </goals>
+            <configuration>
+              <!-- Maven resolves this jar for them even under maven.test.skip. -->
+              <skip>false</skip>
+            </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- What Devices.rankEnvironment gives a rank. -->
+          <environmentVariables>
+            <POCL_SIGFPE_HANDLER>0</POCL_SIGFPE_HANDLER>
+            <LD_PRELOAD>${java.home}/lib/libjsig.so</LD_PRELOAD>
+          </environmentVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

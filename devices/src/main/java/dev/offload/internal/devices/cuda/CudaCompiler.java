@@ -1,0 +1,15 @@
+package dev.offload.internal.devices.cuda;
+
+import java.util.List;
+
+/** Turns CUDA C into PTX, which needs no GPU. */
+interface CudaCompiler {
+    /** Its name and exact version. */
+    String identity();
+
+    /** What it can compile for, such as 90 for compute capability 9.0. */
+    List<Integer> architectures();
+
+    /** Refuses bad code with the compiler's log. */
+    String compile(String source, int architecture);
+}

@@ -1,0 +1,77 @@
+package dev.offload.internal.devices.cuda;
+
+import static jcuda.nvrtc.JNvrtc.nvrtcCompileProgram;
+import static jcuda.nvrtc.JNvrtc.nvrtcCreateProgram;
+import static jcuda.nvrtc.JNvrtc.nvrtcDestroyProgram;
+import static jcuda.nvrtc.JNvrtc.nvrtcGetNumSupportedArchs;
+import static jcuda.nvrtc.JNvrtc.nvrtcGetPTX;
+import static jcuda.nvrtc.JNvrtc.nvrtcGetProgramLog;
+import static jcuda.nvrtc.JNvrtc.nvrtcGetSupportedArchs;
+import static jcuda.nvrtc.JNvrtc.nvrtcVersion;
+
+import dev.offload.device.DeviceException;
+import dev.offload.internal.devices.Refusal;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntSupplier;
+import jcuda.CudaException;
+import jcuda.nvrtc.JNvrtc;
+import jcuda.nvrtc.nvrtcProgram;
+import jcuda.nvrtc.nvrtcResult;
+
+/** The compiler as a library. JCuda links to version 12 of it alone. */
+record Nvrtc(String identity, List<Integer> architectures) implements CudaCompiler {
+    private static final String SUCCESS = nvrtcResult.stringFor(nvrtcResult.NVRTC_SUCCESS);
+
+    static Optional<CudaCompiler> find() {
+        if (Cuda.load(JNvrtc.class, "libnvrtc.so.12").isPresent()) {
+            return Optional.empty();
+        }
+        int[] major = {0};
+        int[] minor = {0};
+        int[] count = {0};
+        call(() -> nvrtcVersion(major, minor));
+        call(() -> nvrtcGetNumSupportedArchs(count));
+        int[] architectures = new int[count[0]];
+        call(() -> nvrtcGetSupportedArchs(architectures));
+        return Optional.of(new Nvrtc(
+                "NVRTC " + major[0] + "." + minor[0],
+                Arrays.stream(architectures).boxed().toList()));
+    }
+
+    @Override
+    public String compile(String source, int architecture) {
+        nvrtcProgram program = new nvrtcProgram();
+        call(() -> nvrtcCreateProgram(program, source, "kernel.cu", 0, null, null));
+        try {
+            String[] options = {"--gpu-architecture=compute_" + architecture};
+            String[] text = {""};
+            String outcome = outcome(() -> nvrtcCompileProgram(program, options.length, options));
+            if (!outcome.equals(SUCCESS)) {
+                call(() -> nvrtcGetProgramLog(program, text));
+                throw new Refusal(Refusal.Reason.BAD_CODE, text[0].strip() + "\n(" + identity + ": " + outcome + ")");
+            }
+            call(() -> nvrtcGetPTX(program, text));
+            return text[0];
+        } finally {
+            outcome(() -> nvrtcDestroyProgram(program));
+        }
+    }
+
+    private static void call(IntSupplier call) {
+        String outcome = outcome(call);
+        if (!outcome.equals(SUCCESS)) {
+            throw new DeviceException("NVRTC failed with " + outcome);
+        }
+    }
+
+    /** Returns the name of the status, whether or not the user has switched JNvrtc's exceptions on. */
+    private static String outcome(IntSupplier call) {
+        try {
+            return nvrtcResult.stringFor(call.getAsInt());
+        } catch (CudaException e) {
+            return String.valueOf(e.getMessage());
+        }
+    }
+}
