@@ -27,6 +27,10 @@
       <artifactId>offload-openmpi</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-devices</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.esotericsoftware</groupId>
       <artifactId>kryo</artifactId>
     </dependency>

@@ -29,6 +29,10 @@ public @interface Offload {
     /** Change this to have a resumed run discard this method's results, and all that were made from them. */
     int version() default 0;
 
-    /** Whether the result is journalled. If not, a resumed run computes it again when something needs it. */
+    /** Whether the result is journalled. If not, a resumed run computes it again when something needs it.
+     * The result of a task that writes a resident is always journalled. */
     boolean keepResult() default true;
+
+    /** The kind of device that the task's rank must have. If no rank of the run has one, the task fails. */
+    DeviceKind device() default DeviceKind.NONE;
 }

@@ -74,6 +74,40 @@ public interface OffloadRuntime extends AutoCloseable {
     }
 
     /**
+     * Makes data that stays on ranks between tasks. Like an argument, the value is copied at this call.
+     *
+     * @throws IllegalArgumentException if the value cannot be serialized
+     */
+    <T> Resident<T> resident(T value);
+
+    /**
+     * Moves a rank's residents, those in device memory too, to another rank, and returns when they are there. It waits for
+     * a task that is using them. Other ranks go on meanwhile, and handles stay valid.
+     *
+     * @throws OffloadException if there is no such rank
+     */
+    void migrate(int fromRank, int toRank);
+
+    /** The same, to a rank on a node of the run. If there is none, the rank itself moves there. */
+    void migrate(int fromRank, String toNode);
+
+    /**
+     * Takes a node out of use, and returns when it is empty. Its ranks finish their tasks, and move with their residents
+     * to the free slots of other nodes. Without free slots, the run goes on smaller.
+     *
+     * @throws OffloadException if the run has no such node, or no other
+     */
+    void drain(String node);
+
+    /**
+     * Changes the number of ranks, and returns when the new ones are ready. Those with the highest numbers leave: they take
+     * no more tasks, and go when they have finished the one that they are running and handed over their residents.
+     *
+     * @throws OffloadException if the number is outside the run's limits, or that many ranks cannot be started
+     */
+    void resize(int ranks);
+
+    /**
      * Journals a value that would differ when {@code main} runs again, such as a random seed or the time. A resumed
      * run gets the journalled value, and does not call the supplier. A name may be used many times: the values come
      * back in order.
@@ -84,7 +118,7 @@ public interface OffloadRuntime extends AutoCloseable {
      * Stores the state of {@code main} durably, and frees all that was journalled before. A resumed run is expected to
      * go on from here, with {@link #restore}.
      *
-     * @param state plain values; it cannot hold tasks
+     * @param state plain values and residents, whose writers it waits for; it cannot hold tasks
      */
     void checkpoint(Object state);
 
@@ -112,6 +146,36 @@ public interface OffloadRuntime extends AutoCloseable {
         /** How many ranks to keep. Default: as many as there are slots, or cores for. */
         public Builder ranks(int ranks) {
             return set(Setting.RANKS, ranks);
+        }
+
+        /** The fewest ranks to which the run may be resized. Default: 1. */
+        public Builder minRanks(int ranks) {
+            return set(Setting.MIN_RANKS, ranks);
+        }
+
+        /** The most ranks to which it may be resized. Default: no limit but the slots. */
+        public Builder maxRanks(int ranks) {
+            return set(Setting.MAX_RANKS, ranks);
+        }
+
+        /** How many further ranks stand by, so that a lost or new one is there at once. Default: none. */
+        public Builder spares(int ranks) {
+            return set(Setting.SPARES, ranks);
+        }
+
+        /** How many bytes of residents a rank keeps on its heap before it evicts to the host. Default: half its heap. */
+        public Builder residentMemory(long bytes) {
+            return set(Setting.RESIDENT_MEMORY, bytes);
+        }
+
+        /** How long work on residents may go without a checkpoint. Default: worked out from their cost and the losses. */
+        public Builder checkpointInterval(Duration interval) {
+            return set(Setting.CHECKPOINT_INTERVAL, interval);
+        }
+
+        /** Whether a task fails if it changes an {@link In} value. That is slow. Default: false, but true in the test harness. */
+        public Builder checkReads(boolean check) {
+            return set(Setting.CHECK_READS, check);
         }
 
         /** The run's folder, for its journal and logs. Without one, a run cannot be resumed by a later command. */

@@ -1,5 +1,6 @@
 package dev.offload;
 
+import dev.offload.device.Device;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -48,7 +49,10 @@ public interface TaskContext {
      */
     Path outputFile(Path target);
 
-    /** Journals the task's progress, and returns when that is done. A later attempt gets it from {@link #lastSave}. */
+    /**
+     * Journals the task's progress, and returns when that is done. A later attempt gets it from {@link #lastSave}, and finds
+     * the residents that the task writes as they were at the save.
+     */
     void save(Object progress);
 
     /** What this task saved last, in this attempt or an earlier one. */
@@ -63,7 +67,16 @@ public interface TaskContext {
     <T> T local(Object key, Supplier<? extends T> factory);
 
     /**
-     * Something that the rank provides in another library's types.
+     * The rank's device, for a task that asks for one in {@link Offload#device}.
+     *
+     * @throws IllegalStateException if the task asks for none
+     */
+    Device device();
+
+    /**
+     * Something that the rank provides in another library's types. A CUDA task gets JCuda's {@code CUcontext}, {@code
+     * CUstream} and {@code CUdevice}, and an OpenCL task JOCL's {@code cl_context}, {@code cl_command_queue} and {@code
+     * cl_device_id}.
      *
      * @throws IllegalStateException if this rank has nothing of that type
      */

@@ -3,8 +3,9 @@ package dev.offload;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Overrides a task's annotation for some calls. Immutable.
@@ -14,25 +15,21 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class TaskOptions {
-    private static final TaskOptions NONE = new TaskOptions(null, null, null, null, null);
+    private enum Option {
+        RETRIES,
+        MAX_RANK_DEATHS,
+        TIMEOUT,
+        KEEP_RESULT,
+        LABEL,
+        DEVICE
+    }
 
-    private final @Nullable Integer retries;
-    private final @Nullable Integer maxRankDeaths;
-    private final @Nullable Duration timeout;
-    private final @Nullable Boolean keepResult;
-    private final @Nullable String label;
+    private static final TaskOptions NONE = new TaskOptions(Map.of());
 
-    private TaskOptions(
-            @Nullable Integer retries,
-            @Nullable Integer maxRankDeaths,
-            @Nullable Duration timeout,
-            @Nullable Boolean keepResult,
-            @Nullable String label) {
-        this.retries = retries;
-        this.maxRankDeaths = maxRankDeaths;
-        this.timeout = timeout;
-        this.keepResult = keepResult;
-        this.label = label;
+    private final Map<Option, Object> values;
+
+    private TaskOptions(Map<Option, Object> values) {
+        this.values = values;
     }
 
     /** Options that override nothing. */
@@ -43,64 +40,80 @@ public final class TaskOptions {
     /** Overrides {@link Offload#retries}. */
     public TaskOptions withRetries(int retries) {
         check(retries >= 0, "retries must be 0 or more", retries);
-        return new TaskOptions(retries, maxRankDeaths, timeout, keepResult, label);
+        return set(Option.RETRIES, retries);
     }
 
     /** Overrides {@link Offload#maxRankDeaths}. */
     public TaskOptions withMaxRankDeaths(int maxRankDeaths) {
         check(maxRankDeaths >= 1, "maxRankDeaths must be 1 or more", maxRankDeaths);
-        return new TaskOptions(retries, maxRankDeaths, timeout, keepResult, label);
+        return set(Option.MAX_RANK_DEATHS, maxRankDeaths);
     }
 
     /** Overrides {@link Offload#timeout}. */
     public TaskOptions withTimeout(Duration timeout) {
         check(timeout.compareTo(Duration.ZERO) > 0, "timeout must be more than 0", timeout);
-        return new TaskOptions(retries, maxRankDeaths, timeout, keepResult, label);
+        return set(Option.TIMEOUT, timeout);
     }
 
     /** Overrides {@link Offload#keepResult}. */
     public TaskOptions withKeepResult(boolean keepResult) {
-        return new TaskOptions(retries, maxRankDeaths, timeout, keepResult, label);
+        return set(Option.KEEP_RESULT, keepResult);
+    }
+
+    /** Overrides {@link Offload#device}. */
+    public TaskOptions withDevice(DeviceKind device) {
+        return set(Option.DEVICE, requireNonNull(device, "device"));
     }
 
     /** Adds a text that names the call in messages and in the journal. It plays no part in matching calls on resume. */
     public TaskOptions withLabel(String label) {
-        return new TaskOptions(retries, maxRankDeaths, timeout, keepResult, requireNonNull(label, "label"));
+        return set(Option.LABEL, requireNonNull(label, "label"));
     }
 
     /** These options, with those that {@code overrides} sets replaced. */
     public TaskOptions with(TaskOptions overrides) {
-        return new TaskOptions(
-                overrides.retries != null ? overrides.retries : retries,
-                overrides.maxRankDeaths != null ? overrides.maxRankDeaths : maxRankDeaths,
-                overrides.timeout != null ? overrides.timeout : timeout,
-                overrides.keepResult != null ? overrides.keepResult : keepResult,
-                overrides.label != null ? overrides.label : label);
+        Map<Option, Object> merged = new EnumMap<>(Option.class);
+        merged.putAll(values);
+        merged.putAll(overrides.values);
+        return new TaskOptions(merged);
     }
 
     /** The retries, if set. */
     public Optional<Integer> retries() {
-        return Optional.ofNullable(retries);
+        return get(Option.RETRIES, Integer.class);
     }
 
     /** The limit on rank deaths, if set. */
     public Optional<Integer> maxRankDeaths() {
-        return Optional.ofNullable(maxRankDeaths);
+        return get(Option.MAX_RANK_DEATHS, Integer.class);
     }
 
     /** The timeout, if set. */
     public Optional<Duration> timeout() {
-        return Optional.ofNullable(timeout);
+        return get(Option.TIMEOUT, Duration.class);
     }
 
     /** Whether the result is journalled, if set. */
     public Optional<Boolean> keepResult() {
-        return Optional.ofNullable(keepResult);
+        return get(Option.KEEP_RESULT, Boolean.class);
     }
 
     /** The label, if set. */
     public Optional<String> label() {
-        return Optional.ofNullable(label);
+        return get(Option.LABEL, String.class);
+    }
+
+    /** The kind of device, if set. */
+    public Optional<DeviceKind> device() {
+        return get(Option.DEVICE, DeviceKind.class);
+    }
+
+    private TaskOptions set(Option option, Object value) {
+        return with(new TaskOptions(Map.of(option, value)));
+    }
+
+    private <T> Optional<T> get(Option option, Class<T> type) {
+        return Optional.ofNullable(type.cast(values.get(option)));
     }
 
     private static void check(boolean holds, String rule, Object given) {

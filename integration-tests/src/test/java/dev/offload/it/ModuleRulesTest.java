@@ -21,13 +21,19 @@ class ModuleRulesTest {
         layeredArchitecture()
                 .consideringOnlyDependenciesInLayers()
                 .layer("api")
-                .definedBy("dev.offload", "dev.offload.spi", INTERNAL + "(api|input|settings|launch|fault)")
+                .definedBy(
+                        "dev.offload",
+                        "dev.offload.spi",
+                        "dev.offload.device",
+                        INTERNAL + "(api|input|settings|launch|fault)")
                 .layer("processor")
                 .definedBy(INTERNAL + "processor..")
                 .layer("recovery")
                 .definedBy(INTERNAL + "recovery..")
                 .layer("store")
                 .definedBy(INTERNAL + "store..")
+                .layer("devices")
+                .definedBy(INTERNAL + "devices..")
                 .layer("runtime")
                 .definedBy(INTERNAL + "runtime..")
                 .layer("launcher")
@@ -46,10 +52,12 @@ class ModuleRulesTest {
                 .mayOnlyAccessLayers("api")
                 .whereLayer("launcher")
                 .mayOnlyAccessLayers("api")
+                .whereLayer("devices")
+                .mayOnlyAccessLayers("api")
                 .whereLayer("runtime")
-                .mayOnlyAccessLayers("api", "recovery", "store")
+                .mayOnlyAccessLayers("api", "recovery", "store", "devices")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("api", "runtime", "store", "launcher")
+                .mayOnlyAccessLayers("api", "runtime", "recovery", "store", "launcher")
                 .whereLayer("testkit")
                 .mayOnlyAccessLayers("api", "runtime", "recovery", "store", "launcher")
                 .check(PRODUCT);

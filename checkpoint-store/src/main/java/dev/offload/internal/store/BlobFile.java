@@ -20,36 +20,46 @@ final class BlobFile {
         long length = chunks.stream().mapToLong(chunk -> chunk.length).sum();
         Disk.requireRoom(layout.folder(), length);
         Path file = layout.blob(segment, number);
-        CRC32C crc = new CRC32C();
         // Chunked, because the JDK copies each write into a native buffer of its size.
         try (OutputStream out = ChunkedOutputStream.builder()
                 .setPath(file)
                 .setBufferSize(BlobRef.MAX_CHUNK_BYTES)
                 .get()) {
-            for (byte[] chunk : chunks) {
-                crc.update(chunk);
-                out.write(chunk);
-            }
+            return new BlobRef(segment, number, length, writeChunks(out, chunks));
         } catch (IOException e) {
             StoreException failure = Disk.writeFailure(layout.folder(), e);
             FileUtils.deleteQuietly(file.toFile());
             throw failure;
         }
-        return new BlobRef(segment, number, length, (int) crc.getValue());
     }
 
     static boolean read(Layout layout, BlobRef blob, Consumer<byte[]> chunks) {
-        CRC32C crc = new CRC32C();
         try (InputStream in = Files.newInputStream(layout.blob(blob.segment(), blob.number()))) {
-            for (long left = blob.length(); left > 0; left -= BlobRef.MAX_CHUNK_BYTES) {
-                byte[] chunk = new byte[(int) Math.min(left, BlobRef.MAX_CHUNK_BYTES)];
-                IOUtils.readFully(in, chunk);
-                crc.update(chunk);
-                chunks.accept(chunk);
-            }
+            return readChunks(in, blob.length(), chunks) == blob.crc();
         } catch (IOException missingOrCut) {
             return false;
         }
-        return (int) crc.getValue() == blob.crc();
+    }
+
+    /** Returns the CRC of what it wrote. */
+    static int writeChunks(OutputStream out, List<byte[]> chunks) throws IOException {
+        CRC32C crc = new CRC32C();
+        for (byte[] chunk : chunks) {
+            crc.update(chunk);
+            out.write(chunk);
+        }
+        return (int) crc.getValue();
+    }
+
+    /** Returns the CRC of what it read. */
+    static int readChunks(InputStream in, long length, Consumer<byte[]> chunks) throws IOException {
+        CRC32C crc = new CRC32C();
+        for (long left = length; left > 0; left -= BlobRef.MAX_CHUNK_BYTES) {
+            byte[] chunk = new byte[(int) Math.min(left, BlobRef.MAX_CHUNK_BYTES)];
+            IOUtils.readFully(in, chunk);
+            crc.update(chunk);
+            chunks.accept(chunk);
+        }
+        return (int) crc.getValue();
     }
 }

@@ -83,6 +83,11 @@ final class FolderJournal implements Journal {
     }
 
     @Override
+    public void force() {
+        flusher.flush();
+    }
+
+    @Override
     public void close() {
         if (!closed) {
             closed = true;

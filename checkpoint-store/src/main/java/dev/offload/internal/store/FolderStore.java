@@ -40,6 +40,11 @@ public final class FolderStore implements Store {
     }
 
     @Override
+    public Snapshots snapshots() {
+        return new FolderSnapshots(layout.snapshots());
+    }
+
+    @Override
     public Journal openJournal() {
         if (!ChronicleSetup.hasJvmFlags()) {
             throw new StoreException("The journal in " + layout.folder()

@@ -21,6 +21,9 @@ public interface Journal extends AutoCloseable {
     /** Forces the current segment, then deletes all older ones and their blobs. A crash midway leaves no damage. */
     void dropOlderSegments();
 
+    /** Forces all that was appended to disk. Any thread may call this. */
+    void force();
+
     /** Forces everything to disk. */
     @Override
     void close();

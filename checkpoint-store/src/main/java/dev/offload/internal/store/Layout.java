@@ -14,6 +14,10 @@ record Layout(Path folder) {
         return folder.resolve("manifest");
     }
 
+    Path snapshots() {
+        return folder.resolve("snapshots");
+    }
+
     Path draftManifest() {
         return folder.resolve("manifest.new");
     }

@@ -40,6 +40,7 @@ public final class MemoryStore implements Store {
         }
     }
 
+    private final Snapshots snapshots = new MemorySnapshots();
     private final long capacityBytes;
     private final int pageBytes;
     private final Map<Long, Entry> oldestFirst = new LinkedHashMap<>();
@@ -84,6 +85,11 @@ public final class MemoryStore implements Store {
             found.chunks().forEach(chunk -> chunks.accept(chunk.clone()));
         }
         return found != null;
+    }
+
+    @Override
+    public Snapshots snapshots() {
+        return snapshots;
     }
 
     @Override
@@ -195,6 +201,11 @@ public final class MemoryStore implements Store {
                         .toList()
                         .forEach(MemoryStore.this::remove);
             }
+        }
+
+        @Override
+        public void force() {
+            // Memory needs none.
         }
 
         @Override

@@ -21,6 +21,8 @@ public interface Store {
      */
     boolean readBlob(BlobRef blob, Consumer<byte[]> chunks);
 
+    Snapshots snapshots();
+
     /** Starts a fresh segment. The caller sees to it that a store has one open journal at a time. */
     Journal openJournal();
 }

@@ -5,6 +5,9 @@ import java.util.Locale;
 /** Every setting, once. Its builder method, property, variable and flag are spellings of one name. */
 public enum Setting {
     RANKS(Kind.COUNT, "", "How many ranks to keep. Default: as many as there are slots, or cores for."),
+    MIN_RANKS(Kind.COUNT, "1", "The fewest ranks to which the run may be resized."),
+    MAX_RANKS(Kind.COUNT, "", "The most ranks to which the run may be resized. Default: no limit but the slots."),
+    SPARES(Kind.NUMBER, "0", "How many further ranks stand by, so that a lost or new one is there at once."),
     DIR(Kind.PATH, "", "The run's folder, for its journal and logs. The same folder resumes the run."),
     CORES_PER_RANK(Kind.COUNT, "1", "How many cores each rank may use; also its OMP_NUM_THREADS."),
     RANK_JVM_FLAG(Kind.FLAGS, "", "A flag for the ranks' JVMs. Repeatable."),
@@ -16,6 +19,12 @@ public enum Setting {
     RANK_TIMEOUT(Kind.DURATION, "10s", "How long a rank may be silent before it is replaced."),
     START_TIMEOUT(Kind.DURATION, "60s", "How long a rank may take to start, and any one MPI call to return."),
     CANCEL_GRACE(Kind.DURATION, "5s", "How long a cancelled task may go on before its rank is replaced."),
+    RESIDENT_MEMORY(Kind.SIZE, "", "How much resident data a rank keeps on its heap. Default: half the heap."),
+    CHECKPOINT_INTERVAL(
+            Kind.DURATION,
+            "",
+            "How long work may go without a checkpoint. Default: from their cost and the rate of losses."),
+    CHECK_READS(Kind.SWITCH, "false", "Fail a task that changes an @In value. That is slow."),
     FRESH(Kind.SWITCH, "false", "Discard what the run's folder holds, and start over."),
     KEEP_RESULTS(Kind.SWITCH, "false", "Resume although the class path's contents have changed."),
     RETRY_FAILED(Kind.SWITCH, "false", "On resume, try failed tasks again."),
@@ -24,6 +33,9 @@ public enum Setting {
     /** What a setting's value looks like. */
     public enum Kind {
         COUNT,
+        /** A count that may be 0. */
+        NUMBER,
+        SIZE,
         PATH,
         FLAGS,
         VARIABLES,

@@ -36,6 +36,9 @@ public final class Settings {
         refuseBoth(Setting.HOSTS, Setting.HOSTFILE);
         refuseBoth(Setting.FRESH, Setting.KEEP_RESULTS);
         nodes = path(Setting.HOSTFILE).map(NodeSlots::readHostfile).orElseGet(() -> list(Setting.HOSTS));
+        refusalOfSize(ranks()).ifPresent(refusal -> {
+            throw new OffloadException(refusal);
+        });
     }
 
     /** The first of the three sources that has a setting decides it. */
@@ -47,6 +50,27 @@ public final class Settings {
 
     public static Settings of(Map<Setting, String> explicit) {
         return new Settings(explicit::get);
+    }
+
+    public boolean has(Setting setting) {
+        return values.containsKey(setting);
+    }
+
+    public long bytes(Setting setting) {
+        return (Long) requireNonNull(values.get(setting));
+    }
+
+    public int maxRanks() {
+        return has(Setting.MAX_RANKS) ? count(Setting.MAX_RANKS) : Integer.MAX_VALUE;
+    }
+
+    /** Why the run cannot have this many ranks, if so. */
+    public Optional<String> refusalOfSize(int ranks) {
+        Setting limit =
+                ranks < count(Setting.MIN_RANKS) ? Setting.MIN_RANKS : ranks > maxRanks() ? Setting.MAX_RANKS : null;
+        return Optional.ofNullable(limit)
+                .map(broken ->
+                        "the run cannot have " + ranks + " ranks, because " + broken.key() + " is " + count(broken));
     }
 
     public int count(Setting setting) {
@@ -79,9 +103,12 @@ public final class Settings {
     }
 
     public int ranks() {
-        if (values.containsKey(Setting.RANKS)) {
-            return count(Setting.RANKS);
-        }
+        return has(Setting.RANKS)
+                ? count(Setting.RANKS)
+                : Math.min(maxRanks(), Math.max(count(Setting.MIN_RANKS), ranksThatFit()));
+    }
+
+    private int ranksThatFit() {
         int ranksHere = Math.max(1, Runtime.getRuntime().availableProcessors() / count(Setting.CORES_PER_RANK));
         return nodes.isEmpty()
                 ? ranksHere
@@ -105,6 +132,8 @@ public final class Settings {
     private static Object parse(Setting setting, String text) {
         return switch (setting.kind()) {
             case COUNT -> parseCount(text);
+            case NUMBER -> text.strip().matches("0+") ? 0 : parseCount(text);
+            case SIZE -> Sizes.parse(text);
             case PATH -> Path.of(text);
             case FLAGS -> wordsLike(text, "-.+", "a JVM flag, such as -Xmx8g");
             case VARIABLES -> wordsLike(text, "(?s)[A-Za-z_]\\w*=.*", "of the form NAME=VALUE");

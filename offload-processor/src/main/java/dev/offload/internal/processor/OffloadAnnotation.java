@@ -2,6 +2,7 @@ package dev.offload.internal.processor;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.DeviceKind;
 import dev.offload.Offload;
 import dev.offload.TaskOptions;
 import dev.offload.internal.settings.Durations;
@@ -47,6 +48,9 @@ final class OffloadAnnotation {
                 .withRetries(values.retries())
                 .withMaxRankDeaths(values.maxRankDeaths())
                 .withKeepResult(values.keepResult());
+        if (values.device() != DeviceKind.NONE) {
+            options = options.withDevice(values.device());
+        }
         try {
             return values.timeout().isEmpty() ? options : options.withTimeout(Durations.parse(values.timeout()));
         } catch (IllegalArgumentException e) {

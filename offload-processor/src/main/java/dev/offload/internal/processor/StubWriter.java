@@ -17,6 +17,7 @@ import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import com.palantir.javapoet.WildcardTypeName;
+import dev.offload.DeviceKind;
 import dev.offload.Input;
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
@@ -24,6 +25,7 @@ import dev.offload.TaskOptions;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
@@ -69,7 +71,8 @@ final class StubWriter {
         for (TaskDeclaration task : tasks) {
             FieldSpec descriptor = descriptor(task);
             type.addField(descriptor).addMethod(callWithValues(task, descriptor));
-            if (!task.parameters().isEmpty()) {
+            if (task.parameters().stream()
+                    .anyMatch(parameter -> ResidentParameter.of(parameter).isEmpty())) {
                 type.addMethod(callWithInputs(task, descriptor));
             }
         }
@@ -142,13 +145,16 @@ final class StubWriter {
         options.maxRankDeaths().ifPresent(deaths -> code.add(".withMaxRankDeaths($L)", deaths));
         options.keepResult().ifPresent(keep -> code.add(".withKeepResult($L)", keep));
         options.timeout().ifPresent(timeout -> code.add(".withTimeout($T.parse($S))", Duration.class, timeout));
+        options.device().ifPresent(device -> code.add(".withDevice($T.$L)", DeviceKind.class, device));
         return code.build();
     }
 
     private static MethodSpec callWithValues(TaskDeclaration task, FieldSpec descriptor) {
         MethodSpec.Builder call = call(task, descriptor, UnaryOperator.identity())
                 .addJavadoc("Calls {@code $L}, and returns at once.\n", task.name());
-        if (task.method().isVarArgs()) {
+        if (task.method().isVarArgs()
+                && ResidentParameter.of(task.parameters().get(task.parameters().size() - 1))
+                        .isEmpty()) {
             call.varargs();
             if (task.method().getAnnotation(SafeVarargs.class) != null) {
                 call.addAnnotation(SafeVarargs.class).addModifiers(FINAL);
@@ -174,16 +180,20 @@ final class StubWriter {
         if (deprecated != null) {
             call.addAnnotation(AnnotationSpec.get(deprecated));
         }
+        List<CodeBlock> arguments = new ArrayList<>();
         for (VariableElement parameter : task.parameters()) {
-            call.addParameter(parameterType.apply(TypeName.get(parameter.asType())), nameOf(parameter));
+            String name = nameOf(parameter);
+            ResidentParameter resident = ResidentParameter.of(parameter).orElse(null);
+            call.addParameter(
+                    resident != null ? resident.stubType() : parameterType.apply(TypeName.get(parameter.asType())),
+                    name);
+            arguments.add(resident != null ? resident.argument(name) : CodeBlock.of("$L", name));
         }
-        List<String> arguments =
-                task.parameters().stream().map(StubWriter::nameOf).toList();
         return call.addStatement(
                 "return this.submitter.submit($N, this.overrides, new $T[] {$L})",
                 descriptor,
                 Object.class,
-                String.join(", ", arguments));
+                CodeBlock.join(arguments, ", "));
     }
 
     private static List<Modifier> visibility(Element element) {

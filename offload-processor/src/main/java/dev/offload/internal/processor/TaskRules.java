@@ -4,6 +4,7 @@ import static java.util.Collections.nCopies;
 
 import dev.offload.Input;
 import dev.offload.OffloadRuntime;
+import dev.offload.Resident;
 import dev.offload.Task;
 import dev.offload.TaskContext;
 import dev.offload.TaskOptions;
@@ -25,7 +26,7 @@ import javax.lang.model.util.Types;
 final class TaskRules {
     /** Handles on a run, which mean nothing in another process. */
     private static final List<Class<?>> HANDLES =
-            List.of(Input.class, Task.class, OffloadRuntime.class, TaskContext.class);
+            List.of(Input.class, Task.class, Resident.class, OffloadRuntime.class, TaskContext.class);
 
     private final Elements elements;
     private final Types types;
@@ -49,6 +50,7 @@ final class TaskRules {
         checkModifiers(task);
         for (VariableElement parameter : task.parameters()) {
             checkParameter(task, parameter);
+            ResidentParameter.check(task, parameter);
         }
         checkResult(task);
         checkTypesAreVisible(task);
@@ -78,6 +80,8 @@ final class TaskRules {
         String advice;
         if (handle.get() == TaskContext.class) {
             advice = "Declare the context once, as the first parameter.";
+        } else if (handle.get() == Resident.class) {
+            advice = "Declare the type of its value, and mark the parameter @In, @Out or @InOut.";
         } else if (handle.get() == OffloadRuntime.class) {
             advice = "Remove the parameter, and call further tasks from the host.";
         } else {

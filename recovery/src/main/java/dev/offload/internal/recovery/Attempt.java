@@ -1,5 +1,8 @@
 package dev.offload.internal.recovery;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** A task that was sent to a rank. It outlives a cancelled task until the rank is rid of it. */
 final class Attempt {
     static final long NEVER = Long.MAX_VALUE;
@@ -7,6 +10,9 @@ final class Attempt {
     final long id;
     final TaskNode task;
     final Rank rank;
+    /** The versions that it changes in place. */
+    final List<Version> consumed;
+
     boolean taken;
     boolean codeEnded;
     boolean timedOut;
@@ -19,6 +25,7 @@ final class Attempt {
         this.id = id;
         this.task = task;
         this.rank = rank;
+        consumed = task.needs.uses().isEmpty() ? List.of() : new ArrayList<>(1);
     }
 
     /** Uses up an attempt number, because the task's code may have seen it. */
@@ -27,6 +34,15 @@ final class Attempt {
             counted = true;
             task.attempts++;
             task.ranksTried.add(rank.id.number());
+        }
+    }
+
+    /** Gives the number back: the rank took the attempt, but declined it. */
+    void uncount() {
+        if (counted) {
+            counted = false;
+            task.attempts--;
+            task.ranksTried.remove(task.ranksTried.size() - 1);
         }
     }
 

@@ -28,6 +28,11 @@ public final class Coordinator {
     private final TaskGraph graph;
     private final RankPool pool;
     private final Verdicts verdicts;
+    private final CheckpointInterval checkpointInterval;
+    private final Residents residents;
+    private final Matchmaker matchmaker;
+    private final Departures departures;
+    private final Orders orders;
     private long sweptAtNanos;
 
     public Coordinator(PoolSpec spec, Consumer<Effect> effects) {
@@ -39,14 +44,19 @@ public final class Coordinator {
         List<Node> nodes = new ArrayList<>();
         spec.slotsByNode().forEach((name, slots) -> nodes.add(new Node(name, slots)));
         placement = new Placement(nodes, clock, effects);
-        graph = new TaskGraph(placement::enqueue, effects);
-        pool = new RankPool(nodes, placement, clock, effects);
+        checkpointInterval = new CheckpointInterval(spec.checkpointIntervalNanos(), clock);
+        residents = new Residents(placement, checkpointInterval, clock, effects);
+        graph = new TaskGraph(placement::enqueue, residents, effects);
+        matchmaker = new Matchmaker(placement, residents, clock, graph::fail);
+        departures = new Departures(placement, residents, clock, effects);
+        pool = new RankPool(nodes, placement, departures, clock, effects);
+        orders = new Orders(pool, residents, departures, effects);
         verdicts = new Verdicts(graph, placement, effects);
     }
 
     /** Spawns the first ranks. */
     public void start() {
-        pool.fill(spec.ranks());
+        pool.start(spec.ranks(), spec.spares());
     }
 
     public void on(Event event) {
@@ -61,13 +71,21 @@ public final class Coordinator {
             onTick(tick.nowNanos());
         } else if (event instanceof Event.Cancelled cancelled) {
             onCancelled(cancelled);
+        } else if (event instanceof Event.OfResidents ofResidents) {
+            residents.on(ofResidents);
+        } else if (event instanceof Event.Ordered ordered) {
+            orders.take(ordered.id(), ordered.order());
         }
-        placement.dispatchAll();
+        if (!departures.areOver()) {
+            departures.dismissThoseDone();
+        }
+        orders.advance();
+        placement.dispatchAll(matchmaker);
     }
 
     /** How long the owner may sleep if nothing happens. */
     public long nanosBetweenTicks() {
-        return pool.snapshot().stream().anyMatch(placement::couldRelieve)
+        return matchmaker.isPatient() || pool.snapshot().stream().anyMatch(placement::couldRelieve)
                 ? Math.min(Placement.STALL_NANOS, calmTickNanos)
                 : calmTickNanos;
     }
@@ -90,13 +108,13 @@ public final class Coordinator {
     private void onReport(Rank rank, Event.FromRank event) {
         if (event instanceof Event.Returned returned) {
             rank.adaptDepth(returned.elapsedNanos());
-            Attempt attempt = finish(rank, returned.attempt());
+            Attempt attempt = finish(rank, returned.attempt(), true);
             if (attempt != null) {
                 graph.complete(attempt.task, rank.id, returned.elapsedNanos(), returned.result());
                 pool.onTaskSucceeded(attempt.task, rank.node);
             }
         } else if (event instanceof Event.Threw threw) {
-            Attempt attempt = finish(rank, threw.attempt());
+            Attempt attempt = finish(rank, threw.attempt(), false);
             if (attempt != null) {
                 pool.onTaskThrew(rank.node);
                 verdicts.retryOrFail(attempt, new Failure.Threw(rank.id, rank.node.name, threw.thrown()));
@@ -118,7 +136,21 @@ public final class Coordinator {
                 effects.accept(new Effect.Save(attempt.task.id, rank.id, attempt.id, saved.progress()));
             }
         } else if (event instanceof Event.Recalled recalled) {
-            placement.onRecalled(rank, recalled.after(), recalled.upTo());
+            placement
+                    .onRecalled(rank, recalled.after(), recalled.upTo())
+                    .forEach(attempt -> residents.onAttemptOver(attempt, false));
+        } else if (event instanceof Event.Declined declined) {
+            Attempt attempt = finish(rank, declined.attempt(), false);
+            if (attempt != null) {
+                attempt.uncount();
+                placement.requeue(attempt.task);
+            }
+        } else if (event instanceof Event.Lacks lacks) {
+            rank.node.lackedDevices.put(lacks.devices(), lacks.reason());
+        } else if (event instanceof Event.Broke) {
+            rank.deviceBroke = true;
+        } else {
+            residents.onReport(rank, event);
         }
     }
 
@@ -132,7 +164,7 @@ public final class Coordinator {
     }
 
     /** Takes an attempt off its rank, and returns it unless its task no longer cares. */
-    private @Nullable Attempt finish(Rank rank, long attemptId) {
+    private @Nullable Attempt finish(Rank rank, long attemptId, boolean returned) {
         Attempt attempt = rank.find(attemptId);
         if (attempt == null) {
             return null;
@@ -141,6 +173,12 @@ public final class Coordinator {
         rank.held.remove(attempt);
         rank.progressAtNanos = clock.nowNanos();
         placement.reconsider(rank);
+        if (!attempt.task.needs.isNone()) {
+            residents.onAttemptOver(attempt, returned && !attempt.task.settled);
+        }
+        if (rank.deviceBroke) {
+            pool.fence(rank, "a task left its device unusable", false);
+        }
         return attempt.task.settled ? null : attempt;
     }
 
@@ -170,14 +208,22 @@ public final class Coordinator {
     }
 
     private void onEnded(Rank rank, String observedCause) {
+        if (rank.dismissed) {
+            pool.remove(rank);
+            effects.accept(new Effect.Retire(rank.id, rank.node.name));
+            return;
+        }
         boolean joined = rank.state != Rank.State.STARTING;
         boolean failedToStart = !joined || (!rank.hasTakenWork && !rank.held.isEmpty() && rank.atFault);
         String cause = rank.fenceCause != null ? rank.fenceCause : observedCause;
         pool.remove(rank);
+        checkpointInterval.onLoss();
+        residents.onRankGone(rank);
+        rank.held.forEach(attempt -> residents.onAttemptOver(attempt, false));
         int replayed = verdicts.onRankLost(rank, cause);
         effects.accept(new Effect.Release(rank.id, rank.node.name, cause, joined, replayed));
         // Replays go out first, because a spawn holds up the transfers between nodes.
-        placement.dispatchAll();
+        placement.dispatchAll(matchmaker);
         pool.replace(rank, failedToStart, cause);
     }
 
@@ -188,6 +234,10 @@ public final class Coordinator {
         if (clock.nowNanos() - sweptAtNanos >= Math.min(Placement.STALL_NANOS, calmTickNanos)) {
             sweptAtNanos = clock.nowNanos();
             pool.endRests();
+            residents.sweep();
+            if (!matchmaker.isEmpty()) {
+                matchmaker.failHopeless(pool::lackOf);
+            }
             pool.snapshot().forEach(rank -> checkDeadlines(rank, heardUpToNanos));
         }
     }
@@ -197,6 +247,9 @@ public final class Coordinator {
                 && heardUpToNanos - rank.fencedAtNanos >= (rank.killConfirmed ? DYING_NANOS : FENCE_NANOS)) {
             pool.setAside(rank.node, "it does not answer");
             onEnded(rank, "no answer");
+        }
+        if (rank.state == Rank.State.DISMISSED && heardUpToNanos - rank.fencedAtNanos >= spec.rankTimeoutNanos()) {
+            pool.fence(rank, "it did not quit", false);
         }
         if (rank.state != Rank.State.READY) {
             return;

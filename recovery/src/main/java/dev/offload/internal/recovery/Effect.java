@@ -1,6 +1,7 @@
 package dev.offload.internal.recovery;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Something to do. Effects are to be journalled first, and then carried out in the order in which they came. */
 public sealed interface Effect {
@@ -23,13 +24,73 @@ public sealed interface Effect {
      */
     record Release(RankId rank, String node, String cause, boolean joined, int replayed) implements Effect {}
 
+    /** Tell an idle rank to quit. */
+    record Dismiss(RankId rank) implements Effect {}
+
+    /** A rank that was dismissed is gone: free what it held. */
+    record Retire(RankId rank, String node) implements Effect {}
+
+    /** An order is done, or cannot be. */
+    record Answer(long order, @Nullable String problem) implements Effect {}
+
+    /** The run wants another number of ranks. */
+    record Resize(int ranks) implements Effect {}
+
+    /** One rank's residents begin to move to another. */
+    record Move(RankId from, RankId to) implements Effect {}
+
+    /** What is to be done about resident data. */
+    sealed interface OnResidents extends Effect {}
+
+    /** Ask a rank for a version. */
+    record Fetch(RankId rank, long version) implements OnResidents {}
+
+    /** Send a version to a rank, without a task. */
+    record Install(RankId rank, int slot, long version) implements OnResidents {}
+
+    record Drop(RankId rank, long version) implements OnResidents {}
+
+    /** Keep a version that has reached the host. */
+    record Shelve(long version, Object value) implements OnResidents {}
+
+    /** Free the host's memory of it. A checkpoint stays. */
+    record Unshelve(long version) implements OnResidents {}
+
+    /** Write the host's copy to disk, and then say {@code STORED}. */
+    record Store(long version) implements OnResidents {}
+
+    /** Write it where ranks can map it, and then say {@code MAPPED}. */
+    record Map(long version) implements OnResidents {}
+
+    /** The host has what the program wanted. */
+    record Deliver(long version) implements OnResidents {}
+
+    /** It never will. */
+    record Spoil(long version, Object reason) implements OnResidents {}
+
+    /** Nothing can need this version again. */
+    record Free(long version) implements OnResidents {}
+
+    /** Submit this writer again, under the negative of its id. */
+    record Rebuild(long task) implements OnResidents {}
+
+    /** This writer will not be rebuilt any more. */
+    record Forget(long task) implements OnResidents {}
+
     /**
      * Send a task to a rank. Attempt ids grow, and a rank takes its attempts in that order.
      *
      * @param number 1 for the task's first attempt
      * @param announce whether {@link Event.Taken} must be seen even if the rank dies at once
+     * @param grant null for a task without needs
      */
-    record Dispatch(long task, RankId rank, long attempt, int number, boolean announce) implements Effect {}
+    record Dispatch(
+            long task,
+            RankId rank,
+            long attempt,
+            int number,
+            boolean announce,
+            @Nullable Grant grant) implements Effect {}
 
     /** Ask a rank to give back the attempts that it has not begun. */
     record Recall(RankId rank, long upTo) implements Effect {}

@@ -9,6 +9,12 @@ public sealed interface Failure {
     /** The rank, node and cause are those of the last death. */
     record EndedRanks(int deaths, RankId rank, String node, String cause) implements Failure {}
 
+    /** Says what each node lacks. */
+    record NoDevice(String lacks) implements Failure {}
+
+    /** A resident that it reads can no longer be had. */
+    record Spoiled(Object reason) implements Failure {}
+
     record InputFailed(long input) implements Failure {}
 
     record Cancelled() implements Failure {}

@@ -3,7 +3,11 @@ package dev.offload.internal.recovery;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** A machine, its ranks, and its recent record. */
 final class Node {
@@ -15,6 +19,9 @@ final class Node {
     final String name;
     final int slots;
     final Set<Rank> ranks = new LinkedHashSet<>();
+    /** The kinds of device that a rank has looked for here in vain, with what it found missing. */
+    final Map<Integer, String> lackedDevices = new TreeMap<>();
+
     boolean setAside;
 
     /** It gets no work for now, because its last tasks all failed. */
@@ -30,7 +37,33 @@ final class Node {
     }
 
     boolean isInUse() {
-        return !setAside && !ranks.isEmpty();
+        return !setAside && ranks.stream().anyMatch(rank -> !rank.spare && !rank.leaving);
+    }
+
+    /** Whether it may have one of these kinds of device. */
+    boolean mayHave(int devices) {
+        int left = devices;
+        for (int lacked : lackedDevices.keySet()) {
+            left &= ~lacked;
+        }
+        return devices == 0 || left != 0;
+    }
+
+    /** Ranks that are leaving or standing by take no slot. */
+    int slotsTaken() {
+        return (int) ranks.stream().filter(Rank::isInPool).count();
+    }
+
+    /** The lowest place that no rank here has. */
+    int freeSlot() {
+        Set<Integer> taken = ranks.stream()
+                .filter(rank -> !rank.leaving)
+                .map(rank -> rank.slot)
+                .collect(Collectors.toSet());
+        return IntStream.iterate(0, slot -> slot + 1)
+                .filter(slot -> !taken.contains(slot))
+                .findFirst()
+                .orElseThrow();
     }
 
     void strike(long nowNanos) {

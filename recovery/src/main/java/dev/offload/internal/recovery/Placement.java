@@ -1,10 +1,13 @@
 package dev.offload.internal.recovery;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Gives ready tasks to ranks, and takes queued ones back when another rank has nothing to do. */
@@ -21,6 +24,9 @@ final class Placement {
     private final List<Node> nodes;
     private final RunClock clock;
     private final Consumer<Effect> effects;
+    /** Tasks with needs that have come, or come back, since the matchmaker last looked. */
+    private final Deque<TaskNode> needy = new ArrayDeque<>();
+
     private long lastAttemptId;
     private int turn;
 
@@ -31,24 +37,77 @@ final class Placement {
     }
 
     void enqueue(TaskNode task) {
-        ready.add(task);
+        (task.needs.isNone() ? ready : needy).add(task);
     }
 
     void requeue(TaskNode task) {
         task.attempt = null;
-        returned.add(task);
+        (task.needs.isNone() ? returned : needy).add(task);
+    }
+
+    /** Keeps a rank idle until the task is unparked. */
+    void reserve(Rank rank, TaskNode task) {
+        task.reserved = rank;
+        task.hasFetched = true;
+        rank.reserved = true;
+        reconsider(rank);
+    }
+
+    void unpark(TaskNode task) {
+        Rank reserved = task.reserved;
+        if (reserved != null) {
+            task.reserved = null;
+            reserved.reserved = false;
+            reconsider(reserved);
+        }
+        needy.add(task);
     }
 
     /** Call after anything that changes whether a rank can take work. */
     void reconsider(Rank rank) {
-        boolean available = rank.state == Rank.State.READY && !rank.node.resting && rank.hasRoom();
+        boolean available = rank.takesWork() && !rank.reserved && !rank.node.resting && rank.hasRoom();
         RankSet set = rank.held.isEmpty() ? idle : busyWithRoom;
         RankSet.move(rank, available ? set : null);
     }
 
-    void dispatchAll() {
-        dispatchFrom(returned);
-        dispatchFrom(ready);
+    /** A task with needs waits for an idle rank, so later tasks must not keep all ranks busy. */
+    void dispatchAll(Matchmaker matchmaker) {
+        if (needy.isEmpty() && matchmaker.isEmpty()) {
+            dispatchPlain(Long.MAX_VALUE, true);
+            return;
+        }
+        do {
+            while (!needy.isEmpty()) {
+                matchmaker.add(needy.remove());
+            }
+            dispatchPlain(matchmaker.oldestId(), true);
+            matchmaker.dispatch();
+        } while (!needy.isEmpty());
+        dispatchPlain(Long.MAX_VALUE, matchmaker.isEmpty());
+    }
+
+    boolean hasIdleRank() {
+        return !idle.isEmpty();
+    }
+
+    List<Rank> idleRanksFor(TaskNode task, int most) {
+        return idle.newest(most, rank -> suits(rank, task));
+    }
+
+    /** Whether the task could run there, once the rank is idle. */
+    boolean suits(Rank rank, TaskNode task) {
+        return rank.takesWork()
+                && !rank.node.resting
+                && !(rank.emptying && !task.needs.uses().isEmpty())
+                && rank.node.mayHave(task.needs.devices())
+                && rank.node != nodeToAvoid(task);
+    }
+
+    @Nullable
+    Rank lightestIdleRank() {
+        return idle.newest(Integer.MAX_VALUE, rank -> !rank.emptying).stream()
+                .min(Comparator.comparingLong(rank -> rank.holdings.bytes() + rank.holdings.arriving.size()))
+                .orElse(null);
     }
 
     /** Whether an idle rank could take over work that is queued on this one. */
@@ -74,46 +133,59 @@ final class Placement {
         }
     }
 
-    void onRecalled(Rank rank, long after, long upTo) {
+    /** Returns the attempts that came back. */
+    List<Attempt> onRecalled(Rank rank, long after, long upTo) {
+        List<Attempt> recalled = new ArrayList<>();
         for (Iterator<Attempt> held = rank.held.iterator(); held.hasNext(); ) {
             Attempt attempt = held.next();
             if (attempt.id > after && attempt.id <= upTo) {
                 held.remove();
+                recalled.add(attempt);
                 requeue(attempt.task);
             }
         }
         rank.progressAtNanos = clock.nowNanos();
         reconsider(rank);
+        return recalled;
     }
 
-    private void dispatchFrom(Deque<TaskNode> queue) {
+    private void dispatchPlain(long belowId, boolean mayQueue) {
+        dispatchFrom(returned, belowId, mayQueue);
+        dispatchFrom(ready, belowId, mayQueue);
+    }
+
+    private void dispatchFrom(Deque<TaskNode> queue, long belowId, boolean mayQueue) {
         for (TaskNode task = queue.peek(); task != null; task = queue.peek()) {
             if (!task.settled) {
-                Rank rank = rankFor(task);
+                Rank rank = task.id < belowId ? rankFor(task, mayQueue) : null;
                 if (rank == null) {
                     return;
                 }
-                dispatch(task, rank);
+                dispatch(task, rank, attempt -> null);
             }
             queue.remove();
         }
     }
 
     /** The rank that went idle last comes first: it is probably still awake. */
-    private @Nullable Rank rankFor(TaskNode task) {
+    private @Nullable Rank rankFor(TaskNode task, boolean mayQueue) {
         Node avoid = nodeToAvoid(task);
         Rank rank = idle.find(0, avoid);
-        return rank != null ? rank : busyWithRoom.find(turn++, avoid);
+        return rank != null || !mayQueue ? rank : busyWithRoom.find(turn++, avoid);
     }
 
     private @Nullable Node nodeToAvoid(TaskNode task) {
         Node troubled = task.troubleOn;
         boolean avoidable = troubled != null
-                && nodes.stream().anyMatch(node -> node != troubled && node.isInUse() && !node.resting);
+                && nodes.stream()
+                        .anyMatch(node -> node != troubled
+                                && node.isInUse()
+                                && !node.resting
+                                && node.mayHave(task.needs.devices()));
         return avoidable ? troubled : null;
     }
 
-    private void dispatch(TaskNode task, Rank rank) {
+    void dispatch(TaskNode task, Rank rank, Function<Attempt, @Nullable Grant> grant) {
         Attempt attempt = new Attempt(++lastAttemptId, task, rank);
         task.attempt = attempt;
         if (rank.held.isEmpty()) {
@@ -123,6 +195,7 @@ final class Placement {
         reconsider(rank);
         // A rank that dies of its first task must not be taken for one that cannot start.
         boolean announce = task.suspect || (!rank.exact && !rank.hasTakenWork);
-        effects.accept(new Effect.Dispatch(task.id, rank.id, attempt.id, task.attempts + 1, announce));
+        effects.accept(
+                new Effect.Dispatch(task.id, rank.id, attempt.id, task.attempts + 1, announce, grant.apply(attempt)));
     }
 }

@@ -6,5 +6,17 @@ import java.util.Map;
  * The ranks that a run wants, and how patient it is with them.
  *
  * @param slotsByNode how many ranks each node may hold, in order of preference
+ * @param spares how many further ranks stand by, to take the place of a lost or new one at once
+ * @param checkpointIntervalNanos 0 to have it worked out
  */
-public record PoolSpec(int ranks, Map<String, Integer> slotsByNode, long rankTimeoutNanos, long cancelGraceNanos) {}
+public record PoolSpec(
+        int ranks,
+        Map<String, Integer> slotsByNode,
+        long rankTimeoutNanos,
+        long cancelGraceNanos,
+        int spares,
+        long checkpointIntervalNanos) {
+    public PoolSpec(int ranks, Map<String, Integer> slotsByNode, long rankTimeoutNanos, long cancelGraceNanos) {
+        this(ranks, slotsByNode, rankTimeoutNanos, cancelGraceNanos, 0, 0);
+    }
+}

@@ -11,6 +11,8 @@ final class Rank {
         READY,
         /** Told to die. Nothing that it still says counts. */
         FENCED,
+        /** Told to quit, when it had nothing left. */
+        DISMISSED,
         ENDED
     }
 
@@ -25,7 +27,31 @@ final class Rank {
     /** How many of its predecessors in a row never got to work. */
     final int failedStarts;
 
+    /** Its place among the ranks of its node. */
+    final int slot;
+
+    final Holdings holdings = new Holdings(this);
+
     State state = State.STARTING;
+    /** It stands by, and gets no work. */
+    boolean spare;
+    /** It gets no more work, and is not replaced. */
+    boolean leaving;
+    /** Its residents are being moved: to its heir, if it has one. */
+    boolean emptying;
+
+    @Nullable
+    Rank heir;
+    /** The rank that leaves once this one is ready. */
+    @Nullable
+    Rank predecessor;
+
+    boolean hasSuccessor;
+    /** It is kept idle for a task. */
+    boolean reserved;
+
+    boolean deviceBroke;
+    boolean dismissed;
     boolean exact;
     boolean hasTakenWork;
     boolean killConfirmed;
@@ -52,6 +78,26 @@ final class Rank {
         this.id = id;
         this.node = node;
         this.failedStarts = failedStarts;
+        slot = node.freeSlot();
+    }
+
+    /** Whether it counts towards the size of the run. */
+    boolean isInPool() {
+        return !spare && !leaving && !hasSuccessor;
+    }
+
+    boolean takesWork() {
+        return state == State.READY && !spare && !leaving;
+    }
+
+    boolean isIdle() {
+        return listedIn != null && held.isEmpty();
+    }
+
+    void dismiss(long nowNanos) {
+        state = State.DISMISSED;
+        dismissed = true;
+        fencedAtNanos = nowNanos;
     }
 
     boolean hasRoom() {

@@ -2,9 +2,6 @@ package dev.offload.internal.recovery;
 
 /** One life of a rank. A replacement has the same number and the next incarnation. */
 public record RankId(int number, int incarnation) {
-    RankId successor() {
-        return new RankId(number, incarnation + 1);
-    }
 
     // Written out: a record's own are slow to link, and these run while a run starts.
     @Override

@@ -1,10 +1,15 @@
 package dev.offload.internal.recovery;
 
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.PrimitiveIterator;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -15,14 +20,19 @@ final class RankPool {
     static final int STRIKE_MARGIN = 4;
 
     private final Map<RankId, Rank> ranks = new LinkedHashMap<>();
+    private final Map<Integer, Integer> incarnations = new HashMap<>();
     private final List<Node> nodes;
     private final Placement placement;
+    private final Departures departures;
     private final RunClock clock;
     private final Consumer<Effect> effects;
+    private int wanted;
+    private int spares;
     private @Nullable String shortfall;
     private boolean shortfallTold;
 
-    RankPool(List<Node> nodes, Placement placement, RunClock clock, Consumer<Effect> effects) {
+    RankPool(List<Node> nodes, Placement placement, Departures departures, RunClock clock, Consumer<Effect> effects) {
+        this.departures = departures;
         this.nodes = nodes;
         this.placement = placement;
         this.clock = clock;
@@ -38,11 +48,88 @@ final class RankPool {
         return List.copyOf(ranks.values());
     }
 
-    void fill(int wanted) {
-        boolean hasSlots = true;
-        for (int number = 0; number < wanted && hasSlots; number++) {
-            hasSlots = spawn(new RankId(number, 1), 0, null);
+    /** The ranks that count towards the run's size, by number. */
+    List<Rank> members() {
+        return ranks.values().stream()
+                .filter(Rank::isInPool)
+                .sorted(Comparator.comparingInt(rank -> rank.id.number()))
+                .toList();
+    }
+
+    List<Node> nodes() {
+        return nodes;
+    }
+
+    int wanted() {
+        return wanted;
+    }
+
+    long slots() {
+        return nodes.stream()
+                .filter(node -> !node.setAside)
+                .mapToLong(node -> node.slots)
+                .sum();
+    }
+
+    boolean isStarting() {
+        return ranks.values().stream().anyMatch(rank -> rank.isInPool() && rank.state == Rank.State.STARTING);
+    }
+
+    /** What the nodes lack, if no rank can have one of these kinds of device. */
+    @Nullable
+    String lackOf(int devices) {
+        List<Node> inUse = nodes.stream().filter(Node::isInUse).toList();
+        return inUse.isEmpty() || inUse.stream().anyMatch(node -> node.mayHave(devices))
+                ? null
+                : inUse.stream()
+                        .map(node -> "on " + node.name + ", "
+                                + node.lackedDevices.entrySet().stream()
+                                        .filter(lack -> (lack.getKey() & devices) != 0)
+                                        .map(Map.Entry::getValue)
+                                        .collect(Collectors.joining(" and ")))
+                        .collect(Collectors.joining("; "));
+    }
+
+    void start(int wanted, int spares) {
+        this.wanted = wanted;
+        this.spares = spares;
+        grow();
+    }
+
+    /** The ranks with the highest numbers leave. */
+    void resize(int wanted) {
+        this.wanted = wanted;
+        effects.accept(new Effect.Resize(wanted));
+        List<Rank> members = members();
+        members.stream().skip(wanted).forEach(this::sendOff);
+        grow();
+    }
+
+    /** Starts a rank with the same number on another node. The old one works on until that is ready. */
+    Rank relocate(Rank rank, Node to) {
+        Rank successor = spawnOn(to, rank.id.number(), 0);
+        successor.predecessor = rank;
+        rank.hasSuccessor = true;
+        return successor;
+    }
+
+    /** False if it is the last node in use. */
+    boolean drain(Node node) {
+        if (otherUsableNodes(node).findAny().isEmpty()) {
+            return false;
         }
+        node.setAside = true;
+        for (Rank rank : List.copyOf(node.ranks)) {
+            Node to = rank.isInPool() ? emptiestNode(null, null) : null;
+            if (to != null) {
+                relocate(rank, to);
+            } else if (!rank.hasSuccessor) {
+                sendOff(rank);
+            }
+        }
+        wanted = (int) Math.min(wanted, slots());
+        grow();
+        return true;
     }
 
     void admit(Rank rank, boolean exact) {
@@ -52,14 +139,15 @@ final class RankPool {
         rank.pingedAtNanos = clock.nowNanos();
         effects.accept(new Effect.Admit(rank.id, rank.node.name));
         placement.reconsider(rank);
-        if (rank.node.setAside) {
+        if (rank.node.setAside && !rank.leaving && !rank.hasSuccessor) {
             retire(rank);
         }
+        relieve(rank, rank);
         tellShortfall();
     }
 
     void fence(Rank rank, String cause, boolean atFault) {
-        if (rank.state == Rank.State.READY) {
+        if (rank.state == Rank.State.READY || rank.state == Rank.State.DISMISSED) {
             rank.state = Rank.State.FENCED;
             rank.fenceCause = cause;
             rank.atFault = atFault;
@@ -80,10 +168,15 @@ final class RankPool {
         if (lost.atFault) {
             strike(lost.node, "its ranks keep dying");
         }
+        relieve(lost, null);
+        if (lost.leaving || lost.hasSuccessor) {
+            return;
+        }
         int failedStarts = failedToStart && !lost.node.setAside ? lost.failedStarts + 1 : 0;
         if (failedStarts < MAX_FAILED_STARTS) {
-            spawn(lost.id.successor(), failedStarts, failedToStart ? lost.node : null);
-        } else {
+            boolean asSpare = lost.spare || promoteSpare();
+            spawn(lost.id.number(), asSpare, failedStarts, lost.node, failedToStart ? lost.node : null);
+        } else if (!lost.spare) {
             fallShort("rank " + lost.id.number() + " failed to start " + failedStarts + " times (last on "
                     + lost.node.name + ": " + cause + ")");
         }
@@ -153,25 +246,98 @@ final class RankPool {
         node.ranks.forEach(placement::reconsider);
     }
 
-    private boolean spawn(RankId id, int failedStarts, @Nullable Node lastResort) {
-        Node emptiest = nodes.stream()
-                .filter(node -> !node.setAside && node.ranks.size() < node.slots)
-                .min(Comparator.comparingInt(node -> node == lastResort ? Integer.MAX_VALUE : node.ranks.size()))
-                .orElse(null);
-        if (emptiest == null) {
-            fallShort("no node has a free slot for rank " + id.number());
+    private void relieve(Rank successor, @Nullable Rank heir) {
+        Rank predecessor = successor.predecessor;
+        if (predecessor != null) {
+            successor.predecessor = null;
+            if (heir != null) {
+                effects.accept(new Effect.Move(predecessor.id, heir.id));
+            }
+            departures.begin(predecessor, heir);
+        }
+    }
+
+    private void sendOff(Rank rank) {
+        relieve(rank, null);
+        departures.begin(rank, null);
+    }
+
+    private void grow() {
+        int missing = wanted - members().size();
+        while (missing > 0 && promoteSpare()) {
+            missing--;
+        }
+        Set<Integer> taken = ranks.values().stream()
+                .filter(rank -> !rank.leaving)
+                .map(rank -> rank.id.number())
+                .collect(Collectors.toSet());
+        PrimitiveIterator.OfInt free = IntStream.iterate(0, number -> number + 1)
+                .filter(number -> !taken.contains(number))
+                .iterator();
+        while (missing > 0 && spawn(free.nextInt(), false, 0, null, null)) {
+            missing--;
+        }
+        for (long i = ranks.values().stream()
+                        .filter(rank -> rank.spare && !rank.leaving)
+                        .count();
+                i < spares;
+                i++) {
+            spawn(free.nextInt(), true, 0, null, null);
+        }
+    }
+
+    /** Puts a spare to work, if one is ready on a node with a free slot. */
+    private boolean promoteSpare() {
+        for (Rank rank : spares == 0 ? List.<Rank>of() : ranks.values()) {
+            if (rank.spare
+                    && !rank.leaving
+                    && rank.state == Rank.State.READY
+                    && rank.node.slotsTaken() < rank.node.slots) {
+                rank.spare = false;
+                placement.reconsider(rank);
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private boolean spawn(int number, boolean spare, int failedStarts, @Nullable Node home, @Nullable Node lastResort) {
+        Node node = spare ? nodeForSpare() : emptiestNode(home, lastResort);
+        if (node == null) {
+            fallShort("no node has a free slot for rank " + number);
             return false;
         }
-        Rank rank = new Rank(id, emptiest, failedStarts);
-        ranks.put(id, rank);
-        emptiest.ranks.add(rank);
-        effects.accept(new Effect.Spawn(id, emptiest.name));
+        spawnOn(node, number, failedStarts).spare = spare;
         return true;
+    }
+
+    /** Among equals a replacement stays at home, where it has the same kind of device. */
+    private @Nullable Node emptiestNode(@Nullable Node home, @Nullable Node lastResort) {
+        return nodes.stream()
+                .filter(node -> !node.setAside && node.slotsTaken() < node.slots)
+                .min(Comparator.<Node>comparingInt(node -> node == lastResort ? Integer.MAX_VALUE : node.slotsTaken())
+                        .thenComparing(node -> node != home))
+                .orElse(null);
+    }
+
+    private @Nullable Node nodeForSpare() {
+        return nodes.stream()
+                .filter(node -> !node.setAside)
+                .min(Comparator.comparingInt(node -> node.ranks.size()))
+                .orElse(null);
+    }
+
+    private Rank spawnOn(Node node, int number, int failedStarts) {
+        Rank rank = new Rank(new RankId(number, incarnations.merge(number, 1, Integer::sum)), node, failedStarts);
+        ranks.put(rank.id, rank);
+        node.ranks.add(rank);
+        effects.accept(new Effect.Spawn(rank.id, node.name));
+        return rank;
     }
 
     private void fallShort(String reason) {
         shortfall = reason;
-        if (ranks.isEmpty()) {
+        if (ranks.values().stream().noneMatch(Rank::isInPool)) {
             effects.accept(new Effect.Abort(reason));
         } else {
             tellShortfall();

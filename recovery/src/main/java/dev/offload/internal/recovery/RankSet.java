@@ -2,6 +2,7 @@ package dev.offload.internal.recovery;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A set of ranks with constant-time changes and access by position. A rank is in one such set at most. */
@@ -29,6 +30,17 @@ final class RankSet {
 
     boolean isEmpty() {
         return ranks.isEmpty();
+    }
+
+    /** The newest members that pass a test. */
+    List<Rank> newest(int most, Predicate<Rank> test) {
+        List<Rank> found = new ArrayList<>();
+        for (int i = ranks.size() - 1; i >= 0 && found.size() < most; i--) {
+            if (test.test(ranks.get(i))) {
+                found.add(ranks.get(i));
+            }
+        }
+        return found;
     }
 
     /** Looks from the newest member backwards, past the first {@code skip}, for a rank that is not on a node. */

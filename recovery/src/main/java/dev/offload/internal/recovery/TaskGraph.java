@@ -12,9 +12,11 @@ import org.jspecify.annotations.Nullable;
 final class TaskGraph {
     private final Map<Long, TaskNode> tasks = new HashMap<>();
     private final Consumer<TaskNode> onReady;
+    private final Residents residents;
     private final Consumer<Effect> effects;
 
-    TaskGraph(Consumer<TaskNode> onReady, Consumer<Effect> effects) {
+    TaskGraph(Consumer<TaskNode> onReady, Residents residents, Consumer<Effect> effects) {
+        this.residents = residents;
         this.onReady = onReady;
         this.effects = effects;
     }
@@ -25,7 +27,10 @@ final class TaskGraph {
     }
 
     void add(Event.Submitted submitted) {
-        TaskNode task = new TaskNode(submitted.task(), submitted.policy(), submitted.history());
+        TaskNode task = new TaskNode(submitted.task(), submitted.policy(), submitted.history(), submitted.needs());
+        if (!task.needs.uses().isEmpty()) {
+            residents.onSubmitted(task);
+        }
         for (long inputId : submitted.inputs()) {
             TaskNode input = tasks.get(inputId);
             if (input != null) {
@@ -71,5 +76,11 @@ final class TaskGraph {
         task.settled = true;
         tasks.remove(task.id);
         effects.accept(outcome);
+        if (!task.needs.uses().isEmpty()) {
+            residents.onSettled(
+                    task,
+                    outcome instanceof Effect.Complete,
+                    outcome instanceof Effect.Complete done ? done.elapsedNanos() : 0);
+        }
     }
 }

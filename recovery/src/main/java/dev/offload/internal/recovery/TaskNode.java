@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 final class TaskNode {
     final long id;
     final TaskPolicy policy;
+    final Needs needs;
     final List<TaskNode> dependants = new ArrayList<>();
     final List<Integer> ranksTried = new ArrayList<>();
     int missingInputs;
@@ -26,11 +27,30 @@ final class TaskNode {
     @Nullable
     Attempt attempt;
 
-    TaskNode(long id, TaskPolicy policy, TaskHistory history) {
+    /** Kept idle for it while its data is fetched. */
+    @Nullable
+    Rank reserved;
+
+    /** Its data was fetched for it, so it waits no longer for the rank that had it. */
+    boolean hasFetched;
+    /** When it first left a rank idle, to wait for the one that has its data. */
+    long passedOverAtNanos;
+
+    TaskNode(long id, TaskPolicy policy, TaskHistory history, Needs needs) {
         this.id = id;
         this.policy = policy;
+        this.needs = needs;
         attempts = history.attempts();
         retries = history.retries();
         deathsSinceSave = history.deaths();
+    }
+
+    /** Whether it repeats a finished writer, for the sake of a lost version. */
+    boolean isRebuild() {
+        return id < 0;
+    }
+
+    boolean isReaderOf(Use use) {
+        return !use.writes() && !isRebuild();
     }
 }

@@ -87,6 +87,7 @@ public final class Bootstrap implements RuntimeProvider {
                 ranks,
                 storage.past,
                 () -> new JournalWriter(faults.watch(storage.store.openJournal()), storage.classPathDigest),
+                storage.live,
                 loader,
                 notices,
                 faults,
@@ -141,6 +142,10 @@ public final class Bootstrap implements RuntimeProvider {
                 settings.ranks(),
                 slots,
                 settings.duration(Setting.RANK_TIMEOUT).toNanos(),
-                settings.duration(Setting.CANCEL_GRACE).toNanos());
+                settings.duration(Setting.CANCEL_GRACE).toNanos(),
+                settings.count(Setting.SPARES),
+                settings.has(Setting.CHECKPOINT_INTERVAL)
+                        ? settings.duration(Setting.CHECKPOINT_INTERVAL).toNanos()
+                        : 0);
     }
 }

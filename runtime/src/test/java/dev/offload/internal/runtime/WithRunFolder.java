@@ -35,7 +35,7 @@ abstract class WithRunFolder {
         }
     }
 
-    private static final class Crash extends RuntimeException {}
+    static final class Crash extends RuntimeException {}
 
     @TempDir
     Path temp;

@@ -44,6 +44,11 @@ record JournalHistory(Store store, Supplier<List<String>> notices, BooleanSuppli
     }
 
     @Override
+    public int rebuilds() {
+        return read().rebuilds;
+    }
+
+    @Override
     public int hostStarts() {
         return read().hostStarts;
     }

@@ -39,6 +39,7 @@ final class Plan implements Program {
         this.arguments = arguments;
         this.timeout = timeout;
         this.starter = starter;
+        settings.put(Setting.CHECK_READS, "true");
     }
 
     @Override

@@ -15,13 +15,20 @@ public final class Codec {
     private static final byte GRAPH_TAG = 127;
 
     private final ClassLoader loader;
+    private final @Nullable ResidentNames residents;
     private final ChunkOutput output = new ChunkOutput();
     private final StreamInput input = new StreamInput();
     private @Nullable Graph graph;
 
     /** Makes a codec that finds classes with {@code loader}. */
     public Codec(ClassLoader loader) {
+        this(loader, null);
+    }
+
+    /** The same, for values that may hold residents. */
+    public Codec(ClassLoader loader, @Nullable ResidentNames residents) {
         this.loader = loader;
+        this.residents = residents;
     }
 
     public Payload encode(@Nullable Object value) {
@@ -146,7 +153,7 @@ public final class Codec {
     /** Made on first use, because starting Kryo would slow the start of ranks that never need it. */
     private Graph graph() {
         if (graph == null) {
-            graph = new Graph(loader, output, input);
+            graph = new Graph(loader, output, input, residents);
         }
         return graph;
     }

@@ -5,6 +5,7 @@ import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.serializers.DefaultSerializers.UUIDSerializer;
 import dev.offload.Input;
 import dev.offload.InputFile;
+import dev.offload.Resident;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -53,7 +54,8 @@ final class Forms {
                 kryoValue(46, OptionalInt.class, kryo),
                 kryoValue(47, OptionalLong.class, kryo),
                 kryoValue(48, OptionalDouble.class, kryo),
-                kryoValue(49, Charset.class, kryo)));
+                kryoValue(49, Charset.class, kryo),
+                new Fixed(50, Resident.class, new ResidentForm())));
         for (Plain plain : Plain.values()) {
             fixed.add(new Fixed(plain.tag, plain.type, new PlainForm(plain)));
         }
@@ -64,6 +66,9 @@ final class Forms {
     static @Nullable Class<?> standInFor(Class<?> type) {
         if (type.isArray() || type.isEnum() || Input.class.isAssignableFrom(type)) {
             return null;
+        }
+        if (Resident.class.isAssignableFrom(type)) {
+            return Resident.class;
         }
         if (Enum.class.isAssignableFrom(type)) {
             return type.getSuperclass();

@@ -20,6 +20,7 @@ final class Graph {
 
     final ChunkOutput out;
     final StreamInput in;
+    final @Nullable ResidentNames residents;
 
     private final FormKryo kryo;
     private final Set<Object> unbuilt = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -31,7 +32,8 @@ final class Graph {
     private int depth;
     private long backReferences;
 
-    Graph(ClassLoader loader, ChunkOutput out, StreamInput in) {
+    Graph(ClassLoader loader, ChunkOutput out, StreamInput in, @Nullable ResidentNames residents) {
+        this.residents = residents;
         this.out = out;
         this.in = in;
         kryo = new FormKryo(this, loader);

@@ -27,7 +27,7 @@ enum Plain {
 
     final int tag;
     final Class<?> type;
-    private final int elementBytes;
+    final int elementBytes;
 
     Plain(int tag, Class<?> type) {
         this(tag, type, 0);

@@ -37,6 +37,11 @@ record FillableJournal(Journal journal, BooleanSupplier full) implements Journal
     }
 
     @Override
+    public void force() {
+        journal.force();
+    }
+
+    @Override
     public void close() {
         journal.close();
     }

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.host;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.recovery.Needs;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.runtime.codec.Payload;
@@ -46,17 +47,46 @@ final class Call implements Command {
     volatile boolean dormant;
 
     Call(long id, Key key, CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
+        this(id, key, method, name, options, arguments, method.calls.incrementAndGet());
+    }
+
+    private Call(
+            long id,
+            Key key,
+            CalledMethod method,
+            CallName name,
+            CallOptions options,
+            Arguments arguments,
+            long ordinal) {
         this.id = id;
         this.key = key;
         this.method = method;
         this.name = name;
         this.options = options;
         this.arguments = arguments;
-        ordinal = method.calls.incrementAndGet();
+        this.ordinal = ordinal;
     }
 
-    List<Call> inputs() {
-        return requireNonNull(arguments).inputs();
+    /** The same call again, for the versions that it writes. Nobody sees its result. */
+    Call asRebuild(Arguments kept) {
+        Call rebuild = new Call(-id, key, method, name, options, kept, ordinal);
+        rebuild.history = new TaskHistory(lastAttempt++, 0, 0);
+        return rebuild;
+    }
+
+    boolean isRebuild() {
+        return id < 0;
+    }
+
+    Needs needs() {
+        Arguments given = requireNonNull(arguments);
+        return options.devices() == 0 && given.residents().isEmpty()
+                ? Needs.NONE
+                : new Needs(options.devices(), given.uses());
+    }
+
+    List<Call> awaited() {
+        return requireNonNull(arguments).awaited();
     }
 
     Payload result() {

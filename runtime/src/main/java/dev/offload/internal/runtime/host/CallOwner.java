@@ -7,6 +7,8 @@ interface CallOwner {
     /** The calling thread's codec. */
     Codec codec();
 
+    ResidentCalls residents();
+
     /** Has the call run if it is dormant. */
     void demand(Call call);
 

@@ -86,7 +86,7 @@ final class CompletionOrder<T extends @Nullable Object> implements Iterator<Task
         long id = resumer.newId();
         Key key = Keys.ofHandOut(task.callOf(owner));
         // No need to wait: calls that follow from this order reach the journal after it.
-        loop.post(new Request(dispatcher -> dispatcher.note(id, key, Payload.EMPTY)));
+        loop.tell(dispatcher -> dispatcher.note(id, key, Payload.EMPTY));
         return task;
     }
 }

@@ -9,6 +9,8 @@ import dev.offload.internal.recovery.Coordinator;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Failure;
+import dev.offload.internal.recovery.Grant;
+import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.codec.SpareChunks;
@@ -26,7 +28,10 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
@@ -48,12 +53,20 @@ final class Dispatcher {
 
     private final Map<Long, Call> unpublished = new HashMap<>();
     private final List<Runnable> deferred = new ArrayList<>();
+    /** What effects lead to, which has to wait until the coordinator has finished its event. */
+    private final Queue<Runnable> followUps = new ArrayDeque<>();
+
+    private final Map<Long, CompletableFuture<Boolean>> orders = new HashMap<>();
     private final Coordinator coordinator;
+    private final ResidentDesk residents;
+    private final SnapshotKeeper snapshots;
     private final RankPort ranks;
     private final Listener listener;
     private final Notices notices;
     private final FaultPoints faults;
     private final JournalWriter journal;
+    private boolean followingUp;
+    private long lastOrder;
 
     /** Spawns the ranks before it opens the journal, because both take a while. */
     Dispatcher(
@@ -62,19 +75,42 @@ final class Dispatcher {
             RankPort ranks,
             Listener listener,
             Notices notices,
-            FaultPoints faults) {
+            FaultPoints faults,
+            ResidentParts residentParts) {
         this.ranks = ranks;
         this.listener = listener;
         this.notices = notices;
         this.faults = faults;
+        snapshots = residentParts.shelf().snapshots;
+        residents = new ResidentDesk(this, ranks, residentParts);
         coordinator = new Coordinator(pool, this::onEffect);
         coordinator.start();
         runDeferred();
         journal = openJournal.get();
+        snapshots.setJournal(journal);
     }
 
     void on(Event event) {
         coordinator.on(event);
+        followUp();
+    }
+
+    ResidentDesk residents() {
+        return residents;
+    }
+
+    /** For an effect that leads to an event. */
+    void next(Runnable followUp) {
+        followUps.add(followUp);
+    }
+
+    void order(Order order, CompletableFuture<Boolean> done) {
+        orders.put(++lastOrder, done);
+        on(new Event.Ordered(lastOrder, order));
+    }
+
+    void journal(Entry entry) {
+        journal.write(entry);
     }
 
     long nanosBetweenTicks() {
@@ -82,7 +118,7 @@ final class Dispatcher {
     }
 
     void submit(Call call) {
-        if (call.inputs().isEmpty()) {
+        if (call.awaited().isEmpty()) {
             enter(call, NO_INPUTS);
         } else {
             withDormantInputs(call).forEach(this::enterAfterInputs);
@@ -108,13 +144,15 @@ final class Dispatcher {
         journal.write(new Entry.Noted(id, key, journal.store(value)));
     }
 
-    void checkpoint(long nextId, Payload state) {
-        journal.checkpoint(nextId, state);
+    void checkpoint(long nextId, Payload state, Set<String> keptSnapshots) {
+        journal.checkpoint(nextId, state, keptSnapshots);
+        snapshots.keep(keptSnapshots);
         afterCommit(listener::onProgress);
     }
 
     void finish() {
         journal.write(new Entry.Finished());
+        afterCommit(snapshots::onFinished);
     }
 
     void afterCommit(Runnable action) {
@@ -122,6 +160,7 @@ final class Dispatcher {
     }
 
     void commit() {
+        followUp();
         journal.commit();
         runDeferred();
     }
@@ -131,7 +170,19 @@ final class Dispatcher {
     }
 
     void closeJournal() {
+        snapshots.close();
         journal.close();
+    }
+
+    /** A loop, not a recursion: each rebuild of a long chain asks for the one before it. */
+    private void followUp() {
+        if (!followingUp) {
+            followingUp = true;
+            while (!followUps.isEmpty()) {
+                followUps.remove().run();
+            }
+            followingUp = false;
+        }
     }
 
     private void runDeferred() {
@@ -141,10 +192,10 @@ final class Dispatcher {
 
     /** An input always has a lower id than its dependant, so the order of ids is one in which they can be entered. */
     private static Collection<Call> withDormantInputs(Call call) {
-        Map<Long, Call> byId = new TreeMap<>(Map.of(call.id, call));
+        Map<Long, Call> byId = new TreeMap<>(Map.of(Math.abs(call.id), call));
         Deque<Call> unvisited = new ArrayDeque<>(List.of(call));
         while (!unvisited.isEmpty()) {
-            for (Call input : unvisited.pop().inputs()) {
+            for (Call input : unvisited.pop().awaited()) {
                 if (input.dormant && byId.put(input.id, input) == null) {
                     unvisited.push(input);
                 }
@@ -154,9 +205,10 @@ final class Dispatcher {
     }
 
     private void enterAfterInputs(Call call) {
-        long[] inputs = new long[call.inputs().size()];
+        List<Call> awaited = call.awaited();
+        long[] inputs = new long[awaited.size()];
         for (int i = 0; i < inputs.length; i++) {
-            Call input = call.inputs().get(i);
+            Call input = awaited.get(i);
             if (input.outcome != null && !(input.outcome instanceof Outcome.Value)) {
                 register(call);
                 drop(call, input.outcome);
@@ -170,7 +222,7 @@ final class Dispatcher {
     private void enter(Call call, long[] inputs) {
         register(call);
         journal.writeInputs(call.id, inputs);
-        on(new Event.Submitted(call.id, inputs, call.options.policy(), call.history));
+        on(new Event.Submitted(call.id, inputs, call.options.policy(), call.history, call.needs()));
     }
 
     private void register(Call call) {
@@ -179,7 +231,10 @@ final class Dispatcher {
             call.dormant = false;
         }
         journal.nameOnce(call.method.number, call.method.declared, call.ordinal - 1);
-        journal.write(new Entry.Called(call.id, call.key, call.method.number, call.options.label()));
+        journal.write(
+                call.isRebuild()
+                        ? new Entry.Rebuilding(-call.id)
+                        : new Entry.Called(call.id, call.key, call.method.number, call.options.label()));
     }
 
     private void onEffect(Effect effect) {
@@ -199,6 +254,15 @@ final class Dispatcher {
             journal.write(new Entry.RankJoined(admit.rank(), admit.node()));
         } else if (effect instanceof Effect.Release release) {
             onRelease(release);
+        } else if (effect instanceof Effect.OnResidents onResidents) {
+            residents.carryOut(onResidents);
+        } else if (effect instanceof Effect.Retire retire) {
+            journal.write(new Entry.RankLeft(retire.rank(), retire.node()));
+            afterCommit(() -> ranks.release(retire.rank()));
+        } else if (effect instanceof Effect.Resize resize) {
+            journal.write(new Entry.Resized(resize.ranks()));
+        } else if (effect instanceof Effect.Move move) {
+            journal.write(new Entry.Migrating(move.from(), move.to()));
         } else {
             afterCommit(() -> carryOut(effect));
         }
@@ -216,6 +280,15 @@ final class Dispatcher {
             ranks.signal(stop.rank(), Signal.STOP, stop.attempt(), stop.interrupt() ? 1 : 0);
         } else if (effect instanceof Effect.Fence fence) {
             ranks.kill(fence.rank());
+        } else if (effect instanceof Effect.Dismiss dismiss) {
+            ranks.signal(dismiss.rank(), Signal.QUIT, 0, 0);
+        } else if (effect instanceof Effect.Answer answer) {
+            CompletableFuture<Boolean> done = requireNonNull(orders.remove(answer.order()));
+            if (answer.problem() == null) {
+                done.complete(true);
+            } else {
+                done.completeExceptionally(new OffloadException(answer.problem()));
+            }
         } else if (effect instanceof Effect.SetAside aside) {
             notices.warn("node " + aside.node() + " is set aside: " + aside.reason());
         } else if (effect instanceof Effect.Shrink shrink) {
@@ -229,11 +302,19 @@ final class Dispatcher {
         Arguments arguments = requireNonNull(call.arguments);
         call.lastAttempt = dispatch.number();
         journal.write(new Entry.Dispatched(call.id, dispatch.rank(), dispatch.number()));
-        afterCommit(() -> ranks.send(dispatch, call, arguments));
+        Grant grant = dispatch.grant();
+        List<Payload> plan = grant == null ? List.of() : residents.partsFor(call, arguments, grant);
+        afterCommit(() -> ranks.send(dispatch, call, arguments, plan));
     }
 
     private void onComplete(Call call, Effect.Complete complete) {
         Result result = (Result) complete.result();
+        if (call.isRebuild()) {
+            journal.write(new Entry.Completed(
+                    call.id, call.key, complete.rank(), complete.elapsedNanos(), new Stored.NotKept(), 0));
+            end(call, new Outcome.Value(Payload.EMPTY));
+            return;
+        }
         FaultPoints.Subject subject = call.asSubject(complete.rank());
         faults.pass(FaultPoint.BEFORE_JOURNAL, subject);
         for (StagedFile file : result.files()) {
@@ -254,7 +335,10 @@ final class Dispatcher {
             faults.pass(FaultPoint.AFTER_JOURNAL, subject);
         });
         // Any other attempt that is still being sent was recalled, so its rank will not look at the bytes.
-        SpareChunks.recycle(requireNonNull(call.arguments).plain());
+        Arguments arguments = requireNonNull(call.arguments);
+        if (!arguments.writes()) {
+            SpareChunks.recycle(arguments.plain());
+        }
         end(call, new Outcome.Value(result.value()));
     }
 
@@ -310,10 +394,14 @@ final class Dispatcher {
 
     private void end(Call call, Outcome outcome) {
         discardSave(call);
+        Arguments arguments = requireNonNull(call.arguments);
         call.settle(outcome);
+        if (arguments.writes()) {
+            residents.onEnded(call, arguments);
+        }
         afterCommit(() -> {
             listener.onEnded(call);
-            unpublished.remove(call.id);
+            unpublished.remove(call.id, call);
             call.published.complete(outcome);
         });
     }

@@ -14,6 +14,8 @@ import java.util.function.Function;
 
 /** Puts failures and losses into words. */
 final class Failures {
+    private static final String LOST = "was lost, and cannot be rebuilt, because ";
+
     private Failures() {}
 
     /** Describes a failure that is the task's own. */
@@ -24,6 +26,12 @@ final class Failures {
             Thrown sent = (Thrown) threw.thrown();
             String what = sent.what() + " (" + place(threw.rank(), threw.node()) + tries + ")";
             thrown = new Thrown(what, sent.className(), sent.message(), sent.stack());
+        } else if (fail.failure() instanceof Failure.NoDevice none) {
+            thrown = withoutException("needs a device, and no rank has one (" + none.lacks() + ")");
+        } else if (fail.failure() instanceof Failure.Spoiled spoiled) {
+            Thrown reason = (Thrown) spoiled.reason();
+            thrown = new Thrown(
+                    "needs a resident that " + reason.what(), reason.className(), reason.message(), reason.stack());
         } else if (fail.failure() instanceof Failure.TimedOut late) {
             thrown = withoutException("timed out after " + Durations.format(Duration.ofNanos(late.timeoutNanos()))
                     + " (" + place(late.rank(), late.node()) + tries + ")");
@@ -47,6 +55,20 @@ final class Failures {
                 thrown.className(),
                 thrown.message(),
                 thrown.stack());
+    }
+
+    /** The rest of the sentence "the resident ...". A chain of rebuilds tells only of the first that failed. */
+    static Thrown ofRebuild(Outcome outcome) {
+        if (!(outcome instanceof Outcome.Failed failed)) {
+            return withoutException(LOST + "a task that it came from was cancelled");
+        }
+        TaskFailure failure = failed.failure;
+        int inner = failure.what().indexOf(LOST);
+        return new Thrown(
+                inner >= 0 ? failure.what().substring(inner) : LOST + failure.message(),
+                failure.remoteClass(),
+                failure.remoteMessage(),
+                failure.remoteStack());
     }
 
     static String describeLoss(Effect.Release loss) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.runtime.wire.Patience;
 import dev.offload.internal.store.StoreException;
@@ -12,8 +13,11 @@ import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The one thread that owns the coordinator, the journal and the links. Other threads reach it through commands. */
@@ -26,6 +30,8 @@ final class HostLoop implements Dispatcher.Listener {
     private final AtomicReference<Outcome.@Nullable Stopped> stopped = new AtomicReference<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private final List<Request> requestsInCycle = new ArrayList<>();
+    final Shelf shelf;
+
     private final HostParts parts;
     private final Outstanding outstanding;
     private final UnseenFailures unseenFailures;
@@ -39,6 +45,10 @@ final class HostLoop implements Dispatcher.Listener {
         this.parts = parts;
         this.outstanding = outstanding;
         this.unseenFailures = unseenFailures;
+        PastRun past = parts.past();
+        shelf = new Shelf(
+                new SnapshotKeeper(past.snapshots(), past.keptSnapshots(), this::tell),
+                Runtime.getRuntime().maxMemory() / 4);
         channels = new RankChannels(
                 parts.ranks(),
                 parts.faults(),
@@ -58,6 +68,37 @@ final class HostLoop implements Dispatcher.Listener {
         }
     }
 
+    /** Does not wait. */
+    void tell(Consumer<Dispatcher> action) {
+        post(new Request(action));
+    }
+
+    /** Waits until what the action wrote is in the journal. */
+    void ask(Consumer<Dispatcher> action) {
+        Request request = new Request(action);
+        post(request);
+        request.awaitDone();
+    }
+
+    /** Waits for an answer that the action arranges to have given, unless the host stops first. */
+    <T> T await(String what, BiConsumer<Dispatcher, CompletableFuture<T>> action) {
+        CompletableFuture<T> answer = new CompletableFuture<>();
+        tell(dispatcher -> action.accept(dispatcher, answer));
+        try {
+            CompletableFuture.anyOf(answer, ended).get();
+            if (!answer.isDone()) {
+                requireRunning();
+            }
+            return answer.get();
+        } catch (ExecutionException e) {
+            throw new OffloadException(
+                    String.valueOf(requireNonNull(e.getCause()).getMessage()));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new OffloadException("interrupted while waiting for " + what, e);
+        }
+    }
+
     void requireRunning() {
         Outcome.Stopped stop = stopped.get();
         if (stop != null) {
@@ -74,7 +115,7 @@ final class HostLoop implements Dispatcher.Listener {
 
     @Override
     public void onEnded(Call call) {
-        if (call.outcome instanceof Outcome.Failed failed && failed.task == call.id) {
+        if (call.outcome instanceof Outcome.Failed failed && failed.task == call.id && !call.isRebuild()) {
             unseenFailures.add(failed);
         }
         if (call.admittedBytes >= 0) {
@@ -93,8 +134,14 @@ final class HostLoop implements Dispatcher.Listener {
 
     private void run() {
         try {
-            dispatcher =
-                    new Dispatcher(parts.pool(), parts.openJournal(), channels, this, parts.notices(), parts.faults());
+            dispatcher = new Dispatcher(
+                    parts.pool(),
+                    parts.openJournal(),
+                    channels,
+                    this,
+                    parts.notices(),
+                    parts.faults(),
+                    new ResidentParts(shelf, parts.live().resolve("mapped"), parts.settings()));
             serve(dispatcher);
         } catch (RuntimeException | Error e) {
             Outcome.Stopped failure = new Outcome.Stopped(e);

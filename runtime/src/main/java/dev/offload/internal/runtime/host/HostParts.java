@@ -4,12 +4,14 @@ import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.settings.Settings;
+import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
  * What a host is assembled from.
  *
+ * @param live a folder that the ranks see too, and that goes when the host does
  * @param onProgress called once, when this host first journals something that the next need not compute
  * @param onClosed frees the run's folder; told whether the program finished
  */
@@ -19,6 +21,7 @@ public record HostParts(
         Ranks ranks,
         PastRun past,
         Supplier<JournalWriter> openJournal,
+        Path live,
         ClassLoader loader,
         Notices notices,
         FaultPoints faults,

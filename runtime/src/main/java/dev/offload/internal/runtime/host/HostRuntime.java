@@ -4,18 +4,23 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.OffloadRuntime;
+import dev.offload.Resident;
 import dev.offload.Task;
 import dev.offload.TaskOptions;
+import dev.offload.internal.recovery.Order;
+import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.CodecException;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.wire.Types;
 import dev.offload.internal.settings.Setting;
+import dev.offload.spi.ResidentArgument;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
@@ -48,6 +53,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     private final Outstanding outstanding;
     private final Resumer resumer;
     private final HostLoop loop;
+    private final ResidentCalls residents;
 
     public HostRuntime(HostParts parts) {
         this.parts = parts;
@@ -58,6 +64,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
                 Runtime.getRuntime().maxMemory() / 4);
         resumer = new Resumer(parts.past(), parts.settings(), parts.notices());
         loop = new HostLoop(parts, outstanding, unseenFailures);
+        residents = new ResidentCalls(this, resumer, loop, loop.shelf);
         Runtime.getRuntime().addShutdownHook(exitHook);
         loop.start();
     }
@@ -66,6 +73,16 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     public <T extends @Nullable Object> Task<T> submit(
             TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
         loop.requireRunning();
+        if (!Arguments.hasResidents(values)) {
+            return call(declared, overrides, values);
+        }
+        synchronized (residents) {
+            return call(declared, overrides, values);
+        }
+    }
+
+    private <T extends @Nullable Object> Task<T> call(
+            TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
         CalledMethod method = methodOf(declared);
         CallOptions options = method.optionsWith(overrides);
         CallName name = CallName.of(declared.name(), values, options.label());
@@ -75,11 +92,22 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         } catch (CodecException e) {
             throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
         }
-        Call call = resumer.identify(method, name, options, arguments);
+        if (options.devices() == 0
+                && !arguments.residents().isEmpty()
+                && arguments.residents().stream().anyMatch(use -> use.view == ResidentArgument.View.DEVICE)) {
+            throw new IllegalArgumentException("task " + name + " takes a DeviceArray, so it needs a device");
+        }
+        Call call = resumer.identify(method, name, arguments.writes() ? options.keepingResult() : options, arguments);
+        boolean runs = call.outcome == null && !call.dormant;
         if (call.outcome instanceof Outcome.Failed failed) {
             unseenFailures.add(failed);
-        } else if (call.outcome == null && !call.dormant) {
+        } else if (runs) {
             admit(call, arguments.plain().length());
+        }
+        if (!arguments.residents().isEmpty()) {
+            residents.post(call, arguments);
+        } else if (runs) {
+            loop.post(call);
         }
         return new TaskHandle<>(call, this);
     }
@@ -99,7 +127,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         String description = "once(\"" + name + "\")";
         Payload value = onceValues.next(name, key -> {
             Payload journalled = resumer.claimValue(key, description);
-            return journalled != null ? journalled : note(key, encode(supplier.get(), description));
+            return journalled != null ? journalled : note(key, encode(codec(), supplier.get(), description));
         });
         // A copy the first time too, so that the program sees the same in every start.
         return (T) codec().decode(value);
@@ -107,15 +135,60 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     @Override
     public void checkpoint(Object state) {
-        Payload encoded = encode(requireNonNull(state, "state"), "checkpoint");
-        onceValues.onCheckpoint();
-        resumer.onCheckpoint(encoded).ifPresent(nextId -> ask(dispatcher -> dispatcher.checkpoint(nextId, encoded)));
+        MainState stored = new MainState(residents, parts.loader());
+        try {
+            Payload encoded = encode(stored.codec, requireNonNull(state, "state"), "checkpoint");
+            Set<String> snapshots = stored.storeResidents();
+            onceValues.onCheckpoint();
+            resumer.onCheckpoint(encoded)
+                    .ifPresent(nextId -> loop.ask(dispatcher -> dispatcher.checkpoint(nextId, encoded, snapshots)));
+        } finally {
+            stored.release();
+        }
+    }
+
+    @Override
+    public <T> Resident<T> resident(T value) {
+        loop.requireRunning();
+        return residents.create(
+                encode(codec(), requireNonNull(value, "a resident cannot hold null"), "resident"), ArrayType.of(value));
+    }
+
+    @Override
+    public void migrate(int fromRank, int toRank) {
+        order(new Order.Migrate(fromRank, toRank));
+    }
+
+    @Override
+    public void migrate(int fromRank, String toNode) {
+        order(new Order.MigrateToNode(fromRank, toNode));
+    }
+
+    @Override
+    public void drain(String node) {
+        order(new Order.Drain(node));
+    }
+
+    @Override
+    public void resize(int ranks) {
+        order(new Order.Resize(ranks, false));
+    }
+
+    /** Returns when the order is carried out. */
+    public void order(Order order) {
+        if (order instanceof Order.Resize resize) {
+            parts.settings().refusalOfSize(resize.ranks()).ifPresent(refusal -> {
+                throw new OffloadException(refusal);
+            });
+        }
+        loop.<Boolean>await("the ranks", (dispatcher, done) -> dispatcher.order(order, done));
     }
 
     @Override
     public <T> Optional<T> restore(Class<T> type) {
         try {
-            return resumer.restore().map(state -> Types.cast(type, codec().decode(state)));
+            return resumer.restore()
+                    .map(state -> Types.cast(type, new MainState(residents, parts.loader()).codec.decode(state)));
         } catch (CodecException e) {
             throw new OffloadException("the checkpoint cannot be restored: " + e.getMessage(), e);
         }
@@ -130,7 +203,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         try {
             if (!CloseSite.isUnwinding()) {
                 outstanding.awaitNone(!callbacks.equals(ForkJoinTask.getPool()));
-                ask(Dispatcher::finish);
+                loop.ask(Dispatcher::finish);
                 unseenFailures.throwIfAny();
                 finished = true;
             }
@@ -155,6 +228,11 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     }
 
     @Override
+    public ResidentCalls residents() {
+        return residents;
+    }
+
+    @Override
     public void demand(Call call) {
         if (call.dormant) {
             postFor(call, dispatcher -> dispatcher.demand(call));
@@ -164,11 +242,13 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     @Override
     public void cancel(Call call, boolean interrupt) {
         postFor(call, dispatcher -> dispatcher.cancel(call, interrupt));
+        residents.onFailureNoticed();
     }
 
     @Override
     public void onSeen(Outcome.Failed failure) {
         unseenFailures.onSeen(failure);
+        residents.onFailureNoticed();
     }
 
     @Override
@@ -208,12 +288,11 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             throw new OffloadException("interrupted while waiting for room to call task " + call.name, e);
         }
         call.admittedBytes = argumentBytes;
-        loop.post(call);
     }
 
-    private Payload encode(@Nullable Object value, String user) {
+    private static Payload encode(Codec codec, @Nullable Object value, String user) {
         try {
-            return codec().encode(value);
+            return codec.encode(value);
         } catch (CodecException e) {
             throw new IllegalArgumentException(user + " cannot store its value: " + e.getMessage(), e);
         }
@@ -221,14 +300,8 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     private Payload note(Key key, Payload value) {
         long id = resumer.newId();
-        ask(dispatcher -> dispatcher.note(id, key, value));
+        loop.ask(dispatcher -> dispatcher.note(id, key, value));
         return value;
-    }
-
-    private void ask(Consumer<Dispatcher> action) {
-        Request request = new Request(action);
-        loop.post(request);
-        request.awaitDone();
     }
 
     private void postFor(Call call, Consumer<Dispatcher> action) {

@@ -10,6 +10,7 @@ import dev.offload.internal.runtime.wire.Report;
 import dev.offload.internal.runtime.wire.Ring;
 import dev.offload.internal.runtime.wire.RingReader;
 import dev.offload.internal.runtime.wire.StagedFile;
+import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.internal.runtime.wire.Thrown;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -27,8 +28,8 @@ final class Inbox {
     private final ByteBuffer header = ByteBuffer.allocate(Report.HEADER_BYTES);
 
     private @Nullable Report kind;
-    private long attempt;
-    private long elapsedNanos;
+    private long subject;
+    private long number;
     private long length;
     private long missingBytes;
     /** Null if the report does not fit the heap, and is being passed over. */
@@ -73,8 +74,8 @@ final class Inbox {
     private int readHeader() {
         ring.read(header.clear().array(), 0, Report.HEADER_BYTES);
         kind = Report.readKind(header);
-        attempt = header.getLong();
-        elapsedNanos = header.getLong();
+        subject = header.getLong();
+        number = header.getLong();
         length = header.getLong();
         missingBytes = length;
         boolean cannotFit = length > Payload.MAX_CHUNK_BYTES
@@ -112,24 +113,34 @@ final class Inbox {
         if (chunks == null) {
             String problem = length + " bytes, which do not fit the host's heap. Give the host a larger -Xmx";
             if (report != Report.RETURNED) {
-                throw new OffloadException("a task sent " + problem + ".");
+                throw new OffloadException("a rank sent " + problem + ".");
             }
             files = List.of();
             events.accept(new Event.Threw(
-                    rank, attempt, new Thrown("returned " + problem + ", and resume with --retry-failed", "", "", "")));
+                    rank, subject, new Thrown("returned " + problem + ", and resume with --retry-failed", "", "", "")));
             return;
         }
         switch (report) {
-            case TAKEN -> events.accept(new Event.Taken(rank, attempt));
-            case RUNNING -> events.accept(new Event.Running(rank, attempt));
-            case SAVED -> events.accept(new Event.Saved(rank, attempt, Payload.of(chunks)));
-            case THREW -> events.accept(new Event.Threw(rank, attempt, Thrown.unpack(Payload.of(chunks))));
+            case TAKEN -> events.accept(new Event.Taken(rank, subject));
+            case RUNNING -> events.accept(new Event.Running(rank, subject));
+            case SAVED -> events.accept(new Event.Saved(rank, subject, Payload.of(chunks)));
+            case THREW -> events.accept(new Event.Threw(rank, subject, Thrown.unpack(Payload.of(chunks))));
+            case DECLINED -> events.accept(new Event.Declined(rank, subject));
+            case BROKE -> events.accept(new Event.Broke(rank));
+            case LACKS ->
+                events.accept(new Event.Lacks(rank, (int) subject, Texts.get(Texts.unpack(Payload.of(chunks)))));
+            case GAINED -> events.accept(new Event.Gained(rank, subject, number));
+            case SENT, EVICTED -> {
+                Shelf.Sent sent = length == 0 ? null : new Shelf.Sent(Payload.of(chunks), (int) number);
+                events.accept(new Event.HandedOver(rank, subject, sent, length, report == Report.SENT));
+            }
+            case UNSENDABLE -> events.accept(new Event.Spoiled(subject, Thrown.unpack(Payload.of(chunks))));
             case OUTPUT -> {
                 files = files.isEmpty() ? new ArrayList<>() : files;
                 files.add(StagedFile.unpack(Payload.of(chunks)));
             }
             case RETURNED -> {
-                events.accept(new Event.Returned(rank, attempt, elapsedNanos, new Result(Payload.of(chunks), files)));
+                events.accept(new Event.Returned(rank, subject, number, new Result(Payload.of(chunks), files)));
                 files = List.of();
             }
         }

@@ -30,6 +30,9 @@ final class Keys {
             // The key too, because an id whose records were lost may be given out again.
             put(hash.putLong(input.id), input.key);
         }
+        for (ResidentUse use : arguments.residents()) {
+            put(hash.putBoolean(use.reads).putBoolean(use.writes), use.from.key);
+        }
         return finish(hash);
     }
 
@@ -37,8 +40,23 @@ final class Keys {
         return finish(put(STREAM.get().reset().putString("hand-out").putLong(call.id), call.key));
     }
 
+    static Key ofResident(Payload firstValue) {
+        HashStream128 hash = STREAM.get().reset().putString("resident");
+        put(hash, firstValue);
+        return finish(hash);
+    }
+
+    static Key ofOutput(Call writer, int index) {
+        return finish(put(STREAM.get().reset().putString("output").putLong(writer.id), writer.key)
+                .putInt(index));
+    }
+
+    static Key ofRead(ResidentVersion version) {
+        return finish(put(STREAM.get().reset().putString("read"), version.key));
+    }
+
     static long seedOf(long id) {
-        return new SplittableRandom(id).nextLong();
+        return new SplittableRandom(Math.abs(id)).nextLong();
     }
 
     private static HashStream128 put(HashStream128 hash, Key key) {

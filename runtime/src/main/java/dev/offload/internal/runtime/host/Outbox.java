@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Errand;
 import dev.offload.internal.runtime.wire.Ring;
 import dev.offload.internal.runtime.wire.RingWriter;
 import dev.offload.internal.runtime.wire.TaskHeader;
@@ -10,10 +11,13 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** The tasks on their way to one rank. What the ring cannot take yet waits here, by reference. */
 final class Outbox {
+    private static final int OPTIONAL_PARTS = TaskHeader.NAMES_METHOD | TaskHeader.HAS_SAVE | TaskHeader.HAS_SHAPE;
+
     private final RingWriter ring;
     private final Deque<byte[]> waiting = new ArrayDeque<>();
     private final Set<CalledMethod> namedMethods = new HashSet<>();
@@ -24,12 +28,13 @@ final class Outbox {
         this.ring = ring;
     }
 
-    void add(Effect.Dispatch dispatch, Call call, Arguments arguments, int traps) {
+    void add(Effect.Dispatch dispatch, Call call, Arguments arguments, List<Payload> plan, int traps) {
         Payload save = call.save;
         int flags = traps
                 | (namedMethods.add(call.method) ? TaskHeader.NAMES_METHOD : 0)
                 | (save != null ? TaskHeader.HAS_SAVE : 0)
                 | (arguments.shape().length() > 0 ? TaskHeader.HAS_SHAPE : 0)
+                | (plan.isEmpty() ? 0 : TaskHeader.HAS_PLAN)
                 | (dispatch.announce() ? TaskHeader.ANNOUNCE : 0)
                 | (call.options.policy().timeoutNanos() > 0 ? TaskHeader.TIMED : 0);
         TaskHeader header = new TaskHeader(
@@ -37,12 +42,18 @@ final class Outbox {
                 Keys.seedOf(call.id),
                 dispatch.number(),
                 call.method.number,
-                arguments.inputs().size(),
+                Integer.bitCount(flags & OPTIONAL_PARTS)
+                        + plan.size()
+                        + 1
+                        + arguments.inputs().size(),
                 flags);
         header.writeTo(fields.clear());
         addFields();
         if (header.has(TaskHeader.NAMES_METHOD)) {
             addPart(call.method.address);
+        }
+        for (Payload part : plan) {
+            addPart(part);
         }
         if (save != null) {
             addPart(save);
@@ -54,6 +65,12 @@ final class Outbox {
         for (Call input : arguments.inputs()) {
             addPart(input.result());
         }
+    }
+
+    void add(Errand errand, long subject, List<Payload> parts) {
+        errand.header(subject, parts.size()).writeTo(fields.clear());
+        addFields();
+        parts.forEach(this::addPart);
     }
 
     /** Sends one ring's worth at most, so that a large transfer cannot hold the loop. Returns how many bytes. */

@@ -14,8 +14,8 @@ sealed interface Outcome {
     final class Failed implements Outcome {
         final long task;
         final TaskFailure failure;
-        /** Guarded by {@link UnseenFailures}. */
-        boolean seen;
+        /** Set under the lock of {@link UnseenFailures}. */
+        volatile boolean seen;
 
         Failed(long task, TaskFailure failure) {
             this.task = task;

@@ -6,10 +6,13 @@ import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Errand;
 import dev.offload.internal.runtime.wire.Link;
 import dev.offload.internal.runtime.wire.Signal;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -90,9 +93,14 @@ final class RankChannels implements RankPort, Ranks.Listener {
     }
 
     @Override
-    public void send(Effect.Dispatch dispatch, Call call, Arguments arguments) {
+    public void send(Effect.Dispatch dispatch, Call call, Arguments arguments, List<Payload> plan) {
         int traps = faults.trapsFor(dispatch.attempt(), call.asSubject(dispatch.rank()));
-        requireNonNull(byRank.get(dispatch.rank())).out().add(dispatch, call, arguments, traps);
+        requireNonNull(byRank.get(dispatch.rank())).out().add(dispatch, call, arguments, plan, traps);
+    }
+
+    @Override
+    public void sendErrand(RankId rank, Errand errand, long subject, List<Payload> parts) {
+        requireNonNull(byRank.get(rank)).out().add(errand, subject, parts);
     }
 
     @Override

@@ -36,8 +36,12 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
 
     @Override
     public T join() {
+        return decode(awaitSuccess());
+    }
+
+    Payload awaitSuccess() {
         try {
-            return valueOf(awaitOutcome());
+            return bytesOf(awaitOutcome());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new OffloadException("interrupted while waiting for task " + this, e);
@@ -114,15 +118,15 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
 
     private T checkedValueOf(Outcome outcome) throws ExecutionException {
         try {
-            return valueOf(outcome);
+            return decode(bytesOf(outcome));
         } catch (OffloadException e) {
             throw new ExecutionException(e);
         }
     }
 
-    private T valueOf(Outcome outcome) {
+    private Payload bytesOf(Outcome outcome) {
         if (outcome instanceof Outcome.Value value) {
-            return decode(value.bytes());
+            return value.bytes();
         }
         if (outcome instanceof Outcome.Failed failed) {
             owner.onSeen(failed);

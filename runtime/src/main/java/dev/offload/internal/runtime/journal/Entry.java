@@ -47,6 +47,23 @@ public sealed interface Entry {
 
     record RankLost(RankId rank, String node, String cause) implements Entry {}
 
+    /** A rank that the run no longer needed has quit. */
+    record RankLeft(RankId rank, String node) implements Entry {}
+
+    record Resized(int ranks) implements Entry {}
+
+    /** One rank's residents begin to move to another. */
+    record Migrating(RankId from, RankId to) implements Entry {}
+
+    /** A finished writer runs again for the sake of a lost version. Its further records have the negative of its id. */
+    record Rebuilding(long task) implements Entry {}
+
+    /** A version's checkpoint is on disk. */
+    record ResidentStored(long version, long bytes) implements Entry {}
+
+    /** A snapshot that the next {@link Checkpointed} record's state names. */
+    record Kept(String snapshot) implements Entry {}
+
     /** The program closed its runtime without an exception. */
     record Finished() implements Entry {}
 }

@@ -92,6 +92,18 @@ public final class EntryFormat {
         } else if (entry instanceof Entry.DependsOn e) {
             begin(out, 17).putLong(e.task()).putInt(e.inputs().size());
             e.inputs().forEach(out::putLong);
+        } else if (entry instanceof Entry.RankLeft e) {
+            putTexts(putRank(begin(out, 18), e.rank()), e.node());
+        } else if (entry instanceof Entry.Resized e) {
+            begin(out, 19).putInt(e.ranks());
+        } else if (entry instanceof Entry.Migrating e) {
+            putRank(putRank(begin(out, 20), e.from()), e.to());
+        } else if (entry instanceof Entry.Rebuilding e) {
+            begin(out, 21).putLong(e.task());
+        } else if (entry instanceof Entry.ResidentStored e) {
+            begin(out, 22).putLong(e.version()).putLong(e.bytes());
+        } else if (entry instanceof Entry.Kept e) {
+            putTexts(begin(out, 23), e.snapshot());
         } else {
             throw new IllegalArgumentException("no format for " + entry);
         }
@@ -123,6 +135,12 @@ public final class EntryFormat {
                         IntStream.range(0, in.getInt())
                                 .mapToObj(i -> in.getLong())
                                 .toList());
+            case 18 -> new Entry.RankLeft(getRank(in), Texts.get(in));
+            case 19 -> new Entry.Resized(in.getInt());
+            case 20 -> new Entry.Migrating(getRank(in), getRank(in));
+            case 21 -> new Entry.Rebuilding(in.getLong());
+            case 22 -> new Entry.ResidentStored(in.getLong(), in.getLong());
+            case 23 -> new Entry.Kept(Texts.get(in));
             default -> null;
         };
     }

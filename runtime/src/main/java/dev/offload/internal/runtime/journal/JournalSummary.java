@@ -27,7 +27,7 @@ public final class JournalSummary {
         public final List<Long> inputs = new ArrayList<>();
         public final List<String> fileDigests = new ArrayList<>();
         public int attempts;
-        public int chargedDeaths;
+
         /** It was sent to a rank although its result was in the journal. */
         public boolean ranAgain;
 
@@ -52,6 +52,8 @@ public final class JournalSummary {
     public final List<Entry.RankLost> lost = new ArrayList<>();
     public final List<String> damage;
     public int hostStarts;
+    public int rebuilds;
+    public final List<Entry.ResidentStored> residentCheckpoints = new ArrayList<>();
 
     private final Map<Integer, String> methodNames = new HashMap<>();
     private final Map<String, Integer> callCounts = new HashMap<>();
@@ -83,8 +85,10 @@ public final class JournalSummary {
                 task.ranAgain |= task.result != null && !(task.result instanceof Stored.NotKept);
                 task.fileDigests.clear();
             });
-        } else if (entry instanceof Entry.Replayed replayed && replayed.charged()) {
-            update(replayed.task(), task -> task.chargedDeaths++);
+        } else if (entry instanceof Entry.Rebuilding) {
+            rebuilds++;
+        } else if (entry instanceof Entry.ResidentStored stored) {
+            residentCheckpoints.add(stored);
         } else if (entry instanceof Entry.Published published) {
             update(published.task(), task -> task.fileDigests.add(published.digest()));
         } else if (entry instanceof Entry.Completed completed) {

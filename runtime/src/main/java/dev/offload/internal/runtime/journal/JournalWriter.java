@@ -66,6 +66,11 @@ public final class JournalWriter implements AutoCloseable {
         }
     }
 
+    /** For any thread: forces what has been committed to disk. */
+    public void force() {
+        journal.force();
+    }
+
     public Stored store(Payload value) {
         return value.length() <= MAX_INLINE_BYTES
                 ? new Stored.Inline(value)
@@ -79,12 +84,13 @@ public final class JournalWriter implements AutoCloseable {
         }
     }
 
-    public void checkpoint(long nextId, Payload state) {
+    public void checkpoint(long nextId, Payload state, Set<String> snapshots) {
         commit();
         journal.startSegment();
         namedMethods.clear();
         afterCheckpoint = true;
         write(new Entry.Opened(classPathDigest, false));
+        snapshots.forEach(name -> write(new Entry.Kept(name)));
         write(new Entry.Checkpointed(nextId, store(state)));
         commit();
         journal.dropOlderSegments();

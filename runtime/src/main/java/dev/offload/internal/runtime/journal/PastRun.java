@@ -6,14 +6,17 @@ import dev.offload.OffloadException;
 import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.store.KeyIndex;
+import dev.offload.internal.store.Snapshots;
 import dev.offload.internal.store.Store;
 import dev.offload.internal.store.StoreException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +38,8 @@ public final class PastRun implements AutoCloseable {
     private final ByteBuffer record =
             ByteBuffer.allocate(Long.BYTES + EntryFormat.MAX_ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final List<String> damage;
+    private final Set<String> keptByNext = new HashSet<>();
+    private Set<String> kept = Set.of();
     private @Nullable KeyIndex index;
     private @Nullable String classPathDigest;
     private @Nullable Stored checkpoint;
@@ -64,6 +69,15 @@ public final class PastRun implements AutoCloseable {
 
     public Optional<Stored> checkpoint() {
         return Optional.ofNullable(checkpoint);
+    }
+
+    public Snapshots snapshots() {
+        return store.snapshots();
+    }
+
+    /** The snapshots that the checkpoint names. */
+    public Set<String> keptSnapshots() {
+        return kept;
     }
 
     public boolean finished() {
@@ -170,8 +184,12 @@ public final class PastRun implements AutoCloseable {
         } else if (entry instanceof Entry.Published published) {
             register(published.task(), published.key());
             update(published.task(), FILES, previous -> keep(entry, previous));
+        } else if (entry instanceof Entry.Kept snapshot) {
+            keptByNext.add(snapshot.snapshot());
         } else if (entry instanceof Entry.Checkpointed checkpointed) {
             close();
+            kept = Set.copyOf(keptByNext);
+            keptByNext.clear();
             checkpoint = checkpointed.state();
             firstLiveId = checkpointed.nextId();
             nextId = Math.max(nextId, firstLiveId);

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.process;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.devices.Devices;
 import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.recovery.RankId;
@@ -106,7 +107,12 @@ public final class RankCommand {
     private List<String> variables() {
         return Stream.concat(
                         Stream.of(RANK_VARIABLE + "=1", "OMP_NUM_THREADS=" + settings.count(Setting.CORES_PER_RANK)),
-                        settings.words(Setting.RANK_ENV).stream())
+                        Stream.concat(
+                                Devices.rankEnvironment(Path.of(System.getProperty("java.home")), System.getenv())
+                                        .entrySet()
+                                        .stream()
+                                        .map(Object::toString),
+                                settings.words(Setting.RANK_ENV).stream()))
                 .toList();
     }
 

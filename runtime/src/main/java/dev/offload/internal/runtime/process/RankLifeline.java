@@ -20,9 +20,11 @@ final class RankLifeline implements Signal.Receiver {
 
     private final InetSocketAddress host;
     private final Path scratch;
-    private final InputStream in;
+    private final List<Socket> sockets = new ArrayList<>();
+ private final InputStream in;
     private final OutputStream out;
     private final ByteBuffer sending = ByteBuffer.allocate(Signal.FRAME_BYTES);
+ private volatile boolean quitting;
 
     RankLifeline(InetSocketAddress host, byte[] hello, Path scratch) throws IOException {
         this.host = host;
@@ -50,7 +52,10 @@ final class RankLifeline implements Signal.Receiver {
         haltAtEndOf(in, receiver);
     }
 
-    /** Ends this process at once. The keeper would clean up after it, but may be dead too. */
+    /** A JVM's exit waits 0.3 s for any thread that is blocked in a read. The keeper still ends a rank that hangs. */
+ void stopListening() throws IOException { quitting = true; for (Socket socket : sockets) { socket.shutdownInput(); } }
+
+ /** Ends this process at once. The keeper would clean up after it, but may be dead too. */
     void halt() {
         try {
             ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
@@ -75,6 +80,7 @@ final class RankLifeline implements Signal.Receiver {
         socket.setTcpNoDelay(true);
         socket.connect(host, CONNECT_TIMEOUT_MILLIS);
         socket.getOutputStream().write(hello);
+ sockets.add(socket);
         return socket;
     }
 
@@ -87,9 +93,6 @@ final class RankLifeline implements Signal.Receiver {
                 }
             } catch (IOException hostIsGone) {
                 // As at the end of the stream.
-            } finally {
-                halt();
-            }
-        });
+            } finally { if (!quitting) { halt(); } } });
     }
 }

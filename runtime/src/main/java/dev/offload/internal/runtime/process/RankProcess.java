@@ -221,10 +221,7 @@ final class RankProcess {
             if (line.equals(jvm)) {
                 jvm = null;
             }
-            if (link != null) {
-                onDying();
-            }
-            conclude();
+            if (link != null) { onDying(); } else { conclude(); }
         }
     }
 

@@ -3,6 +3,8 @@ package dev.offload.internal.runtime.rank;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.TaskContext;
+import dev.offload.device.Device;
+import dev.offload.internal.devices.DeviceSession;
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.Payload;
@@ -28,6 +30,7 @@ final class AttemptContext implements TaskContext {
     private final Thread taskThread = Thread.currentThread();
     private @Nullable Payload lastSave;
     private @Nullable AttemptFiles files;
+    private @Nullable Loan loan;
     private boolean passedMidway;
     private boolean ended;
 
@@ -86,7 +89,8 @@ final class AttemptContext implements TaskContext {
         requireTaskThread();
         Payload encoded = codec.encode(requireNonNull(progress, "progress"));
         lastSave = encoded;
-        control.awaitSave(task.attempt(), () -> reporter.report(Report.SAVED, task, 0, encoded));
+        Payload sent = loan != null && loan.writes() ? loan.encodeSave(progress) : encoded;
+        control.awaitSave(task.attempt(), () -> reporter.report(Report.SAVED, task, 0, sent));
         passMidway();
     }
 
@@ -102,12 +106,37 @@ final class AttemptContext implements TaskContext {
     }
 
     @Override
-    public <T> T require(Class<T> type) {
-        throw new IllegalStateException("rank " + rank() + " on " + node() + " provides no " + type.getName());
+    public Device device() {
+        DeviceSession session = loan == null ? null : loan.session();
+        if (session == null) {
+            throw new IllegalStateException(
+                    "the task has no device. Ask for one with @Offload(device = DeviceKind.ANY).");
+        }
+        return session;
     }
 
-    void startFrom(Payload save) {
-        lastSave = save;
+    @Override
+    public <T> T require(Class<T> type) {
+        DeviceSession session = loan == null ? null : loan.session();
+        T found = session == null ? null : type == Device.class ? type.cast(session) : session.handle(type);
+        if (found == null) {
+            throw new IllegalStateException("rank " + rank() + " on " + node() + " provides no " + type.getName());
+        }
+        return found;
+    }
+
+    void setLoan(Loan loan) {
+        this.loan = loan;
+    }
+
+    @Nullable
+    Loan loan() {
+        return loan;
+    }
+
+    void startFromSave(TaskStream tasks) {
+        lastSave =
+                loan != null && loan.writes() ? codec.encode(loan.restoreSave(tasks.nextPart())) : tasks.nextPayload();
     }
 
     void passMidway() {

@@ -1,10 +1,15 @@
 package dev.offload.internal.runtime.rank;
 
+import dev.offload.OffloadException;
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.runtime.wire.Patience;
 import dev.offload.internal.runtime.wire.Signal;
 import dev.offload.internal.runtime.wire.TaskHeader;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the host's signals do to a rank. They arrive on the lifeline's thread, while the task thread may be busy.
@@ -24,6 +29,9 @@ public final class RankControl implements Signal.Receiver {
     private volatile boolean mayGo;
     private volatile boolean paused;
     private volatile boolean stopped;
+    private volatile @Nullable Throwable crash;
+    private volatile @Nullable Thread courier;
+    private volatile LongConsumer fetches = version -> {};
 
     public RankControl(Signal.Receiver host, Thread taskThread) {
         this.host = host;
@@ -37,6 +45,7 @@ public final class RankControl implements Signal.Receiver {
             case RECALL -> host.on(Signal.RECALLED, skipUpTo(first), first);
             case STOP -> cancel(first, second == 1);
             case SAVED -> saved = true;
+            case FETCH -> fetches.accept(first);
             case GO -> mayGo = true;
             case QUIT -> stop();
             default -> {}
@@ -46,6 +55,7 @@ public final class RankControl implements Signal.Receiver {
 
     public void wake() {
         LockSupport.unpark(taskThread);
+        LockSupport.unpark(courier);
     }
 
     /** Holds the task thread at its next step, as a stand-in for SIGSTOP where ranks are threads. */
@@ -71,6 +81,40 @@ public final class RankControl implements Signal.Receiver {
             mayGo = false;
             host.on(Signal.REACHED, attempt, point.bit());
             parkUntil(() -> mayGo);
+        }
+    }
+
+    void onFetch(LongConsumer fetches) {
+        this.fetches = fetches;
+    }
+
+    void alsoWake(Thread courier) {
+        this.courier = courier;
+    }
+
+    /** Stops the rank for a fault of its own, which the task thread then throws. */
+    void crash(Throwable cause) {
+        crash = cause;
+        stop();
+    }
+
+    void throwIfCrashed() {
+        if (crash != null) {
+            throw new OffloadException("the rank failed: " + crash, crash);
+        }
+    }
+
+    /** Looks on for a while, and then sleeps until the other end of a ring wakes the rank. */
+    void awaitRing(BooleanSupplier ready, Consumer<Boolean> setAsleep) {
+        Patience patience = new Patience();
+        while (!ready.getAsBoolean()) {
+            if (!patience.lookOn()) {
+                parkUntil(() -> {
+                    setAsleep.accept(true);
+                    return ready.getAsBoolean();
+                });
+                setAsleep.accept(false);
+            }
         }
     }
 

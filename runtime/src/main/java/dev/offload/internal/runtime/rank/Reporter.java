@@ -1,21 +1,20 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Link;
-import dev.offload.internal.runtime.wire.Patience;
 import dev.offload.internal.runtime.wire.Report;
 import dev.offload.internal.runtime.wire.RingWriter;
 import dev.offload.internal.runtime.wire.TaskHeader;
 import java.nio.ByteBuffer;
 
-/** The task thread's blocking view of the ring to the host. */
+/** The blocking view of the ring to the host. Its lock is contended only while the courier sends a version. */
 final class Reporter {
     private final RingWriter ring;
     private final boolean exact;
     private final RankControl control;
     private final ByteBuffer header = ByteBuffer.allocate(Report.HEADER_BYTES);
-    private final Patience patience = new Patience();
 
     Reporter(Link link, RankControl control) {
         ring = link.writer();
@@ -23,11 +22,11 @@ final class Reporter {
         this.control = control;
     }
 
-    void reportTaken(TaskHeader task) {
+    synchronized void reportTaken(TaskHeader task) {
         if (task.has(TaskHeader.ANNOUNCE) && !exact) {
             control.announce(task.attempt());
         }
-        writeHeader(Report.TAKEN, task, 0, 0);
+        writeHeader(Report.TAKEN, task.attempt(), 0, 0);
         // In shared memory it only matters if the rank dies, and then the host looks anyway.
         if (exact) {
             ring.publishQuietly();
@@ -36,9 +35,9 @@ final class Reporter {
         }
     }
 
-    void report(Report kind, TaskHeader task, long elapsedNanos, Payload payload) {
+    synchronized void report(Report kind, TaskHeader task, long elapsedNanos, Payload payload) {
         control.step();
-        writeHeader(kind, task, elapsedNanos, payload.length());
+        writeHeader(kind, task.attempt(), elapsedNanos, payload.length());
         boolean trapped = kind == Report.RETURNED && task.has(FaultPoint.RESULT_TRANSFER.bit());
         long untilTrap = trapped ? payload.length() / 2 : -1;
         for (byte[] chunk : payload.chunks()) {
@@ -54,30 +53,56 @@ final class Reporter {
         ring.publish();
     }
 
-    private void writeHeader(Report kind, TaskHeader task, long elapsedNanos, long length) {
-        kind.writeHeader(header.clear(), task.attempt(), elapsedNanos, length);
+    /** For news that is not about an attempt. */
+    synchronized void tell(Report kind, long subject, long number, Payload payload) {
+        control.step();
+        writeHeader(kind, subject, number, payload.length());
+        payload.chunks().forEach(chunk -> write(chunk, 0, chunk.length));
+        ring.publish();
+    }
+
+    /** {@code elements} must {@link #write} them all. If it fails, the ring is past mending, and the rank ends. */
+    synchronized void tellArray(Report kind, long version, long number, ArrayType array, Runnable elements) {
+        control.step();
+        byte[] prefix = array.prefix();
+        writeHeader(kind, version, number, prefix.length + array.bytes());
+        write(prefix, 0, prefix.length);
+        try {
+            elements.run();
+        } catch (RuntimeException | OutOfMemoryError e) {
+            control.crash(e);
+            throw new RankStopped();
+        }
+        ring.publish();
+    }
+
+    void writePiece(byte[] bytes, int length) {
+        write(bytes, 0, length);
+        ring.publish();
+    }
+
+    void write(ByteBuffer bytes) {
+        while (bytes.hasRemaining()) {
+            awaitSpace();
+            ring.write(bytes);
+        }
+    }
+
+    private void writeHeader(Report kind, long subject, long number, long length) {
+        kind.writeHeader(header.clear(), subject, number, length);
         write(header.array(), 0, Report.HEADER_BYTES);
     }
 
     private void write(byte[] bytes, int from, int to) {
         int offset = from + ring.write(bytes, from, to - from);
         while (offset < to) {
-            ring.publish();
             awaitSpace();
             offset += ring.write(bytes, offset, to - offset);
         }
     }
 
     private void awaitSpace() {
-        patience.onWork();
-        while (!ring.hasSpace()) {
-            if (!patience.lookOn()) {
-                control.parkUntil(() -> {
-                    ring.setAsleep(true);
-                    return ring.hasSpace();
-                });
-                ring.setAsleep(false);
-            }
-        }
+        ring.publish();
+        control.awaitRing(ring::hasSpace, ring::setAsleep);
     }
 }

@@ -1,7 +1,6 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.runtime.codec.Payload;
-import dev.offload.internal.runtime.wire.Patience;
 import dev.offload.internal.runtime.wire.RingReader;
 import dev.offload.internal.runtime.wire.TaskHeader;
 import java.io.InputStream;
@@ -14,7 +13,6 @@ final class TaskStream extends InputStream {
     private final RingReader ring;
     private final RankControl control;
     private final ByteBuffer fields = ByteBuffer.allocate(TaskHeader.BYTES);
-    private final Patience patience = new Patience();
     private int partsLeft;
     private long bytesLeftInPart;
 
@@ -25,7 +23,7 @@ final class TaskStream extends InputStream {
 
     TaskHeader nextTask() {
         TaskHeader header = TaskHeader.readFrom(readFields(TaskHeader.BYTES));
-        partsLeft = header.parts() + (header.has(TaskHeader.NAMES_METHOD) ? 1 : 0);
+        partsLeft = header.parts();
         return header;
     }
 
@@ -78,6 +76,13 @@ final class TaskStream extends InputStream {
         return count;
     }
 
+    void readFully(ByteBuffer into) {
+        while (into.hasRemaining()) {
+            awaitBytes(1);
+            bytesLeftInPart -= ring.read(into);
+        }
+    }
+
     private void skipRestOfPart() {
         while (bytesLeftInPart > 0) {
             awaitBytes(1);
@@ -92,15 +97,8 @@ final class TaskStream extends InputStream {
     }
 
     private void awaitBytes(int bytes) {
-        patience.onWork();
-        while (!ring.has(bytes)) {
-            if (!patience.lookOn()) {
-                control.parkUntil(() -> {
-                    ring.setAsleep(true);
-                    return ring.has(bytes);
-                });
-                ring.setAsleep(false);
-            }
+        if (!ring.has(bytes)) {
+            control.awaitRing(() -> ring.has(bytes), ring::setAsleep);
         }
     }
 }

@@ -82,6 +82,7 @@ final class ThreadRank {
             Ring up = Ring.allocate();
             toHost.accept(host -> host.onJoined(id, new Link(up, down, control::wake, true)));
             new RankLoop(setup, new Link(down, up, wakeHost, true), control).run();
+            toHost.accept(host -> host.onEnded(id, "it quit"));
         } catch (RuntimeException | Error e) {
             toHost.accept(host -> host.onEnded(id, e.toString()));
         }

@@ -3,7 +3,9 @@ package dev.offload.internal.runtime.wire;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** A message in the ring from a rank: its kind, attempt, elapsed nanoseconds and length, then that many bytes. */
+/** A message in the ring from a rank: its kind, subject, a number and a length, then that many bytes. Unless its
+ * kind says otherwise, the subject is an attempt, and the number is how many nanoseconds that took.
+ */
 @SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
 public enum Report {
     TAKEN,
@@ -12,13 +14,27 @@ public enum Report {
     /** One file that belongs to the result that follows. */
     OUTPUT,
     RETURNED,
-    THREW;
+    THREW,
+    /** The rank cannot run the attempt. */
+    DECLINED,
+    /** The attempt has ruined the rank's device. */
+    BROKE,
+    /** The subject is a kind of device, and the bytes say what is missing. */
+    LACKS,
+    /** The subject is a version that the rank now has, and the number its size. */
+    GAINED,
+    /** A version, with the kind of device on which it lies as the number. */
+    SENT,
+    /** The same for one that the rank no longer has. It has no bytes if the host does not need them. */
+    EVICTED,
+    /** The version cannot be serialized. */
+    UNSENDABLE;
 
     public static final int HEADER_BYTES = 1 + 3 * Long.BYTES;
     private static final List<Report> ALL = List.of(values());
 
-    public void writeHeader(ByteBuffer out, long attempt, long elapsedNanos, long length) {
-        out.put((byte) ordinal()).putLong(attempt).putLong(elapsedNanos).putLong(length);
+    public void writeHeader(ByteBuffer out, long subject, long number, long length) {
+        out.put((byte) ordinal()).putLong(subject).putLong(number).putLong(length);
     }
 
     public static Report readKind(ByteBuffer in) {

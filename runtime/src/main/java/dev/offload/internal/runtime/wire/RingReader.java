@@ -1,5 +1,7 @@
 package dev.offload.internal.runtime.wire;
 
+import java.nio.ByteBuffer;
+
 /** The reading end of a ring. It never blocks, and frees space in large steps, to spare the writer's cache. */
 public final class RingReader {
     private static final int RELEASE_BYTES = Ring.CAPACITY / 8;
@@ -30,6 +32,13 @@ public final class RingReader {
         if (beforeWrap < count) {
             ring.memory().get(Ring.HEADER_BYTES, into, offset + beforeWrap, count - beforeWrap);
         }
+        return skip(count);
+    }
+
+    /** The same, up to the buffer's limit. */
+    public int read(ByteBuffer into) {
+        int count = Ring.contiguous(position, has(into.remaining()) ? into.remaining() : limit - position);
+        into.put(ring.memory().slice(Ring.offsetOf(position), count));
         return skip(count);
     }
 

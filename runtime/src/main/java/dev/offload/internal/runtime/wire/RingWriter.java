@@ -1,5 +1,7 @@
 package dev.offload.internal.runtime.wire;
 
+import java.nio.ByteBuffer;
+
 /** The writing end of a ring. It never blocks, and the reader sees nothing until it publishes. */
 public final class RingWriter {
     private final Ring ring;
@@ -26,6 +28,15 @@ public final class RingWriter {
         }
         position += count;
         return count;
+    }
+
+    /** Writes some of the buffer's bytes, if any fit. */
+    public void write(ByteBuffer bytes) {
+        limit = ring.read() + Ring.CAPACITY;
+        int count = Ring.contiguous(position, Math.min(bytes.remaining(), limit - position));
+        ring.memory().put(Ring.offsetOf(position), bytes, bytes.position(), count);
+        bytes.position(bytes.position() + count);
+        position += count;
     }
 
     public boolean hasSpace() {

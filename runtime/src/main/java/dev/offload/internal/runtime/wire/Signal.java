@@ -28,7 +28,9 @@ public enum Signal {
     REACHED,
     /** Go on from that point. */
     GO,
-    /** The run is over. */
+    /** Send the version that is the first number. */
+    FETCH,
+    /** The run is over, or needs the rank no longer. */
     QUIT;
 
     public static final int FRAME_BYTES = 1 + 2 * Long.BYTES;

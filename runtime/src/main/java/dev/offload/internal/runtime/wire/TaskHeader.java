@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
  *
  * @param flags the bits below, and those of the fault points at which to stop
  */
-public record TaskHeader(long attempt, long seed, int number, int method, int inputs, int flags) {
+public record TaskHeader(long attempt, long seed, int number, int method, int parts, int flags) {
     public static final int BYTES = 2 * Long.BYTES + 4 * Integer.BYTES;
 
     public static final int NAMES_METHOD = 1 << 24;
@@ -20,13 +20,13 @@ public record TaskHeader(long attempt, long seed, int number, int method, int in
     /** Report when the task's own code begins. */
     public static final int TIMED = 1 << 28;
 
+    /** A {@link TaskPlan} and the versions that come with it are the first parts after the method's name. */
+    public static final int HAS_PLAN = 1 << 29;
+    /** It is no task, but an {@link Errand}. */
+    public static final int ERRAND = 1 << 30;
+
     public boolean has(int flag) {
         return (flags & flag) != 0;
-    }
-
-    /** How many parts follow, the method's name aside. */
-    public int parts() {
-        return Integer.bitCount(flags & (HAS_SAVE | HAS_SHAPE)) + 1 + inputs;
     }
 
     public void writeTo(ByteBuffer out) {
@@ -34,7 +34,7 @@ public record TaskHeader(long attempt, long seed, int number, int method, int in
                 .putLong(seed)
                 .putInt(number)
                 .putInt(method)
-                .putInt(inputs)
+                .putInt(parts)
                 .putInt(flags);
     }
 

@@ -7,6 +7,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Errand;
 import dev.offload.internal.runtime.wire.Signal;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -92,7 +94,12 @@ final class SimulatedCluster implements RankPort {
     }
 
     @Override
-    public void send(Effect.Dispatch dispatch, Call call, Arguments arguments) {
+    public void sendErrand(RankId id, Errand errand, long subject, List<Payload> parts) {
+        throw new AssertionError("no simulated task has residents");
+    }
+
+    @Override
+    public void send(Effect.Dispatch dispatch, Call call, Arguments arguments, List<Payload> plan) {
         fuse.pass(SimulationBranch.CRASHED_AMID_ACTIONS);
         SimulatedTask task = taskChecker.callOf(call.id).task;
         SimulatedTask.Progress from = call.save != null

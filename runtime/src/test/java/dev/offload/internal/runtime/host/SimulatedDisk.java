@@ -5,6 +5,7 @@ import dev.offload.internal.runtime.journal.EntryFormat;
 import dev.offload.internal.store.BlobRef;
 import dev.offload.internal.store.Journal;
 import dev.offload.internal.store.MemoryStore;
+import dev.offload.internal.store.Snapshots;
 import dev.offload.internal.store.Store;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -54,6 +55,11 @@ final class SimulatedDisk implements Store {
     }
 
     @Override
+    public Snapshots snapshots() {
+        return new MemoryStore(0).snapshots();
+    }
+
+    @Override
     public Journal openJournal() {
         return new WatchedJournal();
     }
@@ -91,6 +97,9 @@ final class SimulatedDisk implements Store {
         public void dropOlderSegments() {
             throw new UnsupportedOperationException("lost frames are known by their place in the whole journal");
         }
+
+        @Override
+        public void force() {}
 
         @Override
         public void close() {

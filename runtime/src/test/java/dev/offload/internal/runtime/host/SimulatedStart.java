@@ -13,6 +13,7 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** One start of the host, from reading the journal until {@code main} is done or the host dies. */
@@ -57,7 +58,17 @@ final class SimulatedStart implements Dispatcher.Listener {
             SimulatedMain main = new SimulatedMain(world, new Resumer(past, DEFAULTS, notices), host, taskChecker);
             Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), "");
             host.start(
-                    new Dispatcher(pool, journal, cluster, this, notices, FaultPoints.NONE),
+                    new Dispatcher(
+                            pool,
+                            journal,
+                            cluster,
+                            this,
+                            notices,
+                            FaultPoints.NONE,
+                            new ResidentParts(
+                                    new Shelf(new SnapshotKeeper(disk.snapshots(), Set.of(), host::post), 0),
+                                    scratch,
+                                    DEFAULTS)),
                     taskChecker::checkPublished);
             main.start(program);
             faults.start(cluster, host);

@@ -57,7 +57,7 @@ record SimulatedTask(
         return new SimulatedTask(
                 number % 2,
                 number / 2,
-                new CallOptions(policy, world.chance(0.8), ""),
+                new CallOptions(policy, world.chance(0.8), "", 0),
                 steps,
                 stepNanos,
                 vice,

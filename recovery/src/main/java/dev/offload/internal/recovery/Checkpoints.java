@@ -1,0 +1,113 @@
+package dev.offload.internal.recovery;
+
+import dev.offload.internal.recovery.Version.Progress;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Decides when a version is stored. That cuts its lineage, and so frees the checkpoints before it. */
+final class Checkpoints {
+    private static final long SWEEP_NANOS = 50_000_000;
+
+    /** The versions in use that only a replay could bring back. */
+    private final Set<Version> unsaved = new LinkedHashSet<>();
+
+    private final Versions versions;
+    private final Transfers transfers;
+    private final CheckpointInterval interval;
+    private final RunClock clock;
+    private long sweptAtNanos;
+    private int underWay;
+    private boolean lineageFull;
+
+    Checkpoints(Versions versions, Transfers transfers, CheckpointInterval interval, RunClock clock) {
+        this.versions = versions;
+        this.transfers = transfers;
+        this.interval = interval;
+        this.clock = clock;
+    }
+
+    void setLineageFull(boolean full) {
+        lineageFull = full;
+    }
+
+    /** Comes before the next writer can change the outputs in place. */
+    void onWritten(List<Version> outputs, long elapsedNanos) {
+        for (Version output : outputs) {
+            if (output.lineage != null && output.store == Progress.NONE) {
+                output.unsavedSinceNanos = clock.nowNanos() - elapsedNanos;
+                for (Version input : output.lineage.inputs) {
+                    output.unsavedSinceNanos = Math.min(output.unsavedSinceNanos, input.unsavedSinceNanos);
+                }
+                unsaved.add(output);
+            }
+        }
+        storeThoseDue(outputs);
+    }
+
+    void onUnused(Version version) {
+        unsaved.remove(version);
+    }
+
+    void sweep() {
+        if (!unsaved.isEmpty() && clock.nowNanos() - sweptAtNanos >= SWEEP_NANOS) {
+            sweptAtNanos = clock.nowNanos();
+            storeThoseDue(List.copyOf(unsaved));
+        }
+    }
+
+    void store(Version version) {
+        if (version.store == Progress.NONE) {
+            version.store = Progress.ASKED;
+            version.storeAskedAtNanos = clock.nowNanos();
+            version.unsavedSinceNanos = Version.SAVED;
+            version.heirs++;
+            underWay++;
+            unsaved.remove(version);
+        }
+        transfers.advance(version);
+    }
+
+    void onStored(Version version) {
+        boolean asked = version.store != Progress.NONE;
+        version.store = Progress.DONE;
+        version.onHost = true;
+        version.unsavedSinceNanos = Version.SAVED;
+        unsaved.remove(version);
+        versions.cutLineage(version);
+        if (asked) {
+            interval.onCheckpoint(version.bytes, clock.nowNanos() - version.storeAskedAtNanos);
+            underWay--;
+            versions.releaseHeir(version);
+        }
+    }
+
+    /** A version is not rebuilt just to be stored: the next one that is written is due instead. */
+    void giveUpIfLost(Version version) {
+        boolean hopeless = version.spoiledBy != null || (version.isLost() && !version.awaitedOnHost);
+        if (version.store == Progress.ASKED && hopeless) {
+            version.store = Progress.NONE;
+            version.unsavedSinceNanos = 0;
+            underWay--;
+            versions.releaseHeir(version);
+        }
+    }
+
+    /** One batch at a time, so that a slow disk cannot fill the host's memory. */
+    private void storeThoseDue(List<Version> candidates) {
+        if (underWay > 0) {
+            return;
+        }
+        for (Version version : candidates) {
+            if (version.users == 0 || version.spoiledBy != null) {
+                unsaved.remove(version);
+            } else if (unsaved.contains(version) && !version.isLost() && isDue(version)) {
+                store(version);
+            }
+        }
+    }
+
+    private boolean isDue(Version version) {
+        return lineageFull || clock.nowNanos() - version.unsavedSinceNanos >= interval.nanosFor(version.bytes);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.offload.internal.recovery;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out what users ask of the pool, and answers each order when it is done. */
+final class Orders {
+    private record Open(BooleanSupplier isDue, Runnable next) {}
+
+    private static final class Refusal extends Exception {
+        Refusal(String reason) {
+            super(reason, null, false, false);
+        }
+    }
+
+    private final List<Open> open = new ArrayList<>();
+    private final RankPool pool;
+    private final Residents residents;
+    private final Departures departures;
+    private final Consumer<Effect> effects;
+
+    Orders(RankPool pool, Residents residents, Departures departures, Consumer<Effect> effects) {
+        this.pool = pool;
+        this.residents = residents;
+        this.departures = departures;
+        this.effects = effects;
+    }
+
+    void take(long id, Order order) {
+        try {
+            if (order instanceof Order.Migrate migrate) {
+                migrate(id, rankNumbered(migrate.fromRank()), rankNumbered(migrate.toRank()));
+            } else if (order instanceof Order.MigrateToNode migrate) {
+                migrate(id, rankNumbered(migrate.fromRank()), nodeNamed(migrate.node()));
+            } else if (order instanceof Order.Drain drain) {
+                drain(id, nodeNamed(drain.node()));
+            } else {
+                resize(id, (Order.Resize) order);
+            }
+        } catch (Refusal refusal) {
+            answer(id, refusal.getMessage());
+        }
+    }
+
+    void advance() {
+        for (int i = 0; i < open.size(); ) {
+            if (open.get(i).isDue().getAsBoolean()) {
+                open.remove(i).next().run();
+            } else {
+                i++;
+            }
+        }
+    }
+
+    private void answer(long id, @Nullable String problem) {
+        effects.accept(new Effect.Answer(id, problem));
+    }
+
+    private void migrate(long id, Rank from, Rank to) throws Refusal {
+        if (from == to) {
+            throw new Refusal("rank " + from.id.number() + " cannot migrate to itself");
+        }
+        for (Rank rank : List.of(from, to)) {
+            if (rank.emptying) {
+                throw new Refusal("rank " + rank.id.number() + " is being migrated already");
+            }
+        }
+        if (to.state == Rank.State.STARTING) {
+            Order again = new Order.Migrate(from.id.number(), to.id.number());
+            open.add(new Open(() -> to.state != Rank.State.STARTING, () -> take(id, again)));
+            return;
+        }
+        effects.accept(new Effect.Move(from.id, to.id));
+        residents.empty(from, to);
+        open.add(new Open(() -> isEmpty(from) && to.holdings.arriving.isEmpty(), () -> {
+            from.emptying = from.leaving;
+            from.heir = null;
+            answer(id, null);
+        }));
+    }
+
+    private void migrate(long id, Rank from, Node node) throws Refusal {
+        if (from.node == node || node.setAside) {
+            throw new Refusal(
+                    node.setAside
+                            ? "node " + node.name + " is out of use"
+                            : "rank " + from.id.number() + " is on " + node.name + " already");
+        }
+        Optional<Rank> there = node.ranks.stream()
+                .filter(rank -> rank.isInPool() && !rank.emptying)
+                .min(Comparator.comparingLong(rank -> rank.holdings.bytes()));
+        if (there.isPresent()) {
+            migrate(id, from, there.get());
+            return;
+        }
+        Rank successor = pool.relocate(from, node);
+        open.add(new Open(
+                () -> from.state == Rank.State.ENDED
+                        && successor.state != Rank.State.STARTING
+                        && successor.holdings.arriving.isEmpty(),
+                () -> answer(id, null)));
+    }
+
+    private void drain(long id, Node node) throws Refusal {
+        if (!pool.drain(node)) {
+            throw new Refusal("node " + node.name + " is the last one in use");
+        }
+        open.add(new Open(
+                () -> node.ranks.isEmpty()
+                        && !pool.isStarting()
+                        && pool.members().stream().allMatch(rank -> rank.holdings.arriving.isEmpty()),
+                () -> answer(id, null)));
+    }
+
+    private void resize(long id, Order.Resize order) throws Refusal {
+        if (order.ranks() > pool.slots()) {
+            throw new Refusal(
+                    "the run's nodes have " + pool.slots() + " slots, too few for " + order.ranks() + " ranks");
+        }
+        pool.resize(order.ranks());
+        open.add(new Open(() -> !pool.isStarting() && (!order.awaitLeavers() || departures.areOver()), () -> {
+            int size = pool.members().size();
+            answer(id, size < pool.wanted() ? "only " + size + " ranks could be started" : null);
+        }));
+    }
+
+    /** A task that is running may yet leave a version there. */
+    private static boolean isEmpty(Rank rank) {
+        return rank.state == Rank.State.ENDED
+                || (rank.holdings.isEmpty()
+                        && rank.held.stream()
+                                .allMatch(attempt -> attempt.task.needs.uses().isEmpty()));
+    }
+
+    private Rank rankNumbered(int number) throws Refusal {
+        List<Rank> ranks = pool.members();
+        return ranks.stream()
+                .filter(rank -> rank.id.number() == number)
+                .findFirst()
+                .orElseThrow(() -> new Refusal("there is no rank " + number + ". The ranks are "
+                        + ranks.stream().map(rank -> rank.id.number()).toList()));
+    }
+
+    private Node nodeNamed(String name) throws Refusal {
+        return pool.nodes().stream()
+                .filter(node -> node.name.equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> new Refusal("there is no node " + name + ". The nodes are "
+                        + pool.nodes().stream().map(node -> node.name).toList()));
+    }
+}

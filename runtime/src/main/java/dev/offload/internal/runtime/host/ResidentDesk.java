@@ -1,0 +1,236 @@
+package dev.offload.internal.runtime.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.Event.OfVersion.What;
+import dev.offload.internal.recovery.Grant;
+import dev.offload.internal.recovery.Grant.Source;
+import dev.offload.internal.recovery.Use;
+import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.runtime.wire.Errand;
+import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.internal.runtime.wire.Thrown;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
+import dev.offload.spi.ResidentArgument.View;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The dispatcher's part for resident data: it has the bytes and the calls that the coordinator knows by number. */
+final class ResidentDesk {
+    private static final long MOST_LINEAGE_BYTES = 256 << 20;
+
+    private final Dispatcher dispatcher;
+    private final RankPort ranks;
+    private final Shelf shelf;
+    private final Recipes recipes;
+    private final Path mappedFolder;
+    private final long rankBudgetBytes;
+    private final boolean checkReads;
+
+    ResidentDesk(Dispatcher dispatcher, RankPort ranks, ResidentParts parts) {
+        this.dispatcher = dispatcher;
+        this.ranks = ranks;
+        shelf = parts.shelf();
+        mappedFolder = parts.mappedFolder();
+        Settings settings = parts.settings();
+        rankBudgetBytes = settings.has(Setting.RESIDENT_MEMORY) ? settings.bytes(Setting.RESIDENT_MEMORY) : -1;
+        checkReads = settings.isOn(Setting.CHECK_READS);
+        recipes = new Recipes(Math.min(MOST_LINEAGE_BYTES, Runtime.getRuntime().maxMemory() / 16), this::tellNext);
+    }
+
+    void create(ResidentVersion first, Payload value) {
+        shelf.put(shelf.add(first), value);
+        dispatcher.on(new Event.Created(first.id, value.length()));
+        shed();
+    }
+
+    void restore(ResidentVersion version, long bytes) {
+        shelf.add(version);
+        dispatcher.on(new Event.Created(version.id, bytes));
+        onStored(version);
+    }
+
+    /** {@code stored} are the outputs of which an earlier start left checkpoints. */
+    void onCalled(Call call, Arguments arguments, List<ResidentVersion> stored) {
+        List<ResidentVersion> outputs = arguments.outputs();
+        boolean finished = call.outcome instanceof Outcome.Value;
+        if (!outputs.isEmpty()) {
+            outputs.forEach(shelf::add);
+            recipes.add(call, arguments);
+            dispatcher.on(new Event.Derived(call.id, arguments.uses(), finished));
+            stored.forEach(this::onStored);
+        }
+        if (finished) {
+            onEnded(call, arguments);
+        } else if (call.dormant) {
+            arguments.residents().forEach(use -> tell(use.from, What.PINNED));
+        } else if (call.outcome == null) {
+            dispatcher.submit(call);
+        }
+        arguments.residents().stream().filter(use -> use.writes).forEach(use -> tell(use.from, What.RELEASED));
+    }
+
+    void onEnded(Call call, Arguments arguments) {
+        if (call.outcome instanceof Outcome.Value) {
+            arguments.outputs().forEach(output -> output.previous = null);
+            recipes.onFinished(call);
+        } else if (call.isRebuild()) {
+            Thrown reason = Failures.ofRebuild(requireNonNull(call.outcome));
+            arguments.outputs().forEach(output -> tellNext(new Event.Spoiled(output.id, reason)));
+        }
+    }
+
+    void deliver(ResidentVersion version, CompletableFuture<Payload> value) {
+        Shelf.Item item = shelf.get(version.id);
+        item.awaitingValue.add(value);
+        ask(item, What.WANTED);
+    }
+
+    void store(ResidentVersion version, CompletableFuture<Payload> stored) {
+        Shelf.Item item = shelf.get(version.id);
+        if (item.stored) {
+            stored.complete(Payload.EMPTY);
+        } else {
+            item.awaitingStore.add(stored);
+            ask(item, What.TO_STORE);
+        }
+    }
+
+    /** The plan of an attempt, and then the versions that travel with it. */
+    List<Payload> partsFor(Call call, Arguments arguments, Grant grant) {
+        List<Payload> parts = new ArrayList<>(List.of(Payload.EMPTY));
+        List<TaskPlan.Item> items = new ArrayList<>();
+        for (int i = 0; i < grant.sources().size(); i++) {
+            ResidentUse use = arguments.residents().get(i);
+            Source source = grant.sources().get(i);
+            long bytes = source == Source.NONE && use.from.array != null ? use.from.array.bytes() : 0;
+            if (source == Source.HOST) {
+                Payload value = shelf.valueOf(shelf.get(use.from.id));
+                parts.add(value);
+                bytes = value.length();
+            }
+            String file = use.view == View.MAPPED ? mappedFile(use.from.id).toString() : "";
+            items.add(new TaskPlan.Item(
+                    use.from.id, use.forCoordinator().to(), source, use.view, bytes, use.from.array, file));
+        }
+        parts.set(0, new TaskPlan(call.options.devices(), grant.slot(), rankBudgetBytes, checkReads, items).pack());
+        return parts;
+    }
+
+    void carryOut(Effect.OnResidents effect) {
+        if (effect instanceof Effect.Free free) {
+            // Its checkpoint may go only once the journal has what replaces it.
+            shelf.unload(shelf.get(free.version()));
+            dispatcher.afterCommit(() -> shelf.free(free.version()));
+        } else if (effect instanceof Effect.Forget forget) {
+            recipes.forget(forget.task());
+        } else if (effect instanceof Effect.Drop drop) {
+            dispatcher.afterCommit(() -> ranks.sendErrand(drop.rank(), Errand.DROP, drop.version(), List.of()));
+        } else if (effect instanceof Effect.Fetch fetch) {
+            dispatcher.afterCommit(() -> ranks.signal(fetch.rank(), Signal.FETCH, fetch.version(), 0));
+        } else if (effect instanceof Effect.Install install) {
+            install(shelf.get(install.version()), install);
+        } else if (effect instanceof Effect.Shelve shelve) {
+            shelve(shelf.get(shelve.version()), (Shelf.Sent) shelve.value());
+        } else if (effect instanceof Effect.Unshelve unshelve) {
+            shelf.unload(shelf.get(unshelve.version()));
+        } else if (effect instanceof Effect.Store store) {
+            store(shelf.get(store.version()));
+        } else if (effect instanceof Effect.Map map) {
+            map(shelf.get(map.version()));
+        } else if (effect instanceof Effect.Deliver deliver) {
+            Shelf.Item item = shelf.get(deliver.version());
+            complete(item.awaitingValue, shelf.valueOf(item));
+        } else if (effect instanceof Effect.Spoil spoil) {
+            Shelf.Item item = shelf.get(spoil.version());
+            item.spoiledBy = (Thrown) spoil.reason();
+            refuseWaiters(item, item.spoiledBy);
+        } else {
+            long task = ((Effect.Rebuild) effect).task();
+            dispatcher.next(() -> recipes.rebuildOf(task).ifPresent(dispatcher::submit));
+        }
+    }
+
+    private void ask(Shelf.Item item, What what) {
+        if (item.spoiledBy != null) {
+            refuseWaiters(item, item.spoiledBy);
+        } else {
+            tell(item.version, what);
+        }
+    }
+
+    private void install(Shelf.Item item, Effect.Install install) {
+        Payload value = shelf.valueOf(item);
+        TaskPlan.Item planned = new TaskPlan.Item(
+                install.version(), Use.NOTHING, Source.HOST, View.VALUE, value.length(), item.version.array, "");
+        Payload plan = new TaskPlan(item.devices, install.slot(), rankBudgetBytes, false, List.of(planned)).pack();
+        dispatcher.afterCommit(() -> ranks.sendErrand(install.rank(), Errand.INSTALL, 0, List.of(plan, value)));
+    }
+
+    private void shelve(Shelf.Item item, Shelf.Sent sent) {
+        item.devices = sent.devices();
+        shelf.put(item, sent.value());
+        dispatcher.next(this::shed);
+    }
+
+    private void store(Shelf.Item item) {
+        Payload value = shelf.valueOf(item);
+        dispatcher.afterCommit(() -> shelf.snapshots.store(item.version.fileName(), value, same -> {
+            dispatcher.journal(new Entry.ResidentStored(item.version.id, value.length()));
+            onStored(item.version);
+        }));
+    }
+
+    private void map(Shelf.Item item) {
+        item.mapped = mappedFile(item.version.id);
+        ArrayType array = requireNonNull(item.version.array);
+        shelf.snapshots.writeForMapping(
+                item.mapped, shelf.valueOf(item), array, same -> tell(item.version, What.MAPPED));
+    }
+
+    private void onStored(ResidentVersion version) {
+        Shelf.Item item = shelf.get(version.id);
+        shelf.markStored(item);
+        complete(item.awaitingStore, Payload.EMPTY);
+        tell(version, What.STORED);
+        shed();
+    }
+
+    private void shed() {
+        shelf.shed().forEach(version -> dispatcher.on(new Event.OfVersion(version, What.TO_STORE)));
+    }
+
+    private Path mappedFile(long version) {
+        return mappedFolder.resolve("version" + version);
+    }
+
+    private void tell(ResidentVersion version, What what) {
+        dispatcher.on(new Event.OfVersion(version.id, what));
+    }
+
+    private void tellNext(Event event) {
+        dispatcher.next(() -> dispatcher.on(event));
+    }
+
+    private static void complete(List<CompletableFuture<Payload>> waiters, Payload value) {
+        waiters.forEach(waiter -> waiter.complete(value));
+        waiters.clear();
+    }
+
+    private static void refuseWaiters(Shelf.Item item, Thrown reason) {
+        for (List<CompletableFuture<Payload>> waiters : List.of(item.awaitingValue, item.awaitingStore)) {
+            waiters.forEach(
+                    waiter -> waiter.completeExceptionally(new OffloadException("the resident " + reason.what())));
+            waiters.clear();
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.journal.Key;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** One value of a resident, as the host names it. */
+final class ResidentVersion {
+    /** A method has at most 255 parameters. */
+    private static final int OUTPUTS_A_TASK = 256;
+
+    /** Made from its writer's id. Negative if it has no writer. */
+    final long id;
+    /** The same in every start of the host. */
+    final Key key;
+
+    final @Nullable ArrayType array;
+    final @Nullable Call writer;
+    /** What the resident goes back to if the writer fails. Dropped once it has not, or all versions would be kept. */
+    volatile @Nullable ResidentVersion previous;
+
+    ResidentVersion(long id, Key key, @Nullable ArrayType array, @Nullable Call writer) {
+        this.id = id;
+        this.key = key;
+        this.array = array;
+        this.writer = writer;
+    }
+
+    ResidentVersion next(Call writer, int index) {
+        ResidentVersion next =
+                new ResidentVersion(writer.id * OUTPUTS_A_TASK + index, Keys.ofOutput(writer, index), array, writer);
+        next.previous = this;
+        return next;
+    }
+
+    /** Names its checkpoint. */
+    String fileName() {
+        return HexFormat.of().toHexDigits(key.high()) + HexFormat.of().toHexDigits(key.low());
+    }
+
+    /** Whether its writer failed, and the program knows. */
+    boolean isGivenUp() {
+        Outcome outcome = writer == null ? null : writer.published.getNow(null);
+        return outcome instanceof Outcome.Cancelled || (outcome instanceof Outcome.Failed failed && failed.seen);
+    }
+}

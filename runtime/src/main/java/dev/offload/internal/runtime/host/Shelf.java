@@ -1,0 +1,134 @@
+package dev.offload.internal.runtime.host;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.DeviceBits;
+import dev.offload.internal.runtime.wire.Thrown;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The host's copies of versions. Past a budget, the oldest leave the heap, and are read back from their checkpoints. */
+final class Shelf {
+    /**
+     * A version as a rank sent it.
+     *
+     * @param devices where it lay, as {@link DeviceBits}
+     */
+    record Sent(Payload value, int devices) {}
+
+    /** What the host knows of one version. */
+    static final class Item {
+        final ResidentVersion version;
+        final List<CompletableFuture<Payload>> awaitingValue = new ArrayList<>(0);
+        final List<CompletableFuture<Payload>> awaitingStore = new ArrayList<>(0);
+        int devices;
+        boolean stored;
+
+        @Nullable
+        Path mapped;
+
+        @Nullable
+        Thrown spoiledBy;
+
+        private @Nullable Payload value;
+        private boolean spilling;
+
+        Item(ResidentVersion version) {
+            this.version = version;
+        }
+    }
+
+    final SnapshotKeeper snapshots;
+
+    private final Map<Long, Item> items = new HashMap<>();
+    private final Set<Item> onHeap = new LinkedHashSet<>();
+    private final long budgetBytes;
+    private long heapBytes;
+    private volatile boolean full;
+
+    Shelf(SnapshotKeeper snapshots, long budgetBytes) {
+        this.snapshots = snapshots;
+        this.budgetBytes = budgetBytes;
+    }
+
+    /** For any thread. */
+    boolean isFull() {
+        return full;
+    }
+
+    Item add(ResidentVersion version) {
+        Item item = new Item(version);
+        items.put(version.id, item);
+        return item;
+    }
+
+    Item get(long version) {
+        return requireNonNull(items.get(version));
+    }
+
+    void put(Item item, Payload value) {
+        unload(item);
+        item.value = value;
+        onHeap.add(item);
+        heapBytes += value.length();
+    }
+
+    Payload valueOf(Item item) {
+        return item.value != null ? item.value : snapshots.load(item.version.fileName());
+    }
+
+    void unload(Item item) {
+        if (item.value != null) {
+            heapBytes -= item.value.length();
+            item.value = null;
+            item.spilling = false;
+            onHeap.remove(item);
+        }
+    }
+
+    void markStored(Item item) {
+        if (!item.stored) {
+            item.stored = true;
+            snapshots.claim(item.version.fileName());
+        }
+    }
+
+    void free(long version) {
+        Item item = requireNonNull(items.remove(version));
+        unload(item);
+        if (item.stored) {
+            snapshots.release(item.version.fileName());
+        }
+        if (item.mapped != null) {
+            snapshots.deleteMapped(item.mapped);
+        }
+    }
+
+    /** Unloads what is stored, and returns the versions that must be stored to get under the budget. */
+    List<Long> shed() {
+        List<Long> toStore = new ArrayList<>();
+        long excess = heapBytes - budgetBytes;
+        for (Item item : excess > 0 ? List.copyOf(onHeap) : List.<Item>of()) {
+            if (excess <= 0) {
+                break;
+            }
+            excess -= requireNonNull(item.value).length();
+            if (item.stored) {
+                unload(item);
+            } else if (!item.spilling) {
+                item.spilling = true;
+                toStore.add(item.version.id);
+            }
+        }
+        full = heapBytes > budgetBytes;
+        return toStore;
+    }
+}

@@ -1,0 +1,159 @@
+package dev.offload.internal.runtime.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.devices.DeviceBuffer;
+import dev.offload.internal.devices.RankDevice;
+import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.DeviceBits;
+import dev.offload.internal.runtime.wire.Report;
+import dev.offload.internal.runtime.wire.Thrown;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's copy of a version: on the heap, in device memory, or both. Device memory needs the store's lock. */
+final class Copy {
+    private static final int PIECE_BYTES = 64 * 1024;
+
+    /** For an object that has been changed in place, its size when it last travelled. */
+    long bytes;
+    /** Whether the host has it too, so that an eviction need not send it. */
+    volatile boolean onHost;
+    /** A task is using it. */
+    boolean pinned;
+
+    private volatile @Nullable Object value;
+    private @Nullable DeviceBuffer buffer;
+    private @Nullable RankDevice device;
+
+    private Copy(long bytes) {
+        this.bytes = bytes;
+    }
+
+    static Copy ofValue(Object value, long bytes) {
+        Copy copy = new Copy(bytes);
+        copy.value = value;
+        return copy;
+    }
+
+    /** On the device, if one is given. */
+    static Copy ofZeros(ArrayType array, @Nullable RankDevice device) {
+        return device == null
+                ? ofValue(array.zeros(), array.bytes())
+                : ofBuffer(device.allocate(array.type(), array.length()), device);
+    }
+
+    /** Goes from the ring to pinned buffers, so that the copy to the device overlaps the transfer. */
+    static Copy receive(TaskStream part, ArrayType array, RankDevice device) {
+        Copy copy = ofZeros(array, device);
+        try {
+            part.readFully(ByteBuffer.allocate(array.prefix().length));
+            requireNonNull(copy.buffer).fill(part::readFully);
+            return copy;
+        } catch (RuntimeException e) {
+            copy.leaveDevice();
+            throw e;
+        }
+    }
+
+    private static Copy ofBuffer(DeviceBuffer buffer, RankDevice device) {
+        Copy copy = new Copy(buffer.bytes());
+        copy.buffer = buffer;
+        copy.device = device;
+        return copy;
+    }
+
+    @Nullable
+    Object heapValue() {
+        return value;
+    }
+
+    boolean isOn(RankDevice wanted) {
+        return wanted.equals(device);
+    }
+
+    Object toHeap() {
+        Object onHeap = value != null ? value : requireNonNull(buffer).read();
+        value = onHeap;
+        return onHeap;
+    }
+
+    DeviceBuffer toDevice(RankDevice wanted) {
+        if (!isOn(wanted)) {
+            Object array = toHeap();
+            ArrayType type = requireNonNull(ArrayType.of(array));
+            leaveDevice();
+            buffer = wanted.allocate(type.type(), type.length());
+            device = wanted;
+            buffer.write(array);
+        }
+        value = null;
+        return requireNonNull(buffer);
+    }
+
+    /** What a task left, without moving it. */
+    Object contents() {
+        Object onHeap = value;
+        return onHeap != null ? onHeap : requireNonNull(buffer).read();
+    }
+
+    /** On the device, if one is given. */
+    Copy duplicate(Codec codec, @Nullable RankDevice wanted) {
+        if (wanted != null) {
+            return ofBuffer(toDevice(wanted).copy(), wanted);
+        }
+        Object original = toHeap();
+        ArrayType array = ArrayType.of(original);
+        if (array != null) {
+            return ofValue(array.copyOf(original), bytes);
+        }
+        Payload encoded = codec.encode(original);
+        return ofValue(requireNonNull(codec.decode(encoded)), encoded.length());
+    }
+
+    void leaveDevice() {
+        if (buffer != null) {
+            buffer.close();
+        }
+        buffer = null;
+        device = null;
+    }
+
+    void send(Report kind, long version, Reporter reporter, Codec codec) {
+        Object onHeap = value;
+        if (onHeap != null) {
+            send(kind, version, onHeap, reporter, codec);
+            return;
+        }
+        DeviceBuffer source = requireNonNull(buffer);
+        ArrayType array = ArrayType.of(source.arrayType(), source.length());
+        int where = DeviceBits.of(requireNonNull(device).kind());
+        reporter.tellArray(kind, version, where, array, () -> source.drain(reporter::write));
+    }
+
+    /** Needs no lock. */
+    static void send(Report kind, long version, Object value, Reporter reporter, Codec codec) {
+        ArrayType array = ArrayType.of(value);
+        if (array != null) {
+            byte[] piece = new byte[(int) Math.min(PIECE_BYTES, Math.max(Long.BYTES, array.bytes()))];
+            reporter.tellArray(kind, version, 0, array, () -> array.streamElements(value, piece, reporter::writePiece));
+            return;
+        }
+        Payload encoded;
+        try {
+            encoded = codec.encode(value);
+        } catch (CodecException e) {
+            reporter.tell(
+                    Report.UNSENDABLE,
+                    version,
+                    0,
+                    Thrown.of("cannot leave its rank: " + e.getMessage(), e).pack());
+            reporter.tell(Report.EVICTED, version, 0, Payload.EMPTY);
+            return;
+        }
+        reporter.tell(kind, version, 0, encoded);
+    }
+}

@@ -1,0 +1,69 @@
+package dev.offload.internal.runtime.rank;
+
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.wire.Report;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+
+/** Sends versions to the host on a thread of its own, so that nobody has to wait for the task that the rank is running. */
+final class Courier {
+    private final Queue<Long> asked = new ConcurrentLinkedQueue<>();
+    private final RankResidents residents;
+    private final Reporter reporter;
+    private final RankControl control;
+    private final ClassLoader loader;
+    private boolean started;
+
+    Courier(RankResidents residents, Reporter reporter, RankControl control, ClassLoader loader) {
+        this.residents = residents;
+        this.reporter = reporter;
+        this.control = control;
+        this.loader = loader;
+    }
+
+    /** For the lifeline's thread. */
+    void onFetch(long version) {
+        asked.add(version);
+        if (!started) {
+            started = true;
+            Thread thread = Daemons.create("offload-rank-courier", this::run);
+            control.alsoWake(thread);
+            thread.start();
+        }
+    }
+
+    private void run() {
+        Codec codec = new Codec(loader);
+        try {
+            while (true) {
+                control.parkUntil(() -> !asked.isEmpty());
+                send(asked.remove(), codec);
+            }
+        } catch (RankStopped stopped) {
+            // So has the task's thread.
+        } catch (RuntimeException | Error e) {
+            control.crash(e);
+        }
+    }
+
+    private void send(long version, Codec codec) {
+        Copy seen = residents.find(version);
+        Object onHeap = seen == null ? null : seen.heapValue();
+        if (seen != null && onHeap != null) {
+            Copy.send(Report.SENT, version, onHeap, reporter, codec);
+            seen.onHost = true;
+            return;
+        }
+        residents.locked(() -> {
+            Copy copy = residents.find(version);
+            if (copy == null) {
+                reporter.tell(Report.EVICTED, version, 0, Payload.EMPTY);
+            } else {
+                copy.send(Report.SENT, version, reporter, codec);
+                copy.onHost = true;
+            }
+        });
+    }
+}

@@ -1,0 +1,278 @@
+package dev.offload.internal.runtime.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.offload.device.DeviceException;
+import dev.offload.internal.devices.DeviceSession;
+import dev.offload.internal.devices.RankDevice;
+import dev.offload.internal.recovery.Grant.Source;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.codec.SpareChunks;
+import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.spi.ResidentArgument.View;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The device and the residents that one attempt has. What it writes becomes a version only if it succeeds. */
+final class Loan {
+    private final TaskPlan plan;
+    private final RankResidents residents;
+    private final Codec codec;
+    /** What the task works on, for each item; null for a mapped one. */
+    private final @Nullable Copy[] copies;
+
+    private final long[] fingerprints;
+    private final List<Copy> pinned = new ArrayList<>();
+    private @Nullable RankDevice device;
+    private @Nullable DeviceSession session;
+    private boolean holdsLock;
+    private boolean fingerprinted;
+
+    Loan(TaskPlan plan, RankResidents residents, Codec codec) {
+        this.plan = plan;
+        this.residents = residents;
+        this.codec = codec;
+        copies = new Copy[plan.items().size()];
+        fingerprints = new long[copies.length];
+    }
+
+    /** @throws Declined if the rank has no such device, or has evicted what the host thought that it had */
+    void open(TaskStream tasks) {
+        lock();
+        if (plan.devices() != 0) {
+            device = residents.devices.find(plan.devices(), plan.slot());
+            if (device == null) {
+                throw new Declined();
+            }
+            session = device.begin();
+        }
+        residents.makeRoom(plan, pinThoseHere());
+        for (int i = 0; i < copies.length; i++) {
+            take(i, tasks);
+        }
+    }
+
+    @Nullable
+    DeviceSession session() {
+        return session;
+    }
+
+    Object argument(int index) throws IOException {
+        TaskPlan.Item item = plan.items().get(index);
+        Copy copy = copies[index];
+        if (copy == null) {
+            return MappedViews.of(residents.map(item.file()), requireNonNull(item.array()));
+        }
+        RankDevice target = deviceFor(item);
+        if (target != null) {
+            return requireNonNull(session).lend(copy.toDevice(target));
+        }
+        Object value = copy.toHeap();
+        if (item.writes()) {
+            copy.leaveDevice();
+        }
+        return value;
+    }
+
+    /** Comes just before the task's code. */
+    void begin() {
+        if (plan.checkReads()) {
+            forEachRead(i -> fingerprints[i] = fingerprintOf(i));
+            fingerprinted = true;
+        }
+        if (session == null) {
+            unlock();
+        }
+    }
+
+    boolean writes() {
+        return plan.items().stream().anyMatch(TaskPlan.Item::writes);
+    }
+
+    /** A save is of no use without what the task has written so far. */
+    Payload encodeSave(Object progress) {
+        List<Object> values = new ArrayList<>(List.of(progress));
+        if (session != null) {
+            session.synchronize();
+        }
+        forEachWritten(i -> values.add(requireNonNull(copies[i]).contents()));
+        return codec.encodeAll(values.toArray());
+    }
+
+    /** Puts the written values back as they were at a save, and returns its progress. */
+    Object restoreSave(InputStream save) {
+        Iterator<@Nullable Object> values = Arrays.asList(codec.decodeAll(save)).iterator();
+        Object progress = requireNonNull(values.next());
+        forEachWritten(i -> {
+            Copy stale = requireNonNull(copies[i]);
+            stale.leaveDevice();
+            copies[i] = Copy.ofValue(requireNonNull(values.next()), stale.bytes);
+        });
+        return progress;
+    }
+
+    /** Throws what went wrong on the device after the task's last look, or if it changed what it was only to read. */
+    void endTask() {
+        lock();
+        if (session != null) {
+            session.end();
+        }
+        if (discardChangedReads()) {
+            throw new IllegalStateException("the task changed a resident that it takes as @In. Mark it @InOut.");
+        }
+    }
+
+    void commit() {
+        forEachWritten(i -> {
+            Copy written = requireNonNull(copies[i]);
+            copies[i] = null;
+            written.onHost = false;
+            pin(written);
+            residents.gain(plan.items().get(i).to(), written);
+        });
+    }
+
+    /** Returns whether the device is ruined. */
+    boolean close() {
+        lock();
+        try {
+            boolean broken = endSessionQuietly();
+            forEachWritten(i -> Optional.ofNullable(copies[i]).ifPresent(Copy::leaveDevice));
+            if (!broken) {
+                discardChangedReads();
+                plan.items().forEach(item -> residents.recount(item.from()));
+                residents.makeRoom(plan, 0);
+            }
+            return broken;
+        } finally {
+            pinned.forEach(copy -> copy.pinned = false);
+            unlock();
+        }
+    }
+
+    /** Returns how many bytes the others will take on the heap. */
+    private long pinThoseHere() {
+        long coming = 0;
+        for (TaskPlan.Item item : plan.items()) {
+            boolean here = item.source() == Source.RANK || item.source() == Source.RANK_IN_PLACE;
+            Copy copy = here ? residents.find(item.from()) : null;
+            if (copy != null) {
+                pin(copy);
+            } else if (here) {
+                residents.giveUp(item.from());
+                throw new Declined();
+            } else if (item.view() == View.VALUE) {
+                coming += item.bytes();
+            }
+        }
+        return coming;
+    }
+
+    private void take(int index, TaskStream tasks) {
+        TaskPlan.Item item = plan.items().get(index);
+        RankDevice target = deviceFor(item);
+        Copy copy = switch (item.source()) {
+            case NONE -> item.writes() ? Copy.ofZeros(requireNonNull(item.array()), target) : null;
+            case HOST -> residents.receive(item, tasks, target);
+            case RANK -> {
+                Copy here = requireNonNull(residents.find(item.from()));
+                yield item.writes() ? here.duplicate(codec, target) : here;
+            }
+            case RANK_IN_PLACE -> {
+                // The move may fail for lack of memory, which must not cost the version.
+                if (target != null) {
+                    requireNonNull(residents.find(item.from())).toDevice(target);
+                }
+                yield residents.giveUp(item.from());
+            }
+        };
+        copies[index] = copy;
+        if (copy != null && item.source() == Source.HOST && !item.writes()) {
+            pin(copy);
+            residents.gain(item.from(), copy);
+        }
+    }
+
+    private boolean discardChangedReads() {
+        List<Integer> changed = new ArrayList<>();
+        if (fingerprinted) {
+            fingerprinted = false;
+            forEachRead(i -> {
+                if (fingerprints[i] != fingerprintOf(i)) {
+                    changed.add(i);
+                }
+            });
+        }
+        changed.forEach(i ->
+                requireNonNull(residents.giveUp(plan.items().get(i).from())).leaveDevice());
+        return !changed.isEmpty();
+    }
+
+    private long fingerprintOf(int index) {
+        HashStream64 hash = Hashing.xxh3_64().hashStream();
+        Payload encoded = codec.encode(requireNonNull(copies[index]).contents());
+        encoded.chunks().forEach(hash::putBytes);
+        SpareChunks.recycle(encoded);
+        return hash.getAsLong();
+    }
+
+    private boolean endSessionQuietly() {
+        if (session == null) {
+            return false;
+        }
+        try {
+            session.end();
+        } catch (DeviceException e) {
+            // The attempt has failed already, and its own exception says more.
+        }
+        return session.isBroken();
+    }
+
+    private @Nullable RankDevice deviceFor(TaskPlan.Item item) {
+        return item.view() == View.DEVICE ? device : null;
+    }
+
+    private void forEachRead(IntConsumer action) {
+        for (int i = 0; i < copies.length; i++) {
+            if (!plan.items().get(i).writes() && copies[i] != null) {
+                action.accept(i);
+            }
+        }
+    }
+
+    private void forEachWritten(IntConsumer action) {
+        for (int i = 0; i < copies.length; i++) {
+            if (plan.items().get(i).writes()) {
+                action.accept(i);
+            }
+        }
+    }
+
+    private void pin(Copy copy) {
+        copy.pinned = true;
+        pinned.add(copy);
+    }
+
+    @SuppressWarnings("LockNotBeforeTry") // The loan holds it across calls, and close() always comes.
+    private void lock() {
+        if (!holdsLock) {
+            residents.lock.lock();
+            holdsLock = true;
+        }
+    }
+
+    private void unlock() {
+        holdsLock = false;
+        residents.lock.unlock();
+    }
+}

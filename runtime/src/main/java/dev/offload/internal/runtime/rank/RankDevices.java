@@ -1,0 +1,76 @@
+package dev.offload.internal.runtime.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.DeviceKind;
+import dev.offload.internal.devices.Devices;
+import dev.offload.internal.devices.NoDeviceException;
+import dev.offload.internal.devices.RankDevice;
+import dev.offload.internal.runtime.wire.DeviceBits;
+import dev.offload.internal.runtime.wire.Report;
+import dev.offload.internal.runtime.wire.Texts;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's device of each kind. It is opened by the first task that needs it, so other runs load no driver. */
+final class RankDevices {
+    private static final AtomicBoolean WARNED = new AtomicBoolean();
+
+    private final Map<DeviceKind, RankDevice> open = new EnumMap<>(DeviceKind.class);
+    private final Map<DeviceKind, String> lacks = new EnumMap<>(DeviceKind.class);
+    private final Reporter reporter;
+    private final Predicate<RankDevice> evictOneFrom;
+
+    RankDevices(Reporter reporter, Predicate<RankDevice> evictOneFrom) {
+        this.reporter = reporter;
+        this.evictOneFrom = evictOneFrom;
+    }
+
+    /** Null if the node has none of these kinds, which the host is then told. */
+    @Nullable
+    RankDevice find(int devices, int slot) {
+        List<DeviceKind> kinds = new ArrayList<>(DeviceBits.KINDS);
+        kinds.removeIf(kind -> (DeviceBits.of(kind) & devices) == 0);
+        for (DeviceKind kind : kinds) {
+            RankDevice device = lacks.containsKey(kind) ? null : openIfPresent(kind, slot);
+            if (device != null) {
+                return device;
+            }
+        }
+        for (DeviceKind kind : kinds) {
+            reporter.tell(Report.LACKS, DeviceBits.of(kind), 0, Texts.pack(requireNonNull(lacks.get(kind))));
+        }
+        return null;
+    }
+
+    void close() {
+        open.values().forEach(RankDevice::close);
+    }
+
+    /** A rank that is a process has the variable. One that is a thread has only what its JVM was started with. */
+    private static void warnIfUnprepared(DeviceKind kind) {
+        if (kind == DeviceKind.OPENCL && System.getenv("POCL_SIGFPE_HANDLER") == null && !WARNED.getAndSet(true)) {
+            System.err.println(
+                    "offload: if PoCL is installed, a division by zero no longer throws in this JVM. To keep that, start it with POCL_SIGFPE_HANDLER=0.");
+        }
+    }
+
+    private @Nullable RankDevice openIfPresent(DeviceKind kind, int slot) {
+        try {
+            if (!open.containsKey(kind)) {
+                RankDevice device = Devices.open(kind, slot);
+                device.whenFull(() -> evictOneFrom.test(device));
+                open.put(kind, device);
+                warnIfUnprepared(kind);
+            }
+        } catch (NoDeviceException e) {
+            lacks.put(kind, String.valueOf(e.getMessage()));
+        }
+        return open.get(kind);
+    }
+}

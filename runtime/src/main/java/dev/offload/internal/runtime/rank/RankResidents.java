@@ -1,0 +1,178 @@
+package dev.offload.internal.runtime.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.devices.RankDevice;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Report;
+import dev.offload.internal.runtime.wire.TaskPlan;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The versions that a rank has. The rank decides what it evicts, and tells the host of every change. */
+final class RankResidents {
+    private static final int MOST_MAPPED_FILES = 16;
+
+    /** Held for all that may touch a device, and so for the whole of a device task. Fair, to let the courier in. */
+    final ReentrantLock lock = new ReentrantLock(true);
+
+    final RankDevices devices;
+
+    /** Least recently used first. */
+    private final Map<Long, Copy> copies = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true));
+
+    private final Map<String, ByteBuffer> mappedFiles = new LinkedHashMap<>(16, 0.75f, true);
+    /** The bytes of the copies that were on the heap when they were last counted. */
+    private final Map<Long, Long> counted = new HashMap<>();
+
+    private final Reporter reporter;
+    private final Codec codec;
+    private long heapBytes;
+
+    RankResidents(Reporter reporter, Codec codec) {
+        this.reporter = reporter;
+        this.codec = codec;
+        devices = new RankDevices(reporter, this::evictOneFrom);
+    }
+
+    /** For any thread. */
+    @Nullable
+    Copy find(long version) {
+        return copies.get(version);
+    }
+
+    void gain(long version, Copy copy) {
+        drop(version);
+        copies.put(version, copy);
+        recount(version);
+        reporter.tell(Report.GAINED, version, copy.bytes, Payload.EMPTY);
+    }
+
+    /** Takes a copy out, without freeing it. */
+    @Nullable
+    Copy giveUp(long version) {
+        reporter.tell(Report.EVICTED, version, 0, Payload.EMPTY);
+        return remove(version);
+    }
+
+    /** For what the host knows already. */
+    void drop(long version) {
+        Optional.ofNullable(remove(version)).ifPresent(Copy::leaveDevice);
+    }
+
+    /** Call when a copy may have moved between the heap and a device. */
+    void recount(long version) {
+        Copy copy = copies.get(version);
+        Long before =
+                copy != null && copy.heapValue() != null ? counted.put(version, copy.bytes) : counted.remove(version);
+        heapBytes += counted.getOrDefault(version, 0L) - (before == null ? 0 : before);
+    }
+
+    /** Takes a version that comes without a task. One that does not fit stays on the host. */
+    void install(TaskPlan plan, TaskStream tasks) {
+        TaskPlan.Item item = plan.items().get(0);
+        try {
+            makeRoom(plan, item.bytes());
+            gain(
+                    item.from(),
+                    receive(item, tasks, plan.devices() == 0 ? null : devices.find(plan.devices(), plan.slot())));
+        } catch (CodecException | OffloadException | OutOfMemoryError e) {
+            giveUp(item.from());
+        }
+    }
+
+    /** To the device, if one is given. */
+    Copy receive(TaskPlan.Item item, TaskStream tasks, @Nullable RankDevice device) {
+        tasks.nextPart();
+        Copy copy = device != null
+                ? Copy.receive(tasks, requireNonNull(item.array()), device)
+                : Copy.ofValue(requireNonNull(codec.decode(tasks)), item.bytes());
+        copy.onHost = true;
+        return copy;
+    }
+
+    /** A task's own data stays, even if it is over the budget by itself. */
+    void makeRoom(TaskPlan plan, long comingBytes) {
+        long budget = plan.budgetBytes() >= 0
+                ? plan.budgetBytes()
+                : Runtime.getRuntime().maxMemory() / 2;
+        boolean evicted = true;
+        while (evicted && heapBytes + comingBytes > budget) {
+            evicted = evictOne(copy -> copy.heapValue() != null);
+        }
+    }
+
+    /** The kernel keeps the file's pages once for the whole node. */
+    ByteBuffer map(String file) throws IOException {
+        ByteBuffer mapped = mappedFiles.get(file);
+        if (mapped == null) {
+            try (FileChannel channel = FileChannel.open(Path.of(file))) {
+                mapped = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
+            }
+            if (mappedFiles.size() == MOST_MAPPED_FILES) {
+                mappedFiles.remove(mappedFiles.keySet().iterator().next());
+            }
+            mappedFiles.put(file, mapped);
+        }
+        return mapped.asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    void locked(Runnable action) {
+        lock.lock();
+        try {
+            action.run();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    void close() {
+        locked(devices::close);
+    }
+
+    private boolean evictOneFrom(RankDevice device) {
+        return evictOne(copy -> copy.isOn(device));
+    }
+
+    private boolean evictOne(Predicate<Copy> frees) {
+        Map.Entry<Long, Copy> oldest;
+        synchronized (copies) {
+            oldest = copies.entrySet().stream()
+                    .filter(entry -> !entry.getValue().pinned && frees.test(entry.getValue()))
+                    .findFirst()
+                    .orElse(null);
+        }
+        if (oldest == null) {
+            return false;
+        }
+        long version = oldest.getKey();
+        Copy copy = oldest.getValue();
+        if (copy.onHost) {
+            reporter.tell(Report.EVICTED, version, 0, Payload.EMPTY);
+        } else {
+            copy.send(Report.EVICTED, version, reporter, codec);
+        }
+        drop(version);
+        return true;
+    }
+
+    private @Nullable Copy remove(long version) {
+        Copy copy = copies.remove(version);
+        recount(version);
+        return copy;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.offload.internal.runtime.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.runtime.wire.ArgumentShape;
+import java.io.IOException;
+import java.nio.IntBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Puts a task's arguments together from plain values, results and residents, as their {@link ArgumentShape} says. */
+final class ShapedArguments {
+    private final IntBuffer shape;
+    private final Iterator<@Nullable Object> plain;
+    private final Supplier<@Nullable Object> results;
+    private final @Nullable Loan loan;
+
+    ShapedArguments(
+            IntBuffer shape, @Nullable Object[] plain, Supplier<@Nullable Object> results, @Nullable Loan loan) {
+        this.shape = shape;
+        this.plain = Arrays.asList(plain).iterator();
+        this.results = results;
+        this.loan = loan;
+    }
+
+    @Nullable
+    Object[] read() throws IOException {
+        List<@Nullable Object> arguments = new ArrayList<>();
+        while (shape.hasRemaining()) {
+            arguments.add(next());
+        }
+        return arguments.toArray();
+    }
+
+    private @Nullable Object next() throws IOException {
+        int kind = shape.get();
+        if (kind == ArgumentShape.PLAIN) {
+            return plain.next();
+        }
+        if (kind == ArgumentShape.RESULT) {
+            return results.get();
+        }
+        if (kind <= ArgumentShape.RESIDENT) {
+            return requireNonNull(loan).argument(ArgumentShape.RESIDENT - kind);
+        }
+        List<@Nullable Object> list = new ArrayList<>(kind);
+        while (list.size() < kind) {
+            list.add(next());
+        }
+        return list;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.offload.internal.runtime.wire;
+
+import java.util.List;
+
+/** What the ring to a rank carries besides tasks. An errand has a {@link TaskHeader} too, and is never recalled. */
+@SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
+public enum Errand {
+    /** Free the version that is the subject. */
+    DROP,
+    /** Take a version. The parts are a {@link TaskPlan} and the value. */
+    INSTALL;
+
+    private static final List<Errand> ALL = List.of(values());
+
+    public TaskHeader header(long subject, int parts) {
+        return new TaskHeader(subject, 0, 0, ordinal(), parts, TaskHeader.ERRAND);
+    }
+
+    public static Errand of(TaskHeader header) {
+        return ALL.get(header.method());
+    }
+}
