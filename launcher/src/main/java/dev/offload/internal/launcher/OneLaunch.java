@@ -64,7 +64,7 @@ final class OneLaunch {
 
     End await(Duration stallLimit, Duration startLimit) throws InterruptedException {
         String hang = watch(stallLimit.toMillis() / POLL_MILLIS, startLimit.toMillis() / POLL_MILLIS);
-        boolean died = !mpiexec.isAlive() && mpiexec.exitValue() > 128 && mpiexec.exitValue() <= 192;
+        boolean died = !mpiexec.isAlive() && ExitStatus.isSignal(mpiexec.exitValue());
         Optional<Integer> status = launch.first(Fact.EXIT_STATUS).map(Integer::valueOf);
         endAll();
         out.awaitEnd();

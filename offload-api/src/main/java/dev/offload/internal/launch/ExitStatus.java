@@ -7,7 +7,11 @@ public final class ExitStatus {
 
     private ExitStatus() {}
 
+    public static boolean isSignal(int status) {
+        return status > 128 && status <= 192;
+    }
+
     public static String describe(int status) {
-        return status > 128 && status <= 192 ? "signal " + (status - 128) : "exit status " + status;
+        return isSignal(status) ? "signal " + (status - 128) : "exit status " + status;
     }
 }
