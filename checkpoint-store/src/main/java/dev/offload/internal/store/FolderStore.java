@@ -15,13 +15,6 @@ public final class FolderStore implements Store {
         layout = new Layout(folder);
     }
 
-    /** Loads Chronicle's classes. Call it on a background thread, so that the first {@link #openJournal} is quick. */
-    public static void warmUp() {
-        if (ChronicleSetup.hasJvmFlags()) {
-            ChronicleSetup.load();
-        }
-    }
-
     @Override
     public List<String> read(Consumer<ByteBuffer> frames) {
         try {

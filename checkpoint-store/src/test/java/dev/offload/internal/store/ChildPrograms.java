@@ -43,14 +43,12 @@ final class ChildPrograms {
     /** Leaves its journal open, which must not keep the JVM alive. */
     static final class AppendAndReturn {
         public static void main(String[] args) {
-            FolderStore.warmUp();
             append(new FolderStore(Path.of(args[0])).openJournal(), 0, 10);
         }
     }
 
     static final class WithoutJvmFlags {
         public static void main(String[] args) {
-            FolderStore.warmUp();
             Store store = new FolderStore(Path.of(args[0]));
             assertThat(read(store)).isEqualTo(intact(0, 10));
             assertThatThrownBy(store::openJournal)
