@@ -78,8 +78,8 @@
           <includes>
             <include>dev/offload/it/*Test</include>
           </includes>
-          <!-- The harness must need no flags. -->
-          <argLine>-ea</argLine>
+          <!-- The harness must need no access flags. -->
+          <argLine>-ea -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>
             <!-- Most hosts live for two seconds, which the optimizing compiler only lengthens. -->

@@ -86,6 +86,7 @@ final class Shell implements BeforeEachCallback, AfterEachCallback {
         builder.environment().putAll(processes.variables());
         builder.environment().put("TESTS", System.getProperty("java.class.path"));
         builder.environment().put("TMPDIR", root.resolve("tmp").toString());
+        builder.environment().put("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         builder.environment()
                 .merge("PATH", System.getProperty("java.home") + "/bin", (path, java) -> java + ":" + path);

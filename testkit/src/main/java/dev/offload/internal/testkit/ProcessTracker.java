@@ -47,6 +47,7 @@ public final class ProcessTracker {
         try {
             await().atMost(TIME_TO_LEAVE)
                     .pollDelay(Duration.ZERO)
+                    .pollInterval(Duration.ofMillis(20))
                     .dontCatchUncaughtExceptions()
                     .until(() -> processes.get().isEmpty());
         } catch (org.awaitility.core.ConditionTimeoutException e) {
