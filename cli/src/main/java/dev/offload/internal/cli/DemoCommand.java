@@ -30,6 +30,7 @@ final class DemoCommand implements Callable<Integer> {
         if (!System.getenv().containsKey(Setting.RANKS.variable())) {
             request.settings.put(Setting.RANKS, "2");
         }
+        request.ownJars = Installation.root();
         request.settings.putAll(settings.given());
         request.arguments.addAll(List.of("--image", image));
         // The host's own output is always a pipe to mpiexec.

@@ -4,10 +4,12 @@ import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.settings.NodeSlots;
+import dev.offload.internal.settings.Setting;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Builds mpiexec's command lines for one request. */
@@ -48,14 +50,14 @@ final class Mpiexec {
                 .toList();
     }
 
-    ProcessBuilder forHost() {
+    ProcessBuilder forHost(Optional<ClassArchive> archive) {
         LaunchFolder launch = workspace.launch();
         List<String> host = new ArrayList<>(List.of("bash", "-c", HOST_KEEPER, "offload-host"));
         host.add(launch.file(LaunchFolder.Fact.HOST_PID).toString());
         host.add(launch.file(LaunchFolder.Fact.EXIT_STATUS).toString());
         host.add(JvmFlags.javaCommand());
         // In a file, because mpiexec would take a ":" among the program's arguments for its own.
-        host.add("@" + workspace.writeJavaArguments(javaArguments()));
+        host.add("@" + workspace.writeJavaArguments(javaArguments(archive)));
         return builder(otherNodes(), host);
     }
 
@@ -64,14 +66,22 @@ final class Mpiexec {
         return builder(List.of(node), List.of("true"));
     }
 
-    private List<String> javaArguments() {
+    private List<String> javaArguments(Optional<ClassArchive> archive) {
         List<String> arguments = new ArrayList<>(openMpi.jvmFlags());
         arguments.add("-XX:ErrorFile=" + runFolder.toAbsolutePath().resolve("logs/crash-%p.log"));
+        archive.ifPresent(classes -> arguments.addAll(classes.jvmFlags(userFlags(), System.getenv())));
         arguments.addAll(request.hostJvmFlags);
-        arguments.addAll(List.of(
-                "-cp", request.classPath, HOST_MAIN, workspace.launch().path().toString(), request.mainClass));
+        String classPath = archive.map(ClassArchive::classPath).orElse(request.classPath);
+        arguments.addAll(
+                List.of("-cp", classPath, HOST_MAIN, workspace.launch().path().toString(), request.mainClass));
         arguments.addAll(request.arguments);
         return arguments;
+    }
+
+    private List<String> userFlags() {
+        return Stream.concat(
+                        request.hostJvmFlags.stream(), request.resolveSettings().words(Setting.RANK_JVM_FLAG).stream())
+                .toList();
     }
 
     /** The host's node comes first, so that the host runs beside its supervisor. */

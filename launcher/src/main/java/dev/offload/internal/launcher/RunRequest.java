@@ -10,12 +10,14 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** A program to run under the supervisor. */
 public final class RunRequest {
     public static final int DEFAULT_MAX_RESTARTS = 10;
+    private static final String REHEARSAL = "dev.offload.internal.runtime.Rehearsal";
 
     public final String classPath;
     public final String mainClass;
@@ -32,6 +34,8 @@ public final class RunRequest {
     public @Nullable Path linkSwitch;
     /** The folder of the class path's jars that are Offload's own. */
     public @Nullable Path ownJars;
+    /** An archive for the class path, in place of the one of Offload's own jars. */
+    public @Nullable ClassArchive classArchive;
     /** The run's folder, whatever the settings or the program say. */
     public @Nullable Path forcedDir;
     /** The host's node, if the command prefix moves it off this one. */
@@ -43,6 +47,14 @@ public final class RunRequest {
     public RunRequest(String classPath, String mainClass) {
         this.classPath = classPath;
         this.mainClass = mainClass;
+    }
+
+    Optional<ClassArchive> resolveClassArchive() {
+        if (classArchive != null || ownJars == null) {
+            return Optional.ofNullable(classArchive);
+        }
+        Path library = ownJars.resolve("lib");
+        return ClassArchive.of(classPath, jar -> jar.startsWith(library), REHEARSAL, ClassArchive.userCache());
     }
 
     /** The settings as the host will see them, before its program's builder. */

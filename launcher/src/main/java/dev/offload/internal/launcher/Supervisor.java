@@ -36,6 +36,8 @@ public final class Supervisor implements AutoCloseable {
     private final PrintStream out;
     private final PrintStream err;
     private final Optional<Path> ownFolder;
+    private final Optional<ClassArchive> archive;
+    private final Optional<ArchiveMaker> archiveMaker;
     private volatile @Nullable OneLaunch current;
     private volatile boolean aborted;
 
@@ -66,6 +68,8 @@ public final class Supervisor implements AutoCloseable {
         Optional.ofNullable(request.linkSwitch)
                 .ifPresent(command -> launch.add(Fact.LINK_SWITCH, command.toAbsolutePath()));
         request.faults.forEach(fault -> launch.add(Fact.FAULT_PLAN, fault));
+        archive = request.resolveClassArchive();
+        archiveMaker = archive.map(ClassArchive::startMaking);
     }
 
     public LaunchFolder launchFolder() {
@@ -86,6 +90,10 @@ public final class Supervisor implements AutoCloseable {
                 say(DefaultRunFolder.howToResume(folder));
             }
         });
+        // Or a user whose runs are all short would never have the archive.
+        if (status == 0 && archiveMaker.isPresent()) {
+            archiveMaker.get().await();
+        }
         return status;
     }
 
@@ -93,10 +101,12 @@ public final class Supervisor implements AutoCloseable {
     public synchronized void abort() {
         aborted = true;
         Optional.ofNullable(current).ifPresent(OneLaunch::abort);
+        archiveMaker.ifPresent(ArchiveMaker::cancel);
     }
 
     @Override
     public void close() {
+        archiveMaker.ifPresent(ArchiveMaker::close);
         try (workspace;
                 input) {
             new LinkSwitch(launch).restoreAll();
@@ -130,7 +140,7 @@ public final class Supervisor implements AutoCloseable {
     }
 
     private synchronized OneLaunch startUnlessAborted() throws IOException {
-        ProcessBuilder command = mpiexec.forHost();
+        ProcessBuilder command = mpiexec.forHost(archive);
         boolean onTerminal = request.inheritsInput && InputReplay.isTerminal();
         OneLaunch next = new OneLaunch(
                 onTerminal ? command.redirectInput(ProcessBuilder.Redirect.INHERIT) : command, workspace, out, err);

@@ -47,6 +47,15 @@ public final class JvmFlags {
         return flags;
     }
 
+    /** A JVM that the archive does not fit goes on without it, and says nothing. */
+    public static List<String> forArchive(Path archive) {
+        List<String> flags = new ArrayList<>(List.of("-XX:SharedArchiveFile=" + archive, "-Xlog:cds*=off"));
+        if (Runtime.version().feature() >= 25) {
+            flags.add("-Xlog:aot*=off");
+        }
+        return flags;
+    }
+
     public static void require(List<Access> needed, String purpose) {
         String missing = needed.stream()
                 .filter(access -> !access.isGranted())

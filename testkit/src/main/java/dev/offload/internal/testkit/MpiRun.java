@@ -3,6 +3,7 @@ package dev.offload.internal.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launcher.ClassArchive;
 import dev.offload.internal.launcher.OpenMpi;
 import dev.offload.internal.launcher.Processes;
 import dev.offload.internal.launcher.RunRequest;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A run under the same supervisor as {@code offload run}. */
 final class MpiRun extends TestRun {
     private static @Nullable OpenMpi openMpi;
+    private static final Optional<ClassArchive> ARCHIVE = makeArchive();
 
     private final ProcessTracker processes = new ProcessTracker();
     private final Supervisor supervisor;
@@ -37,6 +39,7 @@ final class MpiRun extends TestRun {
         request.settings.putAll(plan.settings);
         request.faults.addAll(plan.faults);
         request.variables.putAll(processes.variables());
+        request.classArchive = ARCHIVE.orElse(null);
         request.inheritsInput = false;
         if (cluster != null) {
             request.commandPrefix.addAll(cluster.onHostNode());
@@ -46,6 +49,23 @@ final class MpiRun extends TestRun {
         }
         this.runFolder = Path.of(requireNonNull(request.settings.get(Setting.DIR)));
         supervisor = new Supervisor(request, openMpi(), out, err);
+    }
+
+    /** Before the first run, so that it counts against no run's time limit, and slows none. */
+    private static Optional<ClassArchive> makeArchive() {
+        Optional<ClassArchive> archive = ClassArchive.of(
+                System.getProperty("java.class.path"),
+                jar -> true,
+                TestRehearsal.class.getName(),
+                ClassArchive.userCache());
+        try {
+            if (archive.isPresent()) {
+                archive.get().make();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return archive;
     }
 
     private static synchronized OpenMpi openMpi() {

@@ -28,9 +28,10 @@ public final class RankCommand {
 
     static final String TOKEN_FILE = "token";
     private static final String KEEPER = "keeper.sh";
-    /** The host's flags that decide what its code does, as against where it is debugged or how it logs. */
+    /** The host's flags that decide what its code does and where its classes come from, as against where it is debugged or how it logs. */
     private static final Pattern INHERITED =
             Pattern.compile("(?s)(-D(?!com.sun.management)|--add-|--enable-|--module-path"
+                    + "|-XX:SharedArchiveFile|-Xlog:(cds|aot)\\*=off"
                     + "|-Xmx|-Xss|-XX:Max(RAMPercentage|DirectMemorySize)|-[ed]s?a|-(en|dis)able\\w*assertions).*");
 
     private final Settings settings;
