@@ -57,7 +57,11 @@ final class Residents {
 
     void onSubmitted(TaskNode task) {
         for (Use use : task.needs.uses()) {
-            if (use.reads()) { Version from = versions.get(use.from()); from.users++; from.readers += task.isReaderOf(use) ? 1 : 0; }
+            if (use.reads()) {
+                Version from = versions.get(use.from());
+                from.users++;
+                from.readers += task.isReaderOf(use) ? 1 : 0;
+            }
         }
     }
 

@@ -9,6 +9,8 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import jdk.net.ExtendedSocketOptions;
 import org.apache.commons.io.FileUtils;
 
@@ -21,10 +23,10 @@ final class RankLifeline implements Signal.Receiver {
     private final InetSocketAddress host;
     private final Path scratch;
     private final List<Socket> sockets = new ArrayList<>();
- private final InputStream in;
+    private final InputStream in;
     private final OutputStream out;
     private final ByteBuffer sending = ByteBuffer.allocate(Signal.FRAME_BYTES);
- private volatile boolean quitting;
+    private volatile boolean quitting;
 
     RankLifeline(InetSocketAddress host, byte[] hello, Path scratch) throws IOException {
         this.host = host;
@@ -53,9 +55,14 @@ final class RankLifeline implements Signal.Receiver {
     }
 
     /** A JVM's exit waits 0.3 s for any thread that is blocked in a read. The keeper still ends a rank that hangs. */
- void stopListening() throws IOException { quitting = true; for (Socket socket : sockets) { socket.shutdownInput(); } }
+    void stopListening() throws IOException {
+        quitting = true;
+        for (Socket socket : sockets) {
+            socket.shutdownInput();
+        }
+    }
 
- /** Ends this process at once. The keeper would clean up after it, but may be dead too. */
+    /** Ends this process at once. The keeper would clean up after it, but may be dead too. */
     void halt() {
         try {
             ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
@@ -80,7 +87,7 @@ final class RankLifeline implements Signal.Receiver {
         socket.setTcpNoDelay(true);
         socket.connect(host, CONNECT_TIMEOUT_MILLIS);
         socket.getOutputStream().write(hello);
- sockets.add(socket);
+        sockets.add(socket);
         return socket;
     }
 
@@ -93,6 +100,11 @@ final class RankLifeline implements Signal.Receiver {
                 }
             } catch (IOException hostIsGone) {
                 // As at the end of the stream.
-            } finally { if (!quitting) { halt(); } } });
+            } finally {
+                if (!quitting) {
+                    halt();
+                }
+            }
+        });
     }
 }

@@ -75,7 +75,7 @@ public final class RankMain {
         Files.createFile(setup.scratch().resolve("in-mpi"));
         Link link = connection.open(point -> control.pass(point, traps, 0));
         new RankLoop(setup, link, control).run();
- lifeline.stopListening();
+        lifeline.stopListening();
     }
 
     private void onSignal(Signal signal, long first, long second) {

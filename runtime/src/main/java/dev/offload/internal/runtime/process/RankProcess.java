@@ -221,7 +221,11 @@ final class RankProcess {
             if (line.equals(jvm)) {
                 jvm = null;
             }
-            if (link != null) { onDying(); } else { conclude(); }
+            if (link != null) {
+                onDying();
+            } else {
+                conclude();
+            }
         }
     }
 
