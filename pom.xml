@@ -23,6 +23,7 @@
     <module>devices</module>
     <module>runtime</module>
     <module>launcher</module>
+    <module>scheduler</module>
     <module>examples</module>
     <module>cli</module>
     <module>testkit</module>
@@ -87,6 +88,11 @@
       <dependency>
         <groupId>dev.offload</groupId>
         <artifactId>offload-launcher</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offload</groupId>
+        <artifactId>offload-scheduler</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -1,0 +1,221 @@
+package dev.offload.internal.scheduler;
+
+import dev.offload.internal.scheduler.Decision.Loan;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The books that a policy reads: what waits, what runs, and what is free. For one thread.
+ *
+ * <p>The caller reports {@link #submit} and {@link #end} whenever they happen, then calls {@link #schedule} and carries
+ * the decisions out. A decision is booked at once. A caller whose resizes take time holds each start or growth back
+ * until the slots have really been given up, and marks the jobs that are changing with {@link #setBusy}.
+ *
+ * <p>After a restart, make a new cluster and submit the unfinished jobs with their first submit times. Book any that
+ * still run by passing a {@link Decision.Start} and its time to {@link #apply}.
+ */
+public final class Cluster {
+    private final Machine machine;
+    private final Map<Long, Job> waiting = new LinkedHashMap<>();
+    private final Map<Long, RunningJob> running = new LinkedHashMap<>();
+    private final SortedJobs byRelease = new SortedJobs(Comparator.comparingDouble(RunningJob::releaseSeconds));
+    private final SortedJobs bySize =
+            new SortedJobs(Comparator.comparingInt(job -> job.job().slots()));
+    private int freeSlots;
+
+    public Cluster(Machine machine) {
+        this.machine = machine;
+        this.freeSlots = machine.slots();
+    }
+
+    public Machine machine() {
+        return machine;
+    }
+
+    /** Always whole nodes. */
+    public int freeSlots() {
+        return freeSlots;
+    }
+
+    /** In the order of submission. */
+    public Collection<Job> waiting() {
+        return Collections.unmodifiableCollection(waiting.values());
+    }
+
+    /** In the order of their starts. */
+    public Collection<RunningJob> running() {
+        return Collections.unmodifiableCollection(running.values());
+    }
+
+    public RunningJob running(long id) {
+        RunningJob job = running.get(id);
+        if (job == null) {
+            throw new IllegalArgumentException("job " + id + " is not running");
+        }
+        return job;
+    }
+
+    public List<RunningJob> runningByRelease() {
+        return byRelease.view();
+    }
+
+    /** By the size that they asked for, the smallest first. */
+    public List<RunningJob> runningBySize() {
+        return bySize.view();
+    }
+
+    /** Puts a job at the end of the queue. All its sizes but the least must be whole nodes that the machine has. */
+    public void submit(Job job) {
+        for (int size :
+                new int[] {job.slots(), job.sizes().preferred(), job.sizes().max()}) {
+            require(size <= machine.slots() && isWholeNodes(size), job.id(), "has a size that the machine lacks");
+        }
+        require(!waiting.containsKey(job.id()) && !running.containsKey(job.id()), job.id(), "is submitted twice");
+        waiting.put(job.id(), job);
+    }
+
+    /** A job finished, failed or was withdrawn. Nodes that it shared are kept for the job that it shared them with. */
+    public void end(long id) {
+        if (waiting.remove(id) != null) {
+            return;
+        }
+        RunningJob ended = running(id);
+        running.remove(id);
+        byRelease.remove(ended);
+        bySize.remove(ended);
+        RunningJob guest = ended.guest;
+        if (guest == null) {
+            freeSlots += ended.bookedSlots;
+        } else {
+            guest.bookedSlots += ended.bookedSlots;
+            guest.mates = guest.mates.stream().filter(mate -> mate != ended).toList();
+        }
+        for (RunningJob mate : ended.mates) {
+            mate.guest = null;
+            mate.lentSlots = 0;
+            setLimit(mate, mate.limitSeconds);
+        }
+    }
+
+    /** A busy job is starting or changing size, and no policy resizes it or borrows from it. */
+    public void setBusy(long id, boolean busy) {
+        running(id).busy = busy;
+    }
+
+    /** Books the policy's steps until it has no more. A job may be in several: the last gives its size. */
+    public List<Decision> schedule(Policy policy, double nowSeconds) {
+        List<Decision> all = new ArrayList<>();
+        List<Decision> step = policy.decide(this, nowSeconds);
+        while (!step.isEmpty()) {
+            step.forEach(decision -> apply(decision, nowSeconds));
+            all.addAll(step);
+            step = policy.decide(this, nowSeconds);
+        }
+        return all;
+    }
+
+    /** Books one decision, or throws {@link IllegalArgumentException} and books nothing. */
+    public void apply(Decision decision, double nowSeconds) {
+        if (decision instanceof Decision.Start) {
+            Job job = waitingFor(decision);
+            take(job.id(), decision.slots());
+            start(job, decision.slots(), job.estimateSecondsOn(decision.slots()), nowSeconds).bookedSlots =
+                    decision.slots();
+        } else if (decision instanceof Decision.Share share) {
+            share(waitingFor(decision), share, nowSeconds);
+        } else {
+            resize(running(decision.job()), decision.slots(), nowSeconds);
+        }
+    }
+
+    private Job waitingFor(Decision decision) {
+        Job job = waiting.get(decision.job());
+        if (job == null || !job.sizes().contains(decision.slots())) {
+            throw new IllegalArgumentException("no waiting job can take " + decision);
+        }
+        return job;
+    }
+
+    private RunningJob start(Job job, int slots, double limitSeconds, double nowSeconds) {
+        RunningJob started = new RunningJob(job, nowSeconds, slots, limitSeconds);
+        started.releaseSeconds = nowSeconds + limitSeconds;
+        waiting.remove(job.id());
+        running.put(job.id(), started);
+        byRelease.add(started);
+        bySize.add(started);
+        return started;
+    }
+
+    private void share(Job job, Decision.Share share, double nowSeconds) {
+        List<RunningJob> mates = share.loans().stream()
+                .map(loan -> running(loan.mate()))
+                .distinct()
+                .toList();
+        int theirSlots = mates.stream().mapToInt(RunningJob::slots).sum();
+        require(mates.size() == share.loans().size() && theirSlots == job.slots(), job.id(), "does not fit its mates");
+        double leastShare = 1;
+        for (Loan loan : share.loans()) {
+            RunningJob mate = running(loan.mate());
+            boolean idle = mate.isResizable() && !mate.isSharing() && mate.owedSlots() == 0;
+            boolean keepsEnough = mate.job().sizes().contains(mate.slots - loan.slots());
+            require(idle && keepsEnough && loan.slots() > 0, loan.mate(), "cannot lend that");
+            leastShare = Math.min(leastShare, (double) loan.slots() / mate.slots);
+        }
+        RunningJob guest = start(job, share.slots(), job.estimateSeconds() / leastShare, nowSeconds);
+        guest.mates = mates;
+        for (Loan loan : share.loans()) {
+            RunningJob mate = running(loan.mate());
+            mate.guest = guest;
+            mate.lentSlots = loan.slots();
+            mate.slots -= loan.slots();
+            mate.resizedSeconds = nowSeconds;
+            // At the share s, the guest takes R/s, during which the mate falls behind by s of that.
+            setLimit(mate, mate.limitSeconds + job.estimateSeconds());
+        }
+    }
+
+    private void resize(RunningJob resized, int slots, double nowSeconds) {
+        Job job = resized.job();
+        boolean allowed = resized.isResizable() && job.sizes().contains(slots) && slots != resized.slots;
+        require(allowed, job.id(), "cannot take that size now");
+        if (slots != resized.slots + resized.owedSlots()) {
+            require(!resized.isSharing(), job.id(), "cannot change size while it shares nodes");
+            take(job.id(), slots - resized.bookedSlots);
+            resized.bookedSlots = slots;
+            double remaining = resized.remainingSeconds(nowSeconds) * job.speedOn(resized.slots) / job.speedOn(slots);
+            setLimit(resized, nowSeconds - resized.startSeconds() + remaining);
+        }
+        resized.slots = slots;
+        resized.resizedSeconds = nowSeconds;
+    }
+
+    private void setLimit(RunningJob job, double limitSeconds) {
+        byRelease.remove(job);
+        job.limitSeconds = limitSeconds;
+        job.releaseSeconds = job.startSeconds() + limitSeconds;
+        if (job.guest != null) {
+            job.releaseSeconds = Math.max(job.releaseSeconds, job.guest.releaseSeconds);
+        }
+        byRelease.add(job);
+    }
+
+    private void take(long id, int slots) {
+        require(slots <= freeSlots && isWholeNodes(slots), id, "is given nodes that are not free");
+        freeSlots -= slots;
+    }
+
+    private boolean isWholeNodes(int slots) {
+        return slots % machine.slotsPerNode() == 0;
+    }
+
+    private static void require(boolean condition, long id, String otherwise) {
+        if (!condition) {
+            throw new IllegalArgumentException("job " + id + " " + otherwise);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+package dev.offload.internal.scheduler;
+
+import java.util.List;
+
+/** Something to do to a job. Decisions come in an order in which slots are given up before they are given out. */
+public sealed interface Decision {
+    long job();
+
+    /** What the job holds afterwards. */
+    int slots();
+
+    /** Start a waiting job on free slots. */
+    record Start(long job, int slots) implements Decision {}
+
+    record Shrink(long job, int slots) implements Decision {}
+
+    record Grow(long job, int slots) implements Decision {}
+
+    /** Shrink each mate by its loan, and start a waiting job, the guest, on those slots. */
+    record Share(long job, List<Loan> loans) implements Decision {
+        public Share {
+            loans = List.copyOf(loans);
+        }
+
+        @Override
+        public int slots() {
+            return loans.stream().mapToInt(Loan::slots).sum();
+        }
+    }
+
+    record Loan(long mate, int slots) {}
+}

@@ -1,0 +1,97 @@
+package dev.offload.internal.scheduler;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A job that has been started, as its {@link Cluster} has it booked. */
+public final class RunningJob {
+    private final Job job;
+    private final double startSeconds;
+
+    int slots;
+    int bookedSlots;
+    int lentSlots;
+    double limitSeconds;
+    double resizedSeconds;
+    double releaseSeconds;
+    boolean busy;
+    List<RunningJob> mates = List.of();
+
+    @Nullable
+    RunningJob guest;
+
+    RunningJob(Job job, double startSeconds, int slots, double limitSeconds) {
+        this.job = job;
+        this.startSeconds = startSeconds;
+        this.resizedSeconds = startSeconds;
+        this.slots = slots;
+        this.limitSeconds = limitSeconds;
+    }
+
+    public Job job() {
+        return job;
+    }
+
+    public double startSeconds() {
+        return startSeconds;
+    }
+
+    public double waitSeconds() {
+        return startSeconds - job.submitSeconds();
+    }
+
+    /** The size last decided, which a real job may not have reached yet. */
+    public int slots() {
+        return slots;
+    }
+
+    /** How long it is expected to run in all. A job that passes its limit is not stopped. */
+    public double limitSeconds() {
+        return limitSeconds;
+    }
+
+    public double remainingSeconds(double nowSeconds) {
+        return Math.max(0, startSeconds + limitSeconds - nowSeconds);
+    }
+
+    /** When it started, or last changed size. */
+    public double resizedSeconds() {
+        return resizedSeconds;
+    }
+
+    /** The slots counted against it. Shared nodes are booked to the mate, the guest's part included. */
+    public int bookedSlots() {
+        return bookedSlots;
+    }
+
+    /** When its booked slots should come free. In the past if it has overrun, and infinite without an estimate. */
+    public double releaseSeconds() {
+        return releaseSeconds;
+    }
+
+    /** Slots that a mate or guest left at its end, and that are kept for this job to grow into. */
+    public int owedSlots() {
+        int entitled = bookedSlots - lentSlots;
+        for (int i = 0; i < mates.size(); i++) {
+            entitled += mates.get(i).lentSlots;
+        }
+        return entitled - slots;
+    }
+
+    public boolean isSharing() {
+        return guest != null || !mates.isEmpty();
+    }
+
+    public boolean isResizable() {
+        return !busy && job.isMalleable();
+    }
+
+    /** The least part that it holds of any node that it borrows, or 1 if it borrows none. */
+    public double leastBorrowedShare() {
+        double least = 1;
+        for (RunningJob mate : mates) {
+            least = Math.min(least, (double) mate.lentSlots / mate.bookedSlots);
+        }
+        return least;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.offload.internal.scheduler.swf;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.StringTokenizer;
+
+/** Reads the Standard Workload Format: a line of 18 numbers for each job, and comments from a semicolon on. */
+public final class SwfReader {
+    private static final int FIELDS = 18;
+    private static final int MAX_LINE_CHARS = 65_536;
+    /** A double that is this large still tells milliseconds apart. */
+    private static final double MAX_VALUE = 1e12;
+
+    private final Reader reader;
+    private final char[] buffer = new char[8192];
+    private final StringBuilder line = new StringBuilder();
+    private int position;
+    private int filled;
+    private boolean afterCarriageReturn;
+    private long lineNumber;
+
+    private SwfReader(Reader reader) {
+        this.reader = reader;
+    }
+
+    /** Throws {@link MalformedTraceException} at the first line that is not a record, a comment or blank. */
+    public static List<SwfRecord> read(Reader text) throws IOException {
+        SwfReader reader = new SwfReader(text);
+        List<SwfRecord> records = new ArrayList<>();
+        while (reader.nextLine()) {
+            StringTokenizer words = new StringTokenizer(reader.line.toString(), " \t\f\u00a0\ufeff");
+            if (words.hasMoreTokens()) {
+                records.add(reader.parse(words));
+            }
+        }
+        return records;
+    }
+
+    /** Reads a line without its comment. Unlike {@code readLine}, it does not fill the heap on a file without lines. */
+    private boolean nextLine() throws IOException {
+        line.setLength(0);
+        lineNumber++;
+        boolean inComment = false;
+        int length = 0;
+        for (int next = nextChar(); next >= 0; next = nextChar()) {
+            boolean secondHalfOfCrLf = afterCarriageReturn && next == '\n';
+            afterCarriageReturn = next == '\r';
+            if (secondHalfOfCrLf) {
+                continue;
+            }
+            if (next == '\n' || next == '\r') {
+                return true;
+            }
+            if (++length > MAX_LINE_CHARS) {
+                throw malformed("it is longer than " + MAX_LINE_CHARS + " characters, so this is not an SWF trace");
+            }
+            inComment |= next == ';';
+            if (!inComment) {
+                line.append((char) next);
+            }
+        }
+        return length > 0;
+    }
+
+    private int nextChar() throws IOException {
+        if (position >= filled) {
+            position = 0;
+            filled = reader.read(buffer);
+        }
+        return filled < 0 ? -1 : buffer[position++];
+    }
+
+    private SwfRecord parse(StringTokenizer words) throws MalformedTraceException {
+        if (words.countTokens() != FIELDS) {
+            throw malformed("a record has " + FIELDS + " fields between spaces, and this has " + words.countTokens()
+                    + ". Write -1 for an unknown value, and ; before a comment");
+        }
+        // Numbered from 1, as in the format's definition.
+        double[] field = new double[FIELDS + 1];
+        for (int i = 1; i <= FIELDS; i++) {
+            field[i] = number(words.nextToken(), i);
+        }
+        for (int used : new int[] {1, 2, 4, 5, 8, 9, 16}) {
+            if (Math.abs(field[used]) > MAX_VALUE) {
+                throw malformed("field " + used + " is beyond the limit of 10^12. Write -1 for an unknown value");
+            }
+        }
+        long processors = (long) Math.ceil(field[8] > 0 ? field[8] : field[5]);
+        double estimate = field[9] > 0 ? field[9] : field[4];
+        return new SwfRecord((long) field[1], field[2], field[4], processors, estimate, (long) field[16]);
+    }
+
+    private double number(String word, int field) throws MalformedTraceException {
+        try {
+            // Double.parseDouble would also take NaN, 0x1p3 and 5d, which is not five days.
+            return new BigDecimal(word).doubleValue();
+        } catch (NumberFormatException e) {
+            String shown = word.substring(0, Math.min(word.length(), 40)).replaceAll("\\p{C}", "?");
+            throw malformed("field " + field + " is '" + shown + "'. Write a number like 12, 12.5 or -1");
+        }
+    }
+
+    private MalformedTraceException malformed(String what) {
+        return new MalformedTraceException("line " + lineNumber + ": " + what);
+    }
+}
