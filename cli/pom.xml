@@ -19,6 +19,10 @@
       <artifactId>offload-launcher</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-scheduler</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -74,7 +78,7 @@
             </goals>
             <configuration>
               <outputDirectory>${home}/lib</outputDirectory>
-              <excludeArtifactIds>picocli,offload-launcher,offload-examples</excludeArtifactIds>
+              <excludeArtifactIds>picocli,offload-launcher,offload-scheduler,offload-examples</excludeArtifactIds>
             </configuration>
           </execution>
           <execution>
@@ -85,7 +89,7 @@
             </goals>
             <configuration>
               <outputDirectory>${home}/command</outputDirectory>
-              <includeArtifactIds>picocli,offload-launcher</includeArtifactIds>
+              <includeArtifactIds>picocli,offload-launcher,offload-scheduler</includeArtifactIds>
             </configuration>
           </execution>
           <execution>

@@ -38,6 +38,8 @@ class ModuleRulesTest {
                 .definedBy(INTERNAL + "runtime..")
                 .layer("launcher")
                 .definedBy(INTERNAL + "launcher..")
+                .layer("scheduler")
+                .definedBy(INTERNAL + "scheduler..")
                 .layer("cli")
                 .definedBy(INTERNAL + "cli..")
                 .layer("testkit")
@@ -48,6 +50,8 @@ class ModuleRulesTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("store")
                 .mayNotAccessAnyLayer()
+                .whereLayer("scheduler")
+                .mayNotAccessAnyLayer()
                 .whereLayer("processor")
                 .mayOnlyAccessLayers("api")
                 .whereLayer("launcher")
@@ -57,7 +61,7 @@ class ModuleRulesTest {
                 .whereLayer("runtime")
                 .mayOnlyAccessLayers("api", "recovery", "store", "devices")
                 .whereLayer("cli")
-                .mayOnlyAccessLayers("api", "runtime", "recovery", "store", "launcher")
+                .mayOnlyAccessLayers("api", "runtime", "recovery", "store", "launcher", "scheduler")
                 .whereLayer("testkit")
                 .mayOnlyAccessLayers("api", "runtime", "recovery", "store", "launcher")
                 .check(PRODUCT);
@@ -82,10 +86,10 @@ class ModuleRulesTest {
     }
 
     @Test
-    void theCoordinatorHasNoInputOutputThreadOrClock() {
+    void theCoordinatorAndThePoliciesHaveNoInputOutputThreadOrClock() {
         noClasses()
                 .that()
-                .resideInAPackage(INTERNAL + "recovery")
+                .resideInAnyPackage(INTERNAL + "recovery", INTERNAL + "scheduler", INTERNAL + "scheduler.policy")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(

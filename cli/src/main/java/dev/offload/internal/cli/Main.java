@@ -1,6 +1,7 @@
 package dev.offload.internal.cli;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.cli.simulate.SimulateCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -11,6 +12,7 @@ import picocli.CommandLine.Command;
         subcommands = {
             RunCommand.class,
             ChaosCommand.class,
+            SimulateCommand.class,
             DemoCommand.class,
             ClassPathCommand.class,
             EnvCommand.class,
