@@ -106,6 +106,13 @@ class SimulateCommandTest {
     }
 
     @Test
+    void exactEstimatesLetAShortJobWithALongRequestBorrow() throws IOException {
+        Files.writeString(trace, TRACE.replace("10 4 -1 -1 4  10", "10 4 -1 -1 4 999"));
+        assertThat(simulate(0, "--json", "--policy", "sd")).contains("\"guests\": 0}");
+        assertThat(simulate(0, "--json", "--policy", "sd", "--exact-estimates")).contains("\"guests\": 1}");
+    }
+
+    @Test
     void aMalformedLineIsNamed() throws IOException {
         Files.writeString(trace, TRACE + "4 30 -1\n");
         assertThat(simulate(2)).contains(trace + ", line 5: a record has 18 fields");

@@ -35,7 +35,7 @@ record Comparison(String trace, Machine machine, Workload workload, Map<String, 
         if (policy.equals(baseline()) || base == 0) {
             return "";
         }
-        return String.format(
-                Locale.ROOT, "%+.1f%%", 100 * (figure.of(requireNonNull(summaries.get(policy))) / base - 1));
+        double percent = 100 * (figure.of(requireNonNull(summaries.get(policy))) / base - 1);
+        return Math.abs(percent) < 0.05 ? "0.0%" : String.format(Locale.ROOT, "%+.1f%%", percent);
     }
 }

@@ -47,6 +47,9 @@ final class WorkloadFlags {
                     + " Default: ${DEFAULT-VALUE}.")
     double arrivalScale = 1;
 
+    @Option(names = "--exact-estimates", description = "Replace each job's estimate by its run time.")
+    boolean exactEstimates;
+
     @Option(
             names = "--malleable",
             paramLabel = "FRACTION",
@@ -109,6 +112,7 @@ final class WorkloadFlags {
         List<SwfRecord> selected = records.stream()
                 .filter(record -> partition == null || record.partition() == partition)
                 .limit(first)
+                .map(record -> exactEstimates ? record.withExactEstimate() : record)
                 .toList();
         if (selected.isEmpty()) {
             List<Long> present = records.stream()

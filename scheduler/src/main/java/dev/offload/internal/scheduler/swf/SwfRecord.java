@@ -7,9 +7,8 @@ package dev.offload.internal.scheduler.swf;
  * @param estimateSeconds the time requested, or else the run time
  */
 public record SwfRecord(
-        long number,
-        double submitSeconds,
-        double runSeconds,
-        long processors,
-        double estimateSeconds,
-        long partition) {}
+        long number, double submitSeconds, double runSeconds, long processors, double estimateSeconds, long partition) {
+    public SwfRecord withExactEstimate() {
+        return new SwfRecord(number, submitSeconds, runSeconds, processors, runSeconds, partition);
+    }
+}
