@@ -1,6 +1,9 @@
 package dev.offload;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.internal.input.ConstantInput;
+import dev.offload.internal.input.DistributedInput;
 import dev.offload.internal.input.ListInput;
 import java.util.Collection;
 import java.util.List;
@@ -19,6 +22,11 @@ public interface Input<T extends @Nullable Object> {
     /** Lifts a plain value. Like any argument, it is copied when the task is called. */
     static <T extends @Nullable Object> Input<T> of(T value) {
         return new ConstantInput<>(value);
+    }
+
+    /** For a {@link Gang}: each member gets its part of a primitive array, where it would get all of any other argument. */
+    static <A> Input<A> distributed(A array, Distribution distribution) {
+        return new DistributedInput<>(requireNonNull(array, "array"), requireNonNull(distribution, "distribution"));
     }
 
     /** Gathers inputs into a list, in the same order. A task that takes it waits for them all. */

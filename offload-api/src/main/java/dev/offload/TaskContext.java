@@ -51,9 +51,16 @@ public interface TaskContext {
 
     /**
      * Journals the task's progress, and returns when that is done. A later attempt gets it from {@link #lastSave}, and finds
-     * the residents that the task writes as they were at the save.
+     * the residents that the task writes as they were at the save. In a rigid {@link Gang}, all members must call this
+     * together.
      */
     void save(Object progress);
+
+    /**
+     * Whether the run is about to be stopped, as when its job is preempted, and the task has not saved since. The members of a
+     * gang may learn that at different times.
+     */
+    boolean shouldSave();
 
     /** What this task saved last, in this attempt or an earlier one. */
     <T> Optional<T> lastSave(Class<T> type);
@@ -74,7 +81,15 @@ public interface TaskContext {
     Device device();
 
     /**
-     * Something that the rank provides in another library's types. A CUDA task gets JCuda's {@code CUcontext}, {@code
+     * This rank's part in a {@link Gang}.
+     *
+     * @throws IllegalStateException if the task is no gang
+     */
+    GangMember gang();
+
+    /**
+     * Something that the rank provides in another library's types. A gang under {@code mpiexec} gets its {@code mpi.Intracomm}.
+     * A CUDA task gets JCuda's {@code CUcontext}, {@code
      * CUstream} and {@code CUdevice}, and an OpenCL task JOCL's {@code cl_context}, {@code cl_command_queue} and {@code
      * cl_device_id}.
      *

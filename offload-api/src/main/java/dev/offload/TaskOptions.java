@@ -2,6 +2,7 @@ package dev.offload;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.settings.Inhibitor;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
@@ -21,7 +22,9 @@ public final class TaskOptions {
         TIMEOUT,
         KEEP_RESULT,
         LABEL,
-        DEVICE
+        DEVICE,
+        GANG,
+        INHIBITOR
     }
 
     private static final TaskOptions NONE = new TaskOptions(Map.of());
@@ -65,6 +68,17 @@ public final class TaskOptions {
         return set(Option.DEVICE, requireNonNull(device, "device"));
     }
 
+    /** Overrides the sizes in {@link Gang}. It has no effect on a task that is no gang. */
+    public TaskOptions withGang(GangSize size) {
+        return set(Option.GANG, requireNonNull(size, "size"));
+    }
+
+    /** Overrides {@link Gang#inhibitor}. */
+    public TaskOptions withInhibitor(String inhibitor) {
+        var unused = Inhibitor.parse(inhibitor);
+        return set(Option.INHIBITOR, inhibitor);
+    }
+
     /** Adds a text that names the call in messages and in the journal. It plays no part in matching calls on resume. */
     public TaskOptions withLabel(String label) {
         return set(Option.LABEL, requireNonNull(label, "label"));
@@ -106,6 +120,16 @@ public final class TaskOptions {
     /** The kind of device, if set. */
     public Optional<DeviceKind> device() {
         return get(Option.DEVICE, DeviceKind.class);
+    }
+
+    /** The sizes of a gang, if set. */
+    public Optional<GangSize> gang() {
+        return get(Option.GANG, GangSize.class);
+    }
+
+    /** The inhibitor, if set. */
+    public Optional<String> inhibitor() {
+        return get(Option.INHIBITOR, String.class);
     }
 
     private TaskOptions set(Option option, Object value) {

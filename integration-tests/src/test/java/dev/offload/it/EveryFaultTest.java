@@ -18,9 +18,11 @@ import java.util.stream.Stream;
 class EveryFaultTest {
     private static final List<FaultPoint> START_UP =
             Stream.of(FaultPoint.values()).filter(FaultPoint::isInStartUp).toList();
-    private static final List<FaultPoint> OF_A_TASK =
-            Stream.of(FaultPoint.values()).filter(point -> !point.isInStartUp()).toList();
-    private static final List<FaultPoint> ALL = List.of(FaultPoint.values());
+    private static final List<FaultPoint> OF_A_TASK = Stream.of(FaultPoint.values())
+            .filter(point -> !point.isInStartUp() && !point.isOfGang())
+            .toList();
+    private static final List<FaultPoint> ALL =
+            Stream.of(FaultPoint.values()).filter(point -> !point.isOfGang()).toList();
     /** A rank does not wait at the host's points, so the last two leave its signal time to arrive before the next. */
     private static final List<Integer> CALLS = List.of(1, 3, 5, 7, 9, 15);
 

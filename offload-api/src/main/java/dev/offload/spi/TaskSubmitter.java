@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
+import dev.offload.TaskContext;
 import dev.offload.TaskOptions;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,14 @@ public interface TaskSubmitter {
             return submitter;
         }
         throw new IllegalArgumentException(runtime.getClass().getName() + " was not made by OffloadRuntime.start()");
+    }
+
+    /** The submitter through which a task calls tasks. */
+    static TaskSubmitter of(TaskContext context) {
+        if (requireNonNull(context, "context") instanceof TaskSubmitter submitter) {
+            return submitter;
+        }
+        throw new IllegalArgumentException(context.getClass().getName() + " is not the context of a running task");
     }
 
     /**

@@ -22,6 +22,10 @@ public enum FaultPoint {
     DURING_TASK,
     /** Half of the result has been sent. */
     RESULT_TRANSFER,
+    /** A gang's member is about to send its part of a checkpoint. */
+    GANG_CHECKPOINT,
+    /** A new gang's member is about to fetch an array from the checkpoint, after a resize or a loss. */
+    GANG_RESTORE,
     /** The host has the result, and has not journalled it. */
     BEFORE_JOURNAL,
     /** The result is in the journal, and the program has not seen it. */
@@ -40,6 +44,10 @@ public enum FaultPoint {
 
     public boolean isInStartUp() {
         return compareTo(RANK_WINDOW) <= 0;
+    }
+
+    public boolean isOfGang() {
+        return this == GANG_CHECKPOINT || this == GANG_RESTORE;
     }
 
     public boolean isOnHost() {

@@ -3,6 +3,8 @@ package dev.offload.internal.processor;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.DeviceKind;
+import dev.offload.Gang;
+import dev.offload.GangSize;
 import dev.offload.Offload;
 import dev.offload.TaskOptions;
 import dev.offload.internal.settings.Durations;
@@ -51,10 +53,28 @@ final class OffloadAnnotation {
         if (values.device() != DeviceKind.NONE) {
             options = options.withDevice(values.device());
         }
+        options = withGang(options);
         try {
             return values.timeout().isEmpty() ? options : options.withTimeout(Durations.parse(values.timeout()));
         } catch (IllegalArgumentException e) {
             throw misuse("timeout", String.valueOf(e.getMessage()));
+        }
+    }
+
+    private TaskOptions withGang(TaskOptions options) throws Misuse {
+        Gang gang = method.getAnnotation(Gang.class);
+        if (gang == null) {
+            return options;
+        }
+        try {
+            return options.withInhibitor(gang.inhibitor())
+                    .withGang(GangSize.between(
+                            gang.min() == 0 ? gang.value() : gang.min(),
+                            gang.value(),
+                            gang.max() == 0 ? gang.value() : gang.max()));
+        } catch (IllegalArgumentException e) {
+            throw new Misuse(
+                    method, "@Gang of task %s: %s", TaskDeclaration.nameOf(method), String.valueOf(e.getMessage()));
         }
     }
 

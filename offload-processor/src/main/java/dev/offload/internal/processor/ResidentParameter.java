@@ -88,6 +88,9 @@ record ResidentParameter(Access access, View view, TypeName valueType) {
                     ? "is a DeviceArray, which comes from a resident. Mark it @In, @Out or @InOut."
                     : null;
         }
+        if (task.options().gang().isPresent()) {
+            return "cannot be a resident, because the task is a gang. Pass the value, or Input.distributed.";
+        }
         if (marksOf(parameter).size() > 1) {
             return "has more than one of @In, @Out and @InOut. Keep one.";
         }

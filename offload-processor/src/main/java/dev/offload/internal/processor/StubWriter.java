@@ -18,9 +18,11 @@ import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import com.palantir.javapoet.WildcardTypeName;
 import dev.offload.DeviceKind;
+import dev.offload.GangSize;
 import dev.offload.Input;
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
+import dev.offload.TaskContext;
 import dev.offload.TaskOptions;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
@@ -62,7 +64,11 @@ final class StubWriter {
                 .addField(TaskSubmitter.class, "submitter", PRIVATE, FINAL)
                 .addField(TaskOptions.class, "overrides", PRIVATE, FINAL)
                 .addMethod(constructor())
-                .addMethod(on())
+                .addMethod(on(OffloadRuntime.class, "runtime", "A stub whose calls run on this runtime."))
+                .addMethod(on(
+                        TaskContext.class,
+                        "context",
+                        "A stub for a task that calls tasks. It waits for them all before it ends."))
                 .addMethod(with())
                 .addType(InvokerWriter.write(ClassName.get(owner), tasks));
         if (owner.getModifiers().contains(PUBLIC)) {
@@ -98,13 +104,13 @@ final class StubWriter {
                 .build();
     }
 
-    private MethodSpec on() {
+    private MethodSpec on(Class<?> caller, String name, String javadoc) {
         return MethodSpec.methodBuilder("on")
-                .addJavadoc("A stub whose calls run on this runtime.\n")
+                .addJavadoc("$L\n", javadoc)
                 .addModifiers(PUBLIC, STATIC)
                 .returns(stub)
-                .addParameter(OffloadRuntime.class, "runtime")
-                .addStatement("return new $T($T.of(runtime), $T.none())", stub, TaskSubmitter.class, TaskOptions.class)
+                .addParameter(caller, name)
+                .addStatement("return new $T($T.of($L), $T.none())", stub, TaskSubmitter.class, name, TaskOptions.class)
                 .build();
     }
 
@@ -146,6 +152,10 @@ final class StubWriter {
         options.keepResult().ifPresent(keep -> code.add(".withKeepResult($L)", keep));
         options.timeout().ifPresent(timeout -> code.add(".withTimeout($T.parse($S))", Duration.class, timeout));
         options.device().ifPresent(device -> code.add(".withDevice($T.$L)", DeviceKind.class, device));
+        options.gang()
+                .ifPresent(size -> code.add(
+                        ".withGang($T.between($L, $L, $L))", GangSize.class, size.min(), size.preferred(), size.max()));
+        options.inhibitor().ifPresent(inhibitor -> code.add(".withInhibitor($S)", inhibitor));
         return code.build();
     }
 
@@ -171,11 +181,11 @@ final class StubWriter {
 
     private static MethodSpec.Builder call(
             TaskDeclaration task, FieldSpec descriptor, UnaryOperator<TypeName> parameterType) {
+        TypeName result = TypeName.get(task.method().getReturnType()).box();
         MethodSpec.Builder call = MethodSpec.methodBuilder(task.methodName())
                 .addModifiers(visibility(task.method()))
                 .addTypeVariables(task.typeVariables())
-                .returns(generic(
-                        Task.class, TypeName.get(task.method().getReturnType()).box()));
+                .returns(generic(Task.class, task.options().gang().isPresent() ? generic(List.class, result) : result));
         Deprecated deprecated = task.method().getAnnotation(Deprecated.class);
         if (deprecated != null) {
             call.addAnnotation(AnnotationSpec.get(deprecated));

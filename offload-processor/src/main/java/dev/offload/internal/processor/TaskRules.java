@@ -83,7 +83,7 @@ final class TaskRules {
         } else if (handle.get() == Resident.class) {
             advice = "Declare the type of its value, and mark the parameter @In, @Out or @InOut.";
         } else if (handle.get() == OffloadRuntime.class) {
-            advice = "Remove the parameter, and call further tasks from the host.";
+            advice = "Take a TaskContext first instead, and call further tasks through the stub's on(context).";
         } else {
             advice = "Declare the type of the value itself: the stub also takes a Task or an Input for it.";
         }
@@ -124,7 +124,7 @@ final class TaskRules {
     }
 
     private void checkNameIsFree(TaskDeclaration task) throws Misuse {
-        // The stub's on(OffloadRuntime) needs no guard, since no task takes a runtime.
+        // The stub's on(...) needs no guard, since no stub method takes a runtime or a context.
         String with = "with(" + TaskOptions.class.getName() + ")";
         TypeElement object = elements.getTypeElement(Object.class.getName());
         Stream<String> inherited = ElementFilter.methodsIn(object.getEnclosedElements()).stream()

@@ -16,7 +16,11 @@ final class Attempt {
     boolean taken;
     boolean codeEnded;
     boolean timedOut;
-    private boolean counted;
+    boolean counted;
+    /** It waits for tasks that it called, and leaves its rank to others. */
+    boolean waiting;
+    /** It has saved since the run was suspended. */
+    boolean savedWhenAsked;
 
     /** The end of its timeout, or of its grace period. */
     long deadlineNanos = NEVER;

@@ -33,6 +33,12 @@ public final class Coordinator {
     private final Matchmaker matchmaker;
     private final Departures departures;
     private final Orders orders;
+    private final Reports reports;
+    private final Gangs gangs;
+    private final GangQueue gangQueue;
+    private final GangResizer gangResizer;
+    private final GangReports gangReports;
+    private final Turns turns;
     private long sweptAtNanos;
 
     public Coordinator(PoolSpec spec, Consumer<Effect> effects) {
@@ -50,8 +56,14 @@ public final class Coordinator {
         matchmaker = new Matchmaker(placement, residents, clock, graph::fail);
         departures = new Departures(placement, residents, clock, effects);
         pool = new RankPool(nodes, placement, departures, clock, effects);
-        orders = new Orders(pool, residents, departures, effects);
+        orders = new Orders(pool, placement, residents, departures, effects);
         verdicts = new Verdicts(graph, placement, effects);
+        reports = new Reports(graph, pool, placement, residents, verdicts, clock, effects);
+        gangs = new Gangs(pool, placement, clock, effects);
+        gangQueue = new GangQueue(placement, pool, gangs, clock);
+        gangResizer = new GangResizer(gangs, pool, placement, checkpointInterval, clock, effects);
+        gangReports = new GangReports(gangs, gangResizer, graph, placement, verdicts, effects);
+        turns = new Turns(placement, matchmaker, gangQueue);
     }
 
     /** Spawns the first ranks. */
@@ -80,7 +92,7 @@ public final class Coordinator {
             departures.dismissThoseDone();
         }
         orders.advance();
-        placement.dispatchAll(matchmaker);
+        turns.dispatchAll();
     }
 
     /** How long the owner may sleep if nothing happens. */
@@ -95,62 +107,18 @@ public final class Coordinator {
             onEnded(rank, ended.cause());
         } else if (rank.state == Rank.State.STARTING && event instanceof Event.Joined joined) {
             pool.admit(rank, joined.exact());
+            if (rank.gang != null) {
+                gangs.onJoined(rank, rank.gang);
+            }
         } else if (event instanceof Event.Taken taken) {
             onTaken(rank, rank.find(taken.attempt()));
         } else if (rank.state == Rank.State.FENCED && event instanceof Event.Killing) {
             rank.killConfirmed = true;
         } else if (rank.state == Rank.State.READY) {
             rank.heardAtNanos = clock.nowNanos();
-            onReport(rank, event);
-        }
-    }
-
-    private void onReport(Rank rank, Event.FromRank event) {
-        if (event instanceof Event.Returned returned) {
-            rank.adaptDepth(returned.elapsedNanos());
-            Attempt attempt = finish(rank, returned.attempt(), true);
-            if (attempt != null) {
-                graph.complete(attempt.task, rank.id, returned.elapsedNanos(), returned.result());
-                pool.onTaskSucceeded(attempt.task, rank.node);
+            if (rank.gang == null || !gangReports.onReport(rank, rank.gang, event)) {
+                reports.on(rank, event);
             }
-        } else if (event instanceof Event.Threw threw) {
-            Attempt attempt = finish(rank, threw.attempt(), false);
-            if (attempt != null) {
-                pool.onTaskThrew(rank.node);
-                verdicts.retryOrFail(attempt, new Failure.Threw(rank.id, rank.node.name, threw.thrown()));
-            }
-        } else if (event instanceof Event.Running running) {
-            Attempt attempt = rank.find(running.attempt());
-            if (attempt != null) {
-                attempt.endBy(clock.nowNanos() + attempt.task.policy.timeoutNanos());
-            }
-        } else if (event instanceof Event.Ran ran) {
-            Attempt attempt = rank.find(ran.attempt());
-            if (attempt != null) {
-                attempt.codeEnded = true;
-            }
-        } else if (event instanceof Event.Saved saved) {
-            Attempt attempt = rank.find(saved.attempt());
-            if (attempt != null && !attempt.task.settled) {
-                attempt.task.deathsSinceSave = 0;
-                effects.accept(new Effect.Save(attempt.task.id, rank.id, attempt.id, saved.progress()));
-            }
-        } else if (event instanceof Event.Recalled recalled) {
-            placement
-                    .onRecalled(rank, recalled.after(), recalled.upTo())
-                    .forEach(attempt -> residents.onAttemptOver(attempt, false));
-        } else if (event instanceof Event.Declined declined) {
-            Attempt attempt = finish(rank, declined.attempt(), false);
-            if (attempt != null) {
-                attempt.uncount();
-                placement.requeue(attempt.task);
-            }
-        } else if (event instanceof Event.Lacks lacks) {
-            rank.node.lackedDevices.put(lacks.devices(), lacks.reason());
-        } else if (event instanceof Event.Broke) {
-            rank.deviceBroke = true;
-        } else {
-            residents.onReport(rank, event);
         }
     }
 
@@ -163,29 +131,14 @@ public final class Coordinator {
         }
     }
 
-    /** Takes an attempt off its rank, and returns it unless its task no longer cares. */
-    private @Nullable Attempt finish(Rank rank, long attemptId, boolean returned) {
-        Attempt attempt = rank.find(attemptId);
-        if (attempt == null) {
-            return null;
-        }
-        attempt.count();
-        rank.held.remove(attempt);
-        rank.progressAtNanos = clock.nowNanos();
-        placement.reconsider(rank);
-        if (!attempt.task.needs.isNone()) {
-            residents.onAttemptOver(attempt, returned && !attempt.task.settled);
-        }
-        if (rank.deviceBroke) {
-            pool.fence(rank, "a task left its device unusable", false);
-        }
-        return attempt.task.settled ? null : attempt;
-    }
-
     private void onCancelled(Event.Cancelled cancelled) {
         TaskNode task = graph.find(cancelled.task());
         if (task == null) {
             return;
+        }
+        if (task.gang != null) {
+            gangs.disband(task.gang, () -> {});
+            task.attempt = null;
         }
         Attempt attempt = task.attempt;
         if (attempt != null && attempt.rank.state == Rank.State.READY) {
@@ -208,23 +161,28 @@ public final class Coordinator {
     }
 
     private void onEnded(Rank rank, String observedCause) {
-        if (rank.dismissed) {
-            pool.remove(rank);
-            effects.accept(new Effect.Retire(rank.id, rank.node.name));
-            return;
-        }
         boolean joined = rank.state != Rank.State.STARTING;
         boolean failedToStart = !joined || (!rank.hasTakenWork && !rank.held.isEmpty() && rank.atFault);
         String cause = rank.fenceCause != null ? rank.fenceCause : observedCause;
         pool.remove(rank);
+        int replayedWithGang = rank.gang == null ? 0 : gangReports.onLost(rank, rank.gang, cause);
+        if (rank.dismissed) {
+            gangs.onSeatLost(rank, null);
+            effects.accept(new Effect.Retire(rank.id, rank.node.name));
+            return;
+        }
         checkpointInterval.onLoss();
+        if (rank.gang != null) {
+            effects.accept(new Effect.Release(rank.id, rank.node.name, cause, joined, replayedWithGang));
+            return;
+        }
         residents.onRankGone(rank);
         rank.held.forEach(attempt -> residents.onAttemptOver(attempt, false));
         int replayed = verdicts.onRankLost(rank, cause);
         effects.accept(new Effect.Release(rank.id, rank.node.name, cause, joined, replayed));
         // Replays go out first, because a spawn holds up the transfers between nodes.
-        placement.dispatchAll(matchmaker);
-        pool.replace(rank, failedToStart, cause);
+        turns.dispatchAll();
+        gangs.onSeatLost(rank, pool.replace(rank, failedToStart, cause));
     }
 
     private void onTick(long readingNanos) {
@@ -238,6 +196,8 @@ public final class Coordinator {
             if (!matchmaker.isEmpty()) {
                 matchmaker.failHopeless(pool::lackOf);
             }
+            gangQueue.failHopeless(graph);
+            gangResizer.sweep(turns.workWaits());
             pool.snapshot().forEach(rank -> checkDeadlines(rank, heardUpToNanos));
         }
     }
@@ -254,12 +214,12 @@ public final class Coordinator {
         if (rank.state != Rank.State.READY) {
             return;
         }
-        Attempt oldest = rank.held.peekFirst();
+        Attempt top = rank.top();
         if (heardUpToNanos - rank.heardAtNanos >= spec.rankTimeoutNanos() + pingIntervalNanos) {
             pool.fence(rank, "silent for longer than rank-timeout", true);
-        } else if (oldest != null && !oldest.codeEnded && heardUpToNanos >= oldest.deadlineNanos) {
-            oldest.timedOut = true;
-            pool.fence(rank, oldest.task.settled ? "a cancelled task did not stop" : "its task timed out", false);
+        } else if (top != null && !top.codeEnded && heardUpToNanos >= top.deadlineNanos) {
+            top.timedOut = true;
+            pool.fence(rank, top.task.settled ? "a cancelled task did not stop" : "its task timed out", false);
         } else {
             placement.relieveIfStalled(rank);
             if (clock.nowNanos() - rank.pingedAtNanos >= pingIntervalNanos) {

@@ -40,7 +40,7 @@ final class Departures {
     void dismissThoseDone() {
         leaving.removeIf(rank -> rank.state == Rank.State.ENDED);
         for (Rank rank : leaving) {
-            if (rank.state == Rank.State.READY && rank.held.isEmpty() && rank.holdings.isEmpty()) {
+            if (rank.state == Rank.State.READY && rank.held.isEmpty() && rank.holdings.isEmpty() && !rank.seated) {
                 rank.dismiss(clock.nowNanos());
                 effects.accept(new Effect.Dismiss(rank.id));
             }

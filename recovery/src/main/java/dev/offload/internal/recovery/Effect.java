@@ -9,7 +9,30 @@ public sealed interface Effect {
     record Spawn(RankId rank, String node) implements Effect {}
 
     /** The rank joined the pool. */
-    record Admit(RankId rank, String node) implements Effect {}
+    record Admit(RankId rank, String node, boolean replacement) implements Effect {}
+
+    /** Start ranks together, with a communicator of their own. Each is answered as any spawn is. */
+    record SpawnGang(List<Spawn> members) implements Effect {}
+
+    record Tell(RankId rank, Cue cue, long attempt, long number) implements Effect {}
+
+    enum Cue {
+        /** The gang's checkpoint is in the journal. */
+        SAVED,
+        /** The run is about to be stopped. */
+        SAVE_WANTED,
+        /** Answered by {@link Event.Present}. */
+        ROLL_CALL,
+        /** Answered by {@link Event.AtIteration}. */
+        ASK_ITERATION,
+        /** Take a checkpoint when the iteration with this count begins. */
+        SAVE_AT,
+        /** The same, and go no further. */
+        YIELD_AT
+    }
+
+    /** Do what an attempt has asked. */
+    record Serve(long task, RankId rank, long attempt, Object request) implements Effect {}
 
     record Ping(RankId rank) implements Effect {}
 
@@ -82,6 +105,7 @@ public sealed interface Effect {
      *
      * @param number 1 for the task's first attempt
      * @param announce whether {@link Event.Taken} must be seen even if the rank dies at once
+     * @param besideWaiting whether it is to run while the rank's other attempts wait
      * @param grant null for a task without needs
      */
     record Dispatch(
@@ -90,7 +114,9 @@ public sealed interface Effect {
             long attempt,
             int number,
             boolean announce,
-            @Nullable Grant grant) implements Effect {}
+            boolean besideWaiting,
+            @Nullable Grant grant)
+            implements Effect {}
 
     /** Ask a rank to give back the attempts that it has not begun. */
     record Recall(RankId rank, long upTo) implements Effect {}
@@ -98,7 +124,7 @@ public sealed interface Effect {
     /** Tell an attempt that its task is cancelled. */
     record Stop(RankId rank, long attempt, boolean interrupt) implements Effect {}
 
-    /** Keep a task's progress, and let the attempt go on. */
+    /** Keep a task's progress, and let the attempt go on. For a gang, this and a result are lists, by member. */
     record Save(long task, RankId rank, long attempt, Object progress) implements Effect {}
 
     /** An attempt threw or timed out, and the task has a retry left. */

@@ -60,6 +60,39 @@ public sealed interface Event {
         RankId rank();
     }
 
+    sealed interface OfAttempt extends FromRank {
+        long attempt();
+    }
+
+    /** What a gang's member says at the top of an iteration. */
+    sealed interface OfIteration extends OfAttempt {}
+
+    /** How many iterations the member has begun. It begins no other until it is told where to stop. */
+    record AtIteration(RankId rank, long attempt, long begun) implements OfIteration {}
+
+    record WantsSize(RankId rank, long attempt, int size) implements OfIteration {}
+
+    /** One member's part of a checkpoint. */
+    record MemberSaved(RankId rank, long attempt, Object progress, long bytes, Reason reason) implements OfIteration {
+        public enum Reason {
+            /** The task chose to. */
+            OWN,
+            /** The coordinator asked for it. */
+            ASKED,
+            /** The member now waits to be halted, so that a gang of another size can go on. */
+            YIELD
+        }
+    }
+
+    /** A member answers the roll call. */
+    record Present(RankId rank) implements FromRank {}
+
+    /** The attempt begins, or ends, a wait for tasks that it called. */
+    record Waiting(RankId rank, long attempt, boolean waiting) implements OfAttempt {}
+
+    /** The attempt wants something of the host, such as a call. */
+    record Asked(RankId rank, long attempt, Object request) implements OfAttempt {}
+
     /**
      * A spawned rank is ready.
      *
@@ -80,16 +113,16 @@ public sealed interface Event {
     record Taken(RankId rank, long attempt) implements FromRank {}
 
     /** The task's own code began. Sent only for a task with a timeout. */
-    record Running(RankId rank, long attempt) implements FromRank {}
+    record Running(RankId rank, long attempt) implements OfAttempt {}
 
     /** That code has ended. It may overtake {@link Running}. */
-    record Ran(RankId rank, long attempt) implements FromRank {}
+    record Ran(RankId rank, long attempt) implements OfAttempt {}
 
-    record Saved(RankId rank, long attempt, Object progress) implements FromRank {}
+    record Saved(RankId rank, long attempt, Object progress) implements OfAttempt {}
 
-    record Returned(RankId rank, long attempt, long elapsedNanos, Object result) implements FromRank {}
+    record Returned(RankId rank, long attempt, long elapsedNanos, Object result) implements OfAttempt {}
 
-    record Threw(RankId rank, long attempt, Object thrown) implements FromRank {}
+    record Threw(RankId rank, long attempt, Object thrown) implements OfAttempt {}
 
     /** The rank has a copy of a version. */
     record Gained(RankId rank, long version, long bytes) implements FromRank {}
@@ -107,7 +140,7 @@ public sealed interface Event {
     record Lacks(RankId rank, int devices, String reason) implements FromRank {}
 
     /** The rank cannot run the attempt, and has not run any of the task's code. */
-    record Declined(RankId rank, long attempt) implements FromRank {}
+    record Declined(RankId rank, long attempt) implements OfAttempt {}
 
     /** The rank's device is ruined. The attempt's outcome follows, and then the rank waits to be killed. */
     record Broke(RankId rank) implements FromRank {}

@@ -12,6 +12,8 @@ public sealed interface Failure {
     /** Says what each node lacks. */
     record NoDevice(String lacks) implements Failure {}
 
+    record TooFewRanks(int needed, int fitting) implements Failure {}
+
     /** A resident that it reads can no longer be had. */
     record Spoiled(Object reason) implements Failure {}
 

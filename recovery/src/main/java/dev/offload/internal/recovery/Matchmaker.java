@@ -14,7 +14,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds ranks for tasks that need residents or a device. Those go to idle ranks only, so that what a rank holds is known
+ * Finds ranks for tasks that need residents or a device, or have a parent. Those go to free ranks only, so that what a rank holds is known
  * when a task is sent to it. A task goes where its data is, and waits for that rank about as long as a move would take.
  */
 final class Matchmaker {
@@ -24,7 +24,6 @@ final class Matchmaker {
     private static final int CANDIDATES = 16;
 
     private static final long MOVE_NANOS_PER_BYTE = 2;
-    private static final Comparator<TaskNode> OLDEST_FIRST = Comparator.comparingLong(task -> task.id);
 
     /** A queue for each need of devices, so that tasks which wait for a device do not hide the others. */
     private final Map<Integer, TreeSet<TaskNode>> byDevices = new TreeMap<>();
@@ -45,7 +44,7 @@ final class Matchmaker {
     void add(TaskNode task) {
         task.passedOverAtNanos = Attempt.NEVER;
         byDevices
-                .computeIfAbsent(task.needs.devices(), devices -> new TreeSet<>(OLDEST_FIRST))
+                .computeIfAbsent(task.needs.devices(), devices -> new TreeSet<>(TaskNode.BY_PRIORITY))
                 .add(task);
     }
 
@@ -58,10 +57,10 @@ final class Matchmaker {
         return patient && !isEmpty();
     }
 
-    long oldestId() {
+    long firstPriority() {
         long oldest = Long.MAX_VALUE;
         for (TreeSet<TaskNode> queue : byDevices.values()) {
-            oldest = Math.min(oldest, queue.first().id);
+            oldest = Math.min(oldest, queue.first().priority);
         }
         return oldest;
     }
@@ -83,7 +82,7 @@ final class Matchmaker {
     void dispatch() {
         patient = false;
         boolean progressed = true;
-        while (progressed && placement.hasIdleRank()) {
+        while (progressed && placement.hasFreeRank()) {
             List<TaskNode> window = window();
             // Tasks that need no move come first, or one that does would take their rank.
             progressed = offer(window, false) || offer(window, true);
@@ -99,7 +98,7 @@ final class Matchmaker {
             }
         }
         if (byDevices.size() > 1) {
-            window.sort(OLDEST_FIRST);
+            window.sort(TaskNode.BY_PRIORITY);
         }
         return window;
     }
@@ -107,7 +106,7 @@ final class Matchmaker {
     /** Returns whether any task left its queue. */
     private boolean offer(List<TaskNode> window, boolean mayMove) {
         boolean progressed = false;
-        for (int i = 0; i < window.size() && placement.hasIdleRank(); i++) {
+        for (int i = 0; i < window.size() && placement.hasFreeRank(); i++) {
             TaskNode task = window.get(i);
             if (task.settled || failIfSpoiled(task) || !residents.prepare(task) || place(task, mayMove)) {
                 remove(task);
@@ -127,7 +126,7 @@ final class Matchmaker {
 
     private boolean place(TaskNode task, boolean mayMove) {
         List<Version> needed = residents.copiesNeededBy(task);
-        List<Rank> candidates = placement.idleRanksFor(task, CANDIDATES);
+        List<Rank> candidates = placement.freeRanksFor(task, CANDIDATES);
         long fewestMissing = Long.MAX_VALUE;
         for (Version version : needed) {
             for (Rank holder : version.holders) {

@@ -57,7 +57,7 @@ final class Node {
     /** The lowest place that no rank here has. */
     int freeSlot() {
         Set<Integer> taken = ranks.stream()
-                .filter(rank -> !rank.leaving)
+                .filter(rank -> !rank.leaving && rank.gang == null)
                 .map(rank -> rank.slot)
                 .collect(Collectors.toSet());
         return IntStream.iterate(0, slot -> slot + 1)

@@ -9,6 +9,9 @@ public sealed interface Order {
 
     record Drain(String node) implements Order {}
 
+    /** No further task starts. Is answered when each that is running has saved, or ended. */
+    record Suspend() implements Order {}
+
     /**
      * Is answered when the new ranks have joined.
      *

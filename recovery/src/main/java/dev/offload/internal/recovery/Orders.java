@@ -20,11 +20,13 @@ final class Orders {
 
     private final List<Open> open = new ArrayList<>();
     private final RankPool pool;
+    private final Placement placement;
     private final Residents residents;
     private final Departures departures;
     private final Consumer<Effect> effects;
 
-    Orders(RankPool pool, Residents residents, Departures departures, Consumer<Effect> effects) {
+    Orders(RankPool pool, Placement placement, Residents residents, Departures departures, Consumer<Effect> effects) {
+        this.placement = placement;
         this.pool = pool;
         this.residents = residents;
         this.departures = departures;
@@ -39,6 +41,8 @@ final class Orders {
                 migrate(id, rankNumbered(migrate.fromRank()), nodeNamed(migrate.node()));
             } else if (order instanceof Order.Drain drain) {
                 drain(id, nodeNamed(drain.node()));
+            } else if (order instanceof Order.Suspend) {
+                suspend(id);
             } else {
                 resize(id, (Order.Resize) order);
             }
@@ -127,6 +131,23 @@ final class Orders {
             int size = pool.members().size();
             answer(id, size < pool.wanted() ? "only " + size + " ranks could be started" : null);
         }));
+    }
+
+    private void suspend(long id) {
+        placement.halt();
+        for (Rank rank : pool.snapshot()) {
+            if (rank.state == Rank.State.READY && !rank.held.isEmpty()) {
+                if (rank.gang == null) {
+                    placement.recall(rank);
+                }
+                effects.accept(new Effect.Tell(rank.id, Effect.Cue.SAVE_WANTED, 0, 0));
+            }
+        }
+        open.add(new Open(
+                () -> pool.snapshot().stream()
+                        .flatMap(rank -> rank.held.stream())
+                        .allMatch(attempt -> attempt.savedWhenAsked || attempt.waiting),
+                () -> answer(id, null)));
     }
 
     /** A task that is running may yet leave a version there. */

@@ -8,6 +8,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Gives ready tasks to ranks, and takes queued ones back when another rank has nothing to do. */
@@ -15,10 +16,14 @@ final class Placement {
     /** A rank that is this slow to finish anything is worth the cost of a recall. */
     static final long STALL_NANOS = 2_000_000;
 
+    /** How many attempts may pile up on a rank, before it takes only deeper ones. */
+    private static final int MOST_WAITING = 8;
+
     private final Deque<TaskNode> ready = new ArrayDeque<>();
     /** Tasks that came back from a rank. They go first. */
     private final Deque<TaskNode> returned = new ArrayDeque<>();
 
+    private final RankSet waiting = new RankSet();
     private final RankSet idle = new RankSet();
     private final RankSet busyWithRoom = new RankSet();
     private final List<Node> nodes;
@@ -29,6 +34,7 @@ final class Placement {
 
     private long lastAttemptId;
     private int turn;
+    private boolean halted;
 
     Placement(List<Node> nodes, RunClock clock, Consumer<Effect> effects) {
         this.nodes = nodes;
@@ -40,9 +46,38 @@ final class Placement {
         (task.needs.isNone() ? ready : needy).add(task);
     }
 
+    /** A parent that ran on top of its own child would wait for ever, so it starts again only when they are done. */
     void requeue(TaskNode task) {
         task.attempt = null;
-        (task.needs.isNone() ? returned : needy).add(task);
+        task.awaitsChildren = task.unfinishedChildren > 0;
+        if (!task.awaitsChildren) {
+            (task.needs.isNone() ? returned : needy).add(task);
+        }
+    }
+
+    void halt() {
+        halted = true;
+    }
+
+    boolean isHalted() {
+        return halted;
+    }
+
+    boolean hasReadyTask() {
+        return !ready.isEmpty() || !returned.isEmpty();
+    }
+
+    boolean hasNeedyTask() {
+        return !needy.isEmpty();
+    }
+
+    TaskNode takeNeedyTask() {
+        return needy.remove();
+    }
+
+    void setSeated(Rank rank, boolean seated) {
+        rank.seated = seated;
+        reconsider(rank);
     }
 
     /** Keeps a rank idle until the task is unparked. */
@@ -67,31 +102,28 @@ final class Placement {
     void reconsider(Rank rank) {
         boolean available = rank.takesWork() && !rank.reserved && !rank.node.resting && rank.hasRoom();
         RankSet set = rank.held.isEmpty() ? idle : busyWithRoom;
-        RankSet.move(rank, available ? set : null);
-    }
-
-    /** A task with needs waits for an idle rank, so later tasks must not keep all ranks busy. */
-    void dispatchAll(Matchmaker matchmaker) {
-        if (needy.isEmpty() && matchmaker.isEmpty()) {
-            dispatchPlain(Long.MAX_VALUE, true);
-            return;
+        if (!available) {
+            // Even a rank that is leaving runs what its parents wait for: there may be no other.
+            set = rank.state == Rank.State.READY && rank.isWaiting() ? waiting : null;
         }
-        do {
-            while (!needy.isEmpty()) {
-                matchmaker.add(needy.remove());
-            }
-            dispatchPlain(matchmaker.oldestId(), true);
-            matchmaker.dispatch();
-        } while (!needy.isEmpty());
-        dispatchPlain(Long.MAX_VALUE, matchmaker.isEmpty());
+        RankSet.move(rank, rank.seated ? null : set);
     }
 
-    boolean hasIdleRank() {
-        return !idle.isEmpty();
+    /** One that is idle, or whose attempts all wait. */
+    boolean hasFreeRank() {
+        return !idle.isEmpty() || !waiting.isEmpty();
     }
 
-    List<Rank> idleRanksFor(TaskNode task, int most) {
-        return idle.newest(most, rank -> suits(rank, task));
+    List<Rank> freeRanksFor(TaskNode task, int most) {
+        List<Rank> found = idle.newest(most, rank -> suits(rank, task));
+        return found.isEmpty() ? waiting.newest(1, rank -> fitsOnTop(rank, task)) : found;
+    }
+
+    List<Rank> seatsFor(TaskNode gang) {
+        Predicate<Rank> fits = rank -> rank.takesWork() && rank.node.mayHave(gang.needs.devices());
+        List<Rank> seats = idle.newest(Integer.MAX_VALUE, fits);
+        seats.addAll(waiting.newest(Integer.MAX_VALUE, fits));
+        return seats;
     }
 
     /** Whether the task could run there, once the rank is idle. */
@@ -115,6 +147,7 @@ final class Placement {
         Attempt last = rank.held.peekLast();
         return last != null
                 && rank.held.size() > 1
+                && !last.taken
                 && last.id > rank.recalledUpTo
                 && idle.find(0, nodeToAvoid(last.task)) != null;
     }
@@ -149,7 +182,7 @@ final class Placement {
         return recalled;
     }
 
-    private void dispatchPlain(long belowId, boolean mayQueue) {
+    void dispatchPlain(long belowId, boolean mayQueue) {
         dispatchFrom(returned, belowId, mayQueue);
         dispatchFrom(ready, belowId, mayQueue);
     }
@@ -171,7 +204,20 @@ final class Placement {
     private @Nullable Rank rankFor(TaskNode task, boolean mayQueue) {
         Node avoid = nodeToAvoid(task);
         Rank rank = idle.find(0, avoid);
+        if (rank == null && !waiting.isEmpty()) {
+            rank = waiting.newest(1, free -> fitsOnTop(free, task)).stream()
+                    .findFirst()
+                    .orElse(null);
+        }
         return rank != null || !mayQueue ? rank : busyWithRoom.find(turn++, avoid);
+    }
+
+    /** Depth is bounded, so the pile is too. */
+    private static boolean fitsOnTop(Rank rank, TaskNode task) {
+        return task.needs.uses().isEmpty()
+                && rank.node.mayHave(task.needs.devices())
+                && (task.depth > rank.held.getLast().task.depth
+                        || (rank.takesWork() && rank.held.size() < MOST_WAITING));
     }
 
     private @Nullable Node nodeToAvoid(TaskNode task) {
@@ -185,7 +231,8 @@ final class Placement {
         return avoidable ? troubled : null;
     }
 
-    void dispatch(TaskNode task, Rank rank, Function<Attempt, @Nullable Grant> grant) {
+    Attempt dispatch(TaskNode task, Rank rank, Function<Attempt, @Nullable Grant> grant) {
+        boolean besideWaiting = rank.isWaiting();
         Attempt attempt = new Attempt(++lastAttemptId, task, rank);
         task.attempt = attempt;
         if (rank.held.isEmpty()) {
@@ -195,7 +242,8 @@ final class Placement {
         reconsider(rank);
         // A rank that dies of its first task must not be taken for one that cannot start.
         boolean announce = task.suspect || (!rank.exact && !rank.hasTakenWork);
-        effects.accept(
-                new Effect.Dispatch(task.id, rank.id, attempt.id, task.attempts + 1, announce, grant.apply(attempt)));
+        effects.accept(new Effect.Dispatch(
+                task.id, rank.id, attempt.id, task.attempts + 1, announce, besideWaiting, grant.apply(attempt)));
+        return attempt;
     }
 }

@@ -50,6 +50,13 @@ final class Rank {
     /** It is kept idle for a task. */
     boolean reserved;
 
+    /** It is kept idle for a gang. */
+    boolean seated;
+    /** Set if it is no rank of the pool, but a member. */
+    @Nullable
+    Gang gang;
+
+    boolean replacement;
     boolean deviceBroke;
     boolean dismissed;
     boolean exact;
@@ -83,15 +90,32 @@ final class Rank {
 
     /** Whether it counts towards the size of the run. */
     boolean isInPool() {
-        return !spare && !leaving && !hasSuccessor;
+        return gang == null && !spare && !leaving && !hasSuccessor;
     }
 
     boolean takesWork() {
-        return state == State.READY && !spare && !leaving;
+        return state == State.READY && gang == null && !spare && !leaving;
     }
 
     boolean isIdle() {
         return listedIn != null && held.isEmpty();
+    }
+
+    /** Whether it has attempts, and they all wait for tasks that they called. */
+    boolean isWaiting() {
+        return !held.isEmpty() && held.getFirst().waiting && held.stream().allMatch(attempt -> attempt.waiting);
+    }
+
+    /** The attempt whose turn it is. Those below it wait. */
+    @Nullable
+    Attempt top() {
+        Attempt top = held.peekFirst();
+        if (top != null && top.waiting) {
+            for (Attempt attempt : held) {
+                top = attempt.taken ? attempt : top;
+            }
+        }
+        return top;
     }
 
     void dismiss(long nowNanos) {
@@ -101,7 +125,7 @@ final class Rank {
     }
 
     boolean hasRoom() {
-        return held.size() < depth && (held.isEmpty() || !held.getLast().task.suspect);
+        return held.size() < depth && (held.isEmpty() || !(held.getLast().task.suspect || held.getFirst().waiting));
     }
 
     /** The queue deepens slowly while tasks are short, and is cut at the first long one. */
@@ -127,6 +151,6 @@ final class Rank {
         for (Attempt attempt : held) {
             lastTaken = attempt.taken ? attempt : lastTaken;
         }
-        return exact || lastTaken == held.peekLast() ? lastTaken : null;
+        return lastTaken != null && !lastTaken.waiting && (exact || lastTaken == held.peekLast()) ? lastTaken : null;
     }
 }

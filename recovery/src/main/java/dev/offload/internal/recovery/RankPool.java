@@ -113,6 +113,13 @@ final class RankPool {
         return successor;
     }
 
+    /** A member has its seat's number. The caller has it spawned. */
+    Rank addMember(Rank seat, Gang gang) {
+        Rank member = add(seat.node, seat.id.number(), 0);
+        member.gang = gang;
+        return member;
+    }
+
     /** False if it is the last node in use. */
     boolean drain(Node node) {
         if (otherUsableNodes(node).findAny().isEmpty()) {
@@ -123,7 +130,7 @@ final class RankPool {
             Node to = rank.isInPool() ? emptiestNode(null, null) : null;
             if (to != null) {
                 relocate(rank, to);
-            } else if (!rank.hasSuccessor) {
+            } else if (!rank.hasSuccessor && rank.gang == null) {
                 sendOff(rank);
             }
         }
@@ -137,7 +144,7 @@ final class RankPool {
         rank.exact = exact;
         rank.heardAtNanos = clock.nowNanos();
         rank.pingedAtNanos = clock.nowNanos();
-        effects.accept(new Effect.Admit(rank.id, rank.node.name));
+        effects.accept(new Effect.Admit(rank.id, rank.node.name, rank.replacement));
         placement.reconsider(rank);
         if (rank.node.setAside && !rank.leaving && !rank.hasSuccessor) {
             retire(rank);
@@ -164,22 +171,31 @@ final class RankPool {
         placement.reconsider(rank);
     }
 
-    void replace(Rank lost, boolean failedToStart, String cause) {
+    /** Returns the replacement, if there is one. */
+    @Nullable
+    Rank replace(Rank lost, boolean failedToStart, String cause) {
         if (lost.atFault) {
             strike(lost.node, "its ranks keep dying");
         }
         relieve(lost, null);
         if (lost.leaving || lost.hasSuccessor) {
-            return;
+            return null;
         }
         int failedStarts = failedToStart && !lost.node.setAside ? lost.failedStarts + 1 : 0;
         if (failedStarts < MAX_FAILED_STARTS) {
             boolean asSpare = lost.spare || promoteSpare();
-            spawn(lost.id.number(), asSpare, failedStarts, lost.node, failedToStart ? lost.node : null);
-        } else if (!lost.spare) {
+            Rank replacement =
+                    spawn(lost.id.number(), asSpare, failedStarts, lost.node, failedToStart ? lost.node : null);
+            if (replacement != null) {
+                replacement.replacement = true;
+            }
+            return replacement;
+        }
+        if (!lost.spare) {
             fallShort("rank " + lost.id.number() + " failed to start " + failedStarts + " times (last on "
                     + lost.node.name + ": " + cause + ")");
         }
+        return null;
     }
 
     void onTaskSucceeded(TaskNode task, Node node) {
@@ -268,13 +284,13 @@ final class RankPool {
             missing--;
         }
         Set<Integer> taken = ranks.values().stream()
-                .filter(rank -> !rank.leaving)
+                .filter(rank -> !rank.leaving && rank.gang == null)
                 .map(rank -> rank.id.number())
                 .collect(Collectors.toSet());
         PrimitiveIterator.OfInt free = IntStream.iterate(0, number -> number + 1)
                 .filter(number -> !taken.contains(number))
                 .iterator();
-        while (missing > 0 && spawn(free.nextInt(), false, 0, null, null)) {
+        while (missing > 0 && spawn(free.nextInt(), false, 0, null, null) != null) {
             missing--;
         }
         for (long i = ranks.values().stream()
@@ -301,14 +317,16 @@ final class RankPool {
         return false;
     }
 
-    private boolean spawn(int number, boolean spare, int failedStarts, @Nullable Node home, @Nullable Node lastResort) {
+    private @Nullable Rank spawn(
+            int number, boolean spare, int failedStarts, @Nullable Node home, @Nullable Node lastResort) {
         Node node = spare ? nodeForSpare() : emptiestNode(home, lastResort);
         if (node == null) {
             fallShort("no node has a free slot for rank " + number);
-            return false;
+            return null;
         }
-        spawnOn(node, number, failedStarts).spare = spare;
-        return true;
+        Rank rank = spawnOn(node, number, failedStarts);
+        rank.spare = spare;
+        return rank;
     }
 
     /** Among equals a replacement stays at home, where it has the same kind of device. */
@@ -328,10 +346,15 @@ final class RankPool {
     }
 
     private Rank spawnOn(Node node, int number, int failedStarts) {
+        Rank rank = add(node, number, failedStarts);
+        effects.accept(new Effect.Spawn(rank.id, node.name));
+        return rank;
+    }
+
+    private Rank add(Node node, int number, int failedStarts) {
         Rank rank = new Rank(new RankId(number, incarnations.merge(number, 1, Integer::sum)), node, failedStarts);
         ranks.put(rank.id, rank);
         node.ranks.add(rank);
-        effects.accept(new Effect.Spawn(rank.id, node.name));
         return rank;
     }
 

@@ -140,7 +140,7 @@ final class Residents {
         for (Use use : attempt.task.needs.uses()) {
             sources.add(use.reads() && !use.mapped() ? sourceOf(use, attempt) : Grant.Source.NONE);
         }
-        return new Grant(attempt.rank.slot, sources);
+        return new Grant(attempt.rank.slot, sources, null);
     }
 
     /** The rank is rid of the attempt, and has said what became of its copies. */

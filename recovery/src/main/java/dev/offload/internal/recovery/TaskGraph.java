@@ -27,7 +27,14 @@ final class TaskGraph {
     }
 
     void add(Event.Submitted submitted) {
-        TaskNode task = new TaskNode(submitted.task(), submitted.policy(), submitted.history(), submitted.needs());
+        TaskNode parent = submitted.needs().parent() == 0
+                ? null
+                : tasks.get(submitted.needs().parent());
+        TaskNode task =
+                new TaskNode(submitted.task(), submitted.policy(), submitted.history(), submitted.needs(), parent);
+        if (parent != null) {
+            parent.unfinishedChildren++;
+        }
         if (!task.needs.uses().isEmpty()) {
             residents.onSubmitted(task);
         }
@@ -76,6 +83,11 @@ final class TaskGraph {
         task.settled = true;
         tasks.remove(task.id);
         effects.accept(outcome);
+        TaskNode parent = task.parent;
+        if (parent != null && --parent.unfinishedChildren == 0 && parent.awaitsChildren) {
+            parent.awaitsChildren = false;
+            onReady.accept(parent);
+        }
         if (!task.needs.uses().isEmpty()) {
             residents.onSettled(
                     task,

@@ -1,12 +1,21 @@
 package dev.offload.internal.recovery;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A task that has not completed. */
 final class TaskNode {
+    static final Comparator<TaskNode> BY_PRIORITY = Comparator.comparingLong(task -> task.priority);
+    private static final int ID_BITS = 52;
+
     final long id;
+    final @Nullable TaskNode parent;
+    final int depth;
+    /** Lower goes first: deeper tasks, for which others wait, and then older ones. */
+    final long priority;
+
     final TaskPolicy policy;
     final Needs needs;
     final List<TaskNode> dependants = new ArrayList<>();
@@ -36,7 +45,22 @@ final class TaskNode {
     /** When it first left a rank idle, to wait for the one that has its data. */
     long passedOverAtNanos;
 
-    TaskNode(long id, TaskPolicy policy, TaskHistory history, Needs needs) {
+    int unfinishedChildren;
+    /** Its attempt is over, and the next waits for those. */
+    boolean awaitsChildren;
+
+    @Nullable
+    Gang gang;
+    /** The size at which its next gang should start. */
+    int gangGoal;
+    /** The size that the task has last asked for, or 0. */
+    int askedSize;
+
+    TaskNode(long id, TaskPolicy policy, TaskHistory history, Needs needs, @Nullable TaskNode parent) {
+        this.parent = parent;
+        depth = parent == null ? 0 : parent.depth + 1;
+        priority = id - ((long) depth << ID_BITS);
+        gangGoal = needs.gang() == null ? 0 : needs.gang().preferred();
         this.id = id;
         this.policy = policy;
         this.needs = needs;

@@ -35,16 +35,21 @@ final class Verdicts {
             if (attempt.task.settled) {
                 continue;
             }
-            if (attempt.timedOut) {
-                retryOrFail(attempt, new Failure.TimedOut(rank.id, rank.node.name, attempt.task.policy.timeoutNanos()));
-            } else if (attempt == running && rank.atFault) {
-                charge(attempt, cause);
-            } else {
-                replayUncharged(attempt, inDoubt);
-            }
+            onAttemptLost(attempt, attempt == running && rank.atFault, inDoubt, cause);
             replayed += attempt.task.settled ? 0 : 1;
         }
         return replayed;
+    }
+
+    void onAttemptLost(Attempt attempt, boolean toBlame, boolean inDoubt, String cause) {
+        Rank rank = attempt.rank;
+        if (attempt.timedOut) {
+            retryOrFail(attempt, new Failure.TimedOut(rank.id, rank.node.name, attempt.task.policy.timeoutNanos()));
+        } else if (toBlame) {
+            charge(attempt, cause);
+        } else {
+            replayUncharged(attempt, inDoubt);
+        }
     }
 
     private void charge(Attempt attempt, String cause) {

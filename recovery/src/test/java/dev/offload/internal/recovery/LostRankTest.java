@@ -14,7 +14,7 @@ class LostRankTest {
         story.dies(new RankId(1, 1));
         assertThat(story.effects())
                 .endsWith(
-                        new Effect.Dispatch(1, new RankId(0, 1), 2, 2, true, null),
+                        new Effect.Dispatch(1, new RankId(0, 1), 2, 2, true, false, null),
                         new Effect.Spawn(new RankId(1, 2), "here"));
     }
 

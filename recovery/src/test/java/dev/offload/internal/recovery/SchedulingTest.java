@@ -64,7 +64,7 @@ class SchedulingTest {
         story.spawnsSucceed().secondsPass(0.01);
         assertThat(story.all(Effect.Recall.class)).containsExactly(new Effect.Recall(new RankId(0, 1), 2));
         story.on(new Event.Recalled(new RankId(0, 1), 1, 2));
-        assertThat(story.dispatchOf(2)).isEqualTo(new Effect.Dispatch(2, new RankId(1, 1), 3, 1, false, null));
+        assertThat(story.dispatchOf(2)).isEqualTo(new Effect.Dispatch(2, new RankId(1, 1), 3, 1, false, false, null));
     }
 
     @Test

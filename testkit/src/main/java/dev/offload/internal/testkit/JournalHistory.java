@@ -2,6 +2,7 @@ package dev.offload.internal.testkit;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalSummary;
 import dev.offload.internal.store.Store;
 import dev.offload.testkit.History;
@@ -38,9 +39,8 @@ record JournalHistory(Store store, Supplier<List<String>> notices, BooleanSuppli
 
     @Override
     public int ranksReplaced() {
-        return (int) read().joined.stream()
-                .filter(joined -> joined.rank().incarnation() > 1)
-                .count();
+        return (int)
+                read().joined.stream().filter(Entry.RankJoined::replacement).count();
     }
 
     @Override

@@ -1,6 +1,10 @@
 package dev.offload.internal.runtime.codec;
 
 import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Codec {
     // Stored format: each value starts with one of these tags, or with that of a Plain.
     private static final byte NULL_TAG = 0;
+    private static final byte LIST_TAG = 126;
     private static final byte GRAPH_TAG = 127;
 
     private final ClassLoader loader;
@@ -29,6 +34,18 @@ public final class Codec {
     public Codec(ClassLoader loader, @Nullable ResidentNames residents) {
         this.loader = loader;
         this.residents = residents;
+    }
+
+    /** Joins encoded values into the encoding of a list of them, without decoding or copying any. */
+    public static Payload listOf(List<Payload> values) {
+        List<byte[]> chunks = new ArrayList<>();
+        chunks.add(ByteBuffer.allocate(1 + Integer.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put(LIST_TAG)
+                .putInt(values.size())
+                .array());
+        values.forEach(value -> chunks.addAll(value.chunks()));
+        return Payload.of(chunks);
     }
 
     public Payload encode(@Nullable Object value) {
@@ -142,12 +159,27 @@ public final class Codec {
         if (tag == GRAPH_TAG) {
             return graph().read();
         }
+        if (tag == LIST_TAG) {
+            return readList();
+        }
         Plain plain = Plain.ofTag(tag);
         try {
             return plain.read(input);
         } catch (Throwable thrown) {
             throw Failure.of(thrown).about(plain.type);
         }
+    }
+
+    /** Each item was encoded by itself. */
+    private List<@Nullable Object> readList() {
+        List<@Nullable Object> items = new ArrayList<>();
+        for (int left = input.readInt(); left > 0; left--) {
+            items.add(read());
+            if (graph != null) {
+                graph.finish();
+            }
+        }
+        return items;
     }
 
     /** Made on first use, because starting Kryo would slow the start of ranks that never need it. */

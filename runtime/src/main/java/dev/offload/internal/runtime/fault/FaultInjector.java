@@ -7,8 +7,8 @@ import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.fault.FaultSpec;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.host.Berth;
 import dev.offload.internal.runtime.host.FaultPoints;
-import dev.offload.internal.runtime.host.Ranks;
 import dev.offload.internal.runtime.wire.Signal;
 import dev.offload.internal.store.Journal;
 import java.time.Duration;
@@ -48,7 +48,7 @@ public final class FaultInjector implements FaultPoints {
     }
 
     @Override
-    public void spawn(Ranks unused, RankId rank, String node) {
+    public Berth berthFor(RankId rank, String node) {
         long spawn = ++spawns;
         lives.put(rank, new Life(node, spawn));
         List<PlannedFault> faults =
@@ -57,7 +57,7 @@ public final class FaultInjector implements FaultPoints {
                 .filter(fault -> fault.spec.action() == FaultAction.FAIL_SPAWN)
                 .findFirst();
         doom.ifPresent(fault -> fault.recordFiring(nowNanos));
-        ranks.spawn(rank, node, trapsOf(faults.stream(), FaultPoint::isInStartUp), doom.isPresent());
+        return new Berth(rank, node, trapsOf(faults.stream(), FaultPoint::isInStartUp), doom.isPresent());
     }
 
     @Override

@@ -1,18 +1,16 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.Input;
-import dev.offload.internal.input.ConstantInput;
-import dev.offload.internal.input.ListInput;
+import dev.offload.Task;
 import dev.offload.internal.recovery.Use;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.ArgumentShape;
+import dev.offload.internal.runtime.wire.FlatArguments;
 import dev.offload.spi.ResidentArgument;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +18,12 @@ import org.jspecify.annotations.Nullable;
  * The arguments of a call, captured as bytes.
  *
  * @param shape see {@link ArgumentShape}; empty if all are plain
+ * @param distributed the arrays of which each member of a gang gets a part
  */
-record Arguments(Payload shape, Payload plain, List<Call> inputs, List<ResidentUse> residents) {
+record Arguments(
+        Payload shape, Payload plain, List<Call> inputs, List<ResidentUse> residents, List<Payload> distributed) {
     Arguments(Payload shape, Payload plain, List<Call> inputs) {
-        this(shape, plain, inputs, List.of());
+        this(shape, plain, inputs, List.of(), List.of());
     }
 
     static boolean hasResidents(@Nullable Object[] arguments) {
@@ -38,7 +38,13 @@ record Arguments(Payload shape, Payload plain, List<Call> inputs, List<ResidentU
     static Arguments capture(@Nullable Object[] arguments, Codec codec, CallOwner owner) {
         for (Object argument : arguments) {
             if (argument instanceof Input || argument instanceof ResidentArgument) {
-                return new Flattener(owner).capture(arguments, codec);
+                List<ResidentUse> residents = new ArrayList<>(0);
+                FlatArguments<Call> flat = new FlatArguments<>(
+                        arguments,
+                        codec,
+                        task -> callOf(task, owner),
+                        resident -> add(resident, residents, owner.residents()));
+                return new Arguments(flat.shape(), flat.plain(), flat.inputs, residents, flat.distributed);
             }
         }
         return new Arguments(Payload.EMPTY, codec.encodeAll(arguments), List.of());
@@ -66,68 +72,35 @@ record Arguments(Payload shape, Payload plain, List<Call> inputs, List<ResidentU
         return !residents.isEmpty() && residents.stream().anyMatch(use -> use.writes);
     }
 
-    private static final class Flattener {
-        private final CallOwner owner;
-        private final IntStream.Builder shape = IntStream.builder();
-        private final List<@Nullable Object> plain = new ArrayList<>();
-        private final List<Call> inputs = new ArrayList<>();
-        private final List<ResidentUse> residents = new ArrayList<>();
-        private boolean hasLists;
+    boolean hasDeviceArray() {
+        return !residents.isEmpty() && residents.stream().anyMatch(use -> use.view == ResidentArgument.View.DEVICE);
+    }
 
-        Flattener(CallOwner owner) {
-            this.owner = owner;
-        }
+    long bytes() {
+        return plain.length()
+                + (distributed.isEmpty()
+                        ? 0
+                        : distributed.stream().mapToLong(Payload::length).sum());
+    }
 
-        Arguments capture(@Nullable Object[] arguments, Codec codec) {
-            for (Object argument : arguments) {
-                add(argument);
-            }
-            // Without a shape, a lifted value makes the same key as a plain one.
-            Payload shapeBytes = hasLists || !inputs.isEmpty() || !residents.isEmpty() ? shapeBytes() : Payload.EMPTY;
-            return new Arguments(shapeBytes, codec.encodeAll(plain.toArray()), inputs, residents);
+    private static Call callOf(Task<?> task, CallOwner owner) {
+        if (task instanceof TaskHandle<?> handle) {
+            return handle.callOf(owner);
         }
+        throw new IllegalArgumentException("task " + task + " was called by a task. Pass its result instead.");
+    }
 
-        private void add(@Nullable Object argument) {
-            if (argument instanceof TaskHandle<?> task) {
-                shape.add(ArgumentShape.RESULT);
-                inputs.add(task.callOf(owner));
-            } else if (argument instanceof ResidentArgument resident) {
-                shape.add(ArgumentShape.RESIDENT - addResident(resident));
-            } else if (argument instanceof ListInput<?> list) {
-                hasLists = true;
-                shape.add(list.items().size());
-                list.items().forEach(this::add);
-            } else {
-                shape.add(ArgumentShape.PLAIN);
-                plain.add(argument instanceof ConstantInput<?> constant ? constant.value() : argument);
-            }
+    /** Parameters that take the same resident share one object, as they would in a plain call. */
+    private static int add(ResidentArgument argument, List<ResidentUse> uses, ResidentCalls owner) {
+        ResidentHandle<?> handle = owner.handleOf(argument.resident());
+        int index = 0;
+        while (index < uses.size() && !uses.get(index).handle.equals(handle)) {
+            index++;
         }
-
-        /** Parameters that take the same resident share one object, as they would in a plain call. */
-        private int addResident(ResidentArgument argument) {
-            ResidentHandle<?> handle = owner.residents().handleOf(argument.resident());
-            int index = 0;
-            while (index < residents.size() && !residents.get(index).handle.equals(handle)) {
-                index++;
-            }
-            if (index == residents.size()) {
-                residents.add(new ResidentUse(handle, owner.residents().versionOf(handle), argument.view()));
-            }
-            residents.get(index).add(argument);
-            return index;
+        if (index == uses.size()) {
+            uses.add(new ResidentUse(handle, owner.versionOf(handle), argument.view()));
         }
-
-        private Payload shapeBytes() {
-            int[] kinds = shape.build().toArray();
-            int perChunk = Payload.MAX_CHUNK_BYTES / Integer.BYTES;
-            List<byte[]> chunks = new ArrayList<>();
-            for (int from = 0; from < kinds.length; from += perChunk) {
-                int count = Math.min(perChunk, kinds.length - from);
-                ByteBuffer chunk = ByteBuffer.allocate(count * Integer.BYTES);
-                chunk.asIntBuffer().put(kinds, from, count);
-                chunks.add(chunk.array());
-            }
-            return Payload.of(chunks);
-        }
+        uses.get(index).add(argument);
+        return index;
     }
 }

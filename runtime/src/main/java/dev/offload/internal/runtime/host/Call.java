@@ -8,6 +8,8 @@ import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.journal.Stored;
+import dev.offload.internal.runtime.wire.CallName;
+import dev.offload.internal.runtime.wire.CallOptions;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +38,19 @@ final class Call implements Command {
 
     @Nullable
     Stored savedAs;
+
+    @Nullable
+    GangInputs gangInputs;
+
+    /** The task that called it, and which call of that task's current attempt it is; negative if none. */
+    @Nullable
+    Call parent;
+
+    int numberInParent = -1;
+    int depth;
+    /** The tasks that it has called. */
+    @Nullable
+    Family family;
 
     TaskHistory history = TaskHistory.NONE;
     int lastAttempt;
@@ -80,9 +95,13 @@ final class Call implements Command {
 
     Needs needs() {
         Arguments given = requireNonNull(arguments);
-        return options.devices() == 0 && given.residents().isEmpty()
+        boolean plain = options.devices() == 0
+                && options.gang() == null
+                && parent == null
+                && given.residents().isEmpty();
+        return plain
                 ? Needs.NONE
-                : new Needs(options.devices(), given.uses());
+                : new Needs(options.devices(), given.uses(), options.gang(), parent == null ? 0 : parent.id);
     }
 
     List<Call> awaited() {
@@ -97,6 +116,7 @@ final class Call implements Command {
         this.outcome = outcome;
         arguments = null;
         save = null;
+        gangInputs = null;
     }
 
     FaultPoints.Subject asSubject(RankId rank) {

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.host;
 import dev.offload.TaskOptions;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.wire.CallOptions;
 import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.spi.TaskMethod;
 import java.util.concurrent.atomic.AtomicLong;
@@ -16,19 +17,18 @@ final class CalledMethod {
     /** Tells a rank where the method is. */
     final Payload address;
 
-    final AtomicLong calls = new AtomicLong();
+    final AtomicLong calls;
 
-    CalledMethod(int number, TaskMethod declared) {
+    CalledMethod(int number, TaskMethod declared, AtomicLong calls) {
+        this.calls = calls;
         this.number = number;
         this.declared = declared;
         key = Keys.ofName("method", declared.signature() + "#" + declared.version());
-        options = CallOptions.of(declared.options());
+        options = CallOptions.of(declared.options(), TaskOptions.none());
         address = Texts.pack(declared.invoker().getName(), String.valueOf(declared.index()));
     }
 
     CallOptions optionsWith(TaskOptions overrides) {
-        return overrides.equals(TaskOptions.none())
-                ? options
-                : CallOptions.of(declared.options().with(overrides));
+        return overrides.equals(TaskOptions.none()) ? options : CallOptions.of(declared.options(), overrides);
     }
 }

@@ -9,9 +9,8 @@ import dev.offload.internal.recovery.Coordinator;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Failure;
-import dev.offload.internal.recovery.Grant;
-import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.codec.SpareChunks;
 import dev.offload.internal.runtime.journal.Entry;
@@ -31,7 +30,6 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
@@ -56,17 +54,17 @@ final class Dispatcher {
     /** What effects lead to, which has to wait until the coordinator has finished its event. */
     private final Queue<Runnable> followUps = new ArrayDeque<>();
 
-    private final Map<Long, CompletableFuture<Boolean>> orders = new HashMap<>();
     private final Coordinator coordinator;
     private final ResidentDesk residents;
+    private final PoolDesk poolDesk;
+    private final Attempts attempts;
     private final SnapshotKeeper snapshots;
     private final RankPort ranks;
     private final Listener listener;
-    private final Notices notices;
+
     private final FaultPoints faults;
     private final JournalWriter journal;
     private boolean followingUp;
-    private long lastOrder;
 
     /** Spawns the ranks before it opens the journal, because both take a while. */
     Dispatcher(
@@ -76,13 +74,15 @@ final class Dispatcher {
             Listener listener,
             Notices notices,
             FaultPoints faults,
-            ResidentParts residentParts) {
+            DeskParts parts) {
         this.ranks = ranks;
         this.listener = listener;
-        this.notices = notices;
+
         this.faults = faults;
-        snapshots = residentParts.shelf().snapshots;
-        residents = new ResidentDesk(this, ranks, residentParts);
+        snapshots = parts.shelf().snapshots;
+        residents = new ResidentDesk(this, ranks, parts);
+        poolDesk = new PoolDesk(this, ranks, notices);
+        attempts = new Attempts(this, ranks, parts);
         coordinator = new Coordinator(pool, this::onEffect);
         coordinator.start();
         runDeferred();
@@ -104,9 +104,12 @@ final class Dispatcher {
         followUps.add(followUp);
     }
 
-    void order(Order order, CompletableFuture<Boolean> done) {
-        orders.put(++lastOrder, done);
-        on(new Event.Ordered(lastOrder, order));
+    PoolDesk pool() {
+        return poolDesk;
+    }
+
+    Attempts attempts() {
+        return attempts;
     }
 
     void journal(Entry entry) {
@@ -234,7 +237,12 @@ final class Dispatcher {
         journal.write(
                 call.isRebuild()
                         ? new Entry.Rebuilding(-call.id)
-                        : new Entry.Called(call.id, call.key, call.method.number, call.options.label()));
+                        : new Entry.Called(
+                                call.id,
+                                call.key,
+                                call.method.number,
+                                call.options.label(),
+                                call.parent == null ? 0 : Math.abs(call.parent.id)));
     }
 
     private void onEffect(Effect effect) {
@@ -248,67 +256,28 @@ final class Dispatcher {
             onSave(callOf(save.task()), save);
         } else if (effect instanceof Effect.Retry retry) {
             journal.write(new Entry.Retried(retry.task(), retry.rank()));
+            attempts.nested.onAttemptOver(callOf(retry.task()), true);
         } else if (effect instanceof Effect.Replay replay) {
             journal.write(new Entry.Replayed(replay.task(), replay.rank(), replay.charged()));
-        } else if (effect instanceof Effect.Admit admit) {
-            journal.write(new Entry.RankJoined(admit.rank(), admit.node()));
-        } else if (effect instanceof Effect.Release release) {
-            onRelease(release);
+            attempts.nested.onAttemptOver(callOf(replay.task()), false);
+        } else if (effect instanceof Effect.Serve serve) {
+            attempts.serve(callOf(serve.task()), serve);
         } else if (effect instanceof Effect.OnResidents onResidents) {
             residents.carryOut(onResidents);
-        } else if (effect instanceof Effect.Retire retire) {
-            journal.write(new Entry.RankLeft(retire.rank(), retire.node()));
-            afterCommit(() -> ranks.release(retire.rank()));
-        } else if (effect instanceof Effect.Resize resize) {
-            journal.write(new Entry.Resized(resize.ranks()));
-        } else if (effect instanceof Effect.Move move) {
-            journal.write(new Entry.Migrating(move.from(), move.to()));
         } else {
-            afterCommit(() -> carryOut(effect));
-        }
-    }
-
-    /** The effects that leave no record. */
-    private void carryOut(Effect effect) {
-        if (effect instanceof Effect.Spawn spawn) {
-            ranks.spawn(spawn.rank(), spawn.node());
-        } else if (effect instanceof Effect.Ping ping) {
-            ranks.signal(ping.rank(), Signal.PING, 0, 0);
-        } else if (effect instanceof Effect.Recall recall) {
-            ranks.signal(recall.rank(), Signal.RECALL, recall.upTo(), 0);
-        } else if (effect instanceof Effect.Stop stop) {
-            ranks.signal(stop.rank(), Signal.STOP, stop.attempt(), stop.interrupt() ? 1 : 0);
-        } else if (effect instanceof Effect.Fence fence) {
-            ranks.kill(fence.rank());
-        } else if (effect instanceof Effect.Dismiss dismiss) {
-            ranks.signal(dismiss.rank(), Signal.QUIT, 0, 0);
-        } else if (effect instanceof Effect.Answer answer) {
-            CompletableFuture<Boolean> done = requireNonNull(orders.remove(answer.order()));
-            if (answer.problem() == null) {
-                done.complete(true);
-            } else {
-                done.completeExceptionally(new OffloadException(answer.problem()));
-            }
-        } else if (effect instanceof Effect.SetAside aside) {
-            notices.warn("node " + aside.node() + " is set aside: " + aside.reason());
-        } else if (effect instanceof Effect.Shrink shrink) {
-            notices.warn("going on with fewer ranks: " + shrink.reason());
-        } else {
-            throw new OffloadException("no rank is left: " + ((Effect.Abort) effect).reason());
+            poolDesk.on(effect);
         }
     }
 
     private void onDispatch(Call call, Effect.Dispatch dispatch) {
-        Arguments arguments = requireNonNull(call.arguments);
         call.lastAttempt = dispatch.number();
         journal.write(new Entry.Dispatched(call.id, dispatch.rank(), dispatch.number()));
-        Grant grant = dispatch.grant();
-        List<Payload> plan = grant == null ? List.of() : residents.partsFor(call, arguments, grant);
-        afterCommit(() -> ranks.send(dispatch, call, arguments, plan));
+        Delivery delivery = attempts.deliveryOf(call, dispatch);
+        afterCommit(() -> ranks.send(delivery));
     }
 
     private void onComplete(Call call, Effect.Complete complete) {
-        Result result = (Result) complete.result();
+        Result result = Result.of(complete.result());
         if (call.isRebuild()) {
             journal.write(new Entry.Completed(
                     call.id, call.key, complete.rank(), complete.elapsedNanos(), new Stored.NotKept(), 0));
@@ -366,22 +335,15 @@ final class Dispatcher {
 
     private void onSave(Call call, Effect.Save save) {
         discardSave(call);
-        call.save = (Payload) save.progress();
+        call.save = save.progress() instanceof List<?> ofMembers
+                ? Codec.listOf(ofMembers.stream().map(Payload.class::cast).toList())
+                : (Payload) save.progress();
+        call.gangInputs = null;
         call.savedAs = journal.store(call.save);
         journal.write(new Entry.Saved(call.id, call.key, call.savedAs));
         afterCommit(() -> {
             listener.onProgress();
             ranks.signal(save.rank(), Signal.SAVED, save.attempt(), 0);
-        });
-    }
-
-    private void onRelease(Effect.Release release) {
-        journal.write(new Entry.RankLost(release.rank(), release.node(), release.cause()));
-        afterCommit(() -> {
-            ranks.release(release.rank());
-            if (release.joined()) {
-                notices.loss(Failures.describeLoss(release));
-            }
         });
     }
 
@@ -398,6 +360,9 @@ final class Dispatcher {
         call.settle(outcome);
         if (arguments.writes()) {
             residents.onEnded(call, arguments);
+        }
+        if (call.parent != null || call.family != null) {
+            attempts.nested.onEnded(call);
         }
         afterCommit(() -> {
             listener.onEnded(call);

@@ -28,6 +28,9 @@ final class Failures {
             thrown = new Thrown(what, sent.className(), sent.message(), sent.stack());
         } else if (fail.failure() instanceof Failure.NoDevice none) {
             thrown = withoutException("needs a device, and no rank has one (" + none.lacks() + ")");
+        } else if (fail.failure() instanceof Failure.TooFewRanks few) {
+            thrown = withoutException("needs a gang of " + few.needed() + " ranks, and the run has " + few.fitting()
+                    + " that could be in it");
         } else if (fail.failure() instanceof Failure.Spoiled spoiled) {
             Thrown reason = (Thrown) spoiled.reason();
             thrown = new Thrown(

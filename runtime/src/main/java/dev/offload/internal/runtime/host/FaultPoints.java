@@ -12,9 +12,9 @@ public interface FaultPoints {
     /** An attempt, as a fault's conditions see it. */
     record Subject(String method, long call, int attempt, RankId rank) {}
 
-    /** Has the ranks spawn one, with whatever the plan holds for it. */
-    default void spawn(Ranks ranks, RankId rank, String node) {
-        ranks.spawn(rank, node, 0, false);
+    /** A rank that is about to be spawned, with whatever the plan holds for it. */
+    default Berth berthFor(RankId rank, String node) {
+        return new Berth(rank, node, 0, false);
     }
 
     default void onJoined(RankId rank) {}

@@ -30,7 +30,7 @@ final class HostLoop implements Dispatcher.Listener {
     private final AtomicReference<Outcome.@Nullable Stopped> stopped = new AtomicReference<>();
     private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
     private final List<Request> requestsInCycle = new ArrayList<>();
-    final Shelf shelf;
+    final DeskParts desks;
 
     private final HostParts parts;
     private final Outstanding outstanding;
@@ -41,14 +41,16 @@ final class HostLoop implements Dispatcher.Listener {
     private long endedTasks;
     private long endedBytes;
 
-    HostLoop(HostParts parts, Outstanding outstanding, UnseenFailures unseenFailures) {
+    HostLoop(HostParts parts, Outstanding outstanding, UnseenFailures unseenFailures, Resumer resumer) {
         this.parts = parts;
         this.outstanding = outstanding;
         this.unseenFailures = unseenFailures;
         PastRun past = parts.past();
-        shelf = new Shelf(
+        Shelf shelf = new Shelf(
                 new SnapshotKeeper(past.snapshots(), past.keptSnapshots(), this::tell),
                 Runtime.getRuntime().maxMemory() / 4);
+        desks = new DeskParts(
+                shelf, parts.live().resolve("mapped"), parts.settings(), resumer, new CalledMethods(), parts.loader());
         channels = new RankChannels(
                 parts.ranks(),
                 parts.faults(),
@@ -115,7 +117,10 @@ final class HostLoop implements Dispatcher.Listener {
 
     @Override
     public void onEnded(Call call) {
-        if (call.outcome instanceof Outcome.Failed failed && failed.task == call.id && !call.isRebuild()) {
+        if (call.outcome instanceof Outcome.Failed failed
+                && failed.task == call.id
+                && !call.isRebuild()
+                && call.parent == null) {
             unseenFailures.add(failed);
         }
         if (call.admittedBytes >= 0) {
@@ -135,13 +140,7 @@ final class HostLoop implements Dispatcher.Listener {
     private void run() {
         try {
             dispatcher = new Dispatcher(
-                    parts.pool(),
-                    parts.openJournal(),
-                    channels,
-                    this,
-                    parts.notices(),
-                    parts.faults(),
-                    new ResidentParts(shelf, parts.live().resolve("mapped"), parts.settings()));
+                    parts.pool(), parts.openJournal(), channels, this, parts.notices(), parts.faults(), desks);
             serve(dispatcher);
         } catch (RuntimeException | Error e) {
             Outcome.Stopped failure = new Outcome.Stopped(e);

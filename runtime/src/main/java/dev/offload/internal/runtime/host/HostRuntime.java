@@ -13,20 +13,20 @@ import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.CodecException;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.wire.CallName;
+import dev.offload.internal.runtime.wire.CallOptions;
 import dev.offload.internal.runtime.wire.Types;
 import dev.offload.internal.settings.Setting;
-import dev.offload.spi.ResidentArgument;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
-import java.util.Map;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -36,8 +36,6 @@ import org.jspecify.annotations.Nullable;
 public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwner {
     private static final int CALLBACK_THREADS = 16;
 
-    private final Map<TaskMethod, CalledMethod> methods = new ConcurrentHashMap<>();
-    private final AtomicInteger methodNumbers = new AtomicInteger();
     private final UnseenFailures unseenFailures = new UnseenFailures();
     private final OnceValues onceValues = new OnceValues();
     private final ForkJoinPool callbacks =
@@ -63,8 +61,8 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
                 parts.settings().count(Setting.MAX_PENDING),
                 Runtime.getRuntime().maxMemory() / 4);
         resumer = new Resumer(parts.past(), parts.settings(), parts.notices());
-        loop = new HostLoop(parts, outstanding, unseenFailures);
-        residents = new ResidentCalls(this, resumer, loop, loop.shelf);
+        loop = new HostLoop(parts, outstanding, unseenFailures, resumer);
+        residents = new ResidentCalls(this, resumer, loop, loop.desks.shelf());
         Runtime.getRuntime().addShutdownHook(exitHook);
         loop.start();
     }
@@ -83,7 +81,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     private <T extends @Nullable Object> Task<T> call(
             TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
-        CalledMethod method = methodOf(declared);
+        CalledMethod method = loop.desks.methods().of(declared);
         CallOptions options = method.optionsWith(overrides);
         CallName name = CallName.of(declared.name(), values, options.label());
         Arguments arguments;
@@ -92,17 +90,13 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         } catch (CodecException e) {
             throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
         }
-        if (options.devices() == 0
-                && !arguments.residents().isEmpty()
-                && arguments.residents().stream().anyMatch(use -> use.view == ResidentArgument.View.DEVICE)) {
-            throw new IllegalArgumentException("task " + name + " takes a DeviceArray, so it needs a device");
-        }
+        options.check(name, arguments.hasDeviceArray(), !arguments.distributed().isEmpty());
         Call call = resumer.identify(method, name, arguments.writes() ? options.keepingResult() : options, arguments);
         boolean runs = call.outcome == null && !call.dormant;
         if (call.outcome instanceof Outcome.Failed failed) {
             unseenFailures.add(failed);
         } else if (runs) {
-            admit(call, arguments.plain().length());
+            admit(call, arguments.bytes());
         }
         if (!arguments.residents().isEmpty()) {
             residents.post(call, arguments);
@@ -181,7 +175,18 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
                 throw new OffloadException(refusal);
             });
         }
-        loop.<Boolean>await("the ranks", (dispatcher, done) -> dispatcher.order(order, done));
+        loop.<Boolean>await("the ranks", (dispatcher, done) -> dispatcher.pool().order(order, done));
+    }
+
+    /** Starts no more tasks, asks those that are running to save, and returns when they have, or after the grace period. */
+    public void suspend(Duration grace) {
+        loop.<Boolean>await(
+                "the tasks to save",
+                (dispatcher, done) -> dispatcher
+                        .pool()
+                        .order(
+                                new Order.Suspend(),
+                                done.completeOnTimeout(false, grace.toMillis(), TimeUnit.MILLISECONDS)));
     }
 
     @Override
@@ -271,13 +276,6 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             // The loop has ended, so this is one of the program's threads.
             callback.run();
         }
-    }
-
-    private CalledMethod methodOf(TaskMethod declared) {
-        CalledMethod known = methods.get(declared);
-        return known != null
-                ? known
-                : methods.computeIfAbsent(declared, first -> new CalledMethod(methodNumbers.incrementAndGet(), first));
     }
 
     private void admit(Call call, long argumentBytes) {

@@ -23,6 +23,8 @@ final class Inbox {
     /** A rank that sends without pause must not hold the loop. */
     private static final int MOST_BYTES_A_DRAIN = Ring.CAPACITY;
 
+    private static final List<Event.MemberSaved.Reason> REASONS = List.of(Event.MemberSaved.Reason.values());
+
     private final RankId rank;
     private final RingReader ring;
     private final ByteBuffer header = ByteBuffer.allocate(Report.HEADER_BYTES);
@@ -37,6 +39,7 @@ final class Inbox {
 
     private int filledOfLast;
     private List<StagedFile> files = List.of();
+    private final List<Payload> asked = new ArrayList<>();
 
     Inbox(RankId rank, RingReader ring) {
         this.rank = rank;
@@ -125,6 +128,18 @@ final class Inbox {
             case RUNNING -> events.accept(new Event.Running(rank, subject));
             case SAVED -> events.accept(new Event.Saved(rank, subject, Payload.of(chunks)));
             case THREW -> events.accept(new Event.Threw(rank, subject, Thrown.unpack(Payload.of(chunks))));
+            case WAITING -> events.accept(new Event.Waiting(rank, subject, number == 1));
+            case WANTS_SIZE -> events.accept(new Event.WantsSize(rank, subject, (int) number));
+            case MEMBER_SAVED ->
+                events.accept(
+                        new Event.MemberSaved(rank, subject, Payload.of(chunks), length, REASONS.get((int) number)));
+            case ASKS -> {
+                asked.add(Payload.of(chunks));
+                if (number == 0) {
+                    events.accept(new Event.Asked(rank, subject, List.copyOf(asked)));
+                    asked.clear();
+                }
+            }
             case DECLINED -> events.accept(new Event.Declined(rank, subject));
             case BROKE -> events.accept(new Event.Broke(rank));
             case LACKS ->

@@ -3,9 +3,12 @@ package dev.offload.internal.runtime.host;
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.wire.CallOptions;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the keys by which a resumed run is matched with its journal. What goes into them is a stored format. */
 final class Keys {
@@ -22,13 +25,19 @@ final class Keys {
         return finish(STREAM.get().reset().putString(kind).putString(name));
     }
 
-    static Key ofCall(CalledMethod method, Arguments arguments) {
-        HashStream128 hash = put(STREAM.get().reset().putLong(NO_PARENT), method.key);
+    static Key ofCall(@Nullable Call parent, CalledMethod method, CallOptions options, Arguments arguments) {
+        HashStream128 hash = STREAM.get().reset();
+        put(parent == null ? hash.putLong(NO_PARENT) : put(hash.putLong(Math.abs(parent.id)), parent.key), method.key);
         put(hash, arguments.shape());
         put(hash, arguments.plain());
         for (Call input : arguments.inputs()) {
             // The key too, because an id whose records were lost may be given out again.
             put(hash.putLong(input.id), input.key);
+        }
+        GangSpec gang = options.gang();
+        if (gang != null) {
+            hash.putInt(gang.min()).putInt(gang.preferred()).putInt(gang.max());
+            arguments.distributed().forEach(array -> put(hash, array));
         }
         for (ResidentUse use : arguments.residents()) {
             put(hash.putBoolean(use.reads).putBoolean(use.writes), use.from.key);

@@ -28,13 +28,18 @@ final class Outbox {
         this.ring = ring;
     }
 
-    void add(Effect.Dispatch dispatch, Call call, Arguments arguments, List<Payload> plan, int traps) {
-        Payload save = call.save;
+    void add(Delivery delivery, int traps) {
+        Effect.Dispatch dispatch = delivery.dispatch();
+        Call call = delivery.call();
+        Arguments arguments = delivery.arguments();
+        List<Payload> plan = delivery.plan();
+        Payload save = delivery.save();
         int flags = traps
                 | (namedMethods.add(call.method) ? TaskHeader.NAMES_METHOD : 0)
                 | (save != null ? TaskHeader.HAS_SAVE : 0)
                 | (arguments.shape().length() > 0 ? TaskHeader.HAS_SHAPE : 0)
                 | (plan.isEmpty() ? 0 : TaskHeader.HAS_PLAN)
+                | (dispatch.besideWaiting() ? TaskHeader.BESIDE_WAITING : 0)
                 | (dispatch.announce() ? TaskHeader.ANNOUNCE : 0)
                 | (call.options.policy().timeoutNanos() > 0 ? TaskHeader.TIMED : 0);
         TaskHeader header = new TaskHeader(

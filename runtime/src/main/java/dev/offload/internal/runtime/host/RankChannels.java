@@ -72,6 +72,8 @@ final class RankChannels implements RankPort, Ranks.Listener {
             case RAN -> events.accept(new Event.Ran(rank, first));
             case TAKEN -> events.accept(new Event.Taken(rank, first));
             case RECALLED -> events.accept(new Event.Recalled(rank, first, second));
+            case PRESENT -> events.accept(new Event.Present(rank));
+            case AT_ITERATION -> events.accept(new Event.AtIteration(rank, first, second));
             case REACHED -> faults.onReached(rank, first, FaultPoint.ofBit(second));
             default -> {}
         }
@@ -89,13 +91,21 @@ final class RankChannels implements RankPort, Ranks.Listener {
 
     @Override
     public void spawn(RankId rank, String node) {
-        faults.spawn(ranks, rank, node);
+        ranks.spawn(faults.berthFor(rank, node));
     }
 
     @Override
-    public void send(Effect.Dispatch dispatch, Call call, Arguments arguments, List<Payload> plan) {
-        int traps = faults.trapsFor(dispatch.attempt(), call.asSubject(dispatch.rank()));
-        requireNonNull(byRank.get(dispatch.rank())).out().add(dispatch, call, arguments, plan, traps);
+    public void spawnGang(List<Effect.Spawn> members) {
+        ranks.spawnGang(members.stream()
+                .map(member -> faults.berthFor(member.rank(), member.node()))
+                .toList());
+    }
+
+    @Override
+    public void send(Delivery delivery) {
+        Effect.Dispatch dispatch = delivery.dispatch();
+        int traps = faults.trapsFor(dispatch.attempt(), delivery.call().asSubject(dispatch.rank()));
+        requireNonNull(byRank.get(dispatch.rank())).out().add(delivery, traps);
     }
 
     @Override

@@ -13,8 +13,9 @@ import java.util.Optional;
 interface RankPort {
     void spawn(RankId rank, String node);
 
-    /** {@code plan} is a task's plan and what comes with it, if it has one. */
-    void send(Effect.Dispatch dispatch, Call call, Arguments arguments, List<Payload> plan);
+    void spawnGang(List<Effect.Spawn> members);
+
+    void send(Delivery delivery);
 
     void sendErrand(RankId rank, Errand errand, long subject, List<Payload> parts);
 

@@ -4,6 +4,7 @@ import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.wire.Link;
 import dev.offload.internal.runtime.wire.Signal;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 
 /** The ranks as processes or as threads. Only the host's loop calls this, {@link #wake} aside, and it never blocks. */
@@ -17,13 +18,11 @@ public interface Ranks {
         void onEnded(RankId rank, String cause);
     }
 
-    /**
-     * Starts a rank in the background.
-     *
-     * @param traps the fault points of start-up at which it is to stop and report
-     * @param doomed whether it is to fail, as an injected fault
-     */
-    void spawn(RankId rank, String node, int traps, boolean doomed);
+    /** Starts a rank in the background. */
+    void spawn(Berth berth);
+
+    /** Starts ranks that can talk among themselves. */
+    void spawnGang(List<Berth> members);
 
     void signal(RankId rank, Signal signal, long first, long second);
 

@@ -16,8 +16,6 @@ import dev.offload.internal.runtime.wire.Errand;
 import dev.offload.internal.runtime.wire.Signal;
 import dev.offload.internal.runtime.wire.TaskPlan;
 import dev.offload.internal.runtime.wire.Thrown;
-import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
 import dev.offload.spi.ResidentArgument.View;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,17 +31,12 @@ final class ResidentDesk {
     private final Shelf shelf;
     private final Recipes recipes;
     private final Path mappedFolder;
-    private final long rankBudgetBytes;
-    private final boolean checkReads;
 
-    ResidentDesk(Dispatcher dispatcher, RankPort ranks, ResidentParts parts) {
+    ResidentDesk(Dispatcher dispatcher, RankPort ranks, DeskParts parts) {
         this.dispatcher = dispatcher;
         this.ranks = ranks;
         shelf = parts.shelf();
         mappedFolder = parts.mappedFolder();
-        Settings settings = parts.settings();
-        rankBudgetBytes = settings.has(Setting.RESIDENT_MEMORY) ? settings.bytes(Setting.RESIDENT_MEMORY) : -1;
-        checkReads = settings.isOn(Setting.CHECK_READS);
         recipes = new Recipes(Math.min(MOST_LINEAGE_BYTES, Runtime.getRuntime().maxMemory() / 16), this::tellNext);
     }
 
@@ -105,9 +98,8 @@ final class ResidentDesk {
         }
     }
 
-    /** The plan of an attempt, and then the versions that travel with it. */
-    List<Payload> partsFor(Call call, Arguments arguments, Grant grant) {
-        List<Payload> parts = new ArrayList<>(List.of(Payload.EMPTY));
+    /** Adds the versions that travel with the attempt to {@code parts}. */
+    List<TaskPlan.Item> itemsFor(Arguments arguments, Grant grant, List<Payload> parts) {
         List<TaskPlan.Item> items = new ArrayList<>();
         for (int i = 0; i < grant.sources().size(); i++) {
             ResidentUse use = arguments.residents().get(i);
@@ -122,8 +114,7 @@ final class ResidentDesk {
             items.add(new TaskPlan.Item(
                     use.from.id, use.forCoordinator().to(), source, use.view, bytes, use.from.array, file));
         }
-        parts.set(0, new TaskPlan(call.options.devices(), grant.slot(), rankBudgetBytes, checkReads, items).pack());
-        return parts;
+        return items;
     }
 
     void carryOut(Effect.OnResidents effect) {
@@ -172,7 +163,7 @@ final class ResidentDesk {
         Payload value = shelf.valueOf(item);
         TaskPlan.Item planned = new TaskPlan.Item(
                 install.version(), Use.NOTHING, Source.HOST, View.VALUE, value.length(), item.version.array, "");
-        Payload plan = new TaskPlan(item.devices, install.slot(), rankBudgetBytes, false, List.of(planned)).pack();
+        Payload plan = dispatcher.attempts().planToInstall(planned, item.devices, install.slot());
         dispatcher.afterCommit(() -> ranks.sendErrand(install.rank(), Errand.INSTALL, 0, List.of(plan, value)));
     }
 

@@ -1,8 +1,21 @@
 package dev.offload.internal.runtime.host;
 
+import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.StagedFile;
 import java.util.List;
 
 /** What an attempt returned. */
-record Result(Payload value, List<StagedFile> files) {}
+record Result(Payload value, List<StagedFile> files) {
+    /** Takes one result, or those of a gang's members, which become a list. */
+    static Result of(Object returned) {
+        if (returned instanceof Result result) {
+            return result;
+        }
+        List<Result> members =
+                ((List<?>) returned).stream().map(Result.class::cast).toList();
+        return new Result(
+                Codec.listOf(members.stream().map(Result::value).toList()),
+                members.stream().flatMap(member -> member.files.stream()).toList());
+    }
+}

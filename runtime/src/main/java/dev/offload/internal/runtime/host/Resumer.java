@@ -7,6 +7,8 @@ import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.journal.PastTask;
 import dev.offload.internal.runtime.journal.Stored;
+import dev.offload.internal.runtime.wire.CallName;
+import dev.offload.internal.runtime.wire.CallOptions;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import java.util.Arrays;
@@ -51,8 +53,22 @@ final class Resumer {
 
     /** The call comes back with an outcome, or dormant, or else ready to be submitted. */
     Call identify(CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
-        Key key = Keys.ofCall(method, arguments);
-        PastTask earlier = claim(key, name);
+        Key key = Keys.ofCall(null, method, options, arguments);
+        return callFor(claim(key, name), key, method, name, options, arguments);
+    }
+
+    /** The same for a call that a task makes, of which a miss says nothing about {@code main}. */
+    Call identifyChild(Key key, CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
+        return callFor(resuming ? past.claim(key) : null, key, method, name, options, arguments);
+    }
+
+    private Call callFor(
+            @Nullable PastTask earlier,
+            Key key,
+            CalledMethod method,
+            CallName name,
+            CallOptions options,
+            Arguments arguments) {
         Call call = new Call(earlier == null ? newId() : earlier.id(), key, method, name, options, arguments);
         if (earlier != null) {
             adopt(call, earlier);

@@ -13,7 +13,7 @@ public sealed interface Entry {
     record MethodNamed(int method, String name, String signature, long earlierCalls) implements Entry {}
 
     /** The task is to be run. A call that is answered from the journal leaves no record. */
-    record Called(long task, Key key, int method, String label) implements Entry {}
+    record Called(long task, Key key, int method, String label, long parent) implements Entry {}
 
     /** Some of its inputs. Resuming does not need them, but tools do. */
     record DependsOn(long task, List<Long> inputs) implements Entry {}
@@ -43,7 +43,7 @@ public sealed interface Entry {
     /** Ids below {@code nextId} are void. */
     record Checkpointed(long nextId, Stored state) implements Entry {}
 
-    record RankJoined(RankId rank, String node) implements Entry {}
+    record RankJoined(RankId rank, String node, boolean replacement) implements Entry {}
 
     record RankLost(RankId rank, String node, String cause) implements Entry {}
 

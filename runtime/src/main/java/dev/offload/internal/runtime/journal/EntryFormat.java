@@ -58,6 +58,9 @@ public final class EntryFormat {
         if (entry instanceof Entry.Called e) {
             putKey(begin(out, 1).putLong(e.task()), e.key()).putInt(e.method());
             Texts.put(out, e.label());
+            if (e.parent() != 0) {
+                out.putLong(e.parent());
+            }
         } else if (entry instanceof Entry.Dispatched e) {
             putRank(begin(out, 2).putLong(e.task()), e.rank()).putInt(e.number());
         } else if (entry instanceof Entry.Completed e) {
@@ -84,7 +87,7 @@ public final class EntryFormat {
         } else if (entry instanceof Entry.MethodNamed e) {
             putTexts(begin(out, 13).putInt(e.method()), e.name(), e.signature()).putLong(e.earlierCalls());
         } else if (entry instanceof Entry.RankJoined e) {
-            putTexts(putRank(begin(out, 14), e.rank()), e.node());
+            putFlag(putTexts(putRank(begin(out, 14), e.rank()), e.node()), e.replacement());
         } else if (entry instanceof Entry.RankLost e) {
             putTexts(putRank(begin(out, 15), e.rank()), e.node(), e.cause());
         } else if (entry instanceof Entry.Finished) {
@@ -111,7 +114,9 @@ public final class EntryFormat {
 
     private static @Nullable Entry readFields(ByteBuffer in) {
         return switch (in.get()) {
-            case 1 -> new Entry.Called(in.getLong(), getKey(in), in.getInt(), Texts.get(in));
+            case 1 ->
+                new Entry.Called(
+                        in.getLong(), getKey(in), in.getInt(), Texts.get(in), in.hasRemaining() ? in.getLong() : 0);
             case 2 -> new Entry.Dispatched(in.getLong(), getRank(in), in.getInt());
             case 3 ->
                 new Entry.Completed(in.getLong(), getKey(in), getRank(in), in.getLong(), getStored(in), in.getInt());
@@ -126,7 +131,7 @@ public final class EntryFormat {
             case 12 -> new Entry.Opened(Texts.get(in), in.get() != 0);
             case 13 ->
                 new Entry.MethodNamed(in.getInt(), Texts.get(in), Texts.get(in), in.hasRemaining() ? in.getLong() : 0);
-            case 14 -> new Entry.RankJoined(getRank(in), Texts.get(in));
+            case 14 -> new Entry.RankJoined(getRank(in), Texts.get(in), in.hasRemaining() && in.get() != 0);
             case 15 -> new Entry.RankLost(getRank(in), Texts.get(in), Texts.get(in));
             case 16 -> new Entry.Finished();
             case 17 ->

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What earlier starts of the host journalled, indexed on disk so that a run of any length can be resumed. */
 public final class PastRun implements AutoCloseable {
-    // The index's columns. The last three hold handles of records.
+    // The index's columns. OUTCOME, SAVE and FILES hold handles of records.
     private static final int KEY_HIGH = 0;
     private static final int KEY_LOW = 1;
     private static final int ATTEMPTS = 2;
@@ -31,7 +31,10 @@ public final class PastRun implements AutoCloseable {
     private static final int OUTCOME = 5;
     private static final int SAVE = 6;
     private static final int FILES = 7;
-    private static final int COLUMNS = 8;
+    /** 1 for a task that a task called. If its parent has finished, no call will claim it. */
+    private static final int NESTED = 8;
+
+    private static final int COLUMNS = 9;
 
     private final Store store;
     private final Path scratch;
@@ -107,7 +110,7 @@ public final class PastRun implements AutoCloseable {
             return null;
         }
         Entry outcome = recordAt(index, index.get(id, OUTCOME));
-        unclaimedOutcomes -= outcome == null ? 0 : 1;
+        unclaimedOutcomes -= outcome == null ? 0 : 1 - index.get(id, NESTED);
         TaskHistory history = new TaskHistory(
                 (int) index.get(id, ATTEMPTS), (int) index.get(id, RETRIES), (int) index.get(id, DEATHS));
         Stored save = recordAt(index, index.get(id, SAVE)) instanceof Entry.Saved saved ? saved.progress() : null;
@@ -164,6 +167,9 @@ public final class PastRun implements AutoCloseable {
         if (entry instanceof Entry.Called called) {
             settle(called.task(), called.key(), null);
             update(called.task(), FILES, old -> 0);
+            if (called.parent() != 0) {
+                update(called.task(), NESTED, old -> 1);
+            }
             finished = false;
         } else if (entry instanceof Entry.Dispatched dispatched) {
             update(dispatched.task(), ATTEMPTS, old -> dispatched.number());
@@ -206,7 +212,9 @@ public final class PastRun implements AutoCloseable {
         if (ids == null) {
             return;
         }
-        unclaimedOutcomes += (outcome == null ? 0 : 1) - (ids.get(id, OUTCOME) == 0 ? 0 : 1);
+        if (ids.get(id, NESTED) == 0) {
+            unclaimedOutcomes += (outcome == null ? 0 : 1) - (ids.get(id, OUTCOME) == 0 ? 0 : 1);
+        }
         ids.set(id, OUTCOME, outcome == null ? 0 : keep(outcome, 0));
         if (outcome != null) {
             ids.set(id, RETRIES, 0);

@@ -1,9 +1,11 @@
 package dev.offload.internal.runtime.mpi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.runtime.rank.MpiLender;
 import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.runtime.wire.Link;
 import dev.offload.internal.runtime.wire.Ring;
@@ -17,6 +19,7 @@ import mpi.Intercomm;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import org.jspecify.annotations.Nullable;
 
 /** A rank's side of its MPI connection. */
 @SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
@@ -26,6 +29,8 @@ public final class HostConnection {
     private final Runnable wakeHost;
     /** MPI keeps the address of a window's memory, but not the memory alive. */
     private final List<Object> keptForMpi = new ArrayList<>();
+
+    private MpiLender lender = MpiLender.NONE;
 
     public HostConnection(Runnable wakeTaskThread, Runnable wakeHost) {
         this.wakeTaskThread = wakeTaskThread;
@@ -44,15 +49,19 @@ public final class HostConnection {
             Intercomm host = greet(MPI.getProcessorName());
             byte[] choice = new byte[1];
             host.recv(choice, 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
-            Intracomm pair = Handshake.merge(host, true);
-            points.accept(FaultPoint.RANK_MERGE);
             Transport transport = Transport.values()[choice[0]];
+            Intracomm pair = transport == Transport.TWO_SIDED ? null : Handshake.merge(host, true);
+            points.accept(FaultPoint.RANK_MERGE);
             return transport == Transport.AUTO
-                    ? openShared(host, pair, points)
-                    : openMirrored(host, pair, transport, points);
+                    ? openShared(host, requireNonNull(pair), points)
+                    : openMirrored(host, pair, points);
         } catch (MPIException e) {
             throw new OffloadException("the rank cannot connect to its host: " + e.getMessage(), e);
         }
+    }
+
+    public MpiLender lender() {
+        return lender;
     }
 
     /** The host has sent something through MPI. */
@@ -79,18 +88,20 @@ public final class HostConnection {
         return new Link(shared.down(), shared.up(), wakeHost, true);
     }
 
-    private Link openMirrored(Intercomm host, Intracomm pair, Transport transport, Consumer<FaultPoint> points)
+    /** {@code pair} is for the window, and null without one. */
+    private Link openMirrored(Intercomm host, @Nullable Intracomm pair, Consumer<FaultPoint> points)
             throws MPIException {
         ByteBuffer memory = ByteBuffer.allocateDirect(Handshake.WINDOW_BYTES + Handshake.TOKEN_PART_BYTES);
-        boolean oneSided = transport == Transport.ONE_SIDED;
-        if (oneSided) {
+        if (pair != null) {
             keptForMpi.add(memory);
             Handshake.expose(memory, pair);
         }
         Ring down = Handshake.ringAt(memory, Handshake.DOWN_OFFSET);
         Ring up = Handshake.ringAt(memory, Handshake.UP_OFFSET);
         sayReady(host, points);
-        RingMirror mirror = new RingMirror(host, new Link(up, down, wakeTaskThread, false), oneSided, null, wakeHost);
+        SharedMpi mirror = new SharedMpi(new RingMirror(
+                host, Handshake.PEER, new Link(up, down, wakeTaskThread, false), pair != null, null, wakeHost));
+        lender = mirror;
         Daemons.start("offload-mpi", () -> pump(mirror));
         return new Link(down, up, pacer::wake, false);
     }
@@ -100,7 +111,7 @@ public final class HostConnection {
         host.send(new byte[1], 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
     }
 
-    private void pump(RingMirror mirror) {
+    private void pump(SharedMpi mirror) {
         BooleanSupplier maySleep = mirror::prepareToSleep;
         try {
             while (true) {

@@ -10,11 +10,8 @@ import dev.offload.internal.settings.Transport;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
-import mpi.Info;
 import mpi.Intercomm;
-import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
@@ -25,18 +22,15 @@ import org.jspecify.annotations.Nullable;
 /** The host's side of one rank's MPI connection, from the spawn until what it held is freed. */
 @SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
 public final class RankConnection {
-    private enum Stage {
-        QUEUED,
-        SPAWNING,
-        PAST_SPAWN
-    }
+    private final Spawn spawn;
+    /** The rank's place among those of the spawn. */
+    private final int index;
 
-    private final SpawnRequest request;
     private final Runnable wakeLoop;
     private final Runnable wakeRank;
     private final Consumer<Link> onConnected;
     private final Consumer<String> onError;
-    private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.QUEUED);
+    private volatile boolean pastSpawn;
     private volatile boolean released;
     private volatile boolean isMirrored;
 
@@ -50,12 +44,14 @@ public final class RankConnection {
 
     /** The two callbacks come on the MPI thread. */
     public RankConnection(
-            SpawnRequest request,
+            Spawn spawn,
+            int index,
             Runnable wakeLoop,
             Runnable wakeRank,
             Consumer<Link> onConnected,
             Consumer<String> onError) {
-        this.request = request;
+        this.spawn = spawn;
+        this.index = index;
         this.wakeLoop = wakeLoop;
         this.wakeRank = wakeRank;
         this.onConnected = onConnected;
@@ -64,11 +60,15 @@ public final class RankConnection {
 
     /** True if the spawn had not begun, and now never will. */
     public boolean cancelIfQueued() {
-        return stage.compareAndSet(Stage.QUEUED, Stage.PAST_SPAWN);
+        boolean cancelled = spawn.cancel();
+        if (cancelled) {
+            pastSpawn = true;
+        }
+        return cancelled;
     }
 
     public boolean isPastSpawn() {
-        return stage.get() == Stage.PAST_SPAWN;
+        return pastSpawn;
     }
 
     /** The rank has sent something. */
@@ -86,18 +86,18 @@ public final class RankConnection {
 
     /** Blocks, for a few tenths of a second. */
     void connect(MpiThread thread) {
-        if (!stage.compareAndSet(Stage.QUEUED, Stage.SPAWNING)) {
+        if (!spawn.begin()) {
             dead = true;
             released = true;
             return;
         }
         try {
-            onConnected.accept(shakeHands(spawn(), thread));
+            onConnected.accept(shakeHands(spawn.ranks(), thread));
         } catch (MPIException | OffloadException e) {
             dead = true;
             onError.accept("its spawn failed: " + e.getMessage());
         } finally {
-            stage.set(Stage.PAST_SPAWN);
+            pastSpawn = true;
         }
     }
 
@@ -154,38 +154,24 @@ public final class RankConnection {
         return true;
     }
 
-    private Intercomm spawn() throws MPIException {
-        Info info = new Info();
-        try {
-            info.set("host", request.node().substring(request.node().indexOf('@') + 1));
-            List<String> command = request.command();
-            String[] arguments = command.subList(1, command.size()).toArray(String[]::new);
-            Intercomm rank = MPI.COMM_SELF.spawn(command.get(0), arguments, 1, info, 0, null);
-            rank.setErrhandler(MPI.ERRORS_RETURN);
-            return rank;
-        } finally {
-            info.free();
-        }
-    }
-
     private Link shakeHands(Intercomm rank, MpiThread thread) throws MPIException {
         ByteBuffer mailbox = thread.keepForEver(ByteBuffer.allocateDirect(Handshake.MOST_NAME_BYTES));
         int nameBytes = receive(rank, mailbox, thread);
         String node = UTF_8.decode(mailbox.slice(0, nameBytes)).toString();
+        SpawnRequest request = spawn.request(index);
         boolean remote = request.transport() == Transport.AUTO && !node.equals(MPI.getProcessorName());
         Transport transport = remote ? Transport.ONE_SIDED : request.transport();
-        rank.send(new byte[] {(byte) transport.ordinal()}, 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
+        rank.send(new byte[] {(byte) transport.ordinal()}, 1, MPI.BYTE, index, Handshake.TAG);
         if (node.isEmpty()) {
             throw new OffloadException("its JVM cannot start");
         }
-        Intracomm pair = Handshake.merge(rank, false);
         if (transport == Transport.AUTO) {
-            shared = SharedWindow.allocate(pair, false);
+            shared = SharedWindow.allocate(Handshake.merge(rank, false), false);
             receive(rank, mailbox, thread);
-            deathNotice = rank.iRecv(mailbox, 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
+            deathNotice = rank.iRecv(mailbox, 1, MPI.BYTE, index, Handshake.TAG);
             return new Link(shared.up(), shared.down(), wakeRank, true);
         }
-        Win window = transport == Transport.ONE_SIDED ? Handshake.expose(mailbox, pair) : null;
+        Win window = transport == Transport.ONE_SIDED ? Handshake.expose(mailbox, Handshake.merge(rank, false)) : null;
         receive(rank, mailbox, thread);
         if (window != null) {
             transfer = openEpoch(window, mailbox);
@@ -193,7 +179,7 @@ public final class RankConnection {
         Ring down = thread.borrowRing();
         Ring up = thread.borrowRing();
         borrowedRings.addAll(List.of(down, up));
-        mirror = new RingMirror(rank, new Link(down, up, wakeLoop, false), window != null, transfer, wakeRank);
+        mirror = new RingMirror(rank, index, new Link(down, up, wakeLoop, false), window != null, transfer, wakeRank);
         thread.keepForEver(mirror.mailboxes);
         isMirrored = true;
         return new Link(up, down, thread::wake, false);
@@ -211,7 +197,7 @@ public final class RankConnection {
 
     /** Does not block in MPI, which cannot see the death of a rank that has not sent anything yet. */
     private int receive(Intercomm rank, ByteBuffer into, MpiThread thread) throws MPIException {
-        Request receiving = rank.iRecv(into, into.capacity(), MPI.BYTE, Handshake.PEER, Handshake.TAG);
+        Request receiving = rank.iRecv(into, into.capacity(), MPI.BYTE, index, Handshake.TAG);
         while (!released) {
             Status status = receiving.testStatus();
             if (status != null) {

@@ -43,6 +43,7 @@ final class RingMirror {
 
     final Mailboxes mailboxes = new Mailboxes();
     private final Intercomm peer;
+    private final int peerRank;
     private final Link rings;
     private final boolean oneSided;
     private final @Nullable WindowTransfer origin;
@@ -67,9 +68,16 @@ final class RingMirror {
      * @param rings from the mirror's side: inbound is what the local loop writes
      * @param origin the window, on the host's side only
      */
-    RingMirror(Intercomm peer, Link rings, boolean oneSided, @Nullable WindowTransfer origin, Runnable wakeFarSide)
+    RingMirror(
+            Intercomm peer,
+            int peerRank,
+            Link rings,
+            boolean oneSided,
+            @Nullable WindowTransfer origin,
+            Runnable wakeFarSide)
             throws MPIException {
         this.peer = peer;
+        this.peerRank = peerRank;
         this.rings = rings;
         this.oneSided = oneSided;
         this.origin = origin;
@@ -90,6 +98,13 @@ final class RingMirror {
         rings.inbound().setReaderAsleep(true);
         rings.outbound().setWriterAsleep(true);
         return putting || getting || sending != null || (rings.inbound().written() == sent && !owesCredit());
+    }
+
+    boolean hasSentAll() throws MPIException {
+        if (sending != null && sending.test()) {
+            sending = null;
+        }
+        return sending == null && rings.inbound().written() == sent;
     }
 
     /** Throws once MPI has seen the peer's death: only a receive reports it. */
@@ -154,7 +169,7 @@ final class RingMirror {
         int beforeWrap = Ring.contiguous(from, inline);
         message.put(HEADER_BYTES, ring, Ring.offsetOf(from), beforeWrap);
         message.put(HEADER_BYTES + beforeWrap, ring, Ring.HEADER_BYTES, inline - beforeWrap);
-        sending = peer.iSend(message, HEADER_BYTES + inline, MPI.BYTE, Handshake.PEER, Handshake.STREAM_TAG);
+        sending = peer.iSend(message, HEADER_BYTES + inline, MPI.BYTE, peerRank, Handshake.STREAM_TAG);
     }
 
     private void copyIn(ByteBuffer message, long position, int length) {
@@ -211,6 +226,6 @@ final class RingMirror {
     }
 
     private Request postReceive() throws MPIException {
-        return peer.iRecv(mailboxes.in(), mailboxes.in().capacity(), MPI.BYTE, Handshake.PEER, Handshake.STREAM_TAG);
+        return peer.iRecv(mailboxes.in(), mailboxes.in().capacity(), MPI.BYTE, peerRank, Handshake.STREAM_TAG);
     }
 }

@@ -10,18 +10,22 @@ import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.fault.SabotagedRanks;
 import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.runtime.host.Berth;
 import dev.offload.internal.runtime.host.Notices;
 import dev.offload.internal.runtime.mpi.MpiThread;
+import dev.offload.internal.runtime.mpi.Spawn;
 import dev.offload.internal.runtime.mpi.SpawnRequest;
 import dev.offload.internal.runtime.wire.Link;
 import dev.offload.internal.runtime.wire.Signal;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
+import dev.offload.internal.settings.Transport;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -82,12 +86,30 @@ public final class ProcessRanks implements SabotagedRanks {
     }
 
     @Override
-    public void spawn(RankId id, String node, int traps, boolean doomed) {
-        SpawnRequest request = new SpawnRequest(node, command.forRank(id, node, traps, doomed), settings.transport());
-        RankProcess rank = new RankProcess(id, request, command.logOf(id), this::runOnLoop, this::wake, news);
-        ranks.put(id, rank);
-        watchdog.onSpawn(rank);
-        mpi.connect(rank.connection);
+    public void spawn(Berth berth) {
+        spawn(List.of(berth), settings.transport());
+    }
+
+    /** A window would need a collective of the host with each member, which one death would hang. */
+    @Override
+    public void spawnGang(List<Berth> members) {
+        spawn(members, Transport.TWO_SIDED);
+    }
+
+    private void spawn(List<Berth> berths, Transport transport) {
+        Spawn spawn = new Spawn(berths.stream()
+                .map(berth -> new SpawnRequest(
+                        berth.node(),
+                        command.forRank(berth.rank(), berth.node(), berth.traps(), berth.doomed()),
+                        transport))
+                .toList());
+        for (int i = 0; i < berths.size(); i++) {
+            RankId id = berths.get(i).rank();
+            RankProcess rank = new RankProcess(id, spawn, i, command.logOf(id), this::runOnLoop, this::wake, news);
+            ranks.put(id, rank);
+            watchdog.onSpawn(rank);
+            mpi.connect(rank.connection);
+        }
     }
 
     @Override

@@ -7,7 +7,7 @@ import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.host.Ranks;
 import dev.offload.internal.runtime.mpi.RankConnection;
-import dev.offload.internal.runtime.mpi.SpawnRequest;
+import dev.offload.internal.runtime.mpi.Spawn;
 import dev.offload.internal.runtime.wire.Link;
 import dev.offload.internal.runtime.wire.Signal;
 import java.io.IOException;
@@ -60,7 +60,8 @@ final class RankProcess {
      */
     RankProcess(
             RankId id,
-            SpawnRequest spawn,
+            Spawn spawn,
+            int index,
             Path log,
             Consumer<Runnable> toLoop,
             Runnable wakeLoop,
@@ -69,9 +70,9 @@ final class RankProcess {
         this.log = log;
         this.toLoop = toLoop;
         this.news = news;
-        node = spawn.node();
+        node = spawn.request(index).node();
         connection = new RankConnection(
-                spawn, wakeLoop, () -> signal(Signal.WAKE, 0, 0), this::onConnected, this::onMpiError);
+                spawn, index, wakeLoop, () -> signal(Signal.WAKE, 0, 0), this::onConnected, this::onMpiError);
     }
 
     boolean hasJoined() {

@@ -2,61 +2,62 @@ package dev.offload.internal.runtime.rank;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.GangMember;
+import dev.offload.Task;
 import dev.offload.TaskContext;
+import dev.offload.TaskOptions;
 import dev.offload.device.Device;
 import dev.offload.internal.devices.DeviceSession;
 import dev.offload.internal.fault.FaultPoint;
-import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Report;
 import dev.offload.internal.runtime.wire.StagedFile;
 import dev.offload.internal.runtime.wire.TaskHeader;
+import dev.offload.internal.runtime.wire.TaskPlan;
 import dev.offload.internal.runtime.wire.Types;
+import dev.offload.spi.TaskMethod;
+import dev.offload.spi.TaskSubmitter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The context of one attempt. */
-final class AttemptContext implements TaskContext {
-    private final RankSetup rank;
-    private final RankLocals locals;
-    private final RankControl control;
-    private final Reporter reporter;
-    private final Codec codec;
+final class AttemptContext implements TaskContext, TaskSubmitter {
+    private final RankParts rank;
     private final TaskHeader task;
     private final Thread taskThread = Thread.currentThread();
     private @Nullable Payload lastSave;
     private @Nullable AttemptFiles files;
     private @Nullable Loan loan;
+    private @Nullable Member member;
+    private @Nullable Children children;
+    private int depth;
     private boolean passedMidway;
+    private boolean savedWhenAsked;
     private boolean ended;
 
-    AttemptContext(
-            RankSetup rank, RankLocals locals, RankControl control, Reporter reporter, Codec codec, TaskHeader task) {
+    AttemptContext(RankParts rank, TaskHeader task) {
         this.rank = rank;
-        this.locals = locals;
-        this.control = control;
-        this.reporter = reporter;
-        this.codec = codec;
         this.task = task;
     }
 
     @Override
     public int rank() {
-        return rank.number();
+        return rank.setup().number();
     }
 
     @Override
     public String node() {
-        return rank.node();
+        return rank.setup().node();
     }
 
     @Override
     public int cores() {
-        return rank.cores();
+        return rank.setup().cores();
     }
 
     @Override
@@ -66,7 +67,7 @@ final class AttemptContext implements TaskContext {
 
     @Override
     public boolean isCancelled() {
-        return control.isCancelled(task.attempt());
+        return rank.control().isCancelled(task.attempt());
     }
 
     @Override
@@ -85,24 +86,36 @@ final class AttemptContext implements TaskContext {
     }
 
     @Override
+    public boolean shouldSave() {
+        return rank.control().isSaveWanted() && !savedWhenAsked;
+    }
+
+    @Override
     public void save(Object progress) {
         requireTaskThread();
-        Payload encoded = codec.encode(requireNonNull(progress, "progress"));
+        savedWhenAsked = rank.control().isSaveWanted();
+        Payload encoded = rank.codec().encode(requireNonNull(progress, "progress"));
         lastSave = encoded;
+        if (member != null) {
+            member.save(encoded);
+            return;
+        }
         Payload sent = loan != null && loan.writes() ? loan.encodeSave(progress) : encoded;
-        control.awaitSave(task.attempt(), () -> reporter.report(Report.SAVED, task, 0, sent));
+        rank.control().awaitSave(task.attempt(), () -> rank.reporter().report(Report.SAVED, task, 0, sent));
         passMidway();
     }
 
     @Override
     public <T> Optional<T> lastSave(Class<T> type) {
         requireTaskThread();
-        return lastSave == null ? Optional.empty() : Optional.of(Types.cast(type, codec.decode(lastSave)));
+        return lastSave == null
+                ? Optional.empty()
+                : Optional.of(Types.cast(type, rank.codec().decode(lastSave)));
     }
 
     @Override
     public <T> T local(Object key, Supplier<? extends T> factory) {
-        return locals.get(key, factory);
+        return rank.locals().get(key, factory);
     }
 
     @Override
@@ -116,45 +129,115 @@ final class AttemptContext implements TaskContext {
     }
 
     @Override
+    public GangMember gang() {
+        if (member == null) {
+            throw new IllegalStateException("the task is no gang. Mark it @Gang.");
+        }
+        return member;
+    }
+
+    @Override
     public <T> T require(Class<T> type) {
         DeviceSession session = loan == null ? null : loan.session();
-        T found = session == null ? null : type == Device.class ? type.cast(session) : session.handle(type);
-        if (found == null) {
-            throw new IllegalStateException("rank " + rank() + " on " + node() + " provides no " + type.getName());
+        return Stream.of(
+                        member == null ? null : member.communicator(),
+                        session,
+                        session == null ? null : session.handle(type))
+                .filter(type::isInstance)
+                .map(type::cast)
+                .findFirst()
+                .orElseThrow(() -> new IllegalStateException("rank " + rank() + " on " + node() + " provides no "
+                        + type.getName()
+                        + (type.getPackageName().equals("mpi") ? ". That is for a @Gang task under mpiexec." : "")));
+    }
+
+    @Override
+    public <T extends @Nullable Object> Task<T> submit(
+            TaskMethod method, TaskOptions overrides, @Nullable Object[] arguments) {
+        requireTaskThread();
+        if (member != null) {
+            throw new IllegalStateException(
+                    "a gang's member cannot call tasks. Call them, and the gang, from a task that is no gang.");
         }
-        return found;
+        if (loan != null && loan.session() != null) {
+            throw new IllegalStateException(
+                    "a task that has a device cannot call tasks, because they could not use it while it waits");
+        }
+        if (children == null) {
+            children = new Children(task, depth, rank, this::requireTaskThread);
+            rank.loop().listenFor(task.attempt(), this);
+        }
+        return children.call(method, overrides, arguments);
     }
 
-    void setLoan(Loan loan) {
+    void follow(TaskPlan plan, Loan loan) {
         this.loan = loan;
-    }
-
-    @Nullable
-    Loan loan() {
-        return loan;
+        depth = plan.depth();
+        if (plan.place() != null) {
+            member = new Member(plan.place(), task, rank);
+            rank.loop().listenFor(task.attempt(), this);
+        }
     }
 
     void startFromSave(TaskStream tasks) {
-        lastSave =
-                loan != null && loan.writes() ? codec.encode(loan.restoreSave(tasks.nextPart())) : tasks.nextPayload();
+        lastSave = loan != null && loan.writes()
+                ? rank.codec().encode(loan.restoreSave(tasks.nextPart()))
+                : tasks.nextPayload();
+    }
+
+    void beforeCode(@Nullable Object[] arguments) {
+        if (loan != null) {
+            loan.begin();
+        }
+        if (member != null) {
+            member.begin(arguments, this::passMidway);
+        }
+    }
+
+    void onAnswer(TaskStream tasks) {
+        if (member != null) {
+            member.onAnswer(tasks);
+        } else {
+            requireNonNull(children).onEnded(tasks);
+        }
+    }
+
+    /** What this throws is the task's own failure. */
+    void afterCode() {
+        if (children != null) {
+            children.finish();
+        }
+        if (loan != null) {
+            loan.endTask();
+        }
     }
 
     void passMidway() {
         if (!passedMidway) {
             passedMidway = true;
-            control.pass(FaultPoint.DURING_TASK, task.flags(), task.attempt());
+            rank.control().pass(FaultPoint.DURING_TASK, task.flags(), task.attempt());
         }
     }
 
-    synchronized List<StagedFile> sealOutputs() throws IOException {
-        return files == null ? List.of() : files.sealOutputs();
+    /** Returns the output files. */
+    synchronized List<StagedFile> commit() throws IOException {
+        List<StagedFile> outputs = files == null ? List.of() : files.sealOutputs();
+        if (loan != null) {
+            loan.commit();
+        }
+        return outputs;
     }
 
-    synchronized void end(boolean succeeded) {
+    /** Returns whether the device is ruined. */
+    synchronized boolean end(boolean succeeded) {
         ended = true;
+        if (member != null) {
+            rank.mpi().takeBack();
+        }
         if (files != null) {
             files.cleanUp(succeeded && !isCancelled());
         }
+        return loan != null && loan.close();
     }
 
     private AttemptFiles files() {
@@ -162,14 +245,15 @@ final class AttemptContext implements TaskContext {
             throw new IllegalStateException("a TaskContext cannot be used after its task has returned");
         }
         if (files == null) {
-            files = new AttemptFiles(rank, task.attempt());
+            files = new AttemptFiles(rank.setup(), task.attempt());
         }
         return files;
     }
 
     private void requireTaskThread() {
         if (!Thread.currentThread().equals(taskThread) || ended) {
-            throw new IllegalStateException("only a task's own thread can use its saves, and only while the task runs");
+            throw new IllegalStateException(
+                    "only a task's own thread can use its saves and its calls, and only while the task runs");
         }
     }
 }

@@ -1,10 +1,14 @@
 package dev.offload.internal.runtime.rank;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.OffloadException;
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.runtime.wire.Patience;
 import dev.offload.internal.runtime.wire.Signal;
 import dev.offload.internal.runtime.wire.TaskHeader;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -20,12 +24,18 @@ import org.jspecify.annotations.Nullable;
 public final class RankControl implements Signal.Receiver {
     private static final long NONE = 0;
 
+    final IterationStops stops = new IterationStops();
+
+    /** The attempts that wait for tasks that they called, and whether each has been cancelled. */
+    private final Map<Long, Boolean> aside = new HashMap<>();
+
     private final Signal.Receiver host;
     private final Thread taskThread;
     private long takenOrSkippedUpTo;
     private long running = NONE;
     private volatile long cancelled = NONE;
     private volatile boolean saved;
+    private volatile boolean saveWanted;
     private volatile boolean mayGo;
     private volatile boolean paused;
     private volatile boolean stopped;
@@ -46,6 +56,11 @@ public final class RankControl implements Signal.Receiver {
             case STOP -> cancel(first, second == 1);
             case SAVED -> saved = true;
             case FETCH -> fetches.accept(first);
+            case SAVE_WANTED -> saveWanted = true;
+            case ROLL_CALL -> host.on(Signal.PRESENT, 0, 0);
+            case ASK_ITERATION -> host.on(Signal.AT_ITERATION, first, stops.hold(first));
+            case SAVE_AT -> stops.stopAt(first, second, IterationStops.Stop.SAVE);
+            case YIELD_AT -> stops.stopAt(first, second, IterationStops.Stop.YIELD);
             case GO -> mayGo = true;
             case QUIT -> stop();
             default -> {}
@@ -72,7 +87,7 @@ public final class RankControl implements Signal.Receiver {
     }
 
     public synchronized boolean isRunningATask() {
-        return running != NONE;
+        return running != NONE || !aside.isEmpty();
     }
 
     /** If a trap is set at this point, tells the host, and waits while it injects its fault. */
@@ -136,6 +151,29 @@ public final class RankControl implements Signal.Receiver {
         Thread.interrupted();
     }
 
+    /** Makes room for another attempt. Returns whether the one that waits had been interrupted. */
+    synchronized boolean setAside() {
+        aside.put(running, cancelled == running);
+        running = NONE;
+        return Thread.interrupted();
+    }
+
+    synchronized boolean isCancelledAside(long attempt) {
+        return aside.getOrDefault(attempt, false);
+    }
+
+    synchronized void takeUp(long attempt, boolean interrupted) {
+        running = attempt;
+        cancelled = requireNonNull(aside.remove(attempt)) ? attempt : NONE;
+        if (interrupted) {
+            taskThread.interrupt();
+        }
+    }
+
+    boolean isSaveWanted() {
+        return saveWanted;
+    }
+
     void announce(long attempt) {
         host.on(Signal.TAKEN, attempt, 0);
     }
@@ -185,6 +223,7 @@ public final class RankControl implements Signal.Receiver {
     }
 
     private synchronized void cancel(long attempt, boolean interrupt) {
+        aside.replace(attempt, true);
         if (attempt == running && attempt != NONE) {
             cancelled = attempt;
             if (interrupt) {

@@ -13,28 +13,39 @@ import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.internal.runtime.wire.Thrown;
 import java.io.IOException;
 import java.nio.IntBuffer;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the tasks that the host sends, one after another. It is the same whether the rank is a process or a thread. */
 public final class RankLoop {
-    private final RankSetup setup;
+    private static final long TIMED_WAIT_STEP_NANOS = 200_000;
+
+    /** The attempts that wait for children or for the host, and so may be answered. */
+    private final Map<Long, AttemptContext> listening = new HashMap<>();
+
     private final RankControl control;
     private final TaskStream tasks;
     private final Reporter reporter;
     private final RankMethods methods;
-    private final RankLocals locals = new RankLocals();
     private final Codec codec;
     private final RankResidents residents;
+    private final RankParts parts;
+    private int waitingAttempts;
 
-    public RankLoop(RankSetup setup, Link link, RankControl control) {
-        this.setup = setup;
+    public RankLoop(RankSetup setup, Link link, RankControl control, MpiLender mpi) {
         this.control = control;
         tasks = new TaskStream(link.reader(), control);
         reporter = new Reporter(link, control);
         methods = new RankMethods(setup.loader());
         codec = new Codec(setup.loader());
         residents = new RankResidents(reporter, new Codec(setup.loader()));
+        parts = new RankParts(setup, this, control, reporter, new RankLocals(), codec, mpi);
         control.onFetch(new Courier(residents, reporter, control, setup.loader())::onFetch);
     }
 
@@ -46,37 +57,76 @@ public final class RankLoop {
             }
         } catch (RankStopped stopped) {
             control.end();
-            locals.close();
+            parts.locals().close();
             residents.close();
             control.throwIfCrashed();
         }
     }
 
-    private void runNext() {
+    void listenFor(long attempt, AttemptContext context) {
+        listening.put(attempt, context);
+    }
+
+    /** Gives the rank up while an attempt waits. The attempt goes on only between the tasks that run meanwhile. */
+    void runOthersUntil(TaskHeader waiter, BooleanSupplier condition, long timeoutNanos) {
+        long startNanos = System.nanoTime();
+        boolean interrupted = control.setAside();
+        reporter.tell(Report.WAITING, waiter.attempt(), 1, Payload.EMPTY);
+        waitingAttempts++;
+        try {
+            BooleanSupplier cancelled = () -> control.isCancelledAside(waiter.attempt());
+            while (!condition.getAsBoolean()
+                    && !cancelled.getAsBoolean()
+                    && System.nanoTime() - startNanos < timeoutNanos) {
+                if (timeoutNanos == Long.MAX_VALUE ? tasks.awaitTask(cancelled) : tasks.hasTask()) {
+                    runNext();
+                } else {
+                    LockSupport.parkNanos(TIMED_WAIT_STEP_NANOS);
+                }
+            }
+        } finally {
+            waitingAttempts--;
+            control.takeUp(waiter.attempt(), interrupted);
+        }
+        reporter.tell(Report.WAITING, waiter.attempt(), 0, Payload.EMPTY);
+        if (control.isCancelled(waiter.attempt()) && !condition.getAsBoolean()) {
+            throw new CancellationException("the task was cancelled, and so were those that it called");
+        }
+    }
+
+    void runNext() {
         TaskHeader task = tasks.nextTask();
         if (task.has(TaskHeader.NAMES_METHOD)) {
             methods.define(task.method(), tasks.nextPayload());
         }
         control.step();
         if (task.has(TaskHeader.ERRAND)) {
-            residents.locked(() -> runErrand(task));
+            runErrand(task);
         } else if (control.begin(task.attempt())) {
-            reporter.reportTaken(task);
-            attempt(task);
+            if (waitingAttempts > 0 && !task.has(TaskHeader.BESIDE_WAITING)) {
+                // It was queued before the host knew. The host decides how high attempts may pile up.
+                control.end();
+                reporter.report(Report.DECLINED, task, 0, Payload.EMPTY);
+            } else {
+                reporter.reportTaken(task);
+                attempt(task);
+            }
         }
         tasks.skipRestOfTask();
     }
 
     private void runErrand(TaskHeader errand) {
         switch (Errand.of(errand)) {
-            case DROP -> residents.drop(errand.attempt());
-            case INSTALL -> residents.install(TaskPlan.unpack(tasks.nextPayload()), tasks);
+            case DROP -> residents.locked(() -> residents.drop(errand.attempt()));
+            case INSTALL -> residents.locked(() -> residents.install(TaskPlan.unpack(tasks.nextPayload()), tasks));
+            case ANSWER ->
+                Optional.ofNullable(listening.get(errand.attempt())).ifPresent(context -> context.onAnswer(tasks));
         }
     }
 
     private void attempt(TaskHeader task) {
         long startNanos = System.nanoTime();
-        AttemptContext context = new AttemptContext(setup, locals, control, reporter, codec, task);
+        AttemptContext context = new AttemptContext(parts, task);
         Report verdict = Report.THREW;
         Payload outcome;
         List<StagedFile> outputs = List.of();
@@ -89,24 +139,16 @@ public final class RankLoop {
             if (task.has(TaskHeader.TIMED)) {
                 reporter.report(Report.RUNNING, task, 0, Payload.EMPTY);
             }
-            Loan loan = context.loan();
-            if (loan != null) {
-                loan.begin();
-            }
+            context.beforeCode(arguments);
             stage = null;
             Object result = methods.invoke(task.method(), context, arguments);
-            if (loan != null) {
-                loan.endTask();
-            }
+            context.afterCode();
             stage = "could not return its result";
             control.onCodeEnded(task);
             context.passMidway();
             control.end();
             outcome = codec.encode(result);
-            outputs = context.sealOutputs();
-            if (loan != null) {
-                loan.commit();
-            }
+            outputs = context.commit();
             verdict = Report.RETURNED;
         } catch (Declined declined) {
             control.end();
@@ -118,9 +160,10 @@ public final class RankLoop {
             control.end();
             outcome = describe(stage, thrown).pack();
         } finally {
-            context.end(verdict == Report.RETURNED);
-            Loan loan = context.loan();
-            deviceBroke = loan != null && loan.close();
+            if (!listening.isEmpty()) {
+                listening.remove(task.attempt());
+            }
+            deviceBroke = context.end(verdict == Report.RETURNED);
         }
         if (deviceBroke) {
             reporter.report(Report.BROKE, task, 0, Payload.EMPTY);
@@ -142,10 +185,11 @@ public final class RankLoop {
     }
 
     private @Nullable Object[] readArguments(TaskHeader task, AttemptContext context) throws IOException {
-        Loan loan =
-                task.has(TaskHeader.HAS_PLAN) ? new Loan(TaskPlan.unpack(tasks.nextPayload()), residents, codec) : null;
-        if (loan != null) {
-            context.setLoan(loan);
+        Loan loan = null;
+        if (task.has(TaskHeader.HAS_PLAN)) {
+            TaskPlan plan = TaskPlan.unpack(tasks.nextPayload());
+            loan = new Loan(plan, residents, codec);
+            context.follow(plan, loan);
             loan.open(tasks);
         }
         if (task.has(TaskHeader.HAS_SAVE)) {

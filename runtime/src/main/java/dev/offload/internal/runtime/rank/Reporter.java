@@ -2,12 +2,15 @@ package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Ask;
 import dev.offload.internal.runtime.wire.Link;
 import dev.offload.internal.runtime.wire.Report;
 import dev.offload.internal.runtime.wire.RingWriter;
 import dev.offload.internal.runtime.wire.TaskHeader;
 import java.nio.ByteBuffer;
+import java.util.List;
 
 /** The blocking view of the ring to the host. Its lock is contended only while the courier sends a version. */
 final class Reporter {
@@ -59,6 +62,13 @@ final class Reporter {
         writeHeader(kind, subject, number, payload.length());
         payload.chunks().forEach(chunk -> write(chunk, 0, chunk.length));
         ring.publish();
+    }
+
+    synchronized void ask(long attempt, Ask ask, Codec codec) {
+        List<Payload> payloads = ask.pack(codec);
+        for (int i = 0; i < payloads.size(); i++) {
+            tell(Report.ASKS, attempt, payloads.size() - 1L - i, payloads.get(i));
+        }
     }
 
     /** {@code elements} must {@link #write} them all. If it fails, the ring is past mending, and the rank ends. */

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** The task thread's blocking view of the ring from the host. As a stream, it is the current part of a task. */
 final class TaskStream extends InputStream {
@@ -19,6 +20,16 @@ final class TaskStream extends InputStream {
     TaskStream(RingReader ring, RankControl control) {
         this.ring = ring;
         this.control = control;
+    }
+
+    boolean hasTask() {
+        return ring.has(TaskHeader.BYTES);
+    }
+
+    /** False if it gave up. */
+    boolean awaitTask(BooleanSupplier giveUp) {
+        control.awaitRing(() -> hasTask() || giveUp.getAsBoolean(), ring::setAsleep);
+        return hasTask();
     }
 
     TaskHeader nextTask() {

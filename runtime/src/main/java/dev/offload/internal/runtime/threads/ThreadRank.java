@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.threads;
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.host.Ranks;
+import dev.offload.internal.runtime.rank.MpiLender;
 import dev.offload.internal.runtime.rank.RankControl;
 import dev.offload.internal.runtime.rank.RankLoop;
 import dev.offload.internal.runtime.rank.RankSetup;
@@ -81,7 +82,7 @@ final class ThreadRank {
             Ring down = Ring.allocate();
             Ring up = Ring.allocate();
             toHost.accept(host -> host.onJoined(id, new Link(up, down, control::wake, true)));
-            new RankLoop(setup, new Link(down, up, wakeHost, true), control).run();
+            new RankLoop(setup, new Link(down, up, wakeHost, true), control, MpiLender.NONE).run();
             toHost.accept(host -> host.onEnded(id, "it quit"));
         } catch (RuntimeException | Error e) {
             toHost.accept(host -> host.onEnded(id, e.toString()));

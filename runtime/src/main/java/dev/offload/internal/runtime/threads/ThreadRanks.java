@@ -7,6 +7,7 @@ import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.fault.SabotagedRanks;
+import dev.offload.internal.runtime.host.Berth;
 import dev.offload.internal.runtime.host.HostKilled;
 import dev.offload.internal.runtime.rank.RankSetup;
 import dev.offload.internal.runtime.wire.Signal;
@@ -50,13 +51,20 @@ public final class ThreadRanks implements SabotagedRanks {
     }
 
     @Override
-    public void spawn(RankId id, String node, int traps, boolean doomed) {
+    public void spawnGang(List<Berth> members) {
+        members.forEach(this::spawn);
+    }
+
+    @Override
+    public void spawn(Berth berth) {
+        RankId id = berth.rank();
+        String node = berth.node();
         Path folder = live.resolve("rank-" + id);
         RankSetup setup = new RankSetup(
                 id.number(), node, settings.count(Setting.CORES_PER_RANK), folder.resolve("scratch"), folder, loader);
-        ThreadRank rank = new ThreadRank(id, setup, traps, delivery -> post(id, delivery), this::wake);
+        ThreadRank rank = new ThreadRank(id, setup, berth.traps(), delivery -> post(id, delivery), this::wake);
         ranks.put(id, rank);
-        if (doomed) {
+        if (berth.doomed()) {
             post(id, host -> host.onEnded(id, "injected spawn failure"));
         } else {
             rank.setFrozen(cutNodes.contains(node));

@@ -8,7 +8,9 @@ public enum Errand {
     /** Free the version that is the subject. */
     DROP,
     /** Take a version. The parts are a {@link TaskPlan} and the value. */
-    INSTALL;
+    INSTALL,
+    /** For the attempt that is the subject: how a task that it called has ended, or its part of an array. */
+    ANSWER;
 
     private static final List<Errand> ALL = List.of(values());
 

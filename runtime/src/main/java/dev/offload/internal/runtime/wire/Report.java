@@ -28,7 +28,15 @@ public enum Report {
     /** The same for one that the rank no longer has. It has no bytes if the host does not need them. */
     EVICTED,
     /** The version cannot be serialized. */
-    UNSENDABLE;
+    UNSENDABLE,
+    /** The number is 1 when the attempt begins to wait for tasks that it called, and 0 when it goes on. */
+    WAITING,
+    /** One payload of an {@link Ask}. The number says how many more follow. */
+    ASKS,
+    /** A member's part of a checkpoint, with the reason as the number. */
+    MEMBER_SAVED,
+    /** The number is the size that the gang asks for. */
+    WANTS_SIZE;
 
     public static final int HEADER_BYTES = 1 + 3 * Long.BYTES;
     private static final List<Report> ALL = List.of(values());

@@ -28,6 +28,18 @@ public enum Signal {
     REACHED,
     /** Go on from that point. */
     GO,
+    /** The run is about to be stopped. */
+    SAVE_WANTED,
+    ROLL_CALL,
+    PRESENT,
+    /** How many iterations has the attempt begun? */
+    ASK_ITERATION,
+    /** The second number says. */
+    AT_ITERATION,
+    /** The attempt is to take a checkpoint when that count reaches the second number. */
+    SAVE_AT,
+    /** The same, and to go no further. */
+    YIELD_AT,
     /** Send the version that is the first number. */
     FETCH,
     /** The run is over, or needs the rank no longer. */

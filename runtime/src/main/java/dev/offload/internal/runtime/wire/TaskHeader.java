@@ -12,6 +12,9 @@ import java.nio.ByteBuffer;
 public record TaskHeader(long attempt, long seed, int number, int method, int parts, int flags) {
     public static final int BYTES = 2 * Long.BYTES + 4 * Integer.BYTES;
 
+    /** It is meant to run while the attempts that the rank has begun are waiting. */
+    public static final int BESIDE_WAITING = 1 << 23;
+
     public static final int NAMES_METHOD = 1 << 24;
     public static final int HAS_SAVE = 1 << 25;
     public static final int HAS_SHAPE = 1 << 26;

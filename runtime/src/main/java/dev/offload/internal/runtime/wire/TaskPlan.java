@@ -13,14 +13,29 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a rank must set up for a task with a device or residents. The versions that come from the host follow it.
+ * What a rank must set up for a task with a device, residents, a gang or a parent. The versions that come from the host follow it.
  *
  * @param devices see {@link DeviceBits}
  * @param budgetBytes how much resident data the rank may keep on its heap; negative for the default
  */
 @SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
-public record TaskPlan(int devices, int slot, long budgetBytes, boolean checkReads, List<Item> items) {
+public record TaskPlan(
+        int devices,
+        int slot,
+        long budgetBytes,
+        boolean checkReads,
+        int depth,
+        @Nullable Place place,
+        List<Item> items) {
     private static final int FIXED_BYTES = 64;
+
+    /**
+     * A member's place in its gang.
+     *
+     * @param askedSize the size that the task has last asked for, or 0
+     * @param savedIteration negative if the gang has no checkpoint of arrays
+     */
+    public record Place(int member, int size, int min, int max, int askedSize, int savedIteration) {}
 
     /**
      * One resident.
@@ -51,7 +66,17 @@ public record TaskPlan(int devices, int slot, long budgetBytes, boolean checkRea
                 .putInt(slot)
                 .putLong(budgetBytes)
                 .put((byte) (checkReads ? 1 : 0))
-                .putInt(items.size());
+                .putInt(depth)
+                .put((byte) (place == null ? 0 : 1));
+        if (place != null) {
+            out.putInt(place.member)
+                    .putInt(place.size)
+                    .putInt(place.min)
+                    .putInt(place.max)
+                    .putInt(place.askedSize)
+                    .putInt(place.savedIteration);
+        }
+        out.putInt(items.size());
         for (Item item : items) {
             ArrayType array = Objects.requireNonNullElse(item.array(), new ArrayType(0, 0));
             out.putLong(item.from()).putLong(item.to());
@@ -64,7 +89,16 @@ public record TaskPlan(int devices, int slot, long budgetBytes, boolean checkRea
 
     public static TaskPlan unpack(Payload packed) {
         ByteBuffer in = Texts.unpack(packed);
-        TaskPlan plan = new TaskPlan(in.getInt(), in.getInt(), in.getLong(), in.get() != 0, new ArrayList<>());
+        TaskPlan plan = new TaskPlan(
+                in.getInt(),
+                in.getInt(),
+                in.getLong(),
+                in.get() != 0,
+                in.getInt(),
+                in.get() == 0
+                        ? null
+                        : new Place(in.getInt(), in.getInt(), in.getInt(), in.getInt(), in.getInt(), in.getInt()),
+                new ArrayList<>());
         for (int left = in.getInt(); left > 0; left--) {
             plan.items.add(new Item(
                     in.getLong(),

@@ -99,7 +99,15 @@ final class SimulatedCluster implements RankPort {
     }
 
     @Override
-    public void send(Effect.Dispatch dispatch, Call call, Arguments arguments, List<Payload> plan) {
+    public void spawnGang(List<Effect.Spawn> members) {
+        throw new AssertionError("no simulated task is a gang");
+    }
+
+    @Override
+    public void send(Delivery delivery) {
+        Effect.Dispatch dispatch = delivery.dispatch();
+        Call call = delivery.call();
+        Arguments arguments = delivery.arguments();
         fuse.pass(SimulationBranch.CRASHED_AMID_ACTIONS);
         SimulatedTask task = taskChecker.callOf(call.id).task;
         SimulatedTask.Progress from = call.save != null

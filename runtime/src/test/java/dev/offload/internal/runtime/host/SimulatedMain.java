@@ -5,11 +5,13 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import dev.offload.TaskOptions;
 import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.CallName;
 import dev.offload.spi.TaskInvoker;
 import dev.offload.spi.TaskMethod;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** One execution of the program's {@code main}: it makes the calls, cancels a few, and asks for some results. */
 final class SimulatedMain {
@@ -98,6 +100,7 @@ final class SimulatedMain {
     }
 
     private static CalledMethod method(int number, String name) {
-        return new CalledMethod(number, new TaskMethod(TaskInvoker.class, number, name, name, 0, UNUSED_DEFAULTS));
+        return new CalledMethod(
+                number, new TaskMethod(TaskInvoker.class, number, name, name, 0, UNUSED_DEFAULTS), new AtomicLong());
     }
 }

@@ -55,7 +55,8 @@ final class SimulatedStart implements Dispatcher.Listener {
         PrintStream standardError = System.err;
         System.setErr(new NoticeReader());
         try (PastRun past = new PastRun(disk, scratch)) {
-            SimulatedMain main = new SimulatedMain(world, new Resumer(past, DEFAULTS, notices), host, taskChecker);
+            Resumer resumer = new Resumer(past, DEFAULTS, notices);
+            SimulatedMain main = new SimulatedMain(world, resumer, host, taskChecker);
             Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), "");
             host.start(
                     new Dispatcher(
@@ -65,10 +66,13 @@ final class SimulatedStart implements Dispatcher.Listener {
                             this,
                             notices,
                             FaultPoints.NONE,
-                            new ResidentParts(
+                            new DeskParts(
                                     new Shelf(new SnapshotKeeper(disk.snapshots(), Set.of(), host::post), 0),
                                     scratch,
-                                    DEFAULTS)),
+                                    DEFAULTS,
+                                    resumer,
+                                    new CalledMethods(),
+                                    getClass().getClassLoader())),
                     taskChecker::checkPublished);
             main.start(program);
             faults.start(cluster, host);

@@ -6,6 +6,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import dev.offload.internal.recovery.TaskPolicy;
 import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.CallOptions;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -57,7 +58,7 @@ record SimulatedTask(
         return new SimulatedTask(
                 number % 2,
                 number / 2,
-                new CallOptions(policy, world.chance(0.8), "", 0),
+                new CallOptions(policy, world.chance(0.8), "", 0, null),
                 steps,
                 stepNanos,
                 vice,

@@ -1,13 +1,13 @@
-package dev.offload.internal.runtime.host;
+package dev.offload.internal.runtime.wire;
 
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Names a call in messages, as in {@code Survey.image(7, …)}. It keeps no argument that is large or can change. */
-record CallName(String method, int arity, @Nullable Object firstArgument, String label) {
+public record CallName(String method, int arity, @Nullable Object firstArgument, String label) {
     private static final int LONGEST_TEXT = 40;
 
-    static CallName of(String method, @Nullable Object[] arguments, String label) {
+    public static CallName of(String method, @Nullable Object[] arguments, String label) {
         Object first = arguments.length == 0 ? null : arguments[0];
         boolean shown = first instanceof Integer
                 || first instanceof Long

@@ -1,0 +1,81 @@
+package dev.offload.internal.recovery;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Consumer;
+
+/** Turns what the members of a gang say, and their deaths, into one outcome of their task. */
+final class GangReports {
+    private final Gangs gangs;
+    private final GangResizer resizer;
+    private final TaskGraph graph;
+    private final Placement placement;
+    private final Verdicts verdicts;
+    private final Consumer<Effect> effects;
+
+    GangReports(
+            Gangs gangs,
+            GangResizer resizer,
+            TaskGraph graph,
+            Placement placement,
+            Verdicts verdicts,
+            Consumer<Effect> effects) {
+        this.gangs = gangs;
+        this.resizer = resizer;
+        this.graph = graph;
+        this.placement = placement;
+        this.verdicts = verdicts;
+        this.effects = effects;
+    }
+
+    /** Returns false for what is the same from any rank. */
+    boolean onReport(Rank member, Gang gang, Event.FromRank event) {
+        GangRun run = gang.run;
+        if (run == null || gang.disbanded || run.attempts.isEmpty()) {
+            return true;
+        }
+        int index = gang.members.indexOf(member);
+        if (event instanceof Event.Returned returned) {
+            member.held.clear();
+            run.results.add(index, returned.result()).ifPresent(results -> {
+                gangs.release(gang);
+                graph.complete(run.task, gang.members.get(0).id, returned.elapsedNanos(), results);
+            });
+        } else if (event instanceof Event.Threw threw) {
+            member.held.clear();
+            onThrew(gang, run, new Failure.Threw(member.id, member.node.name, threw.thrown()));
+        } else if (event instanceof Event.Present) {
+            if (run.rollCall.add(index, true).isPresent()) {
+                gangs.disband(gang, () -> verdicts.retryOrFail(run.attempts.get(index), requireNonNull(run.threw)));
+            }
+        } else if (event instanceof Event.Declined) {
+            gangs.disband(gang, () -> placement.requeue(run.task));
+        } else if (event instanceof Event.OfIteration news && news.attempt() == run.attempts.get(index).id) {
+            resizer.on(gang, run, index, news);
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** Returns how many tasks run again. */
+    int onLost(Rank member, Gang gang, String cause) {
+        GangRun run = gang.disbanded ? null : gang.run;
+        gangs.disband(gang, () -> judge(requireNonNull(run), gang, member, cause));
+        return run == null ? 0 : 1;
+    }
+
+    /** A member's death makes the others' MPI calls throw, and that news may come first. So all are asked. */
+    private void onThrew(Gang gang, GangRun run, Failure.Threw threw) {
+        if (run.threw == null) {
+            run.threw = threw;
+            gang.members.forEach(member -> effects.accept(new Effect.Tell(member.id, Effect.Cue.ROLL_CALL, 0, 0)));
+        }
+    }
+
+    private void judge(GangRun run, Gang gang, Rank lost, String cause) {
+        Attempt attempt =
+                run.attempts.isEmpty() ? new Attempt(0, run.task, lost) : run.attempts.get(gang.members.indexOf(lost));
+        verdicts.onAttemptLost(attempt, lost.atFault, false, cause);
+    }
+}

@@ -1,0 +1,19 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.TaskPlan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attempt on its way to a rank.
+ *
+ * @param plan its {@link TaskPlan} and the versions that come with it; empty if it has none
+ */
+record Delivery(
+        Effect.Dispatch dispatch,
+        Call call,
+        Arguments arguments,
+        List<Payload> plan,
+        @Nullable Payload save) {}

@@ -1,0 +1,117 @@
+package dev.offload.internal.runtime.host;
+
+import dev.offload.OffloadException;
+import dev.offload.TaskOptions;
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.wire.Ask;
+import dev.offload.internal.runtime.wire.CallOptions;
+import dev.offload.internal.runtime.wire.ChildOutcome;
+import dev.offload.internal.runtime.wire.Errand;
+import dev.offload.spi.TaskInvoker;
+import dev.offload.spi.TaskMethod;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The dispatcher's part for tasks that call tasks. Their calls are not held back: their parents hold room already. */
+final class NestedCalls {
+    private final Map<List<String>, TaskMethod> declared = new HashMap<>();
+    private final Dispatcher dispatcher;
+    private final RankPort ranks;
+    private final DeskParts parts;
+    private final Codec codec;
+
+    NestedCalls(Dispatcher dispatcher, RankPort ranks, DeskParts parts, Codec codec) {
+        this.dispatcher = dispatcher;
+        this.ranks = ranks;
+        this.parts = parts;
+        this.codec = codec;
+    }
+
+    void onCall(Call parent, Effect.Serve serve, Ask.Call request) {
+        if (parent.outcome != null) {
+            return;
+        }
+        Family family = parent.family != null ? parent.family : new Family();
+        parent.family = family;
+        family.onCallFrom(serve.rank(), serve.attempt());
+        List<Payload> payloads = request.payloads();
+        Arguments arguments = new Arguments(
+                payloads.get(0),
+                payloads.get(1),
+                request.inputs().stream().map(family::numbered).toList(),
+                List.of(),
+                payloads.subList(2, payloads.size()));
+        CalledMethod method = parts.methods().of(declared.computeIfAbsent(request.method(), this::declare));
+        CallOptions options = request.options().keepingResult();
+        Key key = Keys.ofCall(parent, method, options, arguments);
+        Call child =
+                family.claim(key, () -> parts.resumer().identifyChild(key, method, request.name(), options, arguments));
+        if (child.outcome != null) {
+            child.parent = parent;
+            tellParent(child);
+        } else if (child.parent == null) {
+            child.parent = parent;
+            child.depth = parent.depth + 1;
+            dispatcher.submit(child);
+        }
+    }
+
+    void onCancel(Call parent, Ask.Cancel request) {
+        if (parent.family != null) {
+            dispatcher.cancel(parent.family.numbered(request.child()), request.interrupt());
+        }
+    }
+
+    /** The parent's attempt has ended, and another will follow. */
+    void onAttemptOver(Call parent, boolean retry) {
+        if (parent.family != null) {
+            parent.family.rank = null;
+            parent.family.retried |= retry;
+        }
+    }
+
+    void onEnded(Call call) {
+        Family family = call.family;
+        if (family != null) {
+            call.family = null;
+            dispatcher.next(() -> family.unfinished().forEach(child -> dispatcher.cancel(child, false)));
+        }
+        tellParent(call);
+    }
+
+    private void tellParent(Call child) {
+        Family family = child.parent == null ? null : child.parent.family;
+        RankId rank = family == null ? null : family.rank;
+        if (family == null || rank == null || child.numberInParent < 0) {
+            return;
+        }
+        ChildOutcome outcome = child.outcome instanceof Outcome.Failed failed
+                ? new ChildOutcome(child.numberInParent, false, failed.task, failed.task == child.id, failed.failure)
+                : new ChildOutcome(child.numberInParent, child.outcome instanceof Outcome.Cancelled, 0, false, null);
+        List<Payload> answer =
+                List.of(codec.encode(outcome), child.outcome instanceof Outcome.Value ? child.result() : Payload.EMPTY);
+        long attempt = family.attempt;
+        dispatcher.afterCommit(() -> ranks.sendErrand(rank, Errand.ANSWER, attempt, answer));
+    }
+
+    /** The rank has merged the method's options into each call's. */
+    private TaskMethod declare(List<String> address) {
+        try {
+            return new TaskMethod(
+                    Class.forName(address.get(0), false, parts.loader()).asSubclass(TaskInvoker.class),
+                    Integer.parseInt(address.get(1)),
+                    address.get(2),
+                    address.get(3),
+                    Integer.parseInt(address.get(4)),
+                    TaskOptions.none().withRetries(0).withMaxRankDeaths(1).withKeepResult(true));
+        } catch (ClassNotFoundException e) {
+            throw new OffloadException(
+                    "a task has called " + address.get(2) + ", which is not on the host's class path", e);
+        }
+    }
+}

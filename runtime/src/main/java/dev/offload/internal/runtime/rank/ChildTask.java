@@ -1,0 +1,111 @@
+package dev.offload.internal.runtime.rank;
+
+import dev.offload.OffloadException;
+import dev.offload.Task;
+import dev.offload.TaskFailedException;
+import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.CallName;
+import dev.offload.internal.runtime.wire.ChildOutcome;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** A call, as the task that made it holds it. Only that task's thread may use it. */
+final class ChildTask<T extends @Nullable Object> implements Task<T> {
+    /** A parent that polls must let its children have the rank too. */
+    private static final long POLL_NANOS = 1_000_000;
+
+    final Children family;
+    final int number;
+    private final CallName name;
+    private @Nullable ChildOutcome outcome;
+    private Payload result = Payload.EMPTY;
+
+    ChildTask(Children family, int number, CallName name) {
+        this.family = family;
+        this.number = number;
+        this.name = name;
+    }
+
+    void end(ChildOutcome outcome, Payload result) {
+        this.outcome = outcome;
+        this.result = result;
+    }
+
+    @Override
+    @SuppressWarnings({"unchecked", "NullAway"}) // The stub's signature fixes the type, and whether it can be null.
+    public T join() {
+        await(Long.MAX_VALUE);
+        if (outcome.cancelled()) {
+            throw new CancellationException("task " + name + " was cancelled");
+        }
+        TaskFailure failure = outcome.failure();
+        if (failure != null) {
+            family.onSeen(outcome.failedTask());
+            throw new TaskFailedException(
+                    (outcome.failedItself() ? "" : "task " + name + " did not run, because ") + failure.message(),
+                    failure);
+        }
+        return (T) family.decode(result);
+    }
+
+    @Override
+    public T get() throws ExecutionException {
+        try {
+            return join();
+        } catch (OffloadException e) {
+            throw new ExecutionException(e);
+        }
+    }
+
+    @Override
+    public T get(long timeout, TimeUnit unit) throws ExecutionException, TimeoutException {
+        if (!await(unit.toNanos(timeout))) {
+            throw new TimeoutException("task " + name + " has not completed");
+        }
+        return get();
+    }
+
+    @Override
+    public boolean isDone() {
+        return await(POLL_NANOS);
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        if (outcome != null) {
+            return false;
+        }
+        family.cancel(number, mayInterruptIfRunning);
+        await(Long.MAX_VALUE);
+        return isCancelled();
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return outcome != null && outcome.cancelled();
+    }
+
+    /** Waits, because no other thread could complete the future. */
+    @Override
+    public CompletableFuture<T> toCompletableFuture() {
+        try {
+            return CompletableFuture.completedFuture(join());
+        } catch (OffloadException | CancellationException e) {
+            return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name.toString();
+    }
+
+    private boolean await(long timeoutNanos) {
+        return outcome != null || family.await(() -> outcome != null, timeoutNanos);
+    }
+}

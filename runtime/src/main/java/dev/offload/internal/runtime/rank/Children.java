@@ -1,0 +1,137 @@
+package dev.offload.internal.runtime.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.Task;
+import dev.offload.TaskFailedException;
+import dev.offload.TaskOptions;
+import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Ask;
+import dev.offload.internal.runtime.wire.CallName;
+import dev.offload.internal.runtime.wire.CallOptions;
+import dev.offload.internal.runtime.wire.ChildOutcome;
+import dev.offload.internal.runtime.wire.FlatArguments;
+import dev.offload.internal.runtime.wire.TaskHeader;
+import dev.offload.spi.TaskMethod;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The tasks that one attempt has called. While it waits for one, its rank runs other tasks on the same thread. */
+final class Children {
+    static final int MOST_DEPTH = 64;
+    /** A call waits while this many are unfinished, so that one task cannot flood the host. */
+    private static final int MOST_UNFINISHED = 1024;
+
+    private final Map<Integer, ChildTask<?>> unfinished = new HashMap<>();
+    /** By the id of the task that failed. Its dependants share its failure. */
+    private final Map<Long, TaskFailure> unseenFailures = new LinkedHashMap<>();
+
+    private final Set<Long> seenFailures = new HashSet<>();
+    private final TaskHeader task;
+    private final int depth;
+    private final RankParts rank;
+    private final Runnable requireTaskThread;
+    private int calls;
+
+    Children(TaskHeader task, int depth, RankParts rank, Runnable requireTaskThread) {
+        this.task = task;
+        this.depth = depth;
+        this.rank = rank;
+        this.requireTaskThread = requireTaskThread;
+    }
+
+    <T extends @Nullable Object> Task<T> call(TaskMethod method, TaskOptions overrides, @Nullable Object[] values) {
+        CallOptions options = CallOptions.of(method.options(), overrides);
+        CallName name = CallName.of(method.name(), values, options.label());
+        if (depth >= MOST_DEPTH) {
+            throw new IllegalStateException(
+                    "task " + name + " cannot be called: tasks nest " + MOST_DEPTH + " deep at most");
+        }
+        Ask.Call request = requestFor(method, options, name, values);
+        if (unfinished.size() >= MOST_UNFINISHED) {
+            await(() -> unfinished.size() <= MOST_UNFINISHED / 2, Long.MAX_VALUE);
+        }
+        ChildTask<T> child = new ChildTask<>(this, calls++, name);
+        unfinished.put(child.number, child);
+        rank.reporter().ask(task.attempt(), request, rank.codec());
+        return child;
+    }
+
+    /** Returns whether the condition holds. */
+    boolean await(BooleanSupplier condition, long timeoutNanos) {
+        requireTaskThread.run();
+        if (!condition.getAsBoolean()) {
+            rank.loop().runOthersUntil(task, condition, timeoutNanos);
+        }
+        return condition.getAsBoolean();
+    }
+
+    /** As {@code close()} does for {@code main}: waits for all, and throws a failure that the task has not looked at. */
+    void finish() {
+        await(unfinished::isEmpty, Long.MAX_VALUE);
+        for (TaskFailure failure : unseenFailures.values()) {
+            throw new TaskFailedException(
+                    "a task that it called failed, and its result was never asked for: " + failure.message(), failure);
+        }
+    }
+
+    void cancel(int child, boolean interrupt) {
+        requireTaskThread.run();
+        rank.reporter().ask(task.attempt(), new Ask.Cancel(child, interrupt), rank.codec());
+    }
+
+    void onEnded(TaskStream tasks) {
+        ChildOutcome outcome = (ChildOutcome) requireNonNull(rank.codec().decode(tasks.nextPart()));
+        requireNonNull(unfinished.remove(outcome.child())).end(outcome, tasks.nextPayload());
+        if (outcome.failure() != null && !seenFailures.contains(outcome.failedTask())) {
+            unseenFailures.put(outcome.failedTask(), outcome.failure());
+        }
+    }
+
+    void onSeen(long failedTask) {
+        seenFailures.add(failedTask);
+        unseenFailures.remove(failedTask);
+    }
+
+    @Nullable
+    Object decode(Payload result) {
+        return rank.codec().decode(result);
+    }
+
+    private Ask.Call requestFor(TaskMethod method, CallOptions options, CallName name, @Nullable Object[] values) {
+        try {
+            FlatArguments<Integer> flat = new FlatArguments<>(values, rank.codec(), this::numberOf, resident -> {
+                throw new IllegalArgumentException("only main can call a task with a resident");
+            });
+            options.check(name, false, !flat.distributed.isEmpty());
+            List<Payload> payloads = new ArrayList<>(List.of(flat.shape(), flat.plain()));
+            payloads.addAll(flat.distributed);
+            List<String> address = List.of(
+                    method.invoker().getName(),
+                    String.valueOf(method.index()),
+                    method.name(),
+                    method.signature(),
+                    String.valueOf(method.version()));
+            return new Ask.Call(address, options, name, flat.inputs, payloads);
+        } catch (CodecException e) {
+            throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
+        }
+    }
+
+    private Integer numberOf(Task<?> input) {
+        if (input instanceof ChildTask<?> child && equals(child.family)) {
+            return child.number;
+        }
+        throw new IllegalArgumentException(
+                "task " + input + " was not called by this attempt. Pass its result instead.");
+    }
+}

@@ -1,0 +1,56 @@
+package dev.offload.internal.runtime.rank;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a gang's member is to stop for a checkpoint. The host asks all members how many iterations they have begun, and
+ * then names the first that none has. In between, a member begins no other.
+ */
+final class IterationStops {
+    enum Stop {
+        NONE,
+        SAVE,
+        YIELD
+    }
+
+    private long attempt;
+    private long begun;
+    private long stopAt;
+    private Stop stop = Stop.NONE;
+    private volatile boolean held;
+
+    /** Returns how many iterations have begun. */
+    synchronized long hold(long attempt) {
+        switchTo(attempt);
+        held = attempt == this.attempt;
+        return begun;
+    }
+
+    synchronized void stopAt(long attempt, long iteration, Stop stop) {
+        if (attempt == this.attempt) {
+            stopAt = iteration;
+            this.stop = stop;
+            held = false;
+        }
+    }
+
+    boolean isHeld() {
+        return held;
+    }
+
+    /** Null if the member is held, and must ask again. */
+    synchronized @Nullable Stop tryBegin(long attempt) {
+        switchTo(attempt);
+        return held ? null : ++begun == stopAt ? stop : Stop.NONE;
+    }
+
+    /** The host's question may overtake the task that it is about. */
+    private void switchTo(long next) {
+        if (next > attempt) {
+            attempt = next;
+            begun = 0;
+            stopAt = 0;
+            held = false;
+        }
+    }
+}

@@ -1,0 +1,199 @@
+package dev.offload.internal.runtime.rank;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.Distribution;
+import dev.offload.GangMember;
+import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.input.Patterns;
+import dev.offload.internal.recovery.Event.MemberSaved.Reason;
+import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.codec.SpareChunks;
+import dev.offload.internal.runtime.wire.Ask;
+import dev.offload.internal.runtime.wire.Report;
+import dev.offload.internal.runtime.wire.Runs;
+import dev.offload.internal.runtime.wire.Slice;
+import dev.offload.internal.runtime.wire.TaskHeader;
+import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.internal.runtime.wire.Texts;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One attempt's part in its gang. */
+@SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
+final class Member implements GangMember {
+    /** {@code runs} is empty if another member sends the same. */
+    @SuppressWarnings("ArrayRecordComponent")
+    private record Part(Object values, int length, int[] runs, boolean sent) {}
+
+    private final Map<String, Part> parts = new LinkedHashMap<>();
+    private final TaskPlan.Place place;
+    private final TaskHeader task;
+    private final RankParts rank;
+    private @Nullable Object communicator;
+    private @Nullable Object answer;
+    private int askedSize;
+    private boolean checkpointRequested;
+    private boolean resizeRequested;
+    private Runnable onSaved = () -> {};
+
+    Member(TaskPlan.Place place, TaskHeader task, RankParts rank) {
+        this.place = place;
+        this.task = task;
+        this.rank = rank;
+        askedSize = place.askedSize();
+    }
+
+    @Override
+    public int index() {
+        return place.member();
+    }
+
+    @Override
+    public int size() {
+        return place.size();
+    }
+
+    @Override
+    public int firstIteration() {
+        return Math.max(0, place.savedIteration());
+    }
+
+    @Override
+    public <A> A register(String name, A part, Distribution distribution, int length) {
+        Part known = parts.get(name);
+        int[] runs = known != null ? known.runs() : Runs.of(distribution, length, index(), size());
+        ArrayType array = ArrayType.of(part);
+        if (name.isEmpty()
+                || array == null
+                || array.length() != Runs.count(runs)
+                || (known != null && known.length() != length)) {
+            throw new IllegalArgumentException("member " + index() + " of " + size() + " must register '" + name
+                    + "' with a name and a primitive array of " + Runs.count(runs)
+                    + " elements, always of one whole length");
+        }
+        if (known == null && place.savedIteration() >= 0) {
+            rank.control().pass(FaultPoint.GANG_RESTORE, task.flags(), task.attempt());
+            Object saved = fetch(new Ask.Part(name, 0, length, runs));
+            if (saved.getClass() != part.getClass()) {
+                throw new IllegalArgumentException("the checkpoint has '" + name + "' as a "
+                        + saved.getClass().getSimpleName());
+            }
+            System.arraycopy(saved, 0, part, 0, array.length());
+        }
+        parts.put(name, new Part(part, length, runs, index() == 0 || !(distribution instanceof Patterns.Replicated)));
+        return part;
+    }
+
+    @Override
+    public void beginIteration(int iteration) {
+        if (iteration < 0) {
+            throw new IllegalArgumentException("iterations count from 0, so " + iteration + " is none");
+        }
+        IterationStops stops = rank.control().stops;
+        rank.control().step();
+        IterationStops.Stop stop = stops.tryBegin(task.attempt());
+        while (stop == null) {
+            rank.control().parkUntil(() -> !stops.isHeld());
+            stop = stops.tryBegin(task.attempt());
+        }
+        if (stop == IterationStops.Stop.YIELD || resizeRequested) {
+            send(stateAt(iteration), Reason.YIELD);
+        } else if (stop == IterationStops.Stop.SAVE || checkpointRequested) {
+            checkpointRequested = false;
+            send(stateAt(iteration), stop == IterationStops.Stop.SAVE ? Reason.ASKED : Reason.OWN);
+        }
+    }
+
+    @Override
+    public void requestCheckpoint() {
+        checkpointRequested = true;
+    }
+
+    @Override
+    public void requestSize(int size) {
+        if (size < place.min() || size > place.max()) {
+            throw new IllegalArgumentException(
+                    "the gang can have " + place.min() + " to " + place.max() + " members, not " + size);
+        }
+        if (size != askedSize) {
+            askedSize = size;
+            resizeRequested = size != size();
+            rank.mpi().withLink(() -> rank.reporter().tell(Report.WANTS_SIZE, task.attempt(), size, Payload.EMPTY));
+        }
+    }
+
+    /** Replaces each distributed argument by this member's part, and borrows MPI. */
+    void begin(@Nullable Object[] arguments, Runnable onSaved) {
+        this.onSaved = onSaved;
+        for (int i = 0; i < arguments.length; i++) {
+            if (arguments[i] instanceof Slice slice) {
+                int[] runs = Runs.of(slice.distribution(), slice.length(), index(), size());
+                arguments[i] = fetch(new Ask.Part("", slice.index(), slice.length(), runs));
+            }
+        }
+        communicator = rank.mpi().lend();
+    }
+
+    @Nullable
+    Object communicator() {
+        return communicator;
+    }
+
+    /** Returns when all members have saved. */
+    void save(Payload progress) {
+        if (place.min() < place.max() || !parts.isEmpty()) {
+            throw new IllegalStateException(
+                    "a gang that is malleable, or has registered arrays, is saved by beginIteration. Register its progress as an array.");
+        }
+        send(rank.codec().encode(Texts.unpack(progress).array()), Reason.OWN);
+    }
+
+    void onAnswer(TaskStream tasks) {
+        answer = rank.codec().decode(tasks.nextPart());
+    }
+
+    /** A stored format: see docs/journal-format.md. */
+    private Payload stateAt(int iteration) {
+        List<Object> values = new ArrayList<>(List.of(iteration));
+        parts.forEach((name, part) -> {
+            if (part.sent()) {
+                values.addAll(List.of(name, part.length(), part.runs(), part.values()));
+            }
+        });
+        return Codec.listOf(values.stream().map(rank.codec()::encode).toList());
+    }
+
+    private void send(Payload state, Reason reason) {
+        rank.control().pass(FaultPoint.GANG_CHECKPOINT, task.flags(), task.attempt());
+        rank.mpi().withLink(() -> {
+            rank.control()
+                    .awaitSave(
+                            task.attempt(),
+                            () -> rank.reporter().tell(Report.MEMBER_SAVED, task.attempt(), reason.ordinal(), state));
+            // A gang that yields is halted here.
+            rank.control().parkUntil(() -> reason != Reason.YIELD);
+        });
+        SpareChunks.recycle(state);
+        onSaved.run();
+    }
+
+    private Object fetch(Ask.Part request) {
+        answer = null;
+        rank.mpi().withLink(() -> {
+            rank.reporter().ask(task.attempt(), request, rank.codec());
+            while (answer == null) {
+                rank.loop().runNext();
+            }
+        });
+        if (answer instanceof String problem) {
+            throw new IllegalArgumentException(problem);
+        }
+        return requireNonNull(answer);
+    }
+}
