@@ -21,6 +21,7 @@ public final class Coordinator {
 
     private final PoolSpec spec;
     private final Consumer<Effect> effects;
+    private boolean midStep;
     private final long pingIntervalNanos;
     private final long calmTickNanos;
     private final RunClock clock;
@@ -92,6 +93,16 @@ public final class Coordinator {
             departures.dismissThoseDone();
         }
         orders.advance();
+        if (!midStep) {
+            turns.dispatchAll();
+        }
+    }
+
+    /** Dispatches nothing until all the events that {@code events} gives are in. */
+    public void inOneStep(Runnable events) {
+        midStep = true;
+        events.run();
+        midStep = false;
         turns.dispatchAll();
     }
 

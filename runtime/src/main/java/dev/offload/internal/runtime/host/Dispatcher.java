@@ -95,6 +95,11 @@ final class Dispatcher {
         followUp();
     }
 
+    void inOneStep(Runnable events) {
+        coordinator.inOneStep(events);
+        followUp();
+    }
+
     ResidentDesk residents() {
         return residents;
     }

@@ -54,6 +54,11 @@ final class ResidentDesk {
 
     /** {@code stored} are the outputs of which an earlier start left checkpoints. */
     void onCalled(Call call, Arguments arguments, List<ResidentVersion> stored) {
+        // A writer that went out while the handle still held its version would have to work on a copy.
+        dispatcher.inOneStep(() -> admit(call, arguments, stored));
+    }
+
+    private void admit(Call call, Arguments arguments, List<ResidentVersion> stored) {
         List<ResidentVersion> outputs = arguments.outputs();
         boolean finished = call.outcome instanceof Outcome.Value;
         if (!outputs.isEmpty()) {
