@@ -2,12 +2,15 @@ package dev.offload.internal.runtime.rank;
 
 import static java.util.Objects.requireNonNull;
 
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.internal.devices.DeviceBuffer;
 import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.CodecException;
 import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.codec.SpareChunks;
 import dev.offload.internal.runtime.wire.DeviceBits;
 import dev.offload.internal.runtime.wire.Report;
 import dev.offload.internal.runtime.wire.Thrown;
@@ -98,6 +101,28 @@ final class Copy {
     Object contents() {
         Object onHeap = value;
         return onHeap != null ? onHeap : requireNonNull(buffer).read();
+    }
+
+    /** Covers both places. Device memory is read in pieces, as it may hold more than the heap can. */
+    long fingerprint(Codec codec) {
+        HashStream64 hash = Hashing.xxh3_64().hashStream();
+        Object onHeap = value;
+        if (onHeap != null) {
+            Payload encoded = codec.encode(onHeap);
+            encoded.chunks().forEach(hash::putBytes);
+            SpareChunks.recycle(encoded);
+        }
+        if (buffer != null) {
+            byte[] piece = new byte[PIECE_BYTES];
+            buffer.drain(chunk -> {
+                while (chunk.hasRemaining()) {
+                    int count = Math.min(piece.length, chunk.remaining());
+                    chunk.get(piece, 0, count);
+                    hash.putBytes(piece, 0, count);
+                }
+            });
+        }
+        return hash.getAsLong();
     }
 
     /** On the device, if one is given. */

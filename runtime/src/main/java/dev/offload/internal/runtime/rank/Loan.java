@@ -2,15 +2,12 @@ package dev.offload.internal.runtime.rank;
 
 import static java.util.Objects.requireNonNull;
 
-import com.dynatrace.hash4j.hashing.HashStream64;
-import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.device.DeviceException;
 import dev.offload.internal.devices.DeviceSession;
 import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.recovery.Grant.Source;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.Payload;
-import dev.offload.internal.runtime.codec.SpareChunks;
 import dev.offload.internal.runtime.wire.TaskPlan;
 import dev.offload.spi.ResidentArgument.View;
 import java.io.IOException;
@@ -148,7 +145,9 @@ final class Loan {
         try {
             boolean broken = endSessionQuietly();
             forEachWritten(i -> Optional.ofNullable(copies[i]).ifPresent(Copy::leaveDevice));
-            if (!broken) {
+            if (broken) {
+                residents.abandon(requireNonNull(device));
+            } else {
                 discardChangedReads();
                 plan.items().forEach(item -> residents.recount(item.from()));
                 residents.makeRoom(plan, 0);
@@ -219,11 +218,7 @@ final class Loan {
     }
 
     private long fingerprintOf(int index) {
-        HashStream64 hash = Hashing.xxh3_64().hashStream();
-        Payload encoded = codec.encode(requireNonNull(copies[index]).contents());
-        encoded.chunks().forEach(hash::putBytes);
-        SpareChunks.recycle(encoded);
-        return hash.getAsLong();
+        return requireNonNull(copies[index]).fingerprint(codec);
     }
 
     private boolean endSessionQuietly() {

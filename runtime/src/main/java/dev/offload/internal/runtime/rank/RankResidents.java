@@ -69,6 +69,19 @@ final class RankResidents {
         return remove(version);
     }
 
+    /** Gives up what only a ruined device has. Sending it would end the rank before it has told of the task's error. */
+    void abandon(RankDevice device) {
+        Map<Long, Copy> all;
+        synchronized (copies) {
+            all = new LinkedHashMap<>(copies);
+        }
+        all.forEach((version, copy) -> {
+            if (copy.isOn(device) && copy.heapValue() == null) {
+                giveUp(version);
+            }
+        });
+    }
+
     /** For what the host knows already. */
     void drop(long version) {
         Optional.ofNullable(remove(version)).ifPresent(Copy::leaveDevice);
@@ -86,10 +99,9 @@ final class RankResidents {
     void install(TaskPlan plan, TaskStream tasks) {
         TaskPlan.Item item = plan.items().get(0);
         try {
-            makeRoom(plan, item.bytes());
-            gain(
-                    item.from(),
-                    receive(item, tasks, plan.devices() == 0 ? null : devices.find(plan.devices(), plan.slot())));
+            RankDevice device = plan.devices() == 0 ? null : devices.find(plan.devices(), plan.slot());
+            makeRoom(plan, device == null ? item.bytes() : 0);
+            gain(item.from(), receive(item, tasks, device));
         } catch (CodecException | OffloadException | OutOfMemoryError e) {
             giveUp(item.from());
         }
