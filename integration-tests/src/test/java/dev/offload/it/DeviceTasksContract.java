@@ -1,0 +1,77 @@
+package dev.offload.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.offload.DeviceKind;
+import dev.offload.internal.devices.Devices;
+import dev.offload.internal.devices.NoDeviceException;
+import dev.offload.internal.devices.Tools;
+import dev.offload.testkit.Harness;
+import dev.offload.testkit.History;
+import dev.offload.testkit.Mode;
+import dev.offload.testkit.OffloadTest;
+import dev.offload.testkit.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Device tasks on rank processes. The checks are in {@link DevicePrograms}, several to a run. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class DeviceTasksContract {
+    abstract DeviceKind kind();
+
+    /** The ranks' variables that hide the other kind of device. */
+    abstract String hidingTheOtherKind(Path emptyFolder);
+
+    /** In another JVM, because PoCL would take over the signals of this one. */
+    @BeforeAll
+    void assumeDevice(@TempDir Path folder) throws Exception {
+        String output = Tools.java(folder, Map.of(), Probe.class, kind().name());
+        Tools.assumePresent(kind().name().toLowerCase(Locale.ROOT), output.contains(Probe.FOUND), output.strip());
+    }
+
+    @OffloadTest(modes = Mode.MPI)
+    void residentsStayMigrateAndAreEvicted(Harness harness) throws IOException {
+        History history = run(harness, DevicePrograms.WithoutLosses.class).history();
+
+        assertThat(history.ranksLost()).isZero();
+        assertThat(history.rebuilds()).isZero();
+    }
+
+    @OffloadTest(modes = Mode.MPI, ranks = 1, faults = "kill-rank at during-task of OnDevice.add call 3")
+    void residentsSurviveLostRanksAndBadKernels(Harness harness) throws IOException {
+        History history = run(harness, DevicePrograms.WithLosses.class).history();
+
+        history.awaitAttempts("OnDevice.add", 3, 2).awaitRanksLost(2);
+        assertThat(history.rebuilds()).isPositive();
+    }
+
+    private Run run(Harness harness, Class<?> program) throws IOException {
+        Path empty = Files.createDirectory(harness.folder().resolve("empty"));
+        return harness.program(program, kind().name(), harness.folder().toString())
+                .set("rank-jvm-flag", DevicePrograms.RANK_FLAGS)
+                .set("rank-env", hidingTheOtherKind(empty))
+                .run()
+                .assertSucceeded();
+    }
+
+    static final class Probe {
+        static final String FOUND = "the device opened";
+
+        private Probe() {}
+
+        public static void main(String[] args) {
+            try {
+                Devices.open(DeviceKind.valueOf(args[0]), 0).close();
+                System.out.println(FOUND);
+            } catch (NoDeviceException e) {
+                System.out.println(e.getMessage());
+            }
+        }
+    }
+}
