@@ -24,6 +24,12 @@
       <artifactId>offload-runtime</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-devices</artifactId>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -37,6 +43,15 @@
               <artifactId>offload-processor</artifactId>
             </path>
           </annotationProcessorPaths>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Ranks are threads of the tests' JVM, and PoCL would take over its divisions by zero. -->
+          <environmentVariables>
+            <POCL_SIGFPE_HANDLER>0</POCL_SIGFPE_HANDLER>
+          </environmentVariables>
         </configuration>
       </plugin>
     </plugins>

@@ -19,6 +19,9 @@ final class DemoCommand implements Callable<Integer> {
             description = "Where to write the picture. Default: ${DEFAULT-VALUE}.")
     String image = "wave.png";
 
+    @Option(names = "--device", description = "Run the shots as kernels, on CUDA or OpenCL.")
+    boolean device;
+
     @Mixin
     SettingFlags settings;
 
@@ -33,6 +36,9 @@ final class DemoCommand implements Callable<Integer> {
         request.ownJars = Installation.root();
         request.settings.putAll(settings.given());
         request.arguments.addAll(List.of("--image", image));
+        if (device) {
+            request.arguments.add("--device");
+        }
         // The host's own output is always a pipe to mpiexec.
         request.variables.put("OFFLOAD_DEMO_TERMINAL", Boolean.getBoolean("offload.terminal") ? "1" : "0");
         return Foreground.run(request);

@@ -6,8 +6,8 @@ import java.util.Iterator;
 import java.util.List;
 
 /** The demo's command line. */
-record DemoOptions(int shots, Path image, boolean kill) {
-    static final String USAGE = "usage: WaveDemo [--shots N] [--image FILE] [--no-kill]";
+record DemoOptions(int shots, Path image, boolean kill, boolean device) {
+    static final String USAGE = "usage: WaveDemo [--shots N] [--image FILE] [--no-kill] [--device]";
 
     private static final int DEFAULT_SHOTS = 10;
 
@@ -16,16 +16,18 @@ record DemoOptions(int shots, Path image, boolean kill) {
         int shots = DEFAULT_SHOTS;
         Path image = Path.of("wave.png");
         boolean kill = true;
+        boolean device = false;
         for (Iterator<String> words = List.of(arguments).iterator(); words.hasNext(); ) {
             String flag = words.next();
             switch (flag) {
                 case "--shots" -> shots = shotCount(valueOf(flag, words));
                 case "--image" -> image = imageFile(valueOf(flag, words));
                 case "--no-kill" -> kill = false;
+                case "--device" -> device = true;
                 default -> throw new IllegalArgumentException("unknown option '" + flag + "'");
             }
         }
-        return new DemoOptions(shots, image, kill);
+        return new DemoOptions(shots, image, kill, device);
     }
 
     /** The middle shot kills its rank. */

@@ -39,6 +39,11 @@ final class Grid {
         return depth;
     }
 
+    /** One row after another. */
+    float[] toArray() {
+        return values.clone();
+    }
+
     /** Beyond an edge, the value at that edge goes on. */
     float at(int x, int z) {
         return values[clamp(z, depth) * width + clamp(x, width)];
@@ -55,6 +60,17 @@ final class Grid {
 
     boolean hasSameBitsAs(Grid other) {
         return width == other.width && Arrays.equals(values, other.values);
+    }
+
+    /** The largest difference between two cells, as a share of the other grid's largest value. */
+    double differenceFrom(Grid other) {
+        double difference = 0;
+        double peak = 0;
+        for (int i = 0; i < values.length; i++) {
+            difference = Math.max(difference, Math.abs(values[i] - other.values[i]));
+            peak = Math.max(peak, Math.abs(other.values[i]));
+        }
+        return difference / peak;
     }
 
     private static int clamp(int index, int size) {

@@ -7,10 +7,10 @@ import java.util.function.DoubleConsumer;
  * echoes that were recorded at the surface run backwards. Where the two meet, there is a reflector.
  */
 final class Shot {
-    private static final int STEPS = 800;
+    static final int STEPS = 800;
 
     /** The waves are slow enough to be compared this seldom, which saves memory. */
-    private static final int STEPS_PER_SNAPSHOT = 4;
+    static final int STEPS_PER_SNAPSHOT = 4;
 
     /** Receivers fade out towards this distance. Farther off they would hear waves that were bent, not reflected. */
     private static final double LONGEST_OFFSET_METRES = 1000;
@@ -45,6 +45,7 @@ final class Shot {
     private void fire(DoubleConsumer progress) {
         Wavefield actual = new Wavefield(earth);
         Wavefield smooth = new Wavefield(smoothEarth);
+        float[] gains = receiverGains(earth.width(), sourceX);
         for (int step = 0; step < STEPS; step++) {
             if (step % STEPS_PER_SNAPSHOT == 0) {
                 sourceSnapshots[step / STEPS_PER_SNAPSHOT] = smooth.snapshot();
@@ -55,7 +56,7 @@ final class Shot {
             smooth.step();
             smooth.inject(sourceX, SURFACE, pulse);
             for (int x = 0; x < earth.width(); x++) {
-                echoes[step + 1][x] = receiverGain(x) * (actual.at(x, SURFACE) - smooth.at(x, SURFACE));
+                echoes[step + 1][x] = gains[x] * (actual.at(x, SURFACE) - smooth.at(x, SURFACE));
             }
             progress.accept((step + 1) / (2.0 * STEPS));
         }
@@ -78,10 +79,14 @@ final class Shot {
         return new Grid(earth.width(), earth.depth(), correlation);
     }
 
-    private float receiverGain(int x) {
-        double offset = Math.min(1, Math.abs(x - sourceX) * Grid.CELL_METRES / LONGEST_OFFSET_METRES);
-        double gain = 1 - offset * offset;
-        return (float) (gain * gain);
+    static float[] receiverGains(int width, int sourceX) {
+        float[] gains = new float[width];
+        for (int x = 0; x < width; x++) {
+            double offset = Math.min(1, Math.abs(x - sourceX) * Grid.CELL_METRES / LONGEST_OFFSET_METRES);
+            double gain = 1 - offset * offset;
+            gains[x] = (float) (gain * gain);
+        }
+        return gains;
     }
 
     private static void addProduct(float[] sum, float[] a, float[] b) {
@@ -91,7 +96,7 @@ final class Shot {
     }
 
     /** A Laplacian removes the haze of waves that travelled together. A gain with depth makes up for spreading. */
-    private static Grid sharpened(Grid image) {
+    static Grid sharpened(Grid image) {
         return image.derive((x, z) -> {
             float around = image.at(x - 1, z) + image.at(x + 1, z) + image.at(x, z - 1) + image.at(x, z + 1);
             return (4 * image.at(x, z) - around) * z * Math.sqrt(z);

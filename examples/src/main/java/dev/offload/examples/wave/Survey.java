@@ -1,7 +1,12 @@
 package dev.offload.examples.wave;
 
+import dev.offload.DeviceKind;
+import dev.offload.In;
 import dev.offload.Offload;
 import dev.offload.TaskContext;
+import dev.offload.device.DeviceArray;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 
 /** A line of evenly spaced shots, numbered from 1: its tasks, and the same work without a runtime. */
 final class Survey {
@@ -10,8 +15,34 @@ final class Survey {
     /** With {@code killRank}, the first attempt kills its own rank half-way. */
     @Offload
     static Grid migrate(TaskContext context, Grid earth, int shot, int shots, boolean killRank) {
+        int sourceX = sourceX(earth.width(), shot, shots);
+        return attempt(context, shot, killRank, progress -> Shot.image(earth, sourceX, progress));
+    }
+
+    /** The same in kernels. The models travel once to each rank, and stay on its device from shot to shot. */
+    @Offload(device = DeviceKind.ANY)
+    static Grid migrateOnDevice(
+            TaskContext context,
+            @In DeviceArray<float[]> earth,
+            @In DeviceArray<float[]> smoothEarth,
+            int width,
+            int shot,
+            int shots,
+            boolean killRank) {
+        DeviceShot onDevice = new DeviceShot(context.device(), width, earth.length() / width);
+        int sourceX = sourceX(width, shot, shots);
+        return attempt(context, shot, killRank, progress -> onDevice.image(earth, smoothEarth, sourceX, progress));
+    }
+
+    @Offload(device = DeviceKind.ANY)
+    static String describeDevice(TaskContext context) {
+        return context.device().name() + " (" + context.device().kind() + ")";
+    }
+
+    private static Grid attempt(
+            TaskContext context, int shot, boolean killRank, Function<DoubleConsumer, Grid> imaging) {
         boolean doomed = killRank && context.attempt() == 1 && !ThisProcess.isHost();
-        Grid image = Shot.image(earth, sourceX(earth, shot, shots), done -> {
+        Grid image = imaging.apply(done -> {
             if (doomed && done >= 0.5) {
                 ThisProcess.kill();
             }
@@ -42,14 +73,14 @@ final class Survey {
      */
     private static Grid stackSequentially(Grid earth, int first, int count, int shots) {
         if (count == 1) {
-            return Shot.image(earth, sourceX(earth, first, shots), done -> {});
+            return Shot.image(earth, sourceX(earth.width(), first, shots), done -> {});
         }
         int left = Integer.highestOneBit(count - 1);
         return stackSequentially(earth, first, left, shots)
                 .plus(stackSequentially(earth, first + left, count - left, shots));
     }
 
-    private static int sourceX(Grid earth, int shot, int shots) {
-        return (int) ((shot - 0.5) / shots * earth.width());
+    private static int sourceX(int width, int shot, int shots) {
+        return (int) ((shot - 0.5) / shots * width);
     }
 }

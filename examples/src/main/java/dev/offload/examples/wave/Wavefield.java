@@ -8,12 +8,12 @@ final class Wavefield {
     /** Stable while a wave crosses less than 0.61 cells a step, which is up to 4,000 m/s. */
     static final double STEP_SECONDS = 0.0015;
 
-    private static final int BORDER_CELLS = 24;
-    private static final double OUTERMOST_DAMPING = 0.12;
+    static final int BORDER_CELLS = 24;
+    static final double OUTERMOST_DAMPING = 0.12;
     private static final int STENCIL_RADIUS = 2;
 
     /** Adding and subtracting this rounds off the subnormal numbers ahead of a wave, which processors are slow at. */
-    private static final float NOISE_FLOOR = 1e-18f;
+    static final float NOISE_FLOOR = 1e-18f;
 
     private final int width;
     private final int depth;

@@ -12,8 +12,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DemoOptionsTest {
     @Test
     void readsEveryFlag() {
-        assertThat(DemoOptions.parse("--no-kill", "--image", "a.png", "--shots", "3"))
-                .isEqualTo(new DemoOptions(3, Path.of("a.png"), false));
+        assertThat(DemoOptions.parse("--no-kill", "--image", "a.png", "--shots", "3", "--device"))
+                .isEqualTo(new DemoOptions(3, Path.of("a.png"), false, true));
     }
 
     @ParameterizedTest
