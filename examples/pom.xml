@@ -30,6 +30,10 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-openmpi</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
