@@ -1,10 +1,9 @@
 package dev.offload.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.offload.DeviceKind;
-import dev.offload.internal.devices.Devices;
-import dev.offload.internal.devices.NoDeviceException;
 import dev.offload.internal.devices.Tools;
 import dev.offload.testkit.Harness;
 import dev.offload.testkit.History;
@@ -14,7 +13,6 @@ import dev.offload.testkit.Run;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.TestInstance;
@@ -31,8 +29,8 @@ abstract class DeviceTasksContract {
     /** In another JVM, because PoCL would take over the signals of this one. */
     @BeforeAll
     void assumeDevice(@TempDir Path folder) throws Exception {
-        String output = Tools.java(folder, Map.of(), Probe.class, kind().name());
-        Tools.assumePresent(kind().name().toLowerCase(Locale.ROOT), output.contains(Probe.FOUND), output.strip());
+        String output = Tools.java(folder, Map.of(), DeviceProbe.class, kind().name());
+        assumeTrue(output.contains(DeviceProbe.FOUND), output.strip());
     }
 
     @OffloadTest(modes = Mode.MPI)
@@ -58,20 +56,5 @@ abstract class DeviceTasksContract {
                 .set("rank-env", hidingTheOtherKind(empty))
                 .run()
                 .assertSucceeded();
-    }
-
-    static final class Probe {
-        static final String FOUND = "the device opened";
-
-        private Probe() {}
-
-        public static void main(String[] args) {
-            try {
-                Devices.open(DeviceKind.valueOf(args[0]), 0).close();
-                System.out.println(FOUND);
-            } catch (NoDeviceException e) {
-                System.out.println(e.getMessage());
-            }
-        }
     }
 }
