@@ -17,11 +17,11 @@ final class Node {
     private static final int MAX_REST_DOUBLINGS = 9;
 
     final String name;
-    final int slots;
     final Set<Rank> ranks = new LinkedHashSet<>();
     /** The kinds of device that a rank has looked for here in vain, with what it found missing. */
     final Map<Integer, String> lackedDevices = new TreeMap<>();
 
+    int slots;
     boolean setAside;
 
     /** It gets no work for now, because its last tasks all failed. */
@@ -34,6 +34,10 @@ final class Node {
     Node(String name, int slots) {
         this.name = name;
         this.slots = slots;
+    }
+
+    boolean isUsable() {
+        return !setAside && slots > 0;
     }
 
     boolean isInUse() {

@@ -1,5 +1,7 @@
 package dev.offload.internal.recovery;
 
+import java.util.Map;
+
 /** A change to the pool that a user asks for. It is answered by {@link Effect.Answer}. */
 public sealed interface Order {
     record Migrate(int fromRank, int toRank) implements Order {}
@@ -18,4 +20,10 @@ public sealed interface Order {
      * @param awaitLeavers whether the answer also waits until the ranks that leave are gone
      */
     record Resize(int ranks, boolean awaitLeavers) implements Order {}
+
+    /**
+     * A scheduler's resize: the run gets these slots and no others, and fills them. Is answered when the new ranks have
+     * joined, and those that leave are gone.
+     */
+    record Allot(Map<String, Integer> slotsByNode) implements Order {}
 }

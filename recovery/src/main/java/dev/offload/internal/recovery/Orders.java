@@ -3,6 +3,7 @@ package dev.offload.internal.recovery;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -43,6 +44,8 @@ final class Orders {
                 drain(id, nodeNamed(drain.node()));
             } else if (order instanceof Order.Suspend) {
                 suspend(id);
+            } else if (order instanceof Order.Allot allot) {
+                allot(id, allot.slotsByNode());
             } else {
                 resize(id, (Order.Resize) order);
             }
@@ -89,9 +92,9 @@ final class Orders {
     }
 
     private void migrate(long id, Rank from, Node node) throws Refusal {
-        if (from.node == node || node.setAside) {
+        if (from.node == node || !node.isUsable()) {
             throw new Refusal(
-                    node.setAside
+                    !node.isUsable()
                             ? "node " + node.name + " is out of use"
                             : "rank " + from.id.number() + " is on " + node.name + " already");
         }
@@ -127,7 +130,19 @@ final class Orders {
                     "the run's nodes have " + pool.slots() + " slots, too few for " + order.ranks() + " ranks");
         }
         pool.resize(order.ranks());
-        open.add(new Open(() -> !pool.isStarting() && (!order.awaitLeavers() || departures.areOver()), () -> {
+        answerAtSize(id, order.awaitLeavers());
+    }
+
+    private void allot(long id, Map<String, Integer> slots) throws Refusal {
+        if (pool.nodes().stream().noneMatch(node -> !node.setAside && slots.getOrDefault(node.name, 0) > 0)) {
+            throw new Refusal("the run can use none of the nodes " + slots.keySet());
+        }
+        pool.allot(slots);
+        answerAtSize(id, true);
+    }
+
+    private void answerAtSize(long id, boolean awaitLeavers) {
+        open.add(new Open(() -> !pool.isStarting() && (!awaitLeavers || departures.areOver()), () -> {
             int size = pool.members().size();
             answer(id, size < pool.wanted() ? "only " + size + " ranks could be started" : null);
         }));

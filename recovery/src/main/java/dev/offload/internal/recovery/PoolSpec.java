@@ -19,4 +19,8 @@ public record PoolSpec(
     public PoolSpec(int ranks, Map<String, Integer> slotsByNode, long rankTimeoutNanos, long cancelGraceNanos) {
         this(ranks, slotsByNode, rankTimeoutNanos, cancelGraceNanos, 0, 0);
     }
+
+    public PoolSpec withSize(int ranks, Map<String, Integer> slotsByNode) {
+        return new PoolSpec(ranks, slotsByNode, rankTimeoutNanos, cancelGraceNanos, spares, checkpointIntervalNanos);
+    }
 }

@@ -105,6 +105,18 @@ final class RankPool {
         grow();
     }
 
+    /** On each node, the ranks with the highest numbers leave. */
+    void allot(Map<String, Integer> slotsByNode) {
+        for (Node node : nodes) {
+            node.slots = slotsByNode.getOrDefault(node.name, 0);
+            members().stream()
+                    .filter(rank -> rank.node == node)
+                    .skip(node.slots)
+                    .forEach(this::sendOff);
+        }
+        resize((int) slots());
+    }
+
     /** Starts a rank with the same number on another node. The old one works on until that is ready. */
     Rank relocate(Rank rank, Node to) {
         Rank successor = spawnOn(to, rank.id.number(), 0);
@@ -254,7 +266,7 @@ final class RankPool {
     }
 
     private Stream<Node> otherUsableNodes(Node node) {
-        return nodes.stream().filter(other -> other != node && !other.setAside);
+        return nodes.stream().filter(other -> other != node && other.isUsable());
     }
 
     private void setResting(Node node, boolean resting) {
@@ -340,7 +352,7 @@ final class RankPool {
 
     private @Nullable Node nodeForSpare() {
         return nodes.stream()
-                .filter(node -> !node.setAside)
+                .filter(Node::isUsable)
                 .min(Comparator.comparingInt(node -> node.ranks.size()))
                 .orElse(null);
     }
