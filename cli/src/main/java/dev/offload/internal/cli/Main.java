@@ -2,6 +2,9 @@ package dev.offload.internal.cli;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.simulate.SimulateCommand;
+import dev.offload.internal.cli.steer.DrainCommand;
+import dev.offload.internal.cli.steer.MigrateCommand;
+import dev.offload.internal.cli.steer.ResizeCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -12,6 +15,9 @@ import picocli.CommandLine.Command;
         subcommands = {
             RunCommand.class,
             ChaosCommand.class,
+            ResizeCommand.class,
+            MigrateCommand.class,
+            DrainCommand.class,
             SimulateCommand.class,
             DemoCommand.class,
             ClassPathCommand.class,

@@ -30,6 +30,8 @@ public record LaunchFolder(Path path) {
         LINK_SWITCH,
         /** Nodes that the run leaves out. */
         LOST_NODES,
+        /** Orders from outside the program that also hold for its next host, oldest first. */
+        STANDING_ORDERS,
         /** Nodes whose link a fault has cut. */
         CUT_NODES,
         /** A node on which this host could not even start a JVM. */

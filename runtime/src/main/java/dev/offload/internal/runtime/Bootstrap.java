@@ -9,6 +9,8 @@ import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.runtime.control.ControlServer;
+import dev.offload.internal.runtime.control.StandingOrders;
 import dev.offload.internal.runtime.fault.FaultInjector;
 import dev.offload.internal.runtime.fault.SabotagedRanks;
 import dev.offload.internal.runtime.host.FaultPoints;
@@ -40,6 +42,7 @@ public final class Bootstrap implements RuntimeProvider {
     private final @Nullable Launch launch = Launch.current();
     private final @Nullable LaunchFolder launcher = launch == null ? null : launch.folder();
     private final Notices notices = new Notices(launcher);
+    private final ControlServer control = new ControlServer(launcher, notices);
     /** A task's own runtime, and a rank's child process, have the variable too, but MPI is not theirs to use. */
     private final boolean underMpi =
             System.getenv(WORLD_SIZE) != null && System.getenv(RankCommand.RANK_VARIABLE) == null;
@@ -50,7 +53,7 @@ public final class Bootstrap implements RuntimeProvider {
         if (underMpi) {
             checkStart(settings);
         }
-        PoolSpec pool = poolOf(settings);
+        PoolSpec pool = new StandingOrders(launcher).applyTo(poolOf(settings));
         boolean dirInCode = fromBuilder.containsKey(Setting.DIR);
         int nthRuntime = launch != null
                 ? launch.runtimes().size() + 1
@@ -61,6 +64,7 @@ public final class Bootstrap implements RuntimeProvider {
                 .orElseGet(() -> RunStorage.inMemory(launch != null && nthRuntime == 1 ? launch.memoryStore() : null));
         try {
             HostRuntime runtime = new HostRuntime(assemble(settings, pool, storage, folder));
+            folder.path().ifPresent(path -> control.start(storage.live, runtime::order));
             if (launch != null) {
                 launch.runtimes().add(runtime);
             }
@@ -93,6 +97,7 @@ public final class Bootstrap implements RuntimeProvider {
                 faults,
                 () -> Optional.ofNullable(launcher).ifPresent(facts -> facts.add(LaunchFolder.Fact.PROGRESS, true)),
                 finished -> {
+                    control.close();
                     storage.close();
                     folder.onClosed(finished, notices);
                 });

@@ -39,7 +39,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class SimulateCommand implements Callable<Integer> {
     /** No program's arguments follow the trace, so flags may. */
-    static final class FlagsAnywhere implements IParameterPreprocessor {
+    public static final class FlagsAnywhere implements IParameterPreprocessor {
         @Override
         @SuppressWarnings("JdkObsolete") // The Stack is picocli's.
         public boolean preprocess(Stack<String> args, CommandSpec command, ArgSpec arg, Map<String, Object> info) {

@@ -22,7 +22,7 @@ public final class RunFolder implements AutoCloseable {
     private static final String JOURNAL = "journal";
     private static final String LOGS = "logs";
     private static final String CLASS_PATH = "class-path";
-    private static final String LIVE_PREFIX = "offload-live-";
+    public static final String LIVE_PREFIX = "offload-live-";
 
     /** Closing any channel to a file drops this process's lock on it, so a second one must not even be opened. */
     private static final Set<Path> HELD_BY_THIS_JVM = ConcurrentHashMap.newKeySet();

@@ -1,0 +1,139 @@
+package dev.offload.internal.runtime.control;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.recovery.Order;
+import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.settings.Durations;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.net.StandardProtocolFamily;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Gives orders to the host that is running in a run's folder. */
+public final class ControlClient {
+    private static final Duration GREETING_LIMIT = Duration.ofSeconds(10);
+
+    private final Path runFolder;
+    private final Duration greetingLimit;
+
+    public ControlClient(Path runFolder) {
+        this(runFolder, GREETING_LIMIT);
+    }
+
+    ControlClient(Path runFolder, Duration greetingLimit) {
+        this.runFolder = runFolder;
+        this.greetingLimit = greetingLimit;
+    }
+
+    /**
+     * Returns when the order is carried out, which takes as long as the tasks that it has to wait for.
+     *
+     * @throws OffloadException if the host refuses it
+     */
+    public void send(Order order) throws NoHostException {
+        String answer;
+        try (SocketChannel host = connect()) {
+            host.write(Protocol.encode(Protocol.format(order)));
+            answer = readLine(host, Duration.ZERO);
+        } catch (IOException e) {
+            throw new NoHostException("the host in " + runFolder
+                    + " ended before it answered. If the run is launched again, repeat the command.");
+        }
+        if (!answer.equals(Protocol.DONE)) {
+            throw new OffloadException(answer.replaceFirst("^" + Protocol.REFUSED, ""));
+        }
+    }
+
+    private SocketChannel connect() throws NoHostException {
+        String problem = "no host is running in " + runFolder
+                + ". If the run is starting or being launched again, repeat the command in a moment.";
+        for (Path live : liveFolders()) {
+            try {
+                return connectTo(live.resolve(Protocol.SOCKET_FILE));
+            } catch (SocketTimeoutException e) {
+                problem = "the host in " + runFolder + " has not answered for " + Durations.format(greetingLimit)
+                        + ". It may be suspended.";
+            } catch (IOException nobodyListens) {
+                problem = otherNodeOf(live)
+                        .map(node -> "the host of " + runFolder + " was started on node " + node
+                                + ". Give the command there.")
+                        .orElse(problem);
+            }
+        }
+        throw new NoHostException(problem);
+    }
+
+    private SocketChannel connectTo(Path socket) throws IOException {
+        SocketChannel host = SocketChannel.open(StandardProtocolFamily.UNIX);
+        try {
+            // Or the call would wait for ever once a suspended host's backlog is full.
+            host.configureBlocking(false);
+            SocketAddresses.use(socket, host::connect);
+            if (!host.finishConnect()) {
+                throw new SocketTimeoutException();
+            }
+            if (!readLine(host, greetingLimit).equals(Protocol.GREETING)) {
+                throw new OffloadException("the run in " + runFolder + " was started by another version of Offload");
+            }
+            return host;
+        } catch (IOException | RuntimeException e) {
+            host.close();
+            throw e;
+        }
+    }
+
+    /** A limit of zero is none. */
+    private static String readLine(SocketChannel host, Duration limit) throws IOException {
+        ByteBuffer received = ByteBuffer.allocate(Protocol.LONGEST_LINE_BYTES);
+        try (Selector selector = Selector.open()) {
+            host.register(selector, SelectionKey.OP_READ);
+            while (Protocol.lineIn(received).isEmpty()) {
+                if (selector.select(ready -> {}, limit.toMillis()) == 0 && !limit.isZero()) {
+                    throw new SocketTimeoutException();
+                }
+                if (Thread.currentThread().isInterrupted() || !received.hasRemaining() || host.read(received) < 0) {
+                    throw new IOException("no line came");
+                }
+            }
+        }
+        return Protocol.lineIn(received).orElseThrow();
+    }
+
+    /** A program's later runtimes have their folders inside the run's. */
+    private List<Path> liveFolders() {
+        return Stream.concat(Stream.of(runFolder), entries(runFolder, "runtime-*").stream())
+                .flatMap(folder -> entries(folder, RunFolder.LIVE_PREFIX + "*").stream())
+                .toList();
+    }
+
+    private static List<Path> entries(Path folder, String glob) {
+        List<Path> found = new ArrayList<>();
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder, glob)) {
+            entries.forEach(found::add);
+        } catch (IOException notThere) {
+            return List.of();
+        }
+        return found.stream().sorted().toList();
+    }
+
+    private static Optional<String> otherNodeOf(Path live) {
+        try {
+            return Optional.of(Files.readString(live.resolve(Protocol.NODE_FILE)))
+                    .filter(node -> !node.isEmpty() && !ThisNode.isNamed(node));
+        } catch (IOException notWritten) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package dev.offload.internal.runtime.control;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.offload.internal.recovery.Order;
+import dev.offload.internal.settings.NodeSlots;
+import dev.offload.internal.settings.Words;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * What is said on the control socket, a line each: the host's greeting, the caller's order, and the host's answer. The
+ * greeting comes first so that a caller who gives up on a frozen host leaves no order behind.
+ */
+final class Protocol {
+    static final String SOCKET_FILE = "control";
+    /** Names the host's node, for callers who see the folder from another one. */
+    static final String NODE_FILE = "control-node";
+
+    static final String GREETING = "offload-control 1";
+    static final String DONE = "done";
+    static final String REFUSED = "refused ";
+    static final int LONGEST_LINE_BYTES = 64 * 1024;
+
+    private Protocol() {}
+
+    static ByteBuffer encode(String line) {
+        byte[] bytes = (line.replaceAll("\\R", " ") + "\n").getBytes(UTF_8);
+        if (bytes.length > LONGEST_LINE_BYTES) {
+            bytes[LONGEST_LINE_BYTES - 1] = '\n';
+        }
+        return ByteBuffer.wrap(bytes, 0, Math.min(bytes.length, LONGEST_LINE_BYTES));
+    }
+
+    /** The first line of what has been read into the buffer, once it is whole. */
+    static Optional<String> lineIn(ByteBuffer received) {
+        for (int i = 0; i < received.position(); i++) {
+            if (received.get(i) == '\n') {
+                return Optional.of(new String(received.array(), received.arrayOffset(), i, UTF_8));
+            }
+        }
+        return Optional.empty();
+    }
+
+    static String format(Order order) {
+        List<Object> words = new ArrayList<>();
+        if (order instanceof Order.Migrate migrate) {
+            words.addAll(List.of("migrate", migrate.fromRank(), migrate.toRank()));
+        } else if (order instanceof Order.MigrateToNode migrate) {
+            words.addAll(List.of("migrate-to-node", migrate.fromRank(), migrate.node()));
+        } else if (order instanceof Order.Drain drain) {
+            words.addAll(List.of("drain", drain.node()));
+        } else if (order instanceof Order.Allot allot) {
+            words.add("allot");
+            allot.slotsByNode().forEach((node, slots) -> words.add(node + ":" + slots));
+        } else {
+            words.addAll(List.of("resize", ((Order.Resize) order).ranks()));
+        }
+        return Words.join(words.stream().map(String::valueOf).toList());
+    }
+
+    /** Throws an IllegalArgumentException for a line that is no order. */
+    static Order parse(String line) {
+        List<String> words = Words.split(line);
+        if (words.size() >= 2 && words.get(0).equals("allot")) {
+            return new Order.Allot(NodeSlots.parseList(String.join(",", words.subList(1, words.size()))).stream()
+                    .collect(Collectors.toMap(NodeSlots::name, NodeSlots::slots)));
+        }
+        return switch (words.isEmpty() ? "" : words.get(0) + "/" + (words.size() - 1)) {
+            case "migrate/2" -> new Order.Migrate(number(words.get(1), 0), number(words.get(2), 0));
+            case "migrate-to-node/2" -> new Order.MigrateToNode(number(words.get(1), 0), words.get(2));
+            case "drain/1" -> new Order.Drain(words.get(1));
+            case "resize/1" -> new Order.Resize(number(words.get(1), 1), true);
+            default -> throw new IllegalArgumentException("that is not an order");
+        };
+    }
+
+    private static int number(String word, int least) {
+        if (!word.matches("\\d{1,9}") || Integer.parseInt(word) < least) {
+            throw new IllegalArgumentException("'" + word + "' is not a whole number from " + least + " to 999999999");
+        }
+        return Integer.parseInt(word);
+    }
+}
