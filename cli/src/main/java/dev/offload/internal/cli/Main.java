@@ -1,6 +1,7 @@
 package dev.offload.internal.cli;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.cli.batch.BatchCommand;
 import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.cli.steer.DrainCommand;
 import dev.offload.internal.cli.steer.MigrateCommand;
@@ -18,6 +19,7 @@ import picocli.CommandLine.Command;
             ResizeCommand.class,
             MigrateCommand.class,
             DrainCommand.class,
+            BatchCommand.class,
             SimulateCommand.class,
             DemoCommand.class,
             ClassPathCommand.class,

@@ -39,6 +39,10 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        return Foreground.run(toRequest());
+    }
+
+    RunRequest toRequest() {
         RunRequest request = program.toRequest(settings.given());
         request.linkSwitch = linkSwitch;
         for (String fault : faults) {
@@ -48,6 +52,6 @@ final class RunCommand implements Callable<Integer> {
                 throw new OffloadException("--fault: " + e.getMessage());
             }
         }
-        return Foreground.run(request);
+        return request;
     }
 }

@@ -53,7 +53,7 @@ public final class Bootstrap implements RuntimeProvider {
         if (underMpi) {
             checkStart(settings);
         }
-        PoolSpec pool = new StandingOrders(launcher).applyTo(poolOf(settings));
+        PoolSpec pool = poolOf(settings);
         boolean dirInCode = fromBuilder.containsKey(Setting.DIR);
         int nthRuntime = launch != null
                 ? launch.runtimes().size() + 1
@@ -63,6 +63,8 @@ public final class Bootstrap implements RuntimeProvider {
                 .map(path -> RunStorage.inFolder(path, settings, launcher))
                 .orElseGet(() -> RunStorage.inMemory(launch != null && nthRuntime == 1 ? launch.memoryStore() : null));
         try {
+            // Only now that the folder shows a host: who sees none there counts on the next one to read the orders.
+            pool = new StandingOrders(launcher).applyTo(pool);
             HostRuntime runtime = new HostRuntime(assemble(settings, pool, storage, folder));
             folder.path().ifPresent(path -> control.start(storage.live, runtime::order));
             if (launch != null) {

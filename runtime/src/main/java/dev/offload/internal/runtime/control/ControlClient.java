@@ -56,6 +56,11 @@ public final class ControlClient {
         }
     }
 
+    /** False only if the run has no ranks now, and a host that is starting has yet to read its standing orders. */
+    public boolean mayHaveHost() {
+        return !liveFolders().isEmpty();
+    }
+
     private SocketChannel connect() throws NoHostException {
         String problem = "no host is running in " + runFolder
                 + ". If the run is starting or being launched again, repeat the command in a moment.";

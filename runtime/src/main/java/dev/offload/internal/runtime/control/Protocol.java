@@ -56,8 +56,10 @@ final class Protocol {
         } else if (order instanceof Order.Allot allot) {
             words.add("allot");
             allot.slotsByNode().forEach((node, slots) -> words.add(node + ":" + slots));
+        } else if (order instanceof Order.Resize resize) {
+            words.addAll(List.of("resize", resize.ranks()));
         } else {
-            words.addAll(List.of("resize", ((Order.Resize) order).ranks()));
+            throw new IllegalArgumentException(order + " cannot be given from outside");
         }
         return Words.join(words.stream().map(String::valueOf).toList());
     }
