@@ -19,6 +19,14 @@
       <artifactId>offload-processor</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-openmpi</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-examples</artifactId>
+    </dependency>
   </dependencies>
 
   <build>
