@@ -15,7 +15,13 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
 
 /** Writes the stub {@code XTasks} for each class {@code X} that has {@link Offload} methods. */
-@SupportedAnnotationTypes("dev.offload.Offload")
+@SupportedAnnotationTypes({
+    "dev.offload.Offload",
+    "dev.offload.Gang",
+    "dev.offload.In",
+    "dev.offload.Out",
+    "dev.offload.InOut"
+})
 public final class OffloadProcessor extends AbstractProcessor {
     private final StubNames stubNames = new StubNames();
 
@@ -28,7 +34,7 @@ public final class OffloadProcessor extends AbstractProcessor {
     }
 
     @Override
-    @SuppressWarnings("DoNotClaimAnnotations") // Unclaimed, @Offload is a warning under -Xlint:processing.
+    @SuppressWarnings("DoNotClaimAnnotations") // Unclaimed, each is a warning under -Xlint:processing.
     public boolean process(Set<? extends TypeElement> annotations, RoundEnvironment round) {
         if (round.processingOver()) {
             // A class that still waits uses a name that does not exist, which the compiler reports by itself.

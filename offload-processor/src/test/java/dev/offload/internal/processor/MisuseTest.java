@@ -31,7 +31,7 @@ class MisuseTest {
             @Offload static void f(Input<String> a) {}          | Declare the type of the value itself
             @Offload static void f(List<Task<String>> a) {}     | cannot take Task in parameter 'a'
             @Offload static <T extends Input<?>> void f(T a) {} | cannot take Input
-            @Offload static void f(OffloadRuntime r) {}         | call further tasks from the host
+            @Offload static void f(OffloadRuntime r) {}         | through the stub's on(context)
             @Offload static void on(OffloadRuntime r) {}        | cannot take OffloadRuntime
             @Offload static Task<String> f() { return null; }   | Return a plain value
             @Offload static OffloadRuntime f() { return null; } | cannot return OffloadRuntime
@@ -42,6 +42,16 @@ class MisuseTest {
             @Offload static void wait(TaskContext c, long t) {} | clashes with wait(long)
             private static class In { @Offload static void f() {} @Offload static void g() {} } | In is private
             private static class Out { static class In { @Offload static void f() {} } }        | Out is private
+            @Offload static void f(Resident<int[]> r) {}        | mark the parameter @In, @Out or @InOut
+            @Offload static void f(@In @Out int[] a) {}         | has more than one of
+            @Offload static void f(@InOut int a) {}             | cannot be changed in place
+            @Offload static void f(@Out java.nio.IntBuffer a) {} | which is read-only
+            @Offload static void f(dev.offload.device.DeviceArray<int[]> a) {}        | comes from a resident
+            @Offload static void f(@In dev.offload.device.DeviceArray<int[]> a) {}    | the task has no device
+            @Offload static void f(@In dev.offload.device.DeviceArray<String> a) {}   | must be a DeviceArray of
+            @Offload @Gang(2) static void f(@In int[] a) {}     | because the task is a gang
+            @Offload @Gang(value = 2, min = 3) static void f() {} | 1 <= min <= preferred <= max
+            @Offload @Gang(inhibitor = "long") static void f() {} | 'long' is not a duration
             @Offload static void f(Missing m) {}                | cannot find symbol
             """)
     void isOneErrorOnItsLine(String member, String message) throws IOException {
