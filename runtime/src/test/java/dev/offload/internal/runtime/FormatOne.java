@@ -23,7 +23,7 @@ import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.FileUtils;
 
 /**
- * The program that made {@code format-1-journal.zip}, with every kind of record. The journal's keys rest on the names
+ * The program that made {@code format-1-journal.zip}, with the records of plain tasks. The journal's keys rest on the names
  * and arguments here, so they must stay as they are, and the zip must never be made again.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Some tasks are called and left, as a program may.
@@ -132,7 +132,7 @@ final class FormatOne {
         FileUtils.deleteDirectory(temp.toFile());
     }
 
-    private static void zip(Path folder, Path zip) throws IOException {
+    static void zip(Path folder, Path zip) throws IOException {
         try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(zip));
                 Stream<Path> paths = Files.walk(folder)) {
             for (Path file : paths.filter(Files::isRegularFile).sorted().toList()) {

@@ -3,7 +3,9 @@ package dev.offload.internal.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
+import dev.offload.Task;
 import dev.offload.internal.runtime.folder.Disk;
+import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.EntryFormat;
 import dev.offload.internal.store.FolderStore;
 import java.io.IOException;
@@ -13,17 +15,13 @@ import java.util.Set;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.apache.commons.io.FileUtils;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Every later version must resume this journal. If a test here fails, mend the product and leave the zip alone. */
+/** Every later version must resume these journals. If a test here fails, mend the product and leave the zips alone. */
 class FormatOneTest extends WithRunFolder {
-    private static final int KINDS_OF_RECORD = 17;
-
-    @BeforeEach
-    void unzipTheRun() throws IOException {
+    private void unzip(String name) throws IOException {
         Disk.createPrivateFolder(dir);
-        try (ZipInputStream zip = new ZipInputStream(FormatOne.class.getResourceAsStream("format-1-journal.zip"))) {
+        try (ZipInputStream zip = new ZipInputStream(FormatOne.class.getResourceAsStream(name))) {
             for (ZipEntry entry = zip.getNextEntry(); entry != null; entry = zip.getNextEntry()) {
                 FileUtils.copyToFile(zip, dir.resolve(entry.getName()).toFile());
             }
@@ -31,19 +29,40 @@ class FormatOneTest extends WithRunFolder {
     }
 
     @Test
-    void holdsEveryKindOfRecordAndABlob() {
+    void theyHoldEveryKindOfRecordAndABlob() throws IOException {
         Set<Class<?>> kinds = new HashSet<>();
-
-        List<String> damage = new FolderStore(journal())
-                .read(frame -> EntryFormat.readFrame(frame, entry -> kinds.add(entry.getClass())));
-
-        assertThat(damage).isEmpty();
-        assertThat(kinds).hasSize(KINDS_OF_RECORD);
+        for (String name : List.of("format-1-data.zip", "format-1-journal.zip")) {
+            FileUtils.deleteDirectory(dir.toFile());
+            unzip(name);
+            assertThat(new FolderStore(journal())
+                            .read(frame -> EntryFormat.readFrame(frame, entry -> kinds.add(entry.getClass()))))
+                    .isEmpty();
+        }
+        assertThat(kinds).containsExactlyInAnyOrder(Entry.class.getPermittedSubclasses());
         assertThat(journalFiles(".blob")).hasSize(1);
     }
 
     @Test
-    void isResumed() throws Exception {
+    void residentsGangsAndChildrenAreResumed() throws Exception {
+        unzip("format-1-data.zip");
+        Probe.open("child done");
+        Start resumed = run(settings().keepResults(true), (runtime, tasks) -> {
+            FormatOneData.State state =
+                    runtime.restore(FormatOneData.State.class).orElseThrow();
+            assertThat(FormatOneData.steps(runtime, state)).containsExactly(3, 103);
+            assertThat(Probe.events()).isEmpty();
+            assertThat(state.field().read()).containsExactly(6, 106);
+            assertThat(FormatOneData.unfinished(runtime).stream()
+                            .<Object>map(Task::join)
+                            .map(String::valueOf))
+                    .containsExactly("42.0", "[[1, 2], [3]]", "[7 [0, 20, 40], 7 [10, 30]]");
+        });
+        assertThat(resumed.ran()).containsExactly("child done");
+    }
+
+    @Test
+    void plainTasksAreResumed() throws Exception {
+        unzip("format-1-journal.zip");
         List<Double> offsets = List.of(12.5, 800.0);
 
         Start resumed = run(settings().keepResults(true).strictResume(true), (runtime, tasks) -> {
