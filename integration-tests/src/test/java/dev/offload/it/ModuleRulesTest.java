@@ -71,7 +71,7 @@ class ModuleRulesTest {
     void onePackageUsesMpiAndOnlyRankProcessesUseThatOne() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage(INTERNAL + "runtime.mpi")
+                .resideOutsideOfPackages(INTERNAL + "runtime.mpi", "dev.offload.examples..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("mpi")

@@ -2,11 +2,18 @@ package dev.offload.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offload.InOut;
+import dev.offload.Offload;
 import dev.offload.OffloadRuntime;
 import dev.offload.Resident;
+import dev.offload.testkit.Harness;
 import dev.offload.testkit.History;
 import dev.offload.testkit.Mode;
 import dev.offload.testkit.OffloadTest;
+import dev.offload.testkit.Run;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Residents while ranks and hosts are killed. */
 class ResidentFaultsTest {
@@ -47,6 +54,45 @@ class ResidentFaultsTest {
         new RandomProgram(runtime, 3, 1).run(400);
         assertThat(history.hostStarts()).isEqualTo(2);
         history.assertNoTaskRanAgain().assertResumeDidNotDiverge();
+    }
+
+    /** 160 MiB of residents, and as much again in arguments, pass through heaps of 96 MiB. */
+    static final class LargerThanTheHeaps {
+        private LargerThanTheHeaps() {}
+
+        public static void main(String[] args) {
+            int length = 1 << 19;
+            try (OffloadRuntime runtime = OffloadRuntime.start()) {
+                ResidentFaultsTestTasks tasks = ResidentFaultsTestTasks.on(runtime);
+                List<Resident<long[]>> all = IntStream.range(0, 40)
+                        .mapToObj(i -> runtime.resident(Work.values(i, length)))
+                        .toList();
+                IntStream.range(0, 40)
+                        .forEach(i -> tasks.subtract(all.get(i), Work.values(i, length))
+                                .join());
+                assertThat(all.stream()
+                                .map(data -> tasks.subtract(data, new long[0]).join()))
+                        .containsOnly(true);
+            }
+        }
+    }
+
+    /** Returns whether all are 0 then. */
+    @Offload
+    static boolean subtract(@InOut long[] values, long[] amounts) {
+        for (int i = 0; i < amounts.length; i++) {
+            values[i] -= amounts[i];
+        }
+        return LongStream.of(values).allMatch(value -> value == 0);
+    }
+
+    @OffloadTest(modes = Mode.MPI, ranks = 1, settings = "checkpoint-interval=1h")
+    void whatFitsNeitherARankNorTheHostGoesToDisk(Harness harness) {
+        Run run = harness.program(LargerThanTheHeaps.class)
+                .jvmFlag("-Xmx96m")
+                .run()
+                .assertSucceeded();
+        assertThat(run.history().rebuilds()).isZero();
     }
 
     @OffloadTest(

@@ -1,5 +1,7 @@
 package dev.offload.it;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.offload.examples.solvers.Shots;
 import dev.offload.examples.solvers.SolverDemo;
 import dev.offload.testkit.Harness;
@@ -7,7 +9,6 @@ import dev.offload.testkit.Mode;
 import dev.offload.testkit.OffloadTest;
 import dev.offload.testkit.Run;
 import org.junit.jupiter.api.Tag;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The gang examples, as a user runs them. */
 class SolverExamplesTest {
@@ -15,7 +16,11 @@ class SolverExamplesTest {
     private static final String AFTER_SHRINKING = "kill-rank at gang-checkpoint attempt 4";
 
     private static void solvesThroughFourSizes(Harness harness, String method) {
-        Run run = harness.program(SolverDemo.class, method).fault(AFTER_GROWING).fault(AFTER_SHRINKING).run().assertSucceeded();
+        Run run = harness.program(SolverDemo.class, method)
+                .fault(AFTER_GROWING)
+                .fault(AFTER_SHRINKING)
+                .run()
+                .assertSucceeded();
         assertThat(run.output().lines().filter(line -> line.startsWith("iteration")))
                 .containsExactly(
                         "iteration 0: a gang of 2",
@@ -47,6 +52,7 @@ class SolverExamplesTest {
     @OffloadTest(modes = Mode.MPI, faults = "kill-rank at during-task of ConjugateGradient.solve call 3")
     void shotsAreTasksAndEachHasAGang(Harness harness) {
         Run run = harness.program(Shots.class).run().assertSucceeded();
-        assertThat(run.output().lines().filter(line -> line.startsWith("matches"))).hasSize(6);
+        assertThat(run.output().lines().filter(line -> line.startsWith("matches")))
+                .hasSize(6);
     }
 }

@@ -2,8 +2,8 @@ package dev.offload.examples.solvers;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.function.IntToDoubleFunction;
+import java.util.stream.IntStream;
 
 /** The same methods in plain Java, to check the gangs against. */
 final class Sequential {
@@ -37,7 +37,10 @@ final class Sequential {
     /** The largest difference, over the largest expected value. */
     static double difference(double[] expected, List<double[]> strips) {
         double[] actual = strips.stream().flatMapToDouble(Arrays::stream).toArray();
-        return IntStream.range(0, expected.length).mapToDouble(cell -> Math.abs(expected[cell] - actual[cell])).max().orElseThrow()
+        return IntStream.range(0, expected.length)
+                        .mapToDouble(cell -> Math.abs(expected[cell] - actual[cell]))
+                        .max()
+                        .orElseThrow()
                 / Arrays.stream(expected).map(Math::abs).max().orElseThrow();
     }
 
@@ -53,6 +56,8 @@ final class Sequential {
     }
 
     private static double dot(double[] a, double[] b) {
-        return IntStream.range(0, a.length).mapToDouble(cell -> a[cell] * b[cell]).sum();
+        return IntStream.range(0, a.length)
+                .mapToDouble(cell -> a[cell] * b[cell])
+                .sum();
     }
 }

@@ -19,16 +19,21 @@ public final class Shots {
     /** While it waits, its rank can seat a member of its own gang, or of another shot's. */
     @Offload
     static double[] recordShot(TaskContext context, Poisson shot) {
-        List<double[]> strips = ConjugateGradientTasks.on(context).solve(shot, COURSE).join();
+        List<double[]> strips =
+                ConjugateGradientTasks.on(context).solve(shot, COURSE).join();
         return Arrays.copyOf(strips.get(0), shot.side());
     }
 
     public static void main(String[] args) {
-        List<Poisson> shots = IntStream.rangeClosed(1, SHOTS).mapToObj(i -> new Poisson(SIDE, i / (SHOTS + 1.0))).toList();
+        List<Poisson> shots = IntStream.rangeClosed(1, SHOTS)
+                .mapToObj(i -> new Poisson(SIDE, i / (SHOTS + 1.0)))
+                .toList();
         try (OffloadRuntime runtime = OffloadRuntime.start()) {
-            List<Task<double[]>> surfaces = shots.stream().map(ShotsTasks.on(runtime)::recordShot).toList();
+            List<Task<double[]>> surfaces =
+                    shots.stream().map(ShotsTasks.on(runtime)::recordShot).toList();
             for (int i = 0; i < SHOTS; i++) {
-                double[] expected = Arrays.copyOf(Sequential.conjugateGradient(shots.get(i), COURSE.iterations()), SIDE);
+                double[] expected =
+                        Arrays.copyOf(Sequential.conjugateGradient(shots.get(i), COURSE.iterations()), SIDE);
                 SolverDemo.check(expected, List.of(surfaces.get(i).join()), SolverDemo.ROUNDING);
             }
         }

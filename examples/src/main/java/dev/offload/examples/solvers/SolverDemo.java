@@ -22,9 +22,17 @@ public final class SolverDemo {
         }
         try (OffloadRuntime runtime = OffloadRuntime.start()) {
             if (args[0].equals("jacobi")) {
-                check(Sequential.jacobi(PROBLEM, COURSE.iterations()), JacobiTasks.on(runtime).solve(PROBLEM, COURSE).join(), 0);
+                check(
+                        Sequential.jacobi(PROBLEM, COURSE.iterations()),
+                        JacobiTasks.on(runtime).solve(PROBLEM, COURSE).join(),
+                        0);
             } else {
-                check(Sequential.conjugateGradient(PROBLEM, COURSE.iterations()), ConjugateGradientTasks.on(runtime).solve(PROBLEM, COURSE).join(), ROUNDING);
+                check(
+                        Sequential.conjugateGradient(PROBLEM, COURSE.iterations()),
+                        ConjugateGradientTasks.on(runtime)
+                                .solve(PROBLEM, COURSE)
+                                .join(),
+                        ROUNDING);
             }
         }
     }

@@ -1,11 +1,11 @@
 package dev.offload.examples.solvers;
 
+import java.nio.DoubleBuffer;
 import java.util.Arrays;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 
-import java.nio.DoubleBuffer;
 /**
  * One process's rows of a square grid whose border is 0. This is ordinary Open MPI code, which knows nothing of gangs.
  */
@@ -54,8 +54,28 @@ public final class Strip {
 
     /** Sets each cell of {@code sums} to the sum of its four neighbours in {@code values}. */
     public void sumNeighbours(double[] values, double[] sums) throws MPIException {
-        comm.sendRecv(edge.put(0, values, 0, side), side, MPI.DOUBLE, above, HALO_TAG, haloBelow, side, MPI.DOUBLE, below, HALO_TAG);
-        comm.sendRecv(edge.put(0, values, cells - side, side), side, MPI.DOUBLE, below, HALO_TAG, haloAbove, side, MPI.DOUBLE, above, HALO_TAG);
+        comm.sendRecv(
+                edge.put(0, values, 0, side),
+                side,
+                MPI.DOUBLE,
+                above,
+                HALO_TAG,
+                haloBelow,
+                side,
+                MPI.DOUBLE,
+                below,
+                HALO_TAG);
+        comm.sendRecv(
+                edge.put(0, values, cells - side, side),
+                side,
+                MPI.DOUBLE,
+                below,
+                HALO_TAG,
+                haloAbove,
+                side,
+                MPI.DOUBLE,
+                above,
+                HALO_TAG);
         for (int row = 0; row < cells; row += side) {
             for (int column = 0, cell = row; column < side; column++, cell++) {
                 sums[cell] = (row > 0 ? values[cell - side] : haloAbove.get(column))
