@@ -10,31 +10,19 @@ import dev.offload.testkit.History;
 import dev.offload.testkit.Mode;
 import dev.offload.testkit.OffloadTest;
 import dev.offload.testkit.Run;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Device tasks on rank processes. The checks are in {@link DevicePrograms}, several to a run. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
 abstract class DeviceTasksContract {
     abstract DeviceKind kind();
 
     /** The ranks' variables that hide the other kind of device. */
     abstract String hidingTheOtherKind(Path emptyFolder);
 
-    /** In another JVM, because PoCL would take over the signals of this one. */
-    @BeforeAll
-    void assumeDevice(@TempDir Path folder) throws Exception {
-        String output = Tools.java(folder, Map.of(), DeviceProbe.class, kind().name());
-        assumeTrue(output.contains(DeviceProbe.FOUND), output.strip());
-    }
-
     @OffloadTest(modes = Mode.MPI)
-    void residentsStayMigrateAndAreEvicted(Harness harness) throws IOException {
+    void residentsStayMigrateAndAreEvicted(Harness harness) throws Exception {
         History history = run(harness, DevicePrograms.WithoutLosses.class).history();
 
         assertThat(history.ranksLost()).isZero();
@@ -42,14 +30,17 @@ abstract class DeviceTasksContract {
     }
 
     @OffloadTest(modes = Mode.MPI, ranks = 1, faults = "kill-rank at during-task of OnDevice.add call 3")
-    void residentsSurviveLostRanksAndBadKernels(Harness harness) throws IOException {
+    void residentsSurviveLostRanksAndBadKernels(Harness harness) throws Exception {
         History history = run(harness, DevicePrograms.WithLosses.class).history();
 
         history.awaitAttempts("OnDevice.add", 3, 2).awaitRanksLost(2);
         assertThat(history.rebuilds()).isPositive();
     }
 
-    private Run run(Harness harness, Class<?> program) throws IOException {
+    private Run run(Harness harness, Class<?> program) throws Exception {
+        // In another JVM, because PoCL would take over the signals of this one.
+        String probed = Tools.java(harness.folder(), Map.of(), DeviceProbe.class, kind().name());
+        assumeTrue(probed.contains(DeviceProbe.FOUND), probed.strip());
         Path empty = Files.createDirectory(harness.folder().resolve("empty"));
         return harness.program(program, kind().name(), harness.folder().toString())
                 .set("rank-jvm-flag", DevicePrograms.RANK_FLAGS)
