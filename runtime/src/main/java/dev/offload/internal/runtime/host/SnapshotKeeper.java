@@ -36,7 +36,8 @@ final class SnapshotKeeper {
     /** Those that an earlier start left, and no version has yet. */
     private final Set<String> inherited = ConcurrentHashMap.newKeySet();
 
-    private final Snapshots snapshots;
+    private final Set<String> beingWritten = new HashSet<>();
+ private final Snapshots snapshots;
     private final Consumer<Consumer<Dispatcher>> toLoop;
     private Runnable forceJournal = () -> {};
     /** Those that the checkpoint of {@code main} names. */
@@ -84,12 +85,12 @@ final class SnapshotKeeper {
     }
 
     void claim(String name) {
-        inherited.remove(name);
-        users.merge(name, 1, Integer::sum);
+        inherited.remove(name); beingWritten.remove(name); users.merge(name, 1, Integer::sum);
     }
 
     void store(String name, Payload value, Consumer<Dispatcher> then) {
-        write(() -> snapshots.put(name, value.chunks()), then);
+        beingWritten.add(name);
+ write(() -> snapshots.put(name, value.chunks()), then);
     }
 
     void release(String name) {
@@ -119,8 +120,8 @@ final class SnapshotKeeper {
 
     /** A finished run is answered from the journal, and needs no more than the checkpoint of {@code main}. */
     void onFinished() {
-        Set<String> unused = new HashSet<>(users.keySet());
-        unused.addAll(inherited);
+        closed = true;
+ Set<String> unused = new HashSet<>(users.keySet()); unused.addAll(inherited); unused.addAll(beingWritten);
         delete(unused);
     }
 
