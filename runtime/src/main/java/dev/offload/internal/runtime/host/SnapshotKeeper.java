@@ -29,8 +29,7 @@ import org.apache.commons.io.FileUtils;
 
 /** Writes and deletes the residents' checkpoints and mapped files, in order, on a thread of its own. */
 final class SnapshotKeeper {
-    private final ExecutorService disk =
-            Executors.newSingleThreadExecutor(work -> Daemons.create("offload-checkpoints", work));
+    private final ExecutorService disk;
     /** How many versions have each name. Equal first values share one. */
     private final Map<String, Integer> users = new HashMap<>();
     /** Those that an earlier start left, and no version has yet. */
@@ -46,6 +45,16 @@ final class SnapshotKeeper {
     private volatile boolean closed;
 
     SnapshotKeeper(Snapshots snapshots, Set<String> kept, Consumer<Consumer<Dispatcher>> toLoop) {
+        this(
+                snapshots,
+                kept,
+                toLoop,
+                Executors.newSingleThreadExecutor(work -> Daemons.create("offload-checkpoints", work)));
+    }
+
+    /** {@code disk} must keep the order of its work. */
+    SnapshotKeeper(Snapshots snapshots, Set<String> kept, Consumer<Consumer<Dispatcher>> toLoop, ExecutorService disk) {
+        this.disk = disk;
         this.snapshots = snapshots;
         this.kept = kept;
         this.toLoop = toLoop;
