@@ -73,9 +73,17 @@ final class GangReports {
         }
     }
 
+    /** A member that had not begun did not die of the task, but a gang that never starts must end too. */
     private void judge(GangRun run, Gang gang, Rank lost, String cause) {
-        Attempt attempt =
-                run.attempts.isEmpty() ? new Attempt(0, run.task, lost) : run.attempts.get(gang.members.indexOf(lost));
-        verdicts.onAttemptLost(attempt, lost.atFault, false, cause);
+        TaskNode task = run.task;
+        Attempt attempt = run.attempts.isEmpty() ? null : run.attempts.get(gang.members.indexOf(lost));
+        boolean begun = attempt != null && attempt.taken;
+        if (!begun && lost.atFault && ++task.failedStartsSinceSave >= RankPool.MAX_FAILED_STARTS) {
+            graph.fail(task, new Failure.EndedRanks(task.failedStartsSinceSave, lost.id, lost.node.name, cause));
+        } else if (attempt == null) {
+            placement.requeue(task);
+        } else {
+            verdicts.onAttemptLost(attempt, begun && lost.atFault, false, cause);
+        }
     }
 }

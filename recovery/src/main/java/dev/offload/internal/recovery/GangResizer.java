@@ -67,6 +67,7 @@ final class GangResizer {
         run.saves.add(member, saved.progress()).ifPresent(all -> {
             Attempt first = run.attempts.get(0);
             run.task.deathsSinceSave = 0;
+            run.task.failedStartsSinceSave = 0;
             run.savedAtNanos = clock.nowNanos();
             run.attempts.forEach(attempt -> attempt.savedWhenAsked = placement.isHalted());
             interval.onCheckpoint(run.savedBytes, clock.nowNanos() - run.savingSinceNanos);

@@ -240,8 +240,8 @@ final class Placement {
         }
         rank.held.add(attempt);
         reconsider(rank);
-        // A rank that dies of its first task must not be taken for one that cannot start.
-        boolean announce = task.suspect || (!rank.exact && !rank.hasTakenWork);
+        // A rank that dies of its first task, or a member of any, must not be taken for one that cannot start.
+        boolean announce = task.suspect || rank.gang != null || (!rank.exact && !rank.hasTakenWork);
         effects.accept(new Effect.Dispatch(
                 task.id, rank.id, attempt.id, task.attempts + 1, announce, besideWaiting, grant.apply(attempt)));
         return attempt;

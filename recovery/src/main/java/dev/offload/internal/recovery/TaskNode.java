@@ -24,6 +24,9 @@ final class TaskNode {
     int attempts;
     int retries;
     int deathsSinceSave;
+    /** Its gangs that lost a member before that had begun. */
+    int failedStartsSinceSave;
+
     boolean settled;
 
     /** It may have killed a rank, so nothing is queued behind it until that is clear. */

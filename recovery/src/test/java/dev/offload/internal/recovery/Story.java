@@ -1,5 +1,7 @@
 package dev.offload.internal.recovery;
 
+import java.util.function.BiFunction;
+
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -22,9 +24,13 @@ final class Story {
     private int answeredUpTo;
 
     Story(int ranks, int slotsPerNode, String... nodes) {
+        this(ranks, 0, slotsPerNode, nodes);
+    }
+
+    Story(int ranks, int spares, int slotsPerNode, String... nodes) {
         Map<String, Integer> slots = new LinkedHashMap<>();
         Stream.of(nodes).forEach(node -> slots.put(node, slotsPerNode));
-        coordinator = new Coordinator(new PoolSpec(ranks, slots, 10 * SECOND, 5 * SECOND), effects::add);
+        coordinator = new Coordinator(new PoolSpec(ranks, slots, 10 * SECOND, 5 * SECOND, spares, 0), effects::add);
         coordinator.start();
         on(new Event.Tick(0));
     }
@@ -44,6 +50,9 @@ final class Story {
 
     Story spawnsSucceed() {
         all(Effect.Spawn.class).forEach(spawn -> on(new Event.Joined(spawn.rank(), exact)));
+        all(Effect.SpawnGang.class).stream()
+                .flatMap(gang -> gang.members().stream())
+                .forEach(spawn -> on(new Event.Joined(spawn.rank(), false)));
         return this;
     }
 
@@ -53,6 +62,39 @@ final class Story {
 
     void call(long task, TaskPolicy policy) {
         on(new Event.Submitted(task, new long[0], policy, TaskHistory.NONE));
+    }
+
+    void call(long task, Needs needs) {
+        on(new Event.Submitted(task, new long[0], USUAL, TaskHistory.NONE, needs));
+    }
+
+    void callGang(long task, int min, int preferred, int max) {
+        call(task, new Needs(0, List.of(), new GangSpec(min, preferred, max, 0, 0), 0));
+    }
+
+    /** The gang that was spawned last. */
+    List<RankId> members() {
+        return last(Effect.SpawnGang.class, gang -> true).members().stream()
+                .map(Effect.Spawn::rank)
+                .toList();
+    }
+
+    void eachMember(BiFunction<RankId, Long, Event> says) {
+        for (RankId member : members()) {
+            on(says.apply(member, last(Effect.Dispatch.class, dispatch -> dispatch.rank().equals(member)).attempt()));
+        }
+    }
+
+    /** The members answer the host's question, yield, and are halted. */
+    void gangYields() {
+        eachMember((member, attempt) -> new Event.AtIteration(member, attempt, 7));
+        last(Effect.Tell.class, tell -> tell.cue() == Effect.Cue.YIELD_AT && members().contains(tell.rank()));
+        eachMember((member, attempt) -> new Event.MemberSaved(member, attempt, "part", 8, Event.MemberSaved.Reason.YIELD));
+        members().forEach(this::dies);
+    }
+
+    void order(Order order) {
+        on(new Event.Ordered(1, order));
     }
 
     void begins(long task) {

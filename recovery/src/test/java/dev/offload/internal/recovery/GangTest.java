@@ -1,0 +1,28 @@
+package dev.offload.internal.recovery;
+
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class GangTest {
+
+    @Test
+    void aGangThatFailsToStartIsNotChargedButIsGivenUpInTheEnd() {
+        Story story = Story.withRanks(2);
+        story.callGang(1, 2, 2, 2);
+        for (int start = 0; start < RankPool.MAX_FAILED_STARTS; start++) {
+            assertThat(story.all(Effect.Fail.class)).isEmpty();
+            story.members().forEach(story::dies);
+        }
+        assertThat(story.all(Effect.Replay.class)).isEmpty();
+        assertThat(story.failureOf(1)).isInstanceOf(Failure.EndedRanks.class);
+    }
+
+    @Test
+    void aMembersDeathIsChargedOnlyOnceItHasBegun() {
+        Story story = Story.withRanks(1);
+        story.callGang(1, 1, 1, 1);
+        story.spawnsSucceed().dies(story.members().get(0));
+        story.spawnsSucceed().killsItsRank(1);
+        assertThat(story.all(Effect.Replay.class)).extracting(Effect.Replay::charged).containsExactly(false, true);
+    }
+}
