@@ -2,6 +2,7 @@ package dev.offload.internal.recovery;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,14 +12,19 @@ import org.jspecify.annotations.Nullable;
 final class Gang {
     final List<Rank> members = new ArrayList<>();
     final List<Rank> seats;
+    /** Those of the first seats, which pick the members' devices. */
+    final List<Integer> slots;
     /** Null while it is kept for the next task. */
     @Nullable
     GangRun run;
 
     boolean disbanded;
+    /** A member no longer stands where its seat is, so the gang is not kept. */
+    boolean lostSeat;
 
     Gang(List<Rank> seats) {
         this.seats = new ArrayList<>(seats);
+        slots = seats.stream().map(seat -> seat.slot).toList();
     }
 
     int size() {
@@ -30,6 +36,6 @@ final class Gang {
     }
 
     boolean hasLeavingSeat() {
-        return seats.stream().anyMatch(seat -> seat.leaving || seat.node.setAside);
+        return Stream.concat(seats.stream(), members.stream()).anyMatch(rank -> rank.leaving || rank.node.setAside);
     }
 }

@@ -75,6 +75,9 @@ final class Gangs {
         run.task.gang = null;
         gang.run = null;
         gang.seats.forEach(seat -> placement.setSeated(seat, false));
+        if (gang.lostSeat) {
+            disband(gang, () -> {});
+        }
     }
 
     /** The verdict waits until all members are gone, so that two gangs never run one task. Only the first counts. */
@@ -95,15 +98,18 @@ final class Gangs {
         }
     }
 
-    /** The gang goes on: its member is a process of its own. */
+    /** The gang goes on, since its member is a process of its own, so the rank that takes the seat's place is kept idle. */
     void onSeatLost(Rank lost, @Nullable Rank replacement) {
         for (Gang gang : all()) {
             int index = gang.seats.indexOf(lost);
             if (index >= 0 && gang.run == null) {
                 disband(gang, () -> {});
-            } else if (index >= 0 && replacement != null && replacement.node == lost.node) {
-                gang.seats.set(index, replacement);
-                placement.setSeated(replacement, true);
+            } else if (index >= 0) {
+                gang.lostSeat = true;
+                if (replacement != null) {
+                    gang.seats.set(index, replacement);
+                    placement.setSeated(replacement, true);
+                }
             }
         }
     }
@@ -116,8 +122,7 @@ final class Gangs {
         run.beganAtNanos = clock.nowNanos();
         run.savedAtNanos = clock.nowNanos();
         for (int i = 0; i < gang.size(); i++) {
-            Grant grant =
-                    new Grant(gang.seats.get(i).slot, List.of(), new Grant.Place(i, gang.size(), run.task.askedSize));
+            Grant grant = new Grant(gang.slots.get(i), List.of(), new Grant.Place(i, gang.size(), run.task.askedSize));
             run.attempts.add(placement.dispatch(run.task, gang.members.get(i), attempt -> grant));
         }
         // The members count as one attempt.

@@ -183,7 +183,7 @@ final class RankPool {
         placement.reconsider(rank);
     }
 
-    /** Returns the replacement, if there is one. */
+    /** Returns the rank that takes its place in the pool, if there is one. */
     @Nullable
     Rank replace(Rank lost, boolean failedToStart, String cause) {
         if (lost.atFault) {
@@ -195,13 +195,14 @@ final class RankPool {
         }
         int failedStarts = failedToStart && !lost.node.setAside ? lost.failedStarts + 1 : 0;
         if (failedStarts < MAX_FAILED_STARTS) {
-            boolean asSpare = lost.spare || promoteSpare();
+            Rank promoted = lost.spare ? null : promoteSpare();
+            boolean asSpare = lost.spare || promoted != null;
             Rank replacement =
                     spawn(lost.id.number(), asSpare, failedStarts, lost.node, failedToStart ? lost.node : null);
             if (replacement != null) {
                 replacement.replacement = true;
             }
-            return replacement;
+            return asSpare ? promoted : replacement;
         }
         if (!lost.spare) {
             fallShort("rank " + lost.id.number() + " failed to start " + failedStarts + " times (last on "
@@ -292,7 +293,7 @@ final class RankPool {
 
     private void grow() {
         int missing = wanted - members().size();
-        while (missing > 0 && promoteSpare()) {
+        while (missing > 0 && promoteSpare() != null) {
             missing--;
         }
         Set<Integer> taken = ranks.values().stream()
@@ -315,7 +316,7 @@ final class RankPool {
     }
 
     /** Puts a spare to work, if one is ready on a node with a free slot. */
-    private boolean promoteSpare() {
+    private @Nullable Rank promoteSpare() {
         for (Rank rank : spares == 0 ? List.<Rank>of() : ranks.values()) {
             if (rank.spare
                     && !rank.leaving
@@ -323,10 +324,10 @@ final class RankPool {
                     && rank.node.slotsTaken() < rank.node.slots) {
                 rank.spare = false;
                 placement.reconsider(rank);
-                return true;
+                return rank;
             }
         }
-        return false;
+        return null;
     }
 
     private @Nullable Rank spawn(

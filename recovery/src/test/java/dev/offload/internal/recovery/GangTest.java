@@ -25,4 +25,16 @@ class GangTest {
         story.spawnsSucceed().killsItsRank(1);
         assertThat(story.all(Effect.Replay.class)).extracting(Effect.Replay::charged).containsExactly(false, true);
     }
+
+    @Test
+    void theSpareThatTakesTheLostSeatsPlaceWaitsForTheGang() {
+        Story story = new Story(1, 1, 99, "here").spawnsSucceed();
+        story.callGang(1, 1, 1, 1);
+        story.spawnsSucceed().call(2);
+        story.dies(new RankId(0, 1));
+        assertThat(story.dispatched()).containsExactly(1L);
+        story.returns(1);
+        assertThat(story.rankOf(2)).isEqualTo(new RankId(1, 1));
+        assertThat(story.all(Effect.Dismiss.class)).extracting(Effect.Dismiss::rank).isEqualTo(story.members());
+    }
 }
