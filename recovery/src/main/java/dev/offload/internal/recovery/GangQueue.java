@@ -71,7 +71,7 @@ final class GangQueue {
     }
 
     private boolean start(TaskNode task) {
-        giveBack(seat -> !seat.takesWork() || !seat.node.mayHave(task.needs.devices()));
+        giveBack(seat -> !seat.canSeat(task));
         if (seats.isEmpty() && !placement.hasFreeRank()) {
             return false;
         }

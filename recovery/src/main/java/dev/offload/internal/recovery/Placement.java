@@ -120,7 +120,7 @@ final class Placement {
     }
 
     List<Rank> seatsFor(TaskNode gang) {
-        Predicate<Rank> fits = rank -> rank.takesWork() && rank.node.mayHave(gang.needs.devices());
+        Predicate<Rank> fits = rank -> rank.canSeat(gang);
         List<Rank> seats = idle.newest(Integer.MAX_VALUE, fits);
         seats.addAll(waiting.newest(Integer.MAX_VALUE, fits));
         return seats;

@@ -97,6 +97,11 @@ final class Rank {
         return state == State.READY && gang == null && !spare && !leaving;
     }
 
+    /** One that is about to move would hold its move up for as long as the gang runs. */
+    boolean canSeat(TaskNode gang) {
+        return takesWork() && !hasSuccessor && node.mayHave(gang.needs.devices());
+    }
+
     boolean isIdle() {
         return listedIn != null && held.isEmpty();
     }

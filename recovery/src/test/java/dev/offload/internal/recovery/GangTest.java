@@ -37,4 +37,13 @@ class GangTest {
         assertThat(story.rankOf(2)).isEqualTo(new RankId(1, 1));
         assertThat(story.all(Effect.Dismiss.class)).extracting(Effect.Dismiss::rank).isEqualTo(story.members());
     }
+
+    @Test
+    void noGangStartsOnANodeThatIsBeingDrained() {
+        Story story = new Story(1, 1, "old", "new").spawnsSucceed();
+        story.order(new Order.Drain("old"));
+        story.callGang(1, 1, 1, 1);
+        story.spawnsSucceed();
+        assertThat(story.all(Effect.SpawnGang.class)).flatMap(Effect.SpawnGang::members).extracting(Effect.Spawn::node).containsExactly("new");
+    }
 }
