@@ -46,7 +46,8 @@ final class GangResizer {
         if (news instanceof Event.AtIteration at) {
             run.iterations.add(member, at.begun()).ifPresent(begun -> {
                 long earliest = run.askedFor == 0 ? 0 : run.spec.inhibitorIterations();
-                long stopAt = Math.max(earliest, Collections.max(begun)) + 1;
+                // Not before one iteration is done: a save forgives deaths, and a resize takes time.
+                long stopAt = Math.max(Math.max(1, earliest), Collections.max(begun)) + 1;
                 tellAll(run, run.askedFor == 0 ? Effect.Cue.SAVE_AT : Effect.Cue.YIELD_AT, stopAt);
             });
         } else if (news instanceof Event.WantsSize wants) {

@@ -46,4 +46,13 @@ class GangTest {
         story.spawnsSucceed();
         assertThat(story.all(Effect.SpawnGang.class)).flatMap(Effect.SpawnGang::members).extracting(Effect.Spawn::node).containsExactly("new");
     }
+
+    @Test
+    void aGangIsNotStoppedBeforeItHasDoneAnIteration() {
+        Story story = Story.withRanks(2);
+        story.callGang(1, 1, 1, 2);
+        story.spawnsSucceed().secondsPass(0.1);
+        story.eachMember((member, attempt) -> new Event.AtIteration(member, attempt, 0));
+        assertThat(story.last(Effect.Tell.class, tell -> true)).returns(Effect.Cue.YIELD_AT, Effect.Tell::cue).returns(2L, Effect.Tell::number);
+    }
 }
