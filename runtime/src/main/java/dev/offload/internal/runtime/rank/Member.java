@@ -95,6 +95,8 @@ final class Member implements GangMember {
         if (iteration < 0) {
             throw new IllegalArgumentException("iterations count from 0, so " + iteration + " is none");
         }
+        // Saving again what was just restored would forgive the deaths of a task that gets no further.
+        checkpointRequested &= iteration != place.savedIteration();
         IterationStops stops = rank.control().stops;
         rank.control().step();
         IterationStops.Stop stop = stops.tryBegin(task.attempt());
