@@ -195,7 +195,7 @@ final class RankPool {
         }
         int failedStarts = failedToStart && !lost.node.setAside ? lost.failedStarts + 1 : 0;
         if (failedStarts < MAX_FAILED_STARTS) {
-            Rank promoted = lost.spare ? null : promoteSpare();
+            Rank promoted = lost.spare ? null : promoteSpare(false);
             boolean asSpare = lost.spare || promoted != null;
             Rank replacement =
                     spawn(lost.id.number(), asSpare, failedStarts, lost.node, failedToStart ? lost.node : null);
@@ -204,11 +204,12 @@ final class RankPool {
             }
             return asSpare ? promoted : replacement;
         }
-        if (!lost.spare) {
+        Rank promoted = lost.spare ? null : promoteSpare(true);
+        if (!lost.spare && promoted == null) {
             fallShort("rank " + lost.id.number() + " failed to start " + failedStarts + " times (last on "
                     + lost.node.name + ": " + cause + ")");
         }
-        return null;
+        return promoted;
     }
 
     void onTaskSucceeded(TaskNode task, Node node) {
@@ -293,7 +294,7 @@ final class RankPool {
 
     private void grow() {
         int missing = wanted - members().size();
-        while (missing > 0 && promoteSpare() != null) {
+        while (missing > 0 && promoteSpare(false) != null) {
             missing--;
         }
         Set<Integer> taken = ranks.values().stream()
@@ -315,12 +316,12 @@ final class RankPool {
         }
     }
 
-    /** Puts a spare to work, if one is ready on a node with a free slot. */
-    private @Nullable Rank promoteSpare() {
+    /** Puts a spare to work, if there is one on a node with a free slot. */
+    private @Nullable Rank promoteSpare(boolean orStarting) {
         for (Rank rank : spares == 0 ? List.<Rank>of() : ranks.values()) {
             if (rank.spare
                     && !rank.leaving
-                    && rank.state == Rank.State.READY
+                    && (rank.state == Rank.State.READY || (orStarting && rank.state == Rank.State.STARTING))
                     && rank.node.slotsTaken() < rank.node.slots) {
                 rank.spare = false;
                 placement.reconsider(rank);
