@@ -59,7 +59,7 @@ public final class Coordinator {
         pool = new RankPool(nodes, placement, departures, clock, effects);
         orders = new Orders(pool, placement, residents, departures, effects);
         verdicts = new Verdicts(graph, placement, effects);
-        reports = new Reports(graph, pool, placement, residents, verdicts, clock, effects);
+        reports = new Reports(graph, pool, placement, residents, verdicts, spec.cancelGraceNanos(), clock, effects);
         gangs = new Gangs(pool, placement, clock, effects);
         gangQueue = new GangQueue(placement, pool, gangs, clock);
         gangResizer = new GangResizer(gangs, pool, placement, checkpointInterval, clock, effects);

@@ -9,6 +9,7 @@ final class Reports {
     private final Placement placement;
     private final Residents residents;
     private final Verdicts verdicts;
+    private final long cancelGraceNanos;
     private final RunClock clock;
     private final Consumer<Effect> effects;
 
@@ -18,6 +19,7 @@ final class Reports {
             Placement placement,
             Residents residents,
             Verdicts verdicts,
+            long cancelGraceNanos,
             RunClock clock,
             Consumer<Effect> effects) {
         this.graph = graph;
@@ -25,6 +27,7 @@ final class Reports {
         this.placement = placement;
         this.residents = residents;
         this.verdicts = verdicts;
+        this.cancelGraceNanos = cancelGraceNanos;
         this.clock = clock;
         this.effects = effects;
     }
@@ -88,6 +91,11 @@ final class Reports {
         Rank rank = attempt.rank;
         attempt.count();
         rank.held.remove(attempt);
+        Attempt below = rank.top();
+        if (attempt.taken && below != null && below.waiting && below.task.settled) {
+            // It could not stop while another had its thread.
+            below.deadlineNanos = clock.nowNanos() + cancelGraceNanos;
+        }
         rank.progressAtNanos = clock.nowNanos();
         placement.reconsider(rank);
         if (!attempt.task.needs.uses().isEmpty()) {

@@ -101,6 +101,11 @@ final class Story {
         on(new Event.Taken(rankOf(task), dispatchOf(task).attempt()));
     }
 
+    void waits(long task) {
+        begins(task);
+        on(new Event.Waiting(rankOf(task), dispatchOf(task).attempt(), true));
+    }
+
     void returns(long task) {
         begins(task);
         on(new Event.Returned(rankOf(task), dispatchOf(task).attempt(), SECOND, "result"));

@@ -1,0 +1,23 @@
+package dev.offload.internal.recovery;
+
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class NestingTest {
+
+    @Test
+    void aCancelledParentsGraceRunsFromWhenItHasItsThreadBack() {
+        Story story = Story.withRanks(1);
+        story.call(1);
+        story.waits(1);
+        story.call(2);
+        story.begins(2);
+        story.on(new Event.Cancelled(1, true));
+        story.secondsPass(60);
+        story.returns(2);
+        story.secondsPass(4);
+        assertThat(story.all(Effect.Fence.class)).isEmpty();
+        story.secondsPass(2);
+        assertThat(story.all(Effect.Fence.class)).hasSize(1);
+    }
+}
