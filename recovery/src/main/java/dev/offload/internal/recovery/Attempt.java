@@ -50,6 +50,11 @@ final class Attempt {
         }
     }
 
+    /** A suspect that waits for no unfinished child has its answer on the way. Its rank may die before it says so. */
+    boolean isSuspectThatGoesOn() {
+        return waiting && !rank.exact && task.suspect && task.unfinishedChildren == 0;
+    }
+
     void endBy(long nanos) {
         deadlineNanos = Math.min(deadlineNanos, nanos);
     }

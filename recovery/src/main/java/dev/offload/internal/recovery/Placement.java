@@ -104,7 +104,8 @@ final class Placement {
         RankSet set = rank.held.isEmpty() ? idle : busyWithRoom;
         if (!available) {
             // Even a rank that is leaving runs what its parents wait for: there may be no other.
-            set = rank.state == Rank.State.READY && rank.isWaiting() ? waiting : null;
+            boolean lent = rank.isWaiting() && !rank.held.getLast().isSuspectThatGoesOn();
+            set = rank.state == Rank.State.READY && lent ? waiting : null;
         }
         RankSet.move(rank, rank.seated ? null : set);
     }

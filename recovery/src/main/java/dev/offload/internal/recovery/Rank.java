@@ -156,6 +156,7 @@ final class Rank {
         for (Attempt attempt : held) {
             lastTaken = attempt.taken ? attempt : lastTaken;
         }
-        return lastTaken != null && !lastTaken.waiting && (exact || lastTaken == held.peekLast()) ? lastTaken : null;
+        boolean runs = lastTaken != null && (!lastTaken.waiting || lastTaken.isSuspectThatGoesOn());
+        return runs && (exact || lastTaken == held.peekLast()) ? lastTaken : null;
     }
 }

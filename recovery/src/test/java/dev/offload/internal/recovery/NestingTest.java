@@ -20,4 +20,17 @@ class NestingTest {
         story.secondsPass(2);
         assertThat(story.all(Effect.Fence.class)).hasSize(1);
     }
+
+    @Test
+    void aParentThatKillsARemoteRankAsItsWaitEndsIsChargedInTheEnd() {
+        Story story = new Story(1, 99, "there").lastMessagesMayBeLost().spawnsSucceed();
+        story.call(1, new TaskPolicy(0, 1, 0));
+        story.waits(1);
+        story.killsItsRank(1);
+        assertThat(story.all(Effect.Fail.class)).isEmpty();
+        story.waits(1);
+        story.call(2);
+        story.killsItsRank(1);
+        assertThat(story.all(Effect.Fail.class)).extracting(Effect.Fail::task).containsExactly(1L);
+    }
 }
