@@ -177,6 +177,8 @@ public final class Coordinator {
         String cause = rank.fenceCause != null ? rank.fenceCause : observedCause;
         pool.remove(rank);
         int replayedWithGang = rank.gang == null ? 0 : gangReports.onLost(rank, rank.gang, cause);
+        // Even a rank that quits may leave a fetch unanswered.
+        residents.onRankGone(rank);
         if (rank.dismissed) {
             gangs.onSeatLost(rank, null);
             effects.accept(new Effect.Retire(rank.id, rank.node.name));
@@ -187,7 +189,6 @@ public final class Coordinator {
             effects.accept(new Effect.Release(rank.id, rank.node.name, cause, joined, replayedWithGang));
             return;
         }
-        residents.onRankGone(rank);
         rank.held.forEach(attempt -> residents.onAttemptOver(attempt, false));
         int replayed = verdicts.onRankLost(rank, cause);
         effects.accept(new Effect.Release(rank.id, rank.node.name, cause, joined, replayed));

@@ -2,6 +2,7 @@ package dev.offload.internal.recovery;
 
 import java.util.function.BiFunction;
 
+import dev.offload.internal.recovery.Event.OfVersion.What;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -91,6 +92,23 @@ final class Story {
         last(Effect.Tell.class, tell -> tell.cue() == Effect.Cue.YIELD_AT && members().contains(tell.rank()));
         eachMember((member, attempt) -> new Event.MemberSaved(member, attempt, "part", 8, Event.MemberSaved.Reason.YIELD));
         members().forEach(this::dies);
+    }
+
+    /** Calls a task that changes a resident, and moves the handle on. The new version has the task's number. */
+    void callWriter(long task, long from) {
+        List<Use> uses = List.of(new Use(from, task, true, false));
+        on(new Event.Derived(task, uses, false));
+        call(task, new Needs(0, uses, null, 0));
+        tell(from, What.RELEASED);
+    }
+
+    void writes(long task) {
+        on(new Event.Gained(rankOf(task), Math.abs(task), 8));
+        returns(task);
+    }
+
+    void tell(long version, What... news) {
+        Stream.of(news).forEach(what -> on(new Event.OfVersion(version, what)));
     }
 
     void order(Order order) {

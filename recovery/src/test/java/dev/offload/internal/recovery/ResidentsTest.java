@@ -1,0 +1,27 @@
+package dev.offload.internal.recovery;
+
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.offload.internal.recovery.Event.OfVersion.What;
+
+class ResidentsTest {
+
+    @Test
+    void aRankThatQuitsBeforeItAnswersAFetchIsNotWaitedFor() {
+        Story story = afterOneWriter(Story.withRanks(2));
+        story.tell(1, What.PINNED, What.WANTED, What.RELEASED);
+        story.order(new Order.Resize(1, false));
+        assertThat(story.all(Effect.Dismiss.class)).containsExactly(new Effect.Dismiss(story.rankOf(1)));
+        story.dies(story.rankOf(1));
+        story.tell(1, What.HELD, What.WANTED);
+        assertThat(story.all(Effect.Rebuild.class)).containsExactly(new Effect.Rebuild(1));
+    }
+
+    private static Story afterOneWriter(Story story) {
+        story.on(new Event.Created(-1, 8));
+        story.callWriter(1, -1);
+        story.writes(1);
+        return story;
+    }
+}
