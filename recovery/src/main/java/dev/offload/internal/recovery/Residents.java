@@ -70,6 +70,10 @@ final class Residents {
         if (task.reserved != null) {
             placement.unpark(task);
         }
+        // First, because an output that was dropped meanwhile may need another rebuild.
+        if (task.isRebuild()) {
+            versions.onRebuildEnded(-task.id);
+        }
         if (completed) {
             markWritten(task.needs.uses(), elapsedNanos);
         }
@@ -82,9 +86,6 @@ final class Residents {
                 }
                 release(from);
             }
-        }
-        if (task.isRebuild()) {
-            versions.onRebuildEnded(-task.id);
         }
     }
 

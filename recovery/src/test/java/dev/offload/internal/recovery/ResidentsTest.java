@@ -1,5 +1,7 @@
 package dev.offload.internal.recovery;
 
+import java.util.List;
+
 import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +18,18 @@ class ResidentsTest {
         story.dies(story.rankOf(1));
         story.tell(1, What.HELD, What.WANTED);
         assertThat(story.all(Effect.Rebuild.class)).containsExactly(new Effect.Rebuild(1));
+    }
+
+    @Test
+    void aVersionThatIsWantedAgainAsItsRebuildEndsIsRebuiltAgain() {
+        Story story = afterOneWriter(Story.withRanks(2));
+        story.dies(story.rankOf(1));
+        story.tell(1, What.PINNED, What.WANTED, What.RELEASED);
+        story.call(-1, new Needs(0, List.of(new Use(-1, 1, true, false)), null, 0));
+        story.on(new Event.Gained(story.rankOf(-1), 1, 8));
+        story.tell(1, What.HELD, What.WANTED);
+        story.returns(-1);
+        assertThat(story.all(Effect.Rebuild.class)).hasSize(2);
     }
 
     private static Story afterOneWriter(Story story) {
