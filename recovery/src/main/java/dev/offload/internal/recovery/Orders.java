@@ -105,12 +105,18 @@ final class Orders {
             migrate(id, from, there.get());
             return;
         }
+        if (node.slotsTaken() >= node.slots) {
+            throw new Refusal("all ranks of node " + node.name + " are being migrated, and it has no free slot");
+        }
         Rank successor = pool.relocate(from, node);
-        open.add(new Open(
-                () -> from.state == Rank.State.ENDED
-                        && successor.state != Rank.State.STARTING
-                        && successor.holdings.arriving.isEmpty(),
-                () -> answer(id, null)));
+        open.add(new Open(() -> successor.state != Rank.State.STARTING, () -> {
+            String problem = successor.state == Rank.State.ENDED
+                    ? "rank " + from.id.number() + " could not be started on " + node.name
+                    : null;
+            open.add(new Open(
+                    () -> from.state == Rank.State.ENDED && successor.holdings.arriving.isEmpty(),
+                    () -> answer(id, problem)));
+        }));
     }
 
     private void drain(long id, Node node) throws Refusal {
