@@ -1,7 +1,8 @@
 package dev.offload.internal.recovery;
 
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
 
 class GangTest {
 
@@ -23,7 +24,9 @@ class GangTest {
         story.callGang(1, 1, 1, 1);
         story.spawnsSucceed().dies(story.members().get(0));
         story.spawnsSucceed().killsItsRank(1);
-        assertThat(story.all(Effect.Replay.class)).extracting(Effect.Replay::charged).containsExactly(false, true);
+        assertThat(story.all(Effect.Replay.class))
+                .extracting(Effect.Replay::charged)
+                .containsExactly(false, true);
     }
 
     @Test
@@ -35,7 +38,9 @@ class GangTest {
         assertThat(story.dispatched()).containsExactly(1L);
         story.returns(1);
         assertThat(story.rankOf(2)).isEqualTo(new RankId(1, 1));
-        assertThat(story.all(Effect.Dismiss.class)).extracting(Effect.Dismiss::rank).isEqualTo(story.members());
+        assertThat(story.all(Effect.Dismiss.class))
+                .extracting(Effect.Dismiss::rank)
+                .isEqualTo(story.members());
     }
 
     @Test
@@ -44,7 +49,10 @@ class GangTest {
         story.order(new Order.Drain("old"));
         story.callGang(1, 1, 1, 1);
         story.spawnsSucceed();
-        assertThat(story.all(Effect.SpawnGang.class)).flatMap(Effect.SpawnGang::members).extracting(Effect.Spawn::node).containsExactly("new");
+        assertThat(story.all(Effect.SpawnGang.class))
+                .flatMap(Effect.SpawnGang::members)
+                .extracting(Effect.Spawn::node)
+                .containsExactly("new");
     }
 
     @Test
@@ -53,6 +61,8 @@ class GangTest {
         story.callGang(1, 1, 1, 2);
         story.spawnsSucceed().secondsPass(0.1);
         story.eachMember((member, attempt) -> new Event.AtIteration(member, attempt, 0));
-        assertThat(story.last(Effect.Tell.class, tell -> true)).returns(Effect.Cue.YIELD_AT, Effect.Tell::cue).returns(2L, Effect.Tell::number);
+        assertThat(story.last(Effect.Tell.class, tell -> true))
+                .returns(Effect.Cue.YIELD_AT, Effect.Tell::cue)
+                .returns(2L, Effect.Tell::number);
     }
 }

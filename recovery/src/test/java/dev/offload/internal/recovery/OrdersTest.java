@@ -1,8 +1,9 @@
 package dev.offload.internal.recovery;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class OrdersTest {
 
@@ -21,7 +22,8 @@ class OrdersTest {
         story.order(new Order.MigrateToNode(0, "b"));
         story.dies(new RankId(0, 2));
         story.dies(new RankId(0, 1));
-        assertThat(story.all(Effect.Answer.class)).containsExactly(new Effect.Answer(1, "rank 0 could not be started on b"));
+        assertThat(story.all(Effect.Answer.class))
+                .containsExactly(new Effect.Answer(1, "rank 0 could not be started on b"));
     }
 
     @Test

@@ -1,17 +1,16 @@
 package dev.offload.internal.recovery;
 
-import java.util.List;
-
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.internal.recovery.Event.OfVersion.What;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class ResidentsTest {
 
     @Test
     void aRankThatQuitsBeforeItAnswersAFetchIsNotWaitedFor() {
-        Story story = afterOneWriter(Story.withRanks(2));
+        Story story = Story.withRanks(2).afterOneWriter();
         story.tell(1, What.PINNED, What.WANTED, What.RELEASED);
         story.order(new Order.Resize(1, false));
         assertThat(story.all(Effect.Dismiss.class)).containsExactly(new Effect.Dismiss(story.rankOf(1)));
@@ -22,7 +21,7 @@ class ResidentsTest {
 
     @Test
     void aVersionThatIsWantedAgainAsItsRebuildEndsIsRebuiltAgain() {
-        Story story = afterOneWriter(Story.withRanks(2));
+        Story story = Story.withRanks(2).afterOneWriter();
         story.dies(story.rankOf(1));
         story.tell(1, What.PINNED, What.WANTED, What.RELEASED);
         story.call(-1, new Needs(0, List.of(new Use(-1, 1, true, false)), null, 0));
@@ -30,12 +29,5 @@ class ResidentsTest {
         story.tell(1, What.HELD, What.WANTED);
         story.returns(-1);
         assertThat(story.all(Effect.Rebuild.class)).hasSize(2);
-    }
-
-    private static Story afterOneWriter(Story story) {
-        story.on(new Event.Created(-1, 8));
-        story.callWriter(1, -1);
-        story.writes(1);
-        return story;
     }
 }

@@ -1,7 +1,5 @@
 package dev.offload.internal.recovery;
 
-import java.util.function.BiFunction;
-
 import dev.offload.internal.recovery.Event.OfVersion.What;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -9,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -82,15 +81,21 @@ final class Story {
 
     void eachMember(BiFunction<RankId, Long, Event> says) {
         for (RankId member : members()) {
-            on(says.apply(member, last(Effect.Dispatch.class, dispatch -> dispatch.rank().equals(member)).attempt()));
+            on(says.apply(
+                    member,
+                    last(Effect.Dispatch.class, dispatch -> dispatch.rank().equals(member))
+                            .attempt()));
         }
     }
 
     /** The members answer the host's question, yield, and are halted. */
     void gangYields() {
         eachMember((member, attempt) -> new Event.AtIteration(member, attempt, 7));
-        last(Effect.Tell.class, tell -> tell.cue() == Effect.Cue.YIELD_AT && members().contains(tell.rank()));
-        eachMember((member, attempt) -> new Event.MemberSaved(member, attempt, "part", 8, Event.MemberSaved.Reason.YIELD));
+        last(
+                Effect.Tell.class,
+                tell -> tell.cue() == Effect.Cue.YIELD_AT && members().contains(tell.rank()));
+        eachMember(
+                (member, attempt) -> new Event.MemberSaved(member, attempt, "part", 8, Event.MemberSaved.Reason.YIELD));
         members().forEach(this::dies);
     }
 
@@ -102,9 +107,13 @@ final class Story {
         tell(from, What.RELEASED);
     }
 
-    void writes(long task) {
-        on(new Event.Gained(rankOf(task), Math.abs(task), 8));
-        returns(task);
+    /** Task 1 has made version 1 from a resident's first, in one second. */
+    Story afterOneWriter() {
+        on(new Event.Created(-1, 8));
+        callWriter(1, -1);
+        on(new Event.Gained(rankOf(1), 1, 8));
+        returns(1);
+        return this;
     }
 
     void tell(long version, What... news) {

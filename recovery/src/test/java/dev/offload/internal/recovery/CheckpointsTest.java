@@ -1,0 +1,68 @@
+package dev.offload.internal.recovery;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.offload.internal.recovery.Event.OfVersion.What;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class CheckpointsTest {
+
+    private static final long MIB = 1 << 20;
+
+    private final CheckpointInterval interval = new CheckpointInterval(0, new RunClock(Story.SECOND));
+
+    @Test
+    void theIntervalIsYoungsAndDalys() {
+        // A checkpoint of 2 s, and an hour between losses: sqrt(2 * 2 * 3600) - 2.
+        assertThat(interval.nanosFor(1_000_000_000 - MIB)).isCloseTo(118 * Story.SECOND, within(1_000L));
+    }
+
+    @Test
+    void fourTimesTheLossesHalveTheInterval() {
+        long calm = interval.nanosFor(MIB);
+        IntStream.range(0, 3).forEach(loss -> interval.onLoss());
+        assertThat(interval.nanosFor(MIB)).isCloseTo(calm / 2, withinPercentage(1));
+    }
+
+    @Test
+    void fourTimesTheCostDoublesTheInterval() {
+        long cheap = interval.nanosFor(MIB);
+        IntStream.range(0, 20).forEach(checkpoint -> interval.onCheckpoint(MIB, 8 * 2 * MIB));
+        assertThat(interval.nanosFor(MIB)).isCloseTo(cheap * 2, withinPercentage(1));
+    }
+
+    @Test
+    void theUsersIntervalHoldsWhateverHappens() {
+        CheckpointInterval fixed = new CheckpointInterval(Story.SECOND, new RunClock(Story.SECOND));
+        fixed.onLoss();
+        fixed.onCheckpoint(MIB, 60 * Story.SECOND);
+        assertThat(fixed.nanosFor(MIB)).isEqualTo(Story.SECOND);
+    }
+
+    @Test
+    void lostRanksBringACheckpointForward() {
+        Story story = Story.withRanks(2).afterOneWriter();
+        story.secondsPass(1.5);
+        assertThat(story.all(Effect.Fetch.class)).isEmpty();
+        for (int life = 1; life <= 3; life++) {
+            story.spawnsSucceed().dies(new RankId(1 - story.rankOf(1).number(), life));
+        }
+        story.secondsPass(0.1);
+        assertThat(story.all(Effect.Fetch.class)).containsExactly(new Effect.Fetch(story.rankOf(1), 1));
+    }
+
+    @Test
+    void aFullLineageForcesACheckpointWhichFreesIt() {
+        Story story = Story.withRanks(1).afterOneWriter();
+        story.on(new Event.LineageFull(true));
+        story.secondsPass(0.1);
+        assertThat(story.all(Effect.Fetch.class)).containsExactly(new Effect.Fetch(story.rankOf(1), 1));
+        story.on(new Event.HandedOver(story.rankOf(1), 1, "value", 8, true));
+        assertThat(story.effects()).contains(new Effect.Store(1)).doesNotContain(new Effect.Forget(1));
+        story.tell(1, What.STORED);
+        assertThat(story.effects()).endsWith(new Effect.Forget(1), new Effect.Free(-1));
+    }
+}
