@@ -1,8 +1,6 @@
 package dev.offload.internal.runtime.host;
 
-import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
-import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.PoolSpec;
@@ -10,29 +8,22 @@ import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Errand;
 import dev.offload.internal.runtime.wire.Signal;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** The nodes and ranks of one start of the host, as its dispatcher reaches them. */
-final class SimulatedCluster implements RankPort {
+final class SimulatedCluster extends SimulatedNodes<SimulatedRank> {
     static final long RANK_TIMEOUT_NANOS = 4 * SECOND;
-    private static final long CANCEL_GRACE_NANOS = SECOND;
-    private static final String HOST_NODE = "n0";
+    static final long CANCEL_GRACE_NANOS = SECOND;
 
-    private final Map<RankId, SimulatedRank> ranks = new LinkedHashMap<>();
     private final Map<Long, SimulatedAttempt> attempts = new HashMap<>();
-    private final Map<String, Long> cutUntilNanos = new HashMap<>();
-    private final SimulatedWorld world;
     private final SimulatedHost host;
     private final SimulatedFuse fuse;
     private final SimulationTaskChecker taskChecker;
     private final SimulationPoolChecker poolChecker;
     private final boolean sharesMemoryWithHost;
-    private int doomedSpawns;
 
     SimulatedCluster(
             SimulatedWorld world,
@@ -40,7 +31,7 @@ final class SimulatedCluster implements RankPort {
             SimulatedFuse fuse,
             SimulationTaskChecker taskChecker,
             SimulationPoolChecker poolChecker) {
-        this.world = world;
+        super(world);
         this.host = host;
         this.fuse = fuse;
         this.taskChecker = taskChecker;
@@ -59,38 +50,13 @@ final class SimulatedCluster implements RankPort {
         return new PoolSpec(world.between(1, slots), slotsByNode, RANK_TIMEOUT_NANOS, CANCEL_GRACE_NANOS);
     }
 
-    List<SimulatedRank> ranks() {
-        return List.copyOf(ranks.values());
-    }
-
-    SimulatedRank rank(RankId id) {
-        check(ranks.containsKey(id), "the host used a rank that it does not hold", id);
-        return ranks.get(id);
-    }
-
-    void doomSpawns(int count) {
-        doomedSpawns += count;
-    }
-
-    /** Its ranks are never heard of again, but new ones can be spawned there after a while. */
-    void cutOff(String node, long nanos) {
-        if (!node.equals(HOST_NODE)) {
-            cutUntilNanos.put(node, world.nowNanos() + nanos);
-            ranks.values().stream()
-                    .filter(rank -> rank.node.equals(node) && rank.isUp())
-                    .forEach(SimulatedRank::cutOff);
-        }
-    }
-
     @Override
     public void spawn(RankId id, String node) {
         fuse.pass(SimulationBranch.CRASHED_AMID_ACTIONS);
         boolean exact = sharesMemoryWithHost && node.equals(HOST_NODE);
         SimulatedRank rank = new SimulatedRank(world, id, node, exact, host::receive);
-        world.trace("spawn", rank);
-        ranks.put(id, rank);
         poolChecker.onSpawn(rank);
-        world.after(world.nanosBetween(MILLISECOND, 300 * MILLISECOND), () -> finishSpawn(rank));
+        start(rank);
     }
 
     @Override
@@ -135,31 +101,13 @@ final class SimulatedCluster implements RankPort {
     @Override
     public void kill(RankId id) {
         fuse.pass(SimulationBranch.CRASHED_AMID_ACTIONS);
-        SimulatedRank rank = rank(id);
-        world.trace("fence", rank);
-        poolChecker.onFence(rank);
-        rank.fenced = true;
-        world.after(world.nanosBetween(5 * MILLISECOND, SECOND), () -> rank.die(SimulatedRank.KILLED));
+        poolChecker.onFence(rank(id));
+        super.kill(id);
     }
 
     @Override
     public void release(RankId id) {
         poolChecker.onRelease(rank(id));
-        ranks.remove(id);
-    }
-
-    @Override
-    public Optional<Path> log(RankId id) {
-        return Optional.empty();
-    }
-
-    private void finishSpawn(SimulatedRank rank) {
-        if (doomedSpawns > 0 || world.nowNanos() < cutUntilNanos.getOrDefault(rank.node, 0L)) {
-            doomedSpawns = Math.max(0, doomedSpawns - 1);
-            world.mark(SimulationBranch.SPAWN_FAILED);
-            rank.die("it could not be started");
-        } else if (!rank.dead) {
-            rank.join();
-        }
+        super.release(id);
     }
 }

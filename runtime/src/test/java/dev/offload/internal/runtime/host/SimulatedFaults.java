@@ -36,7 +36,7 @@ final class SimulatedFaults {
         left = world.between(0, 15);
     }
 
-    void start(SimulatedCluster cluster, SimulatedHost host) {
+    void start(SimulatedNodes<?> cluster, SimulatedHost host) {
         world.after(world.nanosBetween(MILLISECOND, longestGapNanos), () -> {
             if (left > 0) {
                 left--;
@@ -50,11 +50,11 @@ final class SimulatedFaults {
         left = 0;
     }
 
-    private void strike(Kind kind, SimulatedRank rank, SimulatedCluster cluster, SimulatedHost host) {
+    private void strike(Kind kind, SimulatedProcess rank, SimulatedNodes<?> cluster, SimulatedHost host) {
         long nanos = duration();
         world.trace("fault", kind + " of " + nanos / MILLISECOND + " ms, " + rank);
         switch (kind) {
-            case KILL -> rank.die(SimulatedRank.KILLED);
+            case KILL -> rank.die(SimulatedProcess.KILLED);
             case PAUSE -> ifUndisturbed(rank, () -> rank.pause(nanos));
             case LATE_RING -> rank.holdUpRing(nanos);
             case LATE_LIFELINE -> ifUndisturbed(rank, () -> rank.holdUpLifeline(nanos));
@@ -77,7 +77,7 @@ final class SimulatedFaults {
         };
     }
 
-    private static void ifUndisturbed(SimulatedRank rank, Runnable fault) {
+    private static void ifUndisturbed(SimulatedProcess rank, Runnable fault) {
         if (rank.isUndisturbed()) {
             fault.run();
         }

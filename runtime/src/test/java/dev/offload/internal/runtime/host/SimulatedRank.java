@@ -2,8 +2,6 @@ package dev.offload.internal.runtime.host;
 
 import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
-import static dev.offload.internal.runtime.host.SimulatedWorld.NEVER;
-import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
@@ -16,64 +14,19 @@ import java.util.List;
 import java.util.Queue;
 import java.util.function.Consumer;
 
-/** A rank that keeps the protocol of {@code RankLoop} and {@code RankControl}, and to which faults can happen. */
-final class SimulatedRank {
-    static final String KILLED = "signal 9";
-    static final String CRASHED_BY_TASK = "signal 11";
+/** A rank that keeps the protocol of {@code RankLoop} and {@code RankControl} for plain tasks. */
+final class SimulatedRank extends SimulatedProcess {
     private static final Thrown EXCEPTION = new Thrown("threw", "", "", "");
 
-    final RankId id;
-    final String node;
-    final boolean exact;
     final List<SimulatedAttempt> begun = new ArrayList<>();
-    boolean joined;
-    boolean fenced;
-    boolean dead;
-    boolean cutOff;
     /** Stays as it is when the rank dies. */
     SimulatedAttempt running;
 
-    private final SimulatedWorld world;
-    private final Consumer<Event> host;
-    private final SimulatedChannel ringIn;
-    private final SimulatedChannel ringOut;
-    private final SimulatedChannel lifelineIn;
-    private final SimulatedChannel lifelineOut;
     private final Queue<SimulatedAttempt> arrived = new ArrayDeque<>();
-    private final Queue<Runnable> heldByPause = new ArrayDeque<>();
     private long takenOrSkippedUpTo;
-    private boolean paused;
-    private long disturbedUntilNanos;
-    private long longestSilenceNanos;
 
     SimulatedRank(SimulatedWorld world, RankId id, String node, boolean exact, Consumer<Event> host) {
-        this.world = world;
-        this.id = id;
-        this.node = node;
-        this.exact = exact;
-        this.host = host;
-        ringIn = new SimulatedChannel(world);
-        ringOut = new SimulatedChannel(world);
-        lifelineIn = new SimulatedChannel(world);
-        lifelineOut = new SimulatedChannel(world);
-    }
-
-    boolean isUp() {
-        return joined && !dead && !cutOff;
-    }
-
-    /** False until it has had time to answer a ping again, so that short faults do not add up to a long one. */
-    boolean isUndisturbed() {
-        return isUp() && world.nowNanos() >= disturbedUntilNanos;
-    }
-
-    long longestSilenceNanos() {
-        return isUp() ? longestSilenceNanos : NEVER;
-    }
-
-    void join() {
-        joined = true;
-        host.accept(new Event.Joined(id, exact));
+        super(world, id, node, exact, host);
     }
 
     void send(SimulatedAttempt attempt) {
@@ -83,70 +36,8 @@ final class SimulatedRank {
         }));
     }
 
-    void signal(Signal signal, long first, long second) {
-        lifelineIn.send(() -> act(() -> onSignal(signal, first, second)));
-    }
-
-    void pause(long nanos) {
-        onSilence(nanos);
-        paused = true;
-        world.after(nanos, () -> {
-            paused = false;
-            while (!heldByPause.isEmpty()) {
-                act(heldByPause.remove());
-            }
-            world.markIf(isUp() && !fenced && nanos > SECOND, SimulationBranch.SHORT_PAUSE_OUTLIVED);
-        });
-    }
-
-    void holdUpRing(long nanos) {
-        world.oneOf(List.of(ringIn, ringOut)).holdUp(nanos);
-    }
-
-    void holdUpLifeline(long nanos) {
-        onSilence(nanos);
-        world.oneOf(List.of(lifelineIn, lifelineOut)).holdUp(nanos);
-    }
-
-    void cutOff() {
-        cutOff = true;
-        ringOut.loseAll();
-        lifelineOut.loseAll();
-    }
-
-    void die(String cause) {
-        if (dead || cutOff) {
-            return;
-        }
-        dead = true;
-        world.trace(id, cause);
-        world.markIf(!exact && ringOut.loseSuffix(), SimulationBranch.REPORTS_LOST_WITH_RANK);
-        world.after(world.nanosBetween(10 * MICROSECOND, 500 * MILLISECOND), () -> {
-            lifelineOut.deliverAll();
-            ringOut.deliverAll();
-            host.accept(new Event.Ended(id, cause));
-        });
-    }
-
     @Override
-    public String toString() {
-        return "rank " + id + " on " + node;
-    }
-
-    private void onSilence(long nanos) {
-        disturbedUntilNanos = world.nowNanos() + nanos + SECOND;
-        longestSilenceNanos = Math.max(longestSilenceNanos, nanos);
-    }
-
-    private void act(Runnable step) {
-        if (paused) {
-            heldByPause.add(step);
-        } else if (isUp()) {
-            step.run();
-        }
-    }
-
-    private void onSignal(Signal signal, long first, long second) {
+    void onSignal(Signal signal, long first, long second) {
         switch (signal) {
             case PING -> tell(lifelineOut, new Event.Heard(id));
             case RECALL -> skipUpTo(first);
@@ -255,9 +146,5 @@ final class SimulatedRank {
                         then.run();
                     }
                 }));
-    }
-
-    private void tell(SimulatedChannel channel, Event event) {
-        channel.send(() -> host.accept(event));
     }
 }

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.host;
 
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.EnumSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Queue;
@@ -22,7 +22,7 @@ final class SimulatedWorld {
     private final Queue<Timer> timers =
             new PriorityQueue<>(Comparator.comparingLong(Timer::atNanos).thenComparingLong(Timer::order));
     private final SplittableRandom random;
-    private final Set<SimulationBranch> branches = EnumSet.noneOf(SimulationBranch.class);
+    private final Set<Enum<?>> branches = new HashSet<>();
     private final boolean traced;
     private long nowNanos;
     private long timersSet;
@@ -85,17 +85,17 @@ final class SimulatedWorld {
         return choices.get(random.nextInt(choices.size()));
     }
 
-    void mark(SimulationBranch branch) {
+    void mark(Enum<?> branch) {
         branches.add(branch);
     }
 
-    void markIf(boolean condition, SimulationBranch branch) {
+    void markIf(boolean condition, Enum<?> branch) {
         if (condition) {
             mark(branch);
         }
     }
 
-    Set<SimulationBranch> branches() {
+    Set<Enum<?>> branches() {
         return branches;
     }
 

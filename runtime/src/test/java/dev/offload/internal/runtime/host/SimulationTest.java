@@ -1,13 +1,10 @@
 package dev.offload.internal.runtime.host;
 
 import static dev.offload.internal.runtime.host.SimulatedWorld.NEVER;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.internal.recovery.PoolSpec;
 import java.nio.file.Path;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,44 +17,19 @@ class SimulationTest {
     /** Roughly how often the host passes its fuse for each call. */
     private static final int FUSE_POINTS_A_CALL = 10;
 
+    private final SimulationSeeds seeds = new SimulationSeeds(SimulationTest.class, this::supervise);
+
     @TempDir
     Path scratch;
 
     @Test
     void thePromisesHoldWhateverGoesWrong() {
-        Long chosenSeed = Long.getLong("seed");
-        if (chosenSeed != null) {
-            simulate(chosenSeed, true);
-            return;
-        }
-        Map<SimulationBranch, Integer> seedsByBranch = new EnumMap<>(SimulationBranch.class);
-        for (long seed = 1; seed <= SEEDS; seed++) {
-            simulate(seed, false).branches().forEach(branch -> seedsByBranch.merge(branch, 1, Integer::sum));
-        }
-        System.out.println("Of " + SEEDS + " seeds, so many reached each branch: " + seedsByBranch);
-        assertThat(seedsByBranch).containsKeys(SimulationBranch.values());
+        seeds.sweep(SEEDS, SimulationBranch.values());
     }
 
     @Test
     void aSeedAlwaysGivesTheSameRun() {
-        for (long seed = 1; seed <= 20; seed++) {
-            assertThat(simulate(seed, false).nowNanos())
-                    .as("the end of seed %d", seed)
-                    .isEqualTo(simulate(seed, false).nowNanos());
-        }
-    }
-
-    private SimulatedWorld simulate(long seed, boolean traced) {
-        SimulatedWorld world = new SimulatedWorld(seed, traced);
-        try {
-            supervise(world);
-            return world;
-        } catch (AssertionError | RuntimeException e) {
-            throw new AssertionError(
-                    "seed " + seed + " fails: " + e + "\nTo see it again, step by step: ./mvnw verify -pl runtime -am"
-                            + " -Dtest=SimulationTest -Dsurefire.failIfNoSpecifiedTests=false -Dseed=" + seed,
-                    e);
-        }
+        seeds.checkThatRunsRepeat();
     }
 
     /** Starts the host again until the program is done. */
