@@ -1,0 +1,201 @@
+package dev.offload.internal.runtime.host;
+
+import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
+import static dev.offload.internal.runtime.host.SimulatedWorld.NEVER;
+import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
+import static dev.offload.internal.runtime.host.SimulatedWorld.check;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Order;
+import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.runtime.journal.JournalWriter;
+import dev.offload.internal.runtime.journal.PastRun;
+import dev.offload.internal.settings.Settings;
+import dev.offload.internal.store.MemoryStore;
+import dev.offload.internal.store.Snapshots;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** One mixed run: the program under faults and orders, and then, in calm, a search for all that may have leaked. */
+final class SimulatedMixRun implements Dispatcher.Listener {
+    private static final Settings DEFAULTS = Settings.of(Map.of());
+    /** A node whose tasks keep failing rests for minutes. */
+    private static final long LONGEST_WAIT_NANOS = 3_000 * SECOND;
+
+    private static final Codec CODEC = new Codec(SimulatedMixRun.class.getClassLoader());
+
+    private final Notices notices = new Notices(null);
+    private final Snapshots snapshots = new MemoryStore(Long.MAX_VALUE).snapshots();
+    private final SimulatedWorld world;
+    private final Path scratch;
+    private final PoolSpec pool;
+    private final SimulatedDisk disk;
+    private final SimulatedDiskThread diskThread;
+    private final SimulatedHost host;
+    private final SimulatedScripts scripts;
+    private final SimulatedMixCluster cluster;
+    private final SimulatedOrders orders;
+    private final Shelf shelf;
+    private SimulatedMixMain main;
+    private boolean closed;
+
+    SimulatedMixRun(SimulatedWorld world, Path scratch) {
+        this.world = world;
+        this.scratch = scratch;
+        pool = randomPool();
+        disk = new SimulatedDisk(world);
+        disk.attach(new SimulatedFuse(world, NEVER), this::onAppend);
+        diskThread = new SimulatedDiskThread(world);
+        host = new SimulatedHost(world);
+        scripts = new SimulatedScripts(world, pool.ranks());
+        cluster = new SimulatedMixCluster(world, pool, host, scripts, CODEC);
+        orders = new SimulatedOrders(host, cluster, pool);
+        shelf = new Shelf(
+                new SnapshotKeeper(snapshots, Set.of(), host::post, diskThread),
+                world.oneOf(List.of(0L, 30L, NEVER, NEVER)));
+    }
+
+    void run() {
+        world.trace("start", pool);
+        PrintStream standardError = System.err;
+        System.setErr(new NoticeReader());
+        try (PastRun past = new PastRun(disk, scratch)) {
+            DeskParts parts = new DeskParts(
+                    shelf,
+                    scratch,
+                    DEFAULTS,
+                    new Resumer(past, DEFAULTS, notices),
+                    new CalledMethods(),
+                    getClass().getClassLoader());
+            Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), "");
+            Dispatcher dispatcher = new Dispatcher(pool, journal, cluster, this, notices, FaultPoints.NONE, parts);
+            host.start(dispatcher, () -> {});
+            main = new SimulatedMixMain(host, cluster, scripts, parts);
+            if (runProgram()) {
+                checkThatNoVersionIsLeft(dispatcher);
+                checkThatAllRanksAreFree();
+            }
+        } catch (OffloadException abort) {
+            cluster.poolChecker.onNoRankLeft(abort.getMessage());
+        } finally {
+            System.setErr(standardError);
+        }
+    }
+
+    @Override
+    public void onEnded(Call call) {
+        cluster.taskChecker.onEnded(call, scripts.of(call));
+        main.onEnded(call);
+    }
+
+    @Override
+    public void onProgress() {}
+
+    private PoolSpec randomPool() {
+        PoolSpec plain = SimulatedCluster.randomPool(world);
+        return new PoolSpec(
+                plain.ranks(),
+                plain.slotsByNode(),
+                plain.rankTimeoutNanos(),
+                plain.cancelGraceNanos(),
+                world.oneOf(List.of(0, 0, 1, 2)),
+                world.chance(0.5) ? 0 : world.nanosBetween(MILLISECOND, 5 * SECOND));
+    }
+
+    /** Returns false if the run was suspended. */
+    private boolean runProgram() {
+        SimulatedFaults faults = new SimulatedFaults(world);
+        main.start();
+        orders.start(main.lengthNanos);
+        faults.start(cluster, host);
+        cluster.ambush.start(cluster::ranks, orders::giveAtRandom);
+        await(() -> orders.hasSuspended() || (main.isDone() && orders.areAnswered()), "the run hangs");
+        if (orders.hasSuspended()) {
+            return false;
+        }
+        main.residents.readAndCloseAll();
+        await(main::isDone, "a read hangs");
+        faults.stop();
+        cluster.ambush.stop();
+        cluster.heal();
+        await(
+                () -> diskThread.isIdle()
+                        && orders.areAnswered()
+                        && host.hasRunAllCommands()
+                        && cluster.poolChecker.isAtRest(),
+                "the pool does not come to rest");
+        return true;
+    }
+
+    private void checkThatNoVersionIsLeft(Dispatcher dispatcher) {
+        await(
+                () -> main.residents.valuesByVersion.keySet().stream().noneMatch(this::isShelved)
+                        && snapshots.list().isEmpty(),
+                "a version is not freed");
+        await(() -> !cluster.taskChecker.isRebuilding(), "a rebuild hangs");
+        // A recipe that is left would lead to a record.
+        closed = true;
+        host.post(same -> main.sequentialResults
+                .keySet()
+                .forEach(call -> dispatcher.residents().carryOut(new Effect.Rebuild(call.id))));
+    }
+
+    /** A seat or a reservation that has leaked keeps a gang of all ranks from starting, and its rank from leaving. */
+    private void checkThatAllRanksAreFree() {
+        resizeTo(cluster.poolChecker.size());
+        Call probe = main.call(scripts.probe(cluster.poolChecker.size()), List.of(), List.of());
+        await(main::isDone, "a gang of all ranks does not start");
+        check(probe.outcome instanceof Outcome.Value, "a gang of all ranks fails", probe.outcome);
+        resizeTo(1);
+    }
+
+    private void resizeTo(int ranks) {
+        orders.give(new Order.Resize(ranks, true));
+        await(() -> orders.areAnswered() && cluster.poolChecker.isAtRest(), "the pool does not reach its size");
+    }
+
+    private void await(BooleanSupplier condition, String breach) {
+        check(
+                world.runUntil(condition, LONGEST_WAIT_NANOS),
+                breach,
+                main.unfinished(),
+                orders.unanswered,
+                cluster.ranks());
+    }
+
+    private boolean isShelved(long version) {
+        return catchThrowable(() -> shelf.get(version)) == null;
+    }
+
+    private void onAppend(Entry entry) {
+        world.trace("journal", entry);
+        check(!closed || !(entry instanceof Entry.Rebuilding), "a recipe is not freed", entry);
+        cluster.taskChecker.onAppend(entry);
+        orders.onAppend(entry);
+    }
+
+    /** That a node is set aside shows only in what the host tells the user. */
+    private final class NoticeReader extends PrintStream {
+        NoticeReader() {
+            super(OutputStream.nullOutputStream());
+        }
+
+        @Override
+        public void println(String notice) {
+            world.trace("notice", notice);
+            pool.slotsByNode().keySet().stream()
+                    .filter(node -> notice.contains("node " + node + " is set aside"))
+                    .forEach(cluster.poolChecker::onOutOfUse);
+        }
+    }
+}
