@@ -203,10 +203,10 @@ public final class Coordinator {
         clock.advanceTo(readingNanos);
         if (clock.nowNanos() - sweptAtNanos >= Math.min(Placement.STALL_NANOS, calmTickNanos)) {
             sweptAtNanos = clock.nowNanos();
-            pool.endRests();
+            pool.nodes.endRests();
             residents.sweep();
             if (!matchmaker.isEmpty()) {
-                matchmaker.failHopeless(pool::lackOf);
+                matchmaker.failHopeless(pool.nodes::lackOf);
             }
             gangQueue.failHopeless(graph);
             gangResizer.sweep(turns.workWaits());
@@ -217,7 +217,7 @@ public final class Coordinator {
     private void checkDeadlines(Rank rank, long heardUpToNanos) {
         if (rank.state == Rank.State.FENCED
                 && heardUpToNanos - rank.fencedAtNanos >= (rank.killConfirmed ? DYING_NANOS : FENCE_NANOS)) {
-            pool.setAside(rank.node, "it does not answer");
+            pool.nodes.setAside(rank.node, "it does not answer");
             onEnded(rank, "no answer");
         }
         if (rank.state == Rank.State.DISMISSED && heardUpToNanos - rank.fencedAtNanos >= spec.rankTimeoutNanos()) {

@@ -54,7 +54,7 @@ final class GangQueue {
             int least = requireNonNull(task.needs.gang()).min();
             int fitting = ranksFitFor(task);
             if (!task.settled && fitting < least && queue.contains(task)) {
-                String lack = pool.lackOf(task.needs.devices());
+                String lack = pool.nodes.lackOf(task.needs.devices());
                 graph.fail(task, lack != null ? new Failure.NoDevice(lack) : new Failure.TooFewRanks(least, fitting));
             }
         }

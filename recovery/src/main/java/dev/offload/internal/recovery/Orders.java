@@ -131,16 +131,16 @@ final class Orders {
     }
 
     private void resize(long id, Order.Resize order) throws Refusal {
-        if (order.ranks() > pool.slots()) {
+        if (order.ranks() > pool.nodes.slots()) {
             throw new Refusal(
-                    "the run's nodes have " + pool.slots() + " slots, too few for " + order.ranks() + " ranks");
+                    "the run's nodes have " + pool.nodes.slots() + " slots, too few for " + order.ranks() + " ranks");
         }
         pool.resize(order.ranks());
         answerAtSize(id, order.awaitLeavers());
     }
 
     private void allot(long id, Map<String, Integer> slots) throws Refusal {
-        if (pool.nodes().stream().noneMatch(node -> !node.setAside && slots.getOrDefault(node.name, 0) > 0)) {
+        if (pool.nodes.all.stream().noneMatch(node -> !node.setAside && slots.getOrDefault(node.name, 0) > 0)) {
             throw new Refusal("the run can use none of the nodes " + slots.keySet());
         }
         pool.allot(slots);
@@ -189,10 +189,10 @@ final class Orders {
     }
 
     private Node nodeNamed(String name) throws Refusal {
-        return pool.nodes().stream()
+        return pool.nodes.all.stream()
                 .filter(node -> node.name.equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> new Refusal("there is no node " + name + ". The nodes are "
-                        + pool.nodes().stream().map(node -> node.name).toList()));
+                        + pool.nodes.all.stream().map(node -> node.name).toList()));
     }
 }

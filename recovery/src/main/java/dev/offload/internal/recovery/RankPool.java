@@ -10,18 +10,16 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the wanted number of ranks alive, spread over the nodes that can be trusted. */
+/** Keeps the wanted number of ranks alive. */
 final class RankPool {
     static final int MAX_FAILED_STARTS = 5;
-    /** How many more strikes than the best other node set a node aside. Trouble that hits all alike sets none aside. */
-    static final int STRIKE_MARGIN = 4;
+
+    final Nodes nodes;
 
     private final Map<RankId, Rank> ranks = new LinkedHashMap<>();
     private final Map<Integer, Integer> incarnations = new HashMap<>();
-    private final List<Node> nodes;
     private final Placement placement;
     private final Departures departures;
     private final RunClock clock;
@@ -33,7 +31,7 @@ final class RankPool {
 
     RankPool(List<Node> nodes, Placement placement, Departures departures, RunClock clock, Consumer<Effect> effects) {
         this.departures = departures;
-        this.nodes = nodes;
+        this.nodes = new Nodes(nodes, placement, this::retire, clock, effects);
         this.placement = placement;
         this.clock = clock;
         this.effects = effects;
@@ -56,38 +54,12 @@ final class RankPool {
                 .toList();
     }
 
-    List<Node> nodes() {
-        return nodes;
-    }
-
     int wanted() {
         return wanted;
     }
 
-    long slots() {
-        return nodes.stream()
-                .filter(node -> !node.setAside)
-                .mapToLong(node -> node.slots)
-                .sum();
-    }
-
     boolean isStarting() {
         return ranks.values().stream().anyMatch(rank -> rank.isInPool() && rank.state == Rank.State.STARTING);
-    }
-
-    /** What the nodes lack, if no rank can have one of these kinds of device. */
-    @Nullable
-    String lackOf(int devices) {
-        List<Node> inUse = nodes.stream().filter(Node::isInUse).toList();
-        return inUse.isEmpty() || inUse.stream().anyMatch(node -> node.mayHave(devices))
-                ? null
-                : inUse.stream()
-                        .map(node -> "on " + node.name + ", "
-                                + node.lackedDevices.entrySet().stream()
-                                        .filter(lack -> (lack.getKey() & devices) != 0)
-                                        .map(Map.Entry::getValue)
-                                        .collect(Collectors.joining(" and ")))
-                        .collect(Collectors.joining("; "));
     }
 
     void start(int wanted, int spares) {
@@ -107,14 +79,14 @@ final class RankPool {
 
     /** On each node, the ranks with the highest numbers leave. */
     void allot(Map<String, Integer> slotsByNode) {
-        for (Node node : nodes) {
+        for (Node node : nodes.all) {
             node.slots = slotsByNode.getOrDefault(node.name, 0);
             members().stream()
                     .filter(rank -> rank.node == node)
                     .skip(node.slots)
                     .forEach(this::sendOff);
         }
-        resize((int) slots());
+        resize((int) nodes.slots());
     }
 
     /** Starts a rank with the same number on another node. The old one works on until that is ready. */
@@ -134,19 +106,19 @@ final class RankPool {
 
     /** False if it is the last node in use. */
     boolean drain(Node node) {
-        if (otherUsableNodes(node).findAny().isEmpty()) {
+        if (nodes.isLastUsable(node)) {
             return false;
         }
         node.setAside = true;
         for (Rank rank : List.copyOf(node.ranks)) {
-            Node to = rank.isInPool() ? emptiestNode(null, null) : null;
+            Node to = rank.isInPool() ? nodes.emptiest(null, null) : null;
             if (to != null) {
                 relocate(rank, to);
             } else if (!rank.hasSuccessor && rank.gang == null) {
                 sendOff(rank);
             }
         }
-        wanted = (int) Math.min(wanted, slots());
+        wanted = (int) Math.min(wanted, nodes.slots());
         grow();
         return true;
     }
@@ -187,7 +159,7 @@ final class RankPool {
     @Nullable
     Rank replace(Rank lost, boolean failedToStart, String cause) {
         if (lost.atFault) {
-            strike(lost.node, "its ranks keep dying");
+            nodes.strike(lost.node, "its ranks keep dying");
         }
         relieve(lost, null);
         if (lost.leaving || lost.hasSuccessor) {
@@ -212,68 +184,8 @@ final class RankPool {
         return promoted;
     }
 
-    void onTaskSucceeded(TaskNode task, Node node) {
-        node.failuresInARow = 0;
-        if (task.troubleOn != null && task.troubleOn != node && task.retries > 0) {
-            strike(task.troubleOn, "tasks that fail there succeed elsewhere");
-        }
-    }
-
-    /** A node that fails every task at once would otherwise take the whole queue. */
-    void onTaskThrew(Node node) {
-        node.failuresInARow++;
-        List<Node> others = node.restEarnedNanos() == 0
-                ? List.of()
-                : nodes.stream()
-                        .filter(other -> other != node && other.isInUse())
-                        .toList();
-        if (!others.isEmpty()) {
-            node.restEndsAtNanos = clock.nowNanos() + node.restEarnedNanos();
-            setResting(node, true);
-        }
-    }
-
-    void endRests() {
-        boolean anyWorks = nodes.stream().anyMatch(node -> node.isInUse() && !node.resting);
-        for (Node node : nodes) {
-            if (node.resting && (!anyWorks || clock.nowNanos() >= node.restEndsAtNanos)) {
-                setResting(node, false);
-            }
-        }
-    }
-
-    /** The last node is never set aside. */
-    void setAside(Node node, String reason) {
-        if (!node.setAside && otherUsableNodes(node).findAny().isPresent()) {
-            node.setAside = true;
-            effects.accept(new Effect.SetAside(node.name, reason));
-            node.ranks.forEach(this::retire);
-        }
-    }
-
     private void retire(Rank rank) {
         fence(rank, "its node was set aside", false);
-    }
-
-    private void strike(Node node, String reason) {
-        long now = clock.nowNanos();
-        node.strike(now);
-        int best = otherUsableNodes(node)
-                .mapToInt(other -> other.strikes(now))
-                .min()
-                .orElse(0);
-        if (node.strikes(now) - best >= STRIKE_MARGIN) {
-            setAside(node, reason);
-        }
-    }
-
-    private Stream<Node> otherUsableNodes(Node node) {
-        return nodes.stream().filter(other -> other != node && other.isUsable());
-    }
-
-    private void setResting(Node node, boolean resting) {
-        node.resting = resting;
-        node.ranks.forEach(placement::reconsider);
     }
 
     private void relieve(Rank successor, @Nullable Rank heir) {
@@ -333,7 +245,7 @@ final class RankPool {
 
     private @Nullable Rank spawn(
             int number, boolean spare, int failedStarts, @Nullable Node home, @Nullable Node lastResort) {
-        Node node = spare ? nodeForSpare() : emptiestNode(home, lastResort);
+        Node node = spare ? nodes.forSpare() : nodes.emptiest(home, lastResort);
         if (node == null) {
             fallShort("no node has a free slot for rank " + number);
             return null;
@@ -341,22 +253,6 @@ final class RankPool {
         Rank rank = spawnOn(node, number, failedStarts);
         rank.spare = spare;
         return rank;
-    }
-
-    /** Among equals a replacement stays at home, where it has the same kind of device. */
-    private @Nullable Node emptiestNode(@Nullable Node home, @Nullable Node lastResort) {
-        return nodes.stream()
-                .filter(node -> !node.setAside && node.slotsTaken() < node.slots)
-                .min(Comparator.<Node>comparingInt(node -> node == lastResort ? Integer.MAX_VALUE : node.slotsTaken())
-                        .thenComparing(node -> node != home))
-                .orElse(null);
-    }
-
-    private @Nullable Node nodeForSpare() {
-        return nodes.stream()
-                .filter(Node::isUsable)
-                .min(Comparator.comparingInt(node -> node.ranks.size()))
-                .orElse(null);
     }
 
     private Rank spawnOn(Node node, int number, int failedStarts) {

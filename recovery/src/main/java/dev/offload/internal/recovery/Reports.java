@@ -58,11 +58,11 @@ final class Reports {
             rank.adaptDepth(returned.elapsedNanos());
             if (finish(attempt, true)) {
                 graph.complete(task, rank.id, returned.elapsedNanos(), returned.result());
-                pool.onTaskSucceeded(task, rank.node);
+                pool.nodes.onTaskSucceeded(task, rank.node);
             }
         } else if (news instanceof Event.Threw threw) {
             if (finish(attempt, false)) {
-                pool.onTaskThrew(rank.node);
+                pool.nodes.onTaskThrew(rank.node);
                 verdicts.retryOrFail(attempt, new Failure.Threw(rank.id, rank.node.name, threw.thrown()));
             }
         } else if (news instanceof Event.Declined) {

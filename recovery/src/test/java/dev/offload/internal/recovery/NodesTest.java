@@ -53,7 +53,7 @@ class NodesTest {
     @Test
     void aNodeWhoseRanksKeepDyingIsSetAside() {
         Story story = new Story(2, 2, "a", "b").spawnsSucceed();
-        for (int life = 1; life <= RankPool.STRIKE_MARGIN; life++) {
+        for (int life = 1; life <= Nodes.STRIKE_MARGIN; life++) {
             story.dies(new RankId(1, life));
             story.spawnsSucceed();
         }
