@@ -125,6 +125,34 @@ public interface OffloadRuntime extends AutoCloseable {
     /** The last {@link #checkpoint} of the run that is being resumed. Call it before any task. */
     <T> Optional<T> restore(Class<T> type);
 
+    /** Which of the run's hosts this is, from 0. It is the same in every start, and goes with the same journal. */
+    int hostIndex();
+
+    /** How many hosts run {@code main}: the {@code --host-processes} of {@code offload run}, or mpiexec's {@code -n}. */
+    int hostCount();
+
+    /**
+     * Lends MPI to this thread, with a communicator of all hosts. Every host must make the same calls of this, in the
+     * same order, and none returns before all have run theirs. The result is not journalled: a resumed run calls again.
+     * The first {@link #checkpoint} after it is taken by all hosts together.
+     *
+     * <pre>{@code
+     * double[] sum = {ownPart};
+     * runtime.withMpi(Intracomm.class, hosts -> {
+     *     hosts.allReduce(sum, 1, MPI.DOUBLE, MPI.SUM);
+     *     return null;
+     * });
+     * }</pre>
+     *
+     * <p>It may take any time, but meanwhile no rank is spawned and no data moves between nodes. So the call cannot use
+     * tasks, and it must complete its requests before it returns.
+     *
+     * @param type {@code mpi.Intracomm.class}
+     * @throws OffloadException if the call threw a checked exception, which is the cause; if it threw on another host;
+     *     if another host has ended, or is elsewhere in its program; or if the ranks are threads, without MPI
+     */
+    <C, R extends @Nullable Object> R withMpi(Class<C> type, MpiCall<C, R> call);
+
     /**
      * Waits for outstanding tasks, and stops the ranks. When an exception is leaving the {@code try} block that this
      * call ends, it does not wait: the tasks are dropped, and the run can be resumed.

@@ -128,9 +128,9 @@ class FirstUseTest {
         assertThat(shell.run(2, "offload run -n 0" + scrambles).errors()).contains("ranks", "'0'");
         assertThat(shell.run(2, "offload run --hostfile nowhere" + scrambles).errors())
                 .contains("host file nowhere");
-        assertThat(shell.run(1, "eval \"$(offload env)\"; timeout 60 mpiexec -n 2 java" + scrambles + " || exit 1")
+        assertThat(shell.run(2, "offload run --host-processes 2 --hosts localhost" + scrambles)
                         .errors())
-                .contains("Use mpiexec -n 1");
+                .contains("2 hosts need a slot each");
         assertThat(shell.run(2, "offload run Missing").errors()).contains("Missing is not on the class path");
         assertThat(shell.run(1, "offload run --jvm-flag -Xnonsense" + scrambles).errors())
                 .contains("-Xnonsense")

@@ -37,6 +37,11 @@ public final class FolderStore implements Store {
         return new FolderSnapshots(layout.snapshots());
     }
 
+    /** Files apart from the snapshots, in which several hosts keep their checkpoints in step. */
+    public Snapshots jointCheckpoint() {
+        return new FolderSnapshots(layout.jointCheckpoint());
+    }
+
     @Override
     public Journal openJournal() {
         if (!ChronicleSetup.hasJvmFlags()) {

@@ -18,6 +18,10 @@ record Layout(Path folder) {
         return folder.resolve("snapshots");
     }
 
+    Path jointCheckpoint() {
+        return folder.resolve("joint");
+    }
+
     Path draftManifest() {
         return folder.resolve("manifest.new");
     }

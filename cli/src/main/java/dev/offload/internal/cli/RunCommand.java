@@ -18,11 +18,20 @@ import picocli.CommandLine.Option;
         description = "Run a program, or resume it, under a supervisor that launches it again if it is killed.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class RunCommand implements Callable<Integer> {
+    /** They are all JVMs on this node. */
+    private static final int MOST_HOSTS = 256;
+
     @Mixin
     Program program;
 
     @Mixin
     SettingFlags settings;
+
+    @Option(
+            names = "--host-processes",
+            paramLabel = "COUNT",
+            description = "How many hosts run main, each with its own ranks and journal. Default: ${DEFAULT-VALUE}.")
+    int hostProcesses = 1;
 
     @Option(
             names = "--fault",
@@ -44,6 +53,10 @@ final class RunCommand implements Callable<Integer> {
 
     RunRequest toRequest() {
         RunRequest request = program.toRequest(settings.given());
+        if (hostProcesses < 1 || hostProcesses > MOST_HOSTS) {
+            throw new OffloadException("--host-processes must be from 1 to " + MOST_HOSTS + ", not " + hostProcesses);
+        }
+        request.hostProcesses = hostProcesses;
         request.linkSwitch = linkSwitch;
         for (String fault : faults) {
             try {

@@ -16,15 +16,15 @@ import java.util.stream.Stream;
 final class Mpiexec {
     private static final String HOST_MAIN = "dev.offload.internal.runtime.HostMain";
     /**
-     * Records the host's process id and how it ended, because mpiexec's own status says little: it is 0 when the host
+     * Records a host's process id and how it ended, because mpiexec's own status says little: it is 0 when a host
      * is killed.
      */
     private static final String HOST_KEEPER = """
             pid_file=$1 status_file=$2
             shift 2
             exec 3>&2 2>/dev/null
-            (echo "$BASHPID" >"$pid_file"; exec "$@" 2>&3 3>&-)
-            echo "$?" >"$status_file"
+            (echo "$BASHPID" >>"$pid_file"; exec "$@" 2>&3 3>&-)
+            echo "$OMPI_COMM_WORLD_RANK $?" >>"$status_file"
             """;
 
     private final OpenMpi openMpi;
@@ -58,17 +58,18 @@ final class Mpiexec {
         host.add(JvmFlags.javaCommand());
         // In a file, because mpiexec would take a ":" among the program's arguments for its own.
         host.add("@" + workspace.writeJavaArguments(javaArguments(archive)));
-        return builder(otherNodes(), host);
+        return builder(request.hostProcesses, otherNodes(), host);
     }
 
     /** Exits 0 if mpiexec can start its daemon on the node. */
     ProcessBuilder forProbe(String node) {
-        return builder(List.of(node), List.of("true"));
+        return builder(1, List.of(node), List.of("true"));
     }
 
     private List<String> javaArguments(Optional<ClassArchive> archive) {
         List<String> arguments = new ArrayList<>(openMpi.jvmFlags());
-        arguments.add("-XX:ErrorFile=" + runFolder.toAbsolutePath().resolve("logs/crash-%p.log"));
+        String crashLog = request.hostProcesses == 1 ? "logs/crash-%p.log" : "crash-%p.log";
+        arguments.add("-XX:ErrorFile=" + runFolder.toAbsolutePath().resolve(crashLog));
         archive.ifPresent(classes -> arguments.addAll(classes.jvmFlags(userFlags(), System.getenv())));
         arguments.addAll(request.hostJvmFlags);
         String classPath = archive.map(ClassArchive::classPath).orElse(request.classPath);
@@ -84,12 +85,12 @@ final class Mpiexec {
                 .toList();
     }
 
-    /** The host's node comes first, so that the host runs beside its supervisor. */
-    private ProcessBuilder builder(List<String> otherNodes, List<String> program) {
+    /** The host's node comes first, with a slot for each host, so that they run beside their supervisor. */
+    private ProcessBuilder builder(int count, List<String> otherNodes, List<String> program) {
         List<String> command = new ArrayList<>(request.commandPrefix);
-        command.addAll(List.of(openMpi.mpiexec().toString(), "-n", "1"));
+        command.addAll(List.of(openMpi.mpiexec().toString(), "-n", String.valueOf(count)));
         if (!otherNodes.isEmpty()) {
-            String hosts = hostNode() + "," + String.join(",", otherNodes);
+            String hosts = hostNode() + ":" + count + "," + String.join(",", otherNodes);
             command.addAll(List.of("--prefix", openMpi.prefix().toString(), "--host", hosts));
         }
         command.addAll(program);

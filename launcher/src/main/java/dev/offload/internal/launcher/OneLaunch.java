@@ -13,9 +13,10 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One mpiexec and its host, watched until they end or have to be ended. */
+/** One mpiexec and its hosts, watched until they end or have to be ended. */
 final class OneLaunch {
     /** Either the program's own end, with its status, or a reason to launch again. */
     record End(int status, @Nullable String relaunchReason, List<String> lostNodes) {}
@@ -28,6 +29,7 @@ final class OneLaunch {
     private static final Pattern LOST_DAEMON = Pattern.compile("Remote daemon\\s*: .* on node (\\S+)");
 
     private final LaunchFolder launch;
+    private final int hostCount;
     private final Workspace workspace;
     private final Process mpiexec;
     private final OutputPump out;
@@ -35,13 +37,15 @@ final class OneLaunch {
     private final Set<ProcessHandle> children = ConcurrentHashMap.newKeySet();
     private volatile boolean aborted;
 
-    OneLaunch(ProcessBuilder command, Workspace workspace, OutputStream stdout, OutputStream stderr)
+    OneLaunch(ProcessBuilder command, int hostCount, Workspace workspace, OutputStream stdout, OutputStream stderr)
             throws IOException {
+        this.hostCount = hostCount;
         this.workspace = workspace;
         launch = workspace.launch();
         launch.forget(
                 Fact.HOST_PID,
                 Fact.HOST_STARTED,
+                Fact.FOLLOWED,
                 Fact.PROGRESS,
                 Fact.ORDERLY_EXIT,
                 Fact.RELAUNCH_REASON,
@@ -65,7 +69,9 @@ final class OneLaunch {
     End await(Duration stallLimit, Duration startLimit) throws InterruptedException {
         String hang = watch(stallLimit.toMillis() / POLL_MILLIS, startLimit.toMillis() / POLL_MILLIS);
         boolean died = !mpiexec.isAlive() && ExitStatus.isSignal(mpiexec.exitValue());
-        Optional<Integer> status = launch.first(Fact.EXIT_STATUS).map(Integer::valueOf);
+        // Read first: a host that is killed here has not died by itself.
+        HostExits exits = exits();
+        Optional<Integer> status = exits.status();
         endAll();
         out.awaitEnd();
         err.awaitEnd();
@@ -83,7 +89,7 @@ final class OneLaunch {
             reason = "a node was lost";
         } else {
             reason = status.isPresent()
-                    ? reasonOfHost(status.get())
+                    ? exits.relaunchReason().orElse(null)
                     : "mpiexec " + (launch.has(Fact.HOST_PID) ? "ended" : "could not start") + " the host";
         }
         return new End(status.orElse(1), reason, lostNodes);
@@ -93,15 +99,11 @@ final class OneLaunch {
     void abort() {
         aborted = true;
         err.mute();
-        host().ifPresent(ProcessHandle::destroy);
+        hosts().forEach(ProcessHandle::destroy);
     }
 
-    private @Nullable String reasonOfHost(int status) {
-        boolean jvmRefused = !launch.has(Fact.HOST_STARTED) && status <= 128;
-        if (status == 0 || launch.has(Fact.ORDERLY_EXIT) || jvmRefused) {
-            return null;
-        }
-        return launch.first(Fact.RELAUNCH_REASON).orElse("the host died (" + ExitStatus.describe(status) + ")");
+    private HostExits exits() {
+        return new HostExits(launch, hostCount);
     }
 
     /** Returns how mpiexec hangs, if it does, and if that may have cost the program's work or output. */
@@ -116,7 +118,7 @@ final class OneLaunch {
             }
             started = started || launch.has(Fact.HOST_PID);
             stopped = isStopped() ? stopped + 1 : 0;
-            afterHost = launch.has(Fact.EXIT_STATUS) && !out.isHeldUp() && !err.isHeldUp() ? afterHost + 1 : 0;
+            afterHost = exits().endTheLaunch() && !out.isHeldUp() && !err.isHeldUp() ? afterHost + 1 : 0;
             afterAbort += aborted ? 1 : 0;
             if (stopped > stallPolls || (!started && poll > startPolls)) {
                 return started ? "mpiexec hangs" : "mpiexec did not start the host in time";
@@ -139,8 +141,8 @@ final class OneLaunch {
             rememberChildren();
             mpiexec.toHandle().destroyForcibly();
         }
-        if (!launch.has(Fact.EXIT_STATUS)) {
-            host().ifPresent(host -> {
+        if (!exits().areAllIn()) {
+            hosts().forEach(host -> {
                 host.descendants().forEach(ProcessHandle::destroyForcibly);
                 host.destroyForcibly();
                 children.add(host);
@@ -155,8 +157,8 @@ final class OneLaunch {
         workspace.setCurrentMpiexec(Optional.empty());
     }
 
-    private Optional<ProcessHandle> host() {
-        return launch.first(Fact.HOST_PID).flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)));
+    private Stream<ProcessHandle> hosts() {
+        return launch.read(Fact.HOST_PID).stream().flatMap(pid -> ProcessHandle.of(Long.parseLong(pid)).stream());
     }
 
     private boolean isStopped() {

@@ -41,6 +41,9 @@ public final class RunRequest {
     /** The host's node, if the command prefix moves it off this one. */
     public @Nullable String hostNode;
 
+    /** How many hosts run the program, all on the host's node. */
+    public int hostProcesses = 1;
+
     public int maxRestarts = DEFAULT_MAX_RESTARTS;
     public boolean inheritsInput = true;
 

@@ -8,6 +8,7 @@ import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.LaunchFolder.Fact;
 import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.settings.HostShare;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import java.io.File;
@@ -17,6 +18,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -50,6 +52,8 @@ public final class Supervisor implements AutoCloseable {
                 && request.faults.stream().anyMatch(fault -> fault.action() == FaultAction.CUT_LINK)) {
             throw new OffloadException("cut-link needs --link-switch: a command that takes a node, and 'down' or 'up'");
         }
+        // Refuses too few slots, once and not in every host.
+        settings.forHost(new HostShare(0, request.hostProcesses), HostShare.ALL, List.of());
         ownFolder = settings.path(Setting.DIR).isPresent() ? Optional.empty() : Optional.of(DefaultRunFolder.choose());
         workspace = new Workspace();
         launch = workspace.launch();
@@ -143,7 +147,11 @@ public final class Supervisor implements AutoCloseable {
         ProcessBuilder command = mpiexec.forHost(archive);
         boolean onTerminal = request.inheritsInput && InputReplay.isTerminal();
         OneLaunch next = new OneLaunch(
-                onTerminal ? command.redirectInput(ProcessBuilder.Redirect.INHERIT) : command, workspace, out, err);
+                onTerminal ? command.redirectInput(ProcessBuilder.Redirect.INHERIT) : command,
+                request.hostProcesses,
+                workspace,
+                out,
+                err);
         if (!onTerminal) {
             input.feed(next.input());
         }

@@ -44,14 +44,19 @@ public record LaunchFolder(Path path) {
         OPENED_DIR,
         /** The folder in it that lasts only as long as the host. */
         LIVE_DIR,
+        /** A line for each host. */
         HOST_PID,
+        /** The index of each host that has reached its main class. */
         HOST_STARTED,
+        /** The index of each host that has ended only because another was lost. */
+        FOLLOWED,
         /** This host journalled something that the next one need not compute. */
         PROGRESS,
-        /** This host's JVM shut down because the program asked for it. */
+        /** The index of each host whose JVM shut down because the program asked for it. */
         ORDERLY_EXIT,
         /** This host halted so that it would be launched again, and why. */
         RELAUNCH_REASON,
+        /** For each host that has ended, its index and its status. */
         EXIT_STATUS
     }
 

@@ -3,6 +3,7 @@ package dev.offload.internal.settings;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.launch.ThisNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
     private final Map<Setting, Object> values = new EnumMap<>(Setting.class);
     private final List<NodeSlots> nodes;
+    /** Among the hosts that have the same nodes. */
+    private final HostShare share;
 
     private Settings(Function<Setting, @Nullable String> source) {
         for (Setting setting : Setting.values()) {
@@ -33,12 +36,23 @@ public final class Settings {
                 throw new OffloadException("the setting " + setting.key() + " is wrong: " + e.getMessage());
             }
         }
+        share = HostShare.ALL;
         refuseBoth(Setting.HOSTS, Setting.HOSTFILE);
         refuseBoth(Setting.FRESH, Setting.KEEP_RESULTS);
         nodes = path(Setting.HOSTFILE).map(NodeSlots::readHostfile).orElseGet(() -> list(Setting.HOSTS));
         refusalOfSize(ranks()).ifPresent(refusal -> {
             throw new OffloadException(refusal);
         });
+    }
+
+    private Settings(Settings whole, HostShare share, List<NodeSlots> divided) {
+        this.share = share;
+        nodes = share.partOf(divided);
+        values.putAll(whole.values);
+        values.put(
+                Setting.RANK_ENV,
+                Stream.concat(whole.words(Setting.RANK_ENV).stream(), Stream.of(share.rankVariable(divided)))
+                        .toList());
     }
 
     /** The first of the three sources that has a setting decides it. */
@@ -50,6 +64,26 @@ public final class Settings {
 
     public static Settings of(Map<Setting, String> explicit) {
         return new Settings(explicit::get);
+    }
+
+    /**
+     * One host's settings, with its part of the slots that are left, or else of its own node.
+     *
+     * @param lostNodes their short names
+     */
+    public Settings forHost(HostShare ofRun, HostShare ofNode, List<String> lostNodes) {
+        if (ofRun.count() == 1) {
+            return this;
+        }
+        List<NodeSlots> left = nodes.stream()
+                .filter(node -> !lostNodes.contains(ThisNode.shorten(node.name())))
+                .toList();
+        long slots = left.stream().mapToLong(NodeSlots::slots).sum();
+        if (!nodes.isEmpty() && slots < ofRun.count()) {
+            throw new OffloadException(ofRun.count() + " hosts need a slot each, and the run's nodes have " + slots
+                    + ". Give it more slots, or fewer hosts.");
+        }
+        return new Settings(this, nodes.isEmpty() ? ofNode : ofRun, left);
     }
 
     public boolean has(Setting setting) {
@@ -109,7 +143,8 @@ public final class Settings {
     }
 
     private int ranksThatFit() {
-        int ranksHere = Math.max(1, Runtime.getRuntime().availableProcessors() / count(Setting.CORES_PER_RANK));
+        int ranksHere =
+                Math.max(1, share.partOf(Runtime.getRuntime().availableProcessors() / count(Setting.CORES_PER_RANK)));
         return nodes.isEmpty()
                 ? ranksHere
                 : nodes.stream()

@@ -17,10 +17,15 @@ import dev.offload.internal.runtime.host.FaultPoints;
 import dev.offload.internal.runtime.host.HostParts;
 import dev.offload.internal.runtime.host.HostRuntime;
 import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.hosts.HostGroup;
+import dev.offload.internal.runtime.hosts.Hosts;
+import dev.offload.internal.runtime.hosts.SeveralHosts;
 import dev.offload.internal.runtime.journal.JournalWriter;
+import dev.offload.internal.runtime.process.HostProcess;
 import dev.offload.internal.runtime.process.ProcessRanks;
 import dev.offload.internal.runtime.process.RankCommand;
 import dev.offload.internal.runtime.threads.ThreadRanks;
+import dev.offload.internal.settings.HostShare;
 import dev.offload.internal.settings.NodeSlots;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
@@ -47,9 +52,11 @@ public final class Bootstrap implements RuntimeProvider {
     private final boolean underMpi =
             System.getenv(WORLD_SIZE) != null && System.getenv(RankCommand.RANK_VARIABLE) == null;
 
+    private final HostShare share = underMpi ? HostShare.ofRun(System.getenv()) : HostShare.ALL;
+
     @Override
     public OffloadRuntime start(Map<Setting, String> fromBuilder) {
-        Settings settings = settingsWith(fromBuilder);
+        Settings settings = settingsWith(fromBuilder).forHost(share, HostShare.ofNode(System.getenv()), lostNodes());
         if (underMpi) {
             checkStart(settings);
         }
@@ -59,13 +66,15 @@ public final class Bootstrap implements RuntimeProvider {
                 ? launch.runtimes().size() + 1
                 : dirInCode ? 0 : RUNTIMES_WITHOUT_LAUNCHER.incrementAndGet();
         FolderChoice folder = FolderChoice.of(settings, dirInCode, launcher, underMpi, nthRuntime);
+        Hosts hosts = meetHosts(settings, folder);
         RunStorage storage = folder.path()
-                .map(path -> RunStorage.inFolder(path, settings, launcher))
+                .map(run -> folder.arrangeFor(hosts, settings.isOn(Setting.FRESH)))
+                .map(own -> RunStorage.inFolder(own, settings, hosts, launcher))
                 .orElseGet(() -> RunStorage.inMemory(launch != null && nthRuntime == 1 ? launch.memoryStore() : null));
         try {
             // Only now that the folder shows a host: who sees none there counts on the next one to read the orders.
             pool = new StandingOrders(launcher).applyTo(pool);
-            HostRuntime runtime = new HostRuntime(assemble(settings, pool, storage, folder));
+            HostRuntime runtime = new HostRuntime(assemble(settings, pool, storage, folder, hosts));
             folder.path().ifPresent(path -> control.start(storage.live, runtime::order));
             if (launch != null) {
                 launch.runtimes().add(runtime);
@@ -77,14 +86,26 @@ public final class Bootstrap implements RuntimeProvider {
         }
     }
 
-    private HostParts assemble(Settings settings, PoolSpec pool, RunStorage storage, FolderChoice folder)
+    private Hosts meetHosts(Settings settings, FolderChoice folder) {
+        if (share.count() == 1) {
+            return new Hosts(underMpi ? HostProcess.mpi() : null);
+        }
+        HostGroup group = HostGroup.join(share, HostProcess.mpi(), settings.duration(Setting.START_TIMEOUT), launcher);
+        if (share.index() == 0) {
+            group.atEnd(allFinished -> folder.onClosed(allFinished, notices));
+        }
+        return new SeveralHosts(group, HostProcess.mpi(), notices);
+    }
+
+    private HostParts assemble(Settings settings, PoolSpec pool, RunStorage storage, FolderChoice folder, Hosts hosts)
             throws IOException {
         ClassLoader loader = Objects.requireNonNullElse(
                 Thread.currentThread().getContextClassLoader(), Bootstrap.class.getClassLoader());
         SabotagedRanks ranks = underMpi
                 ? new ProcessRanks(settings, pool, requireNonNull(storage.folder), launcher, notices)
                 : new ThreadRanks(settings, storage.live, loader, launcher);
-        FaultPoints faults = launcher != null && launcher.has(LaunchFolder.Fact.FAULT_PLAN)
+        // The tally of firings is the run's, so one host keeps it.
+        FaultPoints faults = launcher != null && share.index() == 0 && launcher.has(LaunchFolder.Fact.FAULT_PLAN)
                 ? new FaultInjector(launcher, ranks)
                 : FaultPoints.NONE;
         return new HostParts(
@@ -97,11 +118,15 @@ public final class Bootstrap implements RuntimeProvider {
                 loader,
                 notices,
                 faults,
+                hosts,
                 () -> Optional.ofNullable(launcher).ifPresent(facts -> facts.add(LaunchFolder.Fact.PROGRESS, true)),
                 finished -> {
                     control.close();
                     storage.close();
-                    folder.onClosed(finished, notices);
+                    hosts.onClosed(finished);
+                    if (share.count() == 1) {
+                        folder.onClosed(finished, notices);
+                    }
                 });
     }
 
@@ -115,11 +140,6 @@ public final class Bootstrap implements RuntimeProvider {
     private void checkStart(Settings settings) {
         JvmFlags.require(JvmFlags.UNDER_MPI, "running under mpiexec");
         ProcessRanks.requireBindings();
-        if (!"1".equals(System.getenv(WORLD_SIZE))) {
-            throw new OffloadException(
-                    "mpiexec has started several hosts. Use mpiexec -n 1, and set the number of ranks with "
-                            + Setting.RANKS.variable() + ": the host spawns them itself.");
-        }
         if (launcher != null) {
             List<String> launched =
                     settingsWith(Map.of()).nodes().stream().map(NodeSlots::name).toList();
@@ -132,8 +152,12 @@ public final class Bootstrap implements RuntimeProvider {
         }
     }
 
+    private List<String> lostNodes() {
+        return launcher == null ? List.of() : launcher.read(LaunchFolder.Fact.LOST_NODES);
+    }
+
     private PoolSpec poolOf(Settings settings) {
-        List<String> lost = launcher == null ? List.of() : launcher.read(LaunchFolder.Fact.LOST_NODES);
+        List<String> lost = lostNodes();
         Map<String, Integer> slots = new LinkedHashMap<>();
         for (NodeSlots node : settings.nodes()) {
             if (!lost.contains(ThisNode.shorten(node.name()))) {

@@ -1,8 +1,13 @@
 package dev.offload.internal.runtime;
 
+import dev.offload.OffloadException;
 import dev.offload.internal.launch.DefaultRunFolder;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.runtime.folder.HostFolders;
 import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.hosts.Hosts;
+import dev.offload.internal.runtime.hosts.SeveralHosts;
+import dev.offload.internal.settings.HostShare;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import java.nio.file.Path;
@@ -31,6 +36,27 @@ record FolderChoice(Optional<Path> path, boolean temporary) {
                 : new FolderChoice(
                         ofCommand.map(folder -> nthRuntime == 1 ? folder : folder.resolve("runtime-" + nthRuntime)),
                         false);
+    }
+
+    /** Returns this host's folder in the run's, once that is fit for so many hosts. */
+    Path arrangeFor(Hosts hosts, boolean fresh) {
+        Path own = path.orElseThrow();
+        HostShare share = hosts.share();
+        if (share.index() == 0) {
+            HostFolders.arrange(own, share.count(), fresh);
+        }
+        if (!(hosts instanceof SeveralHosts several)) {
+            return own;
+        }
+        Path common = Path.of(several.hearFirstHost(own.toString()));
+        if (!temporary
+                && !common.toAbsolutePath()
+                        .normalize()
+                        .equals(own.toAbsolutePath().normalize())) {
+            throw new OffloadException("host " + share.index() + " names the run's folder " + own + ", and host 0 "
+                    + common + ". Give all hosts the same: each gets a folder of its own inside it.");
+        }
+        return HostFolders.of(common, share);
     }
 
     void onClosed(boolean finished, Notices notices) {

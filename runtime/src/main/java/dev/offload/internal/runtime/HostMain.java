@@ -2,6 +2,8 @@ package dev.offload.internal.runtime;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.runtime.hosts.Exit;
+import dev.offload.internal.settings.HostShare;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
@@ -17,8 +19,9 @@ public final class HostMain {
     public static void main(String[] args) throws Throwable {
         LaunchFolder folder = new LaunchFolder(Path.of(args[0]));
         new Launch(folder, Map.of(), null).installForProcess();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> recordExit(folder)));
-        folder.add(LaunchFolder.Fact.HOST_STARTED, args[1]);
+        int index = HostShare.ofRun(System.getenv()).index();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> recordExit(folder, index)));
+        folder.add(LaunchFolder.Fact.HOST_STARTED, index);
         MethodHandle main;
         try {
             main = findMain(args[1], ClassLoader.getSystemClassLoader());
@@ -30,21 +33,12 @@ public final class HostMain {
         try {
             main.invokeExact(Arrays.copyOfRange(args, 2, args.length));
         } catch (Throwable e) {
-            // As the JVM would, but without waiting for the program's other threads.
-            if (!isExiting()) {
+            // As the JVM would, but without waiting for the program's other threads. During an exit, the runtime was
+            // closed under main's feet, and its exception is no news.
+            if (!Exit.hasBegun()) {
                 Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
                 System.exit(1);
             }
-        }
-    }
-
-    /** Then the runtime was closed under {@code main}'s feet, and its exception is no news. */
-    private static boolean isExiting() {
-        try {
-            Runtime.getRuntime().removeShutdownHook(new Thread(() -> {}));
-            return false;
-        } catch (IllegalStateException exiting) {
-            return true;
         }
     }
 
@@ -64,11 +58,9 @@ public final class HostMain {
         }
     }
 
-    /** A signal runs the shutdown hooks too, from a thread that is named after it. */
-    private static void recordExit(LaunchFolder folder) {
-        if (Thread.getAllStackTraces().keySet().stream()
-                .noneMatch(thread -> thread.getName().matches("SIG\\w+ handler"))) {
-            folder.add(LaunchFolder.Fact.ORDERLY_EXIT, true);
+    private static void recordExit(LaunchFolder folder, int index) {
+        if (!Exit.isBySignal()) {
+            folder.add(LaunchFolder.Fact.ORDERLY_EXIT, index);
         }
     }
 }

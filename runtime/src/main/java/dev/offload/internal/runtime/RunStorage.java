@@ -6,6 +6,9 @@ import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.runtime.folder.ClassPathDigest;
 import dev.offload.internal.runtime.folder.RunFolder;
 import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.hosts.Hosts;
+import dev.offload.internal.runtime.hosts.SeveralHosts;
+import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
@@ -50,7 +53,7 @@ final class RunStorage {
                 store, new PastRun(store, temporary), "", temporary.resolve("offload-" + UUID.randomUUID()), null);
     }
 
-    static RunStorage inFolder(Path path, Settings settings, @Nullable LaunchFolder launch) {
+    static RunStorage inFolder(Path path, Settings settings, Hosts hosts, @Nullable LaunchFolder launch) {
         JvmFlags.require(JvmFlags.JOURNAL, "a journal in a folder");
         RunFolder folder = null;
         try {
@@ -58,7 +61,7 @@ final class RunStorage {
             if (launch != null) {
                 launch.add(LaunchFolder.Fact.LIVE_DIR, folder.live());
             }
-            return resume(folder, settings, launch);
+            return resume(folder, settings, hosts, launch);
         } catch (IOException | RuntimeException e) {
             if (folder != null) {
                 folder.close();
@@ -72,7 +75,7 @@ final class RunStorage {
         }
     }
 
-    private static RunStorage resume(RunFolder folder, Settings settings, @Nullable LaunchFolder launch)
+    private static RunStorage resume(RunFolder folder, Settings settings, Hosts hosts, @Nullable LaunchFolder launch)
             throws IOException {
         String opened = folder.path().toAbsolutePath().toString();
         boolean relaunched =
@@ -89,7 +92,7 @@ final class RunStorage {
                         .flatMap(given -> given.first(LaunchFolder.Fact.OWN_JARS))
                         .map(Path::of),
                 List.of(folder.path().toRealPath(), Path.of("").toRealPath()));
-        Store store = new FolderStore(RunFolder.journalOf(folder.path()));
+        FolderStore store = new FolderStore(RunFolder.journalOf(folder.path()));
         PastRun past = new PastRun(store, folder.live());
         List<String> earlier = Stream.concat(past.classPathDigest().stream(), folder.classPathDigest().stream())
                 .toList();
@@ -102,6 +105,12 @@ final class RunStorage {
         folder.setClassPathDigest(digest);
         if (launch != null && !relaunched) {
             launch.add(LaunchFolder.Fact.OPENED_DIR, opened);
+        }
+        if (hosts instanceof SeveralHosts several
+                && several.settleCheckpoint(
+                        store, () -> new JournalWriter(store.openJournal(), digest), past.nextId())) {
+            past.close();
+            past = new PastRun(store, folder.live());
         }
         return new RunStorage(store, past, digest, folder.live(), folder);
     }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
 import java.io.IOException;
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -12,56 +11,50 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** A run's folder, held by one host at a time. It touches only the names that it made. */
 public final class RunFolder implements AutoCloseable {
-    private static final String LOCK = "run.lock";
+
     private static final String JOURNAL = "journal";
     private static final String LOGS = "logs";
     private static final String CLASS_PATH = "class-path";
     public static final String LIVE_PREFIX = "offload-live-";
 
-    /** Closing any channel to a file drops this process's lock on it, so a second one must not even be opened. */
-    private static final Set<Path> HELD_BY_THIS_JVM = ConcurrentHashMap.newKeySet();
-
     private final Path path;
-    private final Path realPath;
-    private final RandomAccessFile lock;
+    private final FolderLock lock;
     private final Path live;
     private final boolean journalWasDeleted;
 
-    private RunFolder(Path path, Path realPath, RandomAccessFile lock) throws IOException {
+    private RunFolder(Path path, FolderLock lock) throws IOException {
         this.path = path;
-        this.realPath = realPath;
         this.lock = lock;
         journalWasDeleted = Files.exists(path.resolve(CLASS_PATH)) && !Files.exists(journalOf(path));
         deleteMatching(path, LIVE_PREFIX + "*");
         Disk.createPrivateFolder(journalOf(path));
         Disk.createPrivateFolder(path.resolve(LOGS));
-        live = Files.createTempDirectory(realPath, LIVE_PREFIX);
+        live = Files.createTempDirectory(lock.folder, LIVE_PREFIX);
     }
 
     public static RunFolder open(Path path) throws IOException {
-        Path realPath = Files.createDirectories(path).toRealPath();
-        claimAsPrivate(path);
-        if (!HELD_BY_THIS_JVM.add(realPath)) {
-            throw inUse(path);
-        }
-        RandomAccessFile lock = null;
+        FolderLock lock = FolderLock.on(path);
         try {
-            lock = new RandomAccessFile(path.resolve(LOCK).toFile(), "rw");
-            if (lock.getChannel().tryLock() == null) {
-                throw inUse(path);
-            }
-            return new RunFolder(path, realPath, lock);
+            return new RunFolder(path, lock);
         } catch (IOException | RuntimeException e) {
-            org.apache.commons.io.IOUtils.closeQuietly(lock);
-            HELD_BY_THIS_JVM.remove(realPath);
+            lock.close();
             throw e;
         }
+    }
+
+    /** Removes all that a host has left in the locked folder, but the lock. */
+    static void clear(FolderLock lock) throws IOException {
+        RunFolder folder = new RunFolder(lock.folder, lock);
+        folder.discardRun();
+        FileUtils.deleteDirectory(folder.live.toFile());
+        Files.delete(journalOf(lock.folder));
+        // Unless it holds the report of a crash.
+        folder.logs().toFile().delete();
     }
 
     public static Path journalOf(Path runFolder) {
@@ -109,12 +102,11 @@ public final class RunFolder implements AutoCloseable {
     @Override
     public void close() {
         FileUtils.deleteQuietly(live.toFile());
-        org.apache.commons.io.IOUtils.closeQuietly(lock);
-        HELD_BY_THIS_JVM.remove(realPath);
+        lock.close();
     }
 
     /** Whoever can write a journal can run code as this user. */
-    private static void claimAsPrivate(Path path) throws IOException {
+    static void claimAsPrivate(Path path) throws IOException {
         Object owner = Files.getAttribute(path, "unix:uid");
         if (!owner.equals((int) new com.sun.security.auth.module.UnixSystem().getUid())) {
             throw unfit(path, "it belongs to another user");
@@ -128,7 +120,7 @@ public final class RunFolder implements AutoCloseable {
             throw unfit(path, "other users can write to it");
         }
         if (Files.exists(journalOf(path))
-                && Stream.of(LOCK, CLASS_PATH).map(path::resolve).noneMatch(Files::exists)) {
+                && Stream.of(FolderLock.NAME, CLASS_PATH).map(path::resolve).noneMatch(Files::exists)) {
             throw unfit(path, "it has a '" + JOURNAL + "' that is not Offload's");
         }
     }
@@ -141,10 +133,5 @@ public final class RunFolder implements AutoCloseable {
 
     private static OffloadException unfit(Path path, String reason) {
         return new OffloadException(path + " cannot be a run's folder: " + reason + ". Name a new folder with --dir.");
-    }
-
-    private static OffloadException inUse(Path path) {
-        return new OffloadException(
-                "another host is running in " + path + ". Wait for it to end, or use another --dir.");
     }
 }

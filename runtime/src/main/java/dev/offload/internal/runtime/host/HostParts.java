@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.runtime.hosts.Hosts;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.settings.Settings;
@@ -25,5 +26,6 @@ public record HostParts(
         ClassLoader loader,
         Notices notices,
         FaultPoints faults,
+        Hosts hosts,
         Runnable onProgress,
         Consumer<Boolean> onClosed) {}

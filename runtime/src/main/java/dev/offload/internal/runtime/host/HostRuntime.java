@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.host;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.MpiCall;
 import dev.offload.OffloadException;
 import dev.offload.OffloadRuntime;
 import dev.offload.Resident;
@@ -21,6 +22,7 @@ import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
@@ -71,6 +73,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     public <T extends @Nullable Object> Task<T> submit(
             TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
         loop.requireRunning();
+        parts.hosts().refuseInsideMpi("a task");
         if (!Arguments.hasResidents(values)) {
             return call(declared, overrides, values);
         }
@@ -129,13 +132,18 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     @Override
     public void checkpoint(Object state) {
+        parts.hosts().refuseInsideMpi("checkpoint");
         MainState stored = new MainState(residents, parts.loader());
         try {
             Payload encoded = encode(stored.codec, requireNonNull(state, "state"), "checkpoint");
             Set<String> snapshots = stored.storeResidents();
-            onceValues.onCheckpoint();
-            resumer.onCheckpoint(encoded)
-                    .ifPresent(nextId -> loop.ask(dispatcher -> dispatcher.checkpoint(nextId, encoded, snapshots)));
+            if (parts.hosts().beginCheckpoint()) {
+                onceValues.onCheckpoint();
+                OptionalLong nextId = resumer.onCheckpoint(encoded);
+                Runnable toJournal = () ->
+                        nextId.ifPresent(id -> loop.ask(dispatcher -> dispatcher.checkpoint(id, encoded, snapshots)));
+                parts.hosts().checkpoint(nextId, encoded, snapshots, toJournal);
+            }
         } finally {
             stored.release();
         }
@@ -192,11 +200,28 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     @Override
     public <T> Optional<T> restore(Class<T> type) {
         try {
-            return resumer.restore()
-                    .map(state -> Types.cast(type, new MainState(residents, parts.loader()).codec.decode(state)));
+            Optional<Payload> stored = resumer.restore();
+            parts.hosts().onRestore(stored.isPresent());
+            return stored.map(state -> Types.cast(type, new MainState(residents, parts.loader()).codec.decode(state)));
         } catch (CodecException e) {
             throw new OffloadException("the checkpoint cannot be restored: " + e.getMessage(), e);
         }
+    }
+
+    @Override
+    public int hostIndex() {
+        return parts.hosts().share().index();
+    }
+
+    @Override
+    public int hostCount() {
+        return parts.hosts().share().count();
+    }
+
+    @Override
+    public <C, R extends @Nullable Object> R withMpi(Class<C> type, MpiCall<C, R> call) {
+        loop.requireRunning();
+        return parts.hosts().withMpi(type, call);
     }
 
     @Override
@@ -239,6 +264,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     @Override
     public void demand(Call call) {
+        parts.hosts().refuseInsideMpi("a task");
         if (call.dormant) {
             postFor(call, dispatcher -> dispatcher.demand(call));
         }

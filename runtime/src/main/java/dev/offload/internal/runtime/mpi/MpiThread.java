@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.mpi;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.runtime.hosts.SpawnTurns;
 import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.runtime.wire.Ring;
 import java.util.ArrayDeque;
@@ -8,12 +9,17 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import mpi.MPI;
 import mpi.MPIException;
 
-/** The one thread of a host that calls MPI. There is one in a process, because MPI can be initialized only once. */
+/**
+ * The one thread of a host that calls MPI, unless it has lent that right to another. There is one in a process, because
+ * MPI can be initialized only once.
+ */
 public final class MpiThread {
     /** With nothing to poll, it still wakes this often, to show the watchdog that it is not stuck. */
     private static final long BEAT_NANOS = 250_000_000;
@@ -26,6 +32,11 @@ public final class MpiThread {
     private final List<Object> keptForEver = new ArrayList<>();
     private final AtomicLong beats = new AtomicLong();
     private final Pacer pacer = new Pacer();
+    private final Queue<Loan> loans = new ConcurrentLinkedQueue<>();
+    private volatile SpawnTurns turns = SpawnTurns.ALWAYS;
+    private volatile boolean delivering;
+
+    private record Loan(CompletableFuture<Boolean> begun, AtomicBoolean over) {}
 
     private MpiThread() {
         Daemons.start("offload-mpi", this::run);
@@ -44,6 +55,27 @@ public final class MpiThread {
     /** Stands still while the thread is in one spawn or one call. */
     public long beats() {
         return beats.get();
+    }
+
+    /** Waits until the caller may use MPI, and returns what ends that. */
+    Runnable borrow() {
+        Loan loan = new Loan(new CompletableFuture<>(), new AtomicBoolean());
+        loans.add(loan);
+        wake();
+        loan.begun().join();
+        return () -> {
+            loan.over().set(true);
+            wake();
+        };
+    }
+
+    void setTurns(SpawnTurns turns) {
+        this.turns = turns;
+    }
+
+    void setDelivering(boolean delivering) {
+        this.delivering = delivering;
+        wake();
     }
 
     void wake() {
@@ -88,19 +120,44 @@ public final class MpiThread {
         while (true) {
             beats.lazySet(beats.get() + 1);
             open.removeIf(connection -> connection.disposeIfDone(this));
-            RankConnection next = queued.poll();
-            if (next != null) {
-                // Whatever is being replayed goes out first.
-                open.forEach(RankConnection::pump);
-                pacer.wake();
-                next.connect(this);
-                open.add(next);
+            if (!loans.isEmpty()) {
+                lend(loans.remove());
+            } else if (!queued.isEmpty() && turns.tryTake(this::wake)) {
+                connectNext();
+            } else if (delivering) {
+                World.makeProgress();
+                serveOthers();
             } else if (open.stream().anyMatch(RankConnection::needsPolling)) {
                 serveOthers();
             } else {
-                pacer.rest(BEAT_NANOS);
-                pacer.forgetWakes();
+                rest();
             }
         }
+    }
+
+    private void connectNext() {
+        RankConnection next = queued.remove();
+        // Whatever is being replayed goes out first.
+        open.forEach(RankConnection::pump);
+        pacer.wake();
+        next.connect(this);
+        turns.pass();
+        open.add(next);
+    }
+
+    /** It beats meanwhile: the program's own calls may take as long as they like. */
+    private void lend(Loan loan) {
+        turns.pass();
+        loan.begun().complete(true);
+        while (!loan.over().get()) {
+            beats.lazySet(beats.get() + 1);
+            rest();
+        }
+        pacer.wake();
+    }
+
+    private void rest() {
+        pacer.rest(BEAT_NANOS);
+        pacer.forgetWakes();
     }
 }

@@ -1,6 +1,8 @@
 package dev.offload.internal.runtime.process;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.runtime.hosts.MpiLender;
+import dev.offload.internal.runtime.mpi.World;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -10,11 +12,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** This process, and the mpiexec above it. */
-final class HostProcess {
+public final class HostProcess {
     private static final Pattern OPEN_MPI_LAUNCHER = Pattern.compile(".*/(prterun|prte|prted)");
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
     private HostProcess() {}
+
+    public static MpiLender mpi() {
+        return new World();
+    }
 
     /** Empty once it has died, because an orphan gets another parent. */
     static Optional<ProcessHandle> mpiexec() {

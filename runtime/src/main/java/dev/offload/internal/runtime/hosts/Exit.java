@@ -1,0 +1,31 @@
+package dev.offload.internal.runtime.hosts;
+
+import java.util.stream.Stream;
+
+/** Why this JVM is ending, which Java does not tell a shutdown hook. */
+public final class Exit {
+    private Exit() {}
+
+    public static boolean hasBegun() {
+        try {
+            Runtime.getRuntime().removeShutdownHook(new Thread(() -> {}));
+            return false;
+        } catch (IllegalStateException exiting) {
+            return true;
+        }
+    }
+
+    /** A signal runs the hooks from a thread that is named after it. */
+    public static boolean isBySignal() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .anyMatch(thread -> thread.getName().matches("SIG\\w+ handler"));
+    }
+
+    /** By {@code System.exit} or a signal, as against the end of the program's last thread. */
+    static boolean isForced() {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Stream::of)
+                .anyMatch(frame -> frame.getClassName().equals("java.lang.Shutdown")
+                        && frame.getMethodName().equals("exit"));
+    }
+}

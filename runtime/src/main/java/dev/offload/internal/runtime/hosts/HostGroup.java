@@ -1,0 +1,146 @@
+package dev.offload.internal.runtime.hosts;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.hosts.Statement.Occasion;
+import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.settings.Durations;
+import dev.offload.internal.settings.HostShare;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ties this process to the run's other hosts, for as long as it lives. When it finishes, it waits for them at its exit.
+ * When it ends in any other way, its line closes, and they end too.
+ */
+public final class HostGroup {
+    /** How long the program's shutdown hooks and the runtime's own may take once another host is lost. */
+    private static final long LEAVING_MILLIS = 2_500;
+
+    private static @Nullable HostGroup joined;
+
+    final HostShare share;
+    private final @Nullable LaunchFolder launch;
+    private final Notices notices;
+    private final HubLine line;
+    private final List<Consumer<Boolean>> atEnd = new CopyOnWriteArrayList<>();
+    private volatile boolean finished;
+    private volatile boolean failing;
+    private volatile boolean waitingAtExit;
+
+    private HostGroup(HostShare share, MpiLender mpi, Duration limit, @Nullable LaunchFolder launch) throws Exception {
+        this.share = share;
+        this.launch = launch;
+        notices = new Notices(launch);
+        boolean oneNode = HostShare.ofNode(System.getenv()).count() == share.count();
+        byte[] invitation = share.index() == 0
+                ? new Hub(share.count(), oneNode).invitation().toBytes()
+                : new byte[Invitation.BYTES];
+        mpi.setDelivering(true);
+        FutureTask<byte[]> broadcast = new FutureTask<>(() -> {
+            mpi.broadcast(invitation);
+            return invitation;
+        });
+        Daemons.start("offload-hosts", broadcast);
+        Invitation received = Invitation.fromBytes(broadcast.get(limit.toNanos(), TimeUnit.NANOSECONDS));
+        line = new HubLine(received.accept(share.index(), limit), this::follow);
+        line.arrive(new Statement(Occasion.START, "")).get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        mpi.setDelivering(false);
+        mpi.setTurns(line);
+        Runtime.getRuntime().addShutdownHook(new Thread(this::onExit, "offload-hosts-exit"));
+        Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().equals("main"))
+                .forEach(this::exitIfItThrows);
+    }
+
+    /** The first call waits for the other hosts. */
+    public static synchronized HostGroup join(
+            HostShare share, MpiLender mpi, Duration limit, @Nullable LaunchFolder launch) {
+        try {
+            if (joined == null) {
+                joined = new HostGroup(share, mpi, limit, launch);
+            }
+            joined.finished = false;
+            return joined;
+        } catch (TimeoutException e) {
+            throw new OffloadException("not all " + share.count() + " hosts have started a runtime within "
+                    + Durations.format(limit) + ". Start it early in main on every host, or raise start-timeout.");
+        } catch (Exception e) {
+            throw new OffloadException("host " + share.index() + " cannot reach the other hosts: " + e, e);
+        }
+    }
+
+    /** Runs when this host exits; told whether all hosts finished. */
+    public void atEnd(Consumer<Boolean> action) {
+        atEnd.add(action);
+    }
+
+    void onRuntimeClosed(boolean itFinished) {
+        finished = itFinished;
+    }
+
+    CompletableFuture<List<Statement>> arrive(Occasion occasion, String text) {
+        return line.arrive(new Statement(occasion, text));
+    }
+
+    /** Ends this host, and so all of them, as an exception that left {@code main} would. */
+    void fail(Throwable cause) {
+        failing = true;
+        cause.printStackTrace();
+        System.exit(1);
+    }
+
+    /** The JVM would wait for the program's other threads, and the other hosts for it. */
+    private void exitIfItThrows(Thread main) {
+        Thread.UncaughtExceptionHandler report = main.getUncaughtExceptionHandler();
+        main.setUncaughtExceptionHandler((thread, thrown) -> {
+            if (!Exit.hasBegun()) {
+                failing = true;
+                report.uncaughtException(thread, thrown);
+                System.exit(1);
+            }
+        });
+    }
+
+    private void onExit() {
+        boolean allFinished = false;
+        if (!failing && !Exit.isBySignal() && (finished || !Exit.isForced())) {
+            waitingAtExit = true;
+            allFinished = arrive(Occasion.END, String.valueOf(finished)).join().stream()
+                    .allMatch(end -> Boolean.parseBoolean(end.text()));
+        }
+        for (Consumer<Boolean> action : atEnd) {
+            action.accept(allFinished);
+        }
+    }
+
+    private void follow(int lostHost) {
+        if (Exit.hasBegun() && !waitingAtExit) {
+            return; // It is ending for a reason of its own, with a status of its own.
+        }
+        failing = true;
+        if (launch != null) {
+            launch.add(LaunchFolder.Fact.FOLLOWED, share.index());
+        } else if (share.index() == (lostHost == 0 ? 1 : 0)) {
+            notices.error("host " + lostHost + " was killed or has failed, so all hosts end. The run can be resumed.");
+        }
+        if (waitingAtExit) {
+            atEnd.forEach(action -> action.accept(false));
+        } else {
+            Daemons.start("offload-exit", () -> System.exit(ExitStatus.RESUMABLE));
+            new CompletableFuture<Boolean>()
+                    .completeOnTimeout(true, LEAVING_MILLIS, TimeUnit.MILLISECONDS)
+                    .join();
+        }
+        Runtime.getRuntime().halt(ExitStatus.RESUMABLE);
+    }
+}

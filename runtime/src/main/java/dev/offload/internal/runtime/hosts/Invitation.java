@@ -1,0 +1,47 @@
+package dev.offload.internal.runtime.hosts;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.time.Duration;
+import java.util.Arrays;
+
+/** Where the hub listens, and the secret that it asks for. It reaches the other hosts through MPI. */
+record Invitation(String node, int port, String token) {
+    static final int BYTES = 512;
+
+    static Invitation fromBytes(byte[] bytes) {
+        String[] words = new String(bytes, UTF_8).trim().split(" ", 3);
+        return new Invitation(words[0], Integer.parseInt(words[1]), words[2]);
+    }
+
+    byte[] toBytes() {
+        return Arrays.copyOf((node + " " + port + " " + token).getBytes(UTF_8), BYTES);
+    }
+
+    Socket accept(int host, Duration limit) throws IOException {
+        Socket socket = new Socket();
+        socket.connect(new InetSocketAddress(node, port), (int) Math.min(limit.toMillis(), Integer.MAX_VALUE));
+        byte[] secret = token.getBytes(UTF_8);
+        socket.getOutputStream()
+                .write(ByteBuffer.allocate(secret.length + Integer.BYTES)
+                        .put(secret)
+                        .putInt(host)
+                        .array());
+        return socket;
+    }
+
+    /** Which host is calling, or -1 for a stranger. */
+    int identify(InputStream caller) throws IOException {
+        byte[] secret = token.getBytes(UTF_8);
+        return MessageDigest.isEqual(secret, caller.readNBytes(secret.length))
+                ? new DataInputStream(caller).readInt()
+                : -1;
+    }
+}
