@@ -106,4 +106,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the tests that start a Slurm of their own. docs/clusters.md says what they need. -->
+    <profile>
+      <id>slurm</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <includes combine.children="append">
+                <include>dev/offload/it/RealSlurmChecks</include>
+              </includes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -264,6 +264,19 @@ public interface OffloadRuntime extends AutoCloseable {
             return set(Setting.CANCEL_GRACE, grace);
         }
 
+        /** How long running tasks have to save when the run is suspended, as on preemption. Default: 20 s. */
+        public Builder suspendGrace(Duration grace) {
+            return set(Setting.SUSPEND_GRACE, grace);
+        }
+
+        /**
+         * What the run's folder is on: {@code "local"}, or {@code "shared"} for NFS, Lustre and the like, where the live
+         * journal is kept on a local disk and copied forward. The default, {@code "auto"}, goes by the mount's type.
+         */
+        public Builder fileSystem(String kind) {
+            return set(Setting.FILE_SYSTEM, kind);
+        }
+
         /** Whether to discard what the run's folder holds, and start over. Default: false. */
         public Builder fresh(boolean fresh) {
             return set(Setting.FRESH, fresh);

@@ -52,7 +52,7 @@ final class Disk {
         }
         return new StoreException(
                 "Cannot write to " + folder + " (" + cause
-                        + "). Check that it is a writable folder on a local disk, then resume the run.",
+                        + "). Check that it is a writable folder, then resume the run.",
                 cause);
     }
 

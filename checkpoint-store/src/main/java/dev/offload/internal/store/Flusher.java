@@ -10,13 +10,21 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Forces a journal's news to disk once a second, on a thread of its own, and then deletes the discarded blobs. */
+/**
+ * Forces a journal's news to disk once a second, on a thread of its own. It then copies the queue forward, if that is on
+ * a local disk, so that no frame arrives before its blob; and last, deletes the discarded blobs.
+ */
 final class Flusher implements AutoCloseable {
     private static final long PERIOD_NANOS = TimeUnit.SECONDS.toNanos(1);
 
-    private record Batch(List<Path> toForce, List<Path> toDelete) {}
+    private record Batch(
+            List<Path> toForce,
+            List<Path> toDelete,
+            @Nullable LocalQueue queue,
+            LocalQueue.Mark toCopy) {}
 
     private final Layout layout;
     private final Thread thread = new Thread(this::flushPeriodically, "offload-journal-flusher");
@@ -26,6 +34,8 @@ final class Flusher implements AutoCloseable {
     private final Set<Path> unforced = new LinkedHashSet<>();
     private final List<Path> discarded = new ArrayList<>();
     private List<Path> appendedFiles = List.of();
+    private @Nullable LocalQueue localQueue;
+    private Supplier<LocalQueue.Mark> written = () -> new LocalQueue.Mark(0, 0);
     private volatile boolean appended;
     private volatile boolean closed;
     private volatile @Nullable StoreException failure;
@@ -42,6 +52,13 @@ final class Flusher implements AutoCloseable {
     synchronized void onSegment(int segment) {
         unforced.addAll(appendedFiles);
         appendedFiles = List.of(layout.queue(segment), layout.count(segment));
+        unforced.add(layout.segment(segment));
+    }
+
+    /** For a segment whose queue is on a local disk, once the one before it has been flushed. */
+    synchronized void onSegment(int segment, LocalQueue queue, SegmentWriter writer) {
+        localQueue = queue;
+        written = writer::written;
         unforced.add(layout.segment(segment));
     }
 
@@ -96,6 +113,9 @@ final class Flusher implements AutoCloseable {
                 for (Path path : batch.toForce()) {
                     forceIfPresent(path);
                 }
+                if (batch.queue() != null) {
+                    batch.queue().copyUpTo(batch.toCopy());
+                }
                 for (Path blob : batch.toDelete()) {
                     Files.deleteIfExists(blob);
                 }
@@ -110,7 +130,7 @@ final class Flusher implements AutoCloseable {
             appended = false;
             unforced.addAll(appendedFiles);
         }
-        Batch batch = new Batch(List.copyOf(unforced), List.copyOf(discarded));
+        Batch batch = new Batch(List.copyOf(unforced), List.copyOf(discarded), localQueue, written.get());
         unforced.clear();
         discarded.clear();
         return batch;

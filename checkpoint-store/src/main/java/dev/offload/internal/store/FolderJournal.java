@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 /** Writes a store's folder, in steps that each leave it whole if the process is killed. */
 final class FolderJournal implements Journal {
     private final Layout layout;
+    private final @Nullable Path localDisk;
     private final Flusher flusher;
+    private @Nullable LocalQueue localQueue;
     private int firstSegment;
     private int segment;
     private SegmentWriter writer;
@@ -19,7 +21,8 @@ final class FolderJournal implements Journal {
     private @Nullable Throwable appendFailure;
     private boolean closed;
 
-    FolderJournal(Layout layout) throws IOException {
+    FolderJournal(Layout layout, @Nullable Path localDisk) throws IOException {
+        this.localDisk = localDisk;
         this.layout = layout;
         Manifest manifest = Manifest.read(layout);
         firstSegment = manifest.first();
@@ -65,8 +68,15 @@ final class FolderJournal implements Journal {
     public void startSegment() {
         requireWritable();
         SegmentWriter previous = writer;
+        LocalQueue previousQueue = localQueue;
+        if (previousQueue != null) {
+            flusher.flush();
+        }
         writer = Uninterrupted.write(layout.folder(), this::openNextSegment);
         previous.close();
+        if (previousQueue != null) {
+            previousQueue.delete();
+        }
     }
 
     @Override
@@ -93,6 +103,10 @@ final class FolderJournal implements Journal {
             closed = true;
             try (flusher) {
                 writer.close();
+            }
+            // Not if the last copy has failed: a resume on this node can still make it.
+            if (localQueue != null) {
+                localQueue.delete();
             }
         }
     }
@@ -124,10 +138,29 @@ final class FolderJournal implements Journal {
         Files.move(draft, layout.segment(next), StandardCopyOption.ATOMIC_MOVE);
         Manifest.write(layout, firstSegment, next);
 
-        SegmentWriter opened = new SegmentWriter(layout, next);
+        SegmentWriter opened = localDisk == null ? openInPlace(next) : openOn(localDisk, next);
         segment = next;
+        return opened;
+    }
+
+    private SegmentWriter openInPlace(int next) throws IOException {
+        SegmentWriter opened = new SegmentWriter(layout, next);
         flusher.onSegment(next);
         return opened;
+    }
+
+    private SegmentWriter openOn(Path disk, int next) throws IOException {
+        Disk.requireRoom(disk, 0);
+        LocalQueue queue = LocalQueue.create(layout, next, disk);
+        try {
+            SegmentWriter opened = new SegmentWriter(queue.local, next);
+            flusher.onSegment(next, queue, opened);
+            localQueue = queue;
+            return opened;
+        } catch (IOException | RuntimeException e) {
+            queue.delete();
+            throw e;
+        }
     }
 
     private void deleteDroppedSegments() throws IOException {

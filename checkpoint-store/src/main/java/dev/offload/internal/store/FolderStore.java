@@ -6,13 +6,31 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** A store on a local disk, as {@code docs/journal-format.md} describes. Only writing needs Chronicle and JVM flags. */
+/** A store in a folder, as {@code docs/journal-format.md} describes. Only writing needs Chronicle and JVM flags. */
 public final class FolderStore implements Store {
     private final Layout layout;
 
+    private final @Nullable Path localDisk;
+
     public FolderStore(Path folder) {
+        this(folder, null);
+    }
+
+    /** With a {@code localDisk}, the live queue is kept there, and nothing in the folder is mapped. */
+    public FolderStore(Path folder, @Nullable Path localDisk) {
         layout = new Layout(folder);
+        this.localDisk = localDisk;
+    }
+
+    /** For the next writer, before it reads: fetches what a killed one has left on this node's own disk. */
+    public void salvage() {
+        try {
+            LocalQueue.salvage(layout);
+        } catch (IOException e) {
+            throw Disk.writeFailure(layout.folder(), e);
+        }
     }
 
     @Override
@@ -50,7 +68,7 @@ public final class FolderStore implements Store {
         }
         return Uninterrupted.write(layout.folder(), () -> {
             ChronicleSetup.load();
-            return new FolderJournal(layout);
+            return new FolderJournal(layout, localDisk);
         });
     }
 

@@ -1,6 +1,7 @@
 package dev.offload.internal.store;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
@@ -34,13 +35,18 @@ final class FrameCount {
     }
 
     static void create(Path file) throws IOException {
-        Files.write(
-                file,
-                ByteBuffer.allocate(Long.BYTES)
-                        .order(ByteOrder.LITTLE_ENDIAN)
-                        .putLong(encode(0))
-                        .array());
-        Disk.force(file);
+        overwrite(file, 0);
+    }
+
+    /** In place and durably, for a file that is not mapped. */
+    static void overwrite(Path file, long frames) throws IOException {
+        try (RandomAccessFile out = new RandomAccessFile(file.toFile(), "rw")) {
+            out.write(ByteBuffer.allocate(Long.BYTES)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .putLong(encode(frames))
+                    .array());
+            out.getFD().sync();
+        }
     }
 
     /** Empty if the file is missing or damaged. */

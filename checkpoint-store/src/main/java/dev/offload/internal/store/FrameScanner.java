@@ -55,6 +55,10 @@ final class FrameScanner implements Closeable {
         return next();
     }
 
+    long endOffset() {
+        return frameEndOffset;
+    }
+
     long sequence() {
         return Frame.sequence(window, frameAt);
     }

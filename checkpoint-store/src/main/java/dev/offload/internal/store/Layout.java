@@ -40,6 +40,11 @@ record Layout(Path folder) {
         return segment(segment).resolve("19700101F.cq4");
     }
 
+    /** Names the folder of the segment's live queue, while that is on a local disk. */
+    Path localQueuePointer(int segment) {
+        return segment(segment).resolve("local");
+    }
+
     Path count(int segment) {
         return countIn(segment(segment));
     }

@@ -34,17 +34,20 @@ final class SegmentReader {
         if (count.isEmpty()) {
             damage.add(countFile + " is missing or damaged");
         }
-        scan(frames);
+        scan(frames, count.orElse(Long.MAX_VALUE));
         skipTo(count.orElse(0));
         return damage;
     }
 
-    private void scan(Consumer<ByteBuffer> frames) throws IOException {
+    private void scan(Consumer<ByteBuffer> frames, long count) throws IOException {
         if (Files.notExists(queue)) {
             return; // whether it held frames is for the count to say
         }
         try (FrameScanner scanner = new FrameScanner(queue)) {
             while (advance(scanner)) {
+                if (expected >= count && scanner.sequence() > expected) {
+                    return; // a write that was on its way to the disk, whose pages arrive in any order
+                }
                 skipTo(scanner.sequence());
                 frames.accept(scanner.payload());
                 expected++;

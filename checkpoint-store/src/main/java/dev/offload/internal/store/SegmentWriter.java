@@ -32,6 +32,7 @@ final class SegmentWriter implements AutoCloseable {
     private long frames;
     private long writtenBytes;
     private long allocatedBytes;
+    private volatile LocalQueue.Mark written = new LocalQueue.Mark(0, 0);
 
     SegmentWriter(Layout layout, int segment) throws IOException {
         folder = layout.segment(segment);
@@ -79,6 +80,12 @@ final class SegmentWriter implements AutoCloseable {
             writtenBytes = bytes.writePosition();
         }
         count.set(++frames);
+        written = new LocalQueue.Mark(frames, writtenBytes);
+    }
+
+    /** For any thread. */
+    LocalQueue.Mark written() {
+        return written;
     }
 
     @Override

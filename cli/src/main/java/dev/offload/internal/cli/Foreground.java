@@ -3,20 +3,27 @@ package dev.offload.internal.cli;
 import dev.offload.internal.fault.FaultTally;
 import dev.offload.internal.launcher.OpenMpi;
 import dev.offload.internal.launcher.RunRequest;
+import dev.offload.internal.launcher.Signals;
 import dev.offload.internal.launcher.Supervisor;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 
-/** Runs a request on this terminal, and ends it in good order on SIGINT or SIGTERM. */
+/** Runs a request on this terminal, and ends it in good order on SIGINT or SIGTERM. SIGUSR1 suspends it. */
 final class Foreground {
     private static final long ABORT_MILLIS = 4_500;
 
     private Foreground() {}
 
     static int run(RunRequest request) throws IOException, InterruptedException {
+        request.heedsSlurmSignals = true;
         return supervise(request, System.out, System.err, supervisor -> {
+            Signals.handle("USR1", supervisor::suspend);
+            if (request.slurmJob().isPresent()) {
+                // Slurm waits some time, 30 s by default, before it goes on to SIGKILL.
+                Signals.handle("TERM", supervisor::suspend);
+            }
             int status = supervisor.run();
             FaultTally.unfired(supervisor.launchFolder())
                     .forEach(problem -> System.err.println("offload: warning: " + problem));

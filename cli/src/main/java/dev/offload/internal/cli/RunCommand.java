@@ -48,15 +48,24 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        return Foreground.run(toRequest());
-    }
-
-    RunRequest toRequest() {
-        RunRequest request = program.toRequest(settings.given());
         if (hostProcesses < 1 || hostProcesses > MOST_HOSTS) {
             throw new OffloadException("--host-processes must be from 1 to " + MOST_HOSTS + ", not " + hostProcesses);
         }
+        RunRequest request = forOneHost();
         request.hostProcesses = hostProcesses;
+        return Foreground.run(request);
+    }
+
+    /** For a job of a batch, whose slots are allotted to one host. */
+    RunRequest toRequest() {
+        if (hostProcesses != 1) {
+            throw new OffloadException("a job cannot have --host-processes: it has one host");
+        }
+        return forOneHost();
+    }
+
+    private RunRequest forOneHost() {
+        RunRequest request = program.toRequest(settings.given());
         request.linkSwitch = linkSwitch;
         for (String fault : faults) {
             try {

@@ -32,6 +32,7 @@ final class Mpiexec {
     private final List<NodeSlots> nodes;
     private final Path runFolder;
     private final Workspace workspace;
+    private final Optional<SlurmLaunch> slurm;
 
     Mpiexec(OpenMpi openMpi, RunRequest request, List<NodeSlots> nodes, Path runFolder, Workspace workspace) {
         this.runFolder = runFolder;
@@ -39,15 +40,26 @@ final class Mpiexec {
         this.request = request;
         this.nodes = nodes;
         this.workspace = workspace;
+        slurm = request.slurmJob().map(SlurmLaunch::new);
+    }
+
+    /** Has a host run its shutdown hooks, and exit. */
+    void askToLeave(ProcessHandle host) {
+        if (slurm.filter(SlurmLaunch::shields).isPresent()) {
+            Signals.hangUp(host);
+        } else {
+            host.destroy();
+        }
     }
 
     /** The nodes that the run still uses, the host's own aside. */
     List<String> otherNodes() {
         List<String> lost = workspace.launch().read(LaunchFolder.Fact.LOST_NODES);
-        return nodes.stream()
+        List<String> others = nodes.stream()
                 .map(NodeSlots::name)
                 .filter(node -> !isHostNode(node) && !lost.contains(ThisNode.shorten(node)))
                 .toList();
+        return slurm.map(job -> job.inOrder(others)).orElse(others);
     }
 
     ProcessBuilder forHost(Optional<ClassArchive> archive) {
@@ -63,7 +75,7 @@ final class Mpiexec {
 
     /** Exits 0 if mpiexec can start its daemon on the node. */
     ProcessBuilder forProbe(String node) {
-        return builder(1, List.of(node), List.of("true"));
+        return slurm.map(job -> job.forProbe(node)).orElseGet(() -> builder(1, List.of(node), List.of("true")));
     }
 
     private List<String> javaArguments(Optional<ClassArchive> archive) {
@@ -88,10 +100,12 @@ final class Mpiexec {
     /** The host's node comes first, with a slot for each host, so that they run beside their supervisor. */
     private ProcessBuilder builder(int count, List<String> otherNodes, List<String> program) {
         List<String> command = new ArrayList<>(request.commandPrefix);
+        slurm.ifPresent(job -> command.addAll(job.commandPrefix()));
         command.addAll(List.of(openMpi.mpiexec().toString(), "-n", String.valueOf(count)));
         if (!otherNodes.isEmpty()) {
             String hosts = hostNode() + ":" + count + "," + String.join(",", otherNodes);
             command.addAll(List.of("--prefix", openMpi.prefix().toString(), "--host", hosts));
+            slurm.ifPresent(job -> command.addAll(job.flagsFor(otherNodes)));
         }
         command.addAll(program);
         ProcessBuilder builder = new ProcessBuilder(command);
@@ -100,6 +114,7 @@ final class Mpiexec {
         environment.remove(OpenMpi.INTERFACES, OpenMpi.LOOPBACK);
         openMpi.variables(otherNodes.isEmpty()).forEach(environment::putIfAbsent);
         environment.putAll(request.variables);
+        slurm.ifPresent(job -> job.prepare(environment, openMpi));
         request.settings.forEach((setting, value) -> environment.put(setting.variable(), value));
         environment.put("TMPDIR", workspace.temporary().toString());
         workspace

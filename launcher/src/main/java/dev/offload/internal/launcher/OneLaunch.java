@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -26,20 +27,32 @@ final class OneLaunch {
     private static final int POLLS_AFTER_HOST = 60;
 
     private static final int POLLS_FOR_LEAVING = 40;
+    /** After a suspension: a journal's last copy to a busy file server may take a while. */
+    private static final int POLLS_FOR_CLOSING = 160;
+
     private static final Pattern LOST_DAEMON = Pattern.compile("Remote daemon\\s*: .* on node (\\S+)");
 
     private final LaunchFolder launch;
     private final int hostCount;
+    private final Consumer<ProcessHandle> askToLeave;
     private final Workspace workspace;
     private final Process mpiexec;
     private final OutputPump out;
     private final OutputPump err;
     private final Set<ProcessHandle> children = ConcurrentHashMap.newKeySet();
     private volatile boolean aborted;
+    private volatile int pollsForLeaving = POLLS_FOR_LEAVING;
 
-    OneLaunch(ProcessBuilder command, int hostCount, Workspace workspace, OutputStream stdout, OutputStream stderr)
+    OneLaunch(
+            ProcessBuilder command,
+            int hostCount,
+            Consumer<ProcessHandle> askToLeave,
+            Workspace workspace,
+            OutputStream stdout,
+            OutputStream stderr)
             throws IOException {
         this.hostCount = hostCount;
+        this.askToLeave = askToLeave;
         this.workspace = workspace;
         launch = workspace.launch();
         launch.forget(
@@ -99,7 +112,20 @@ final class OneLaunch {
     void abort() {
         aborted = true;
         err.mute();
-        hosts().forEach(ProcessHandle::destroy);
+        hosts().forEach(askToLeave);
+    }
+
+    /** Ends the hosts together, once all have saved: the end of one would end the others. */
+    private void endIfSaved(long suspendedPolls) {
+        long graceMillis = launch.read(Fact.GRACE_MILLIS).stream()
+                .mapToLong(Long::parseLong)
+                .max()
+                .orElse(0);
+        if (launch.read(Fact.SAVED).size() == hostCount
+                || suspendedPolls > graceMillis / POLL_MILLIS + POLLS_AFTER_HOST) {
+            pollsForLeaving = POLLS_FOR_CLOSING;
+            abort();
+        }
     }
 
     private HostExits exits() {
@@ -111,10 +137,14 @@ final class OneLaunch {
         long stopped = 0;
         long afterHost = 0;
         long afterAbort = 0;
+        long suspended = 0;
         boolean started = false;
         for (long poll = 0; !mpiexec.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS); poll++) {
             if (poll % 20 == 0 || aborted) {
                 rememberChildren();
+            }
+            if (!aborted && launch.has(Fact.SUSPEND)) {
+                endIfSaved(++suspended);
             }
             started = started || launch.has(Fact.HOST_PID);
             stopped = isStopped() ? stopped + 1 : 0;
@@ -123,7 +153,7 @@ final class OneLaunch {
             if (stopped > stallPolls || (!started && poll > startPolls)) {
                 return started ? "mpiexec hangs" : "mpiexec did not start the host in time";
             }
-            if ((afterHost > POLLS_AFTER_HOST && stopped == 0) || afterAbort > POLLS_FOR_LEAVING) {
+            if ((afterHost > POLLS_AFTER_HOST && stopped == 0) || afterAbort > pollsForLeaving) {
                 break;
             }
         }

@@ -3,6 +3,7 @@ package dev.offload.internal.launcher;
 import dev.offload.internal.fault.FaultSpec;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
+import dev.offload.internal.settings.SlurmJob;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -47,9 +48,22 @@ public final class RunRequest {
     public int maxRestarts = DEFAULT_MAX_RESTARTS;
     public boolean inheritsInput = true;
 
+    /** Whether a signal from Slurm to the job's steps suspends the run. */
+    public boolean heedsSlurmSignals;
+
     public RunRequest(String classPath, String mainClass) {
         this.classPath = classPath;
         this.mainClass = mainClass;
+    }
+
+    public Optional<SlurmJob> slurmJob() {
+        return SlurmJob.of(environment());
+    }
+
+    private Map<String, String> environment() {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        environment.putAll(variables);
+        return environment;
     }
 
     Optional<ClassArchive> resolveClassArchive() {
@@ -62,8 +76,7 @@ public final class RunRequest {
 
     /** The settings as the host will see them, before its program's builder. */
     public Settings resolveSettings() {
-        Map<String, String> environment = new HashMap<>(System.getenv());
-        environment.putAll(variables);
+        Map<String, String> environment = environment();
         settings.forEach((setting, value) -> environment.put(setting.variable(), value));
         Properties properties = new Properties();
         hostJvmFlags.stream()

@@ -11,6 +11,7 @@ import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.settings.HostShare;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
+import dev.offload.internal.settings.SlurmJob;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,11 +43,16 @@ public final class Supervisor implements AutoCloseable {
     private final Optional<ArchiveMaker> archiveMaker;
     private volatile @Nullable OneLaunch current;
     private volatile boolean aborted;
+    private volatile boolean suspended;
+    private boolean closed;
 
     public Supervisor(RunRequest request, OpenMpi openMpi, PrintStream out, PrintStream err) throws IOException {
         this.request = request;
         this.out = out;
         this.err = err;
+        if (request.slurmJob().filter(job -> job.copiesUnderSrun() > 0).isPresent()) {
+            throw SlurmJob.refusalOfSrun();
+        }
         settings = request.resolveSettings();
         if (request.linkSwitch == null
                 && request.faults.stream().anyMatch(fault -> fault.action() == FaultAction.CUT_LINK)) {
@@ -86,7 +92,11 @@ public final class Supervisor implements AutoCloseable {
 
     /** Returns the program's exit status. */
     public int run() throws IOException, InterruptedException {
-        int status = launchUntilEnd();
+        int status;
+        SlurmSentinel sentinel = startSentinel();
+        try (sentinel) {
+            status = launchUntilEnd();
+        }
         ownFolder.filter(Files::exists).ifPresent(folder -> {
             if (status == 0) {
                 FileUtils.deleteQuietly(folder.toFile());
@@ -108,12 +118,41 @@ public final class Supervisor implements AutoCloseable {
         archiveMaker.ifPresent(ArchiveMaker::cancel);
     }
 
+    /**
+     * For any thread. Asks the running tasks to save, and has {@link #run} return {@link ExitStatus#SUSPENDED}, unless the
+     * program succeeds first.
+     */
+    public synchronized void suspend() {
+        if (!suspended && !closed) {
+            suspended = true;
+            say("suspending the run: its tasks are asked to save");
+            launch.add(Fact.SUSPEND, true);
+            archiveMaker.ifPresent(ArchiveMaker::cancel);
+        }
+    }
+
     @Override
     public void close() {
+        synchronized (this) {
+            closed = true;
+        }
         archiveMaker.ifPresent(ArchiveMaker::close);
         try (workspace;
                 input) {
             new LinkSwitch(launch).restoreAll();
+        }
+    }
+
+    private @Nullable SlurmSentinel startSentinel() {
+        return request.slurmJob()
+                .filter(job -> request.heedsSlurmSignals)
+                .map(job -> new SlurmSentinel(job, this::suspend, this::onSentinelFailed))
+                .orElse(null);
+    }
+
+    private void onSentinelFailed(String cause) {
+        if (!suspended && !aborted) {
+            tell("warning", "warning: a preemption will come unannounced, because srun has failed: " + cause);
         }
     }
 
@@ -122,8 +161,13 @@ public final class Supervisor implements AutoCloseable {
             OneLaunch.End end = startUnlessAborted()
                     .await(settings.duration(Setting.RANK_TIMEOUT), settings.duration(Setting.START_TIMEOUT));
             removeLeftovers();
-            if (aborted || end.relaunchReason() == null) {
+            // A host that is told to leave may fail as it does.
+            if (aborted || (end.relaunchReason() == null && (end.status() == 0 || !suspended))) {
                 return aborted ? ExitStatus.RESUMABLE : end.status();
+            }
+            if (suspended) {
+                say("the run is suspended, and can be resumed");
+                return ExitStatus.SUSPENDED;
             }
             fruitless = launch.has(Fact.PROGRESS) ? 0 : fruitless + 1;
             if (fruitless > request.maxRestarts) {
@@ -137,8 +181,8 @@ public final class Supervisor implements AutoCloseable {
                     .map(ThisNode::shorten)
                     .ifPresent(this::leaveOut);
             leaveOutUnreachableNodes();
-            if (aborted) {
-                return ExitStatus.RESUMABLE;
+            if (aborted || suspended) {
+                return aborted ? ExitStatus.RESUMABLE : ExitStatus.SUSPENDED;
             }
         }
     }
@@ -149,6 +193,7 @@ public final class Supervisor implements AutoCloseable {
         OneLaunch next = new OneLaunch(
                 onTerminal ? command.redirectInput(ProcessBuilder.Redirect.INHERIT) : command,
                 request.hostProcesses,
+                mpiexec::askToLeave,
                 workspace,
                 out,
                 err);
@@ -180,7 +225,7 @@ public final class Supervisor implements AutoCloseable {
                             .start());
         }
         long polls = TimeUnit.SECONDS.toMillis(PROBE_SECONDS) / 50;
-        while (polls-- > 0 && !aborted && probes.values().stream().anyMatch(Process::isAlive)) {
+        while (polls-- > 0 && !aborted && !suspended && probes.values().stream().anyMatch(Process::isAlive)) {
             Thread.sleep(50);
         }
         probes.forEach((node, probe) -> {
@@ -193,7 +238,7 @@ public final class Supervisor implements AutoCloseable {
     }
 
     private void leaveOut(String node) {
-        if (!aborted) {
+        if (!aborted && !suspended) {
             launch.add(Fact.LOST_NODES, node);
             tell("warning", "warning: node " + node + " is lost, and left out from now on");
         }

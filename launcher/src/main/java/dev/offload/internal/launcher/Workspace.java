@@ -20,7 +20,7 @@ import org.apache.commons.io.FileUtils;
 final class Workspace implements AutoCloseable {
     /** Each line that it reads is the process id of the current mpiexec, or empty for none. */
     private static final String JANITOR = """
-            trap '' HUP INT TERM
+            trap '' HUP INT TERM USR1 USR2
             host_pid_file=$1 live_dir_file=$2
             shift 2
             while read -r line; do mpiexec=$line; done

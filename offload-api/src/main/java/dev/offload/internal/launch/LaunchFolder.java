@@ -28,6 +28,12 @@ public record LaunchFolder(Path path) {
         FORCED_DIR,
         /** From the launcher: the command that cuts a node's link and restores it. */
         LINK_SWITCH,
+        /** From the launcher: running tasks are to save, because the run is about to be ended. */
+        SUSPEND,
+        /** How long each runtime gives them for that. */
+        GRACE_MILLIS,
+        /** The index of each host whose tasks have saved, or have had their time. */
+        SAVED,
         /** Nodes that the run leaves out. */
         LOST_NODES,
         /** Orders from outside the program that also hold for its next host, oldest first. */

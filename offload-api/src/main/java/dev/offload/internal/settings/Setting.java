@@ -25,6 +25,11 @@ public enum Setting {
             "",
             "How long work may go without a checkpoint. Default: from their cost and the rate of losses."),
     CHECK_READS(Kind.SWITCH, "false", "Fail a task that changes an @In value. That is slow."),
+    SUSPEND_GRACE(Kind.DURATION, "20s", "How long running tasks have to save when the run is suspended."),
+    FILE_SYSTEM(
+            Kind.FILE_SYSTEM,
+            "auto",
+            "auto, local or shared: where the run's folder is. If shared, the live journal is on a local disk."),
     FRESH(Kind.SWITCH, "false", "Discard what the run's folder holds, and start over."),
     KEEP_RESULTS(Kind.SWITCH, "false", "Resume although the class path's contents have changed."),
     RETRY_FAILED(Kind.SWITCH, "false", "On resume, try failed tasks again."),
@@ -41,6 +46,7 @@ public enum Setting {
         VARIABLES,
         NODES,
         TRANSPORT,
+        FILE_SYSTEM,
         DURATION,
         SWITCH
     }

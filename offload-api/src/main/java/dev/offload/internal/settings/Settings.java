@@ -24,7 +24,7 @@ public final class Settings {
     /** Among the hosts that have the same nodes. */
     private final HostShare share;
 
-    private Settings(Function<Setting, @Nullable String> source) {
+    private Settings(Function<Setting, @Nullable String> source, Optional<SlurmJob> job) {
         for (Setting setting : Setting.values()) {
             String given = source.apply(setting);
             String text = given == null || given.isBlank() ? setting.fallback() : given;
@@ -39,7 +39,16 @@ public final class Settings {
         share = HostShare.ALL;
         refuseBoth(Setting.HOSTS, Setting.HOSTFILE);
         refuseBoth(Setting.FRESH, Setting.KEEP_RESULTS);
-        nodes = path(Setting.HOSTFILE).map(NodeSlots::readHostfile).orElseGet(() -> list(Setting.HOSTS));
+        String cores = source.apply(Setting.CORES_PER_RANK);
+        boolean ranksAreTasks = cores == null || cores.isBlank();
+        if (ranksAreTasks) {
+            job.flatMap(SlurmJob::cpusPerTask).ifPresent(cpus -> values.put(Setting.CORES_PER_RANK, cpus));
+        }
+        List<NodeSlots> named =
+                path(Setting.HOSTFILE).map(NodeSlots::readHostfile).orElseGet(() -> list(Setting.HOSTS));
+        nodes = named.isEmpty() && job.isPresent()
+                ? job.get().nodes(count(Setting.CORES_PER_RANK), ranksAreTasks)
+                : named;
         refusalOfSize(ranks()).ifPresent(refusal -> {
             throw new OffloadException(refusal);
         });
@@ -58,12 +67,14 @@ public final class Settings {
     /** The first of the three sources that has a setting decides it. */
     public static Settings resolve(
             Map<Setting, String> explicit, Properties properties, Map<String, String> variables) {
-        return new Settings(setting -> explicit.getOrDefault(
-                setting, properties.getProperty(setting.property(), variables.get(setting.variable()))));
+        return new Settings(
+                setting -> explicit.getOrDefault(
+                        setting, properties.getProperty(setting.property(), variables.get(setting.variable()))),
+                SlurmJob.of(variables));
     }
 
     public static Settings of(Map<Setting, String> explicit) {
-        return new Settings(explicit::get);
+        return new Settings(explicit::get, Optional.empty());
     }
 
     /**
@@ -127,11 +138,15 @@ public final class Settings {
         return list(setting);
     }
 
+    public String choice(Setting setting) {
+        return (String) requireNonNull(values.get(setting));
+    }
+
     public Transport transport() {
         return (Transport) requireNonNull(values.get(Setting.TRANSPORT));
     }
 
-    /** The nodes that the user named; empty if the ranks are to run beside the host. */
+    /** The nodes that the user named, or else those of the Slurm job; empty if the ranks are to run beside the host. */
     public List<NodeSlots> nodes() {
         return nodes;
     }
@@ -177,6 +192,7 @@ public final class Settings {
                 Transport.valueOf(oneOf(text, "auto", "one-sided", "two-sided")
                         .toUpperCase(Locale.ROOT)
                         .replace('-', '_'));
+            case FILE_SYSTEM -> oneOf(text, "auto", "local", "shared");
             case DURATION -> Durations.parse(text);
             case SWITCH -> Set.of("true", "yes", "1").contains(oneOf(text, "true", "false", "yes", "no", "1", "0"));
         };

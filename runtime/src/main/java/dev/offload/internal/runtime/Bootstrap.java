@@ -29,8 +29,10 @@ import dev.offload.internal.settings.HostShare;
 import dev.offload.internal.settings.NodeSlots;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
+import dev.offload.internal.settings.SlurmJob;
 import java.io.IOException;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +61,12 @@ public final class Bootstrap implements RuntimeProvider {
         Settings settings = settingsWith(fromBuilder).forHost(share, HostShare.ofNode(System.getenv()), lostNodes());
         if (underMpi) {
             checkStart(settings);
+        } else if (System.getenv(RankCommand.RANK_VARIABLE) == null
+                && SlurmJob.of(System.getenv())
+                        .filter(job -> job.copiesUnderSrun() > 1)
+                        .isPresent()) {
+            // Each copy would run the whole program by itself.
+            throw SlurmJob.refusalOfSrun();
         }
         PoolSpec pool = poolOf(settings);
         boolean dirInCode = fromBuilder.containsKey(Setting.DIR);
@@ -134,7 +142,10 @@ public final class Bootstrap implements RuntimeProvider {
         Map<Setting, String> explicit = new EnumMap<>(Setting.class);
         explicit.putAll(launch == null ? Map.of() : launch.settings());
         explicit.putAll(fromBuilder);
-        return Settings.resolve(explicit, System.getProperties(), System.getenv());
+        Map<String, String> variables = new HashMap<>(System.getenv());
+        // Threads cannot use a job's other nodes.
+        variables.keySet().removeIf(name -> !underMpi && name.startsWith("SLURM_"));
+        return Settings.resolve(explicit, System.getProperties(), variables);
     }
 
     private void checkStart(Settings settings) {

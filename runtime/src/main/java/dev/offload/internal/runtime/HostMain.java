@@ -18,10 +18,12 @@ public final class HostMain {
 
     public static void main(String[] args) throws Throwable {
         LaunchFolder folder = new LaunchFolder(Path.of(args[0]));
-        new Launch(folder, Map.of(), null).installForProcess();
+        Launch launch = new Launch(folder, Map.of(), null);
+        launch.installForProcess();
         int index = HostShare.ofRun(System.getenv()).index();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> recordExit(folder, index)));
         folder.add(LaunchFolder.Fact.HOST_STARTED, index);
+        Suspender.start(launch, index);
         MethodHandle main;
         try {
             main = findMain(args[1], ClassLoader.getSystemClassLoader());

@@ -5,6 +5,7 @@ import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.runtime.folder.ClassPathDigest;
 import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.runtime.folder.SharedDisks;
 import dev.offload.internal.runtime.host.Notices;
 import dev.offload.internal.runtime.hosts.Hosts;
 import dev.offload.internal.runtime.hosts.SeveralHosts;
@@ -12,6 +13,7 @@ import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
+import dev.offload.internal.settings.SlurmJob;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.MemoryStore;
 import dev.offload.internal.store.Store;
@@ -80,20 +82,23 @@ final class RunStorage {
         String opened = folder.path().toAbsolutePath().toString();
         boolean relaunched =
                 launch != null && launch.read(LaunchFolder.Fact.OPENED_DIR).contains(opened);
-        if (settings.isOn(Setting.FRESH) && !relaunched) {
-            folder.discardRun();
-        } else if (folder.journalWasDeleted()) {
-            new Notices(launch)
-                    .warn("the journal is missing from " + folder.path() + ", so everything is computed again.");
-        }
+        Optional<Path> localDisk = SharedDisks.localDiskFor(folder.path(), settings.choice(Setting.FILE_SYSTEM));
+        FolderStore store = new FolderStore(RunFolder.journalOf(folder.path()), localDisk.orElse(null));
+        store.salvage();
+        folder.lockFailure()
+                .ifPresent(cause -> new Notices(launch)
+                        .warn(folder.path() + " cannot be locked (" + cause + "), so nothing keeps a second run out of"
+                                + " it. On Lustre, that needs the mount option flock."));
+        discardIfFresh(folder, settings.isOn(Setting.FRESH) && !relaunched, launch);
         String digest = ClassPathDigest.of(
                 System.getProperty("java.class.path"),
                 Optional.ofNullable(launch)
                         .flatMap(given -> given.first(LaunchFolder.Fact.OWN_JARS))
                         .map(Path::of),
                 List.of(folder.path().toRealPath(), Path.of("").toRealPath()));
-        FolderStore store = new FolderStore(RunFolder.journalOf(folder.path()));
-        PastRun past = new PastRun(store, folder.live());
+        // The index is a mapped file too.
+        Path scratch = localDisk.orElse(folder.live());
+        PastRun past = new PastRun(store, scratch);
         List<String> earlier = Stream.concat(past.classPathDigest().stream(), folder.classPathDigest().stream())
                 .toList();
         boolean hasResults = past.hasCalls() || past.checkpoint().isPresent();
@@ -110,9 +115,26 @@ final class RunStorage {
                 && several.settleCheckpoint(
                         store, () -> new JournalWriter(store.openJournal(), digest), past.nextId())) {
             past.close();
-            past = new PastRun(store, folder.live());
+            past = new PastRun(store, scratch);
         }
         return new RunStorage(store, past, digest, folder.live(), folder);
+    }
+
+    private static void discardIfFresh(RunFolder folder, boolean fresh, @Nullable LaunchFolder launch)
+            throws IOException {
+        Optional<SlurmJob> job = SlurmJob.of(System.getenv());
+        boolean requeued = job.isPresent()
+                && job.get().wasRequeued()
+                && folder.wasStartedBy(job.get().id());
+        if (fresh && !requeued) {
+            folder.discardRun();
+            if (job.isPresent()) {
+                folder.setStartedBy(job.get().id());
+            }
+        } else if (folder.journalWasDeleted()) {
+            new Notices(launch)
+                    .warn("the journal is missing from " + folder.path() + ", so everything is computed again.");
+        }
     }
 
     void close() {

@@ -18,6 +18,10 @@ final class FolderLock implements AutoCloseable {
     private static final Set<Path> HELD_BY_THIS_JVM = ConcurrentHashMap.newKeySet();
 
     final Path folder;
+    /** Why other processes are not kept out after all. */
+    @Nullable
+    String failure;
+
     private @Nullable RandomAccessFile file;
 
     private FolderLock(Path folder) {
@@ -53,8 +57,12 @@ final class FolderLock implements AutoCloseable {
 
     private void take(Path path) throws IOException {
         file = new RandomAccessFile(file().toFile(), "rw");
-        if (file.getChannel().tryLock() == null) {
-            throw inUse(path);
+        try {
+            if (file.getChannel().tryLock() == null) {
+                throw inUse(path);
+            }
+        } catch (IOException noLocksHere) {
+            failure = String.valueOf(noLocksHere.getMessage());
         }
     }
 

@@ -21,6 +21,7 @@ public final class RunFolder implements AutoCloseable {
     private static final String LOGS = "logs";
     private static final String CLASS_PATH = "class-path";
     public static final String LIVE_PREFIX = "offload-live-";
+    private static final String STARTED_BY = "fresh-job";
 
     private final Path path;
     private final FolderLock lock;
@@ -65,6 +66,11 @@ public final class RunFolder implements AutoCloseable {
         return path;
     }
 
+    /** Present on a file system that has no locks. */
+    public Optional<String> lockFailure() {
+        return Optional.ofNullable(lock.failure);
+    }
+
     /** The store cannot tell that from a new run. */
     public boolean journalWasDeleted() {
         return journalWasDeleted;
@@ -88,6 +94,16 @@ public final class RunFolder implements AutoCloseable {
     public void setClassPathDigest(String digest) throws IOException {
         Path next = Files.writeString(live.resolve(CLASS_PATH), digest + "\n");
         Files.move(next, path.resolve(CLASS_PATH), StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Whether this job has started the run over already, so that it must not do so again when it is requeued. */
+    public boolean wasStartedBy(String job) throws IOException {
+        Path file = journalOf(path).resolve(STARTED_BY);
+        return Files.exists(file) && new String(Files.readAllBytes(file), UTF_8).equals(job);
+    }
+
+    public void setStartedBy(String job) throws IOException {
+        Disk.sync(Files.writeString(journalOf(path).resolve(STARTED_BY), job));
     }
 
     public void discardRun() throws IOException {

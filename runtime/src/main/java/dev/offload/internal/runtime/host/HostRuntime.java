@@ -18,6 +18,7 @@ import dev.offload.internal.runtime.wire.CallName;
 import dev.offload.internal.runtime.wire.CallOptions;
 import dev.offload.internal.runtime.wire.Types;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
 import java.time.Duration;
@@ -184,6 +185,10 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             });
         }
         loop.<Boolean>await("the ranks", (dispatcher, done) -> dispatcher.pool().order(order, done));
+    }
+
+    public Settings settings() {
+        return parts.settings();
     }
 
     /** Starts no more tasks, asks those that are running to save, and returns when they have, or after the grace period. */
