@@ -36,7 +36,7 @@ final class SnapshotKeeper {
     private final Set<String> inherited = ConcurrentHashMap.newKeySet();
 
     private final Set<String> beingWritten = new HashSet<>();
- private final Snapshots snapshots;
+    private final Snapshots snapshots;
     private final Consumer<Consumer<Dispatcher>> toLoop;
     private Runnable forceJournal = () -> {};
     /** Those that the checkpoint of {@code main} names. */
@@ -94,12 +94,14 @@ final class SnapshotKeeper {
     }
 
     void claim(String name) {
-        inherited.remove(name); beingWritten.remove(name); users.merge(name, 1, Integer::sum);
+        inherited.remove(name);
+        beingWritten.remove(name);
+        users.merge(name, 1, Integer::sum);
     }
 
     void store(String name, Payload value, Consumer<Dispatcher> then) {
         beingWritten.add(name);
- write(() -> snapshots.put(name, value.chunks()), then);
+        write(() -> snapshots.put(name, value.chunks()), then);
     }
 
     void release(String name) {
@@ -130,7 +132,9 @@ final class SnapshotKeeper {
     /** A finished run is answered from the journal, and needs no more than the checkpoint of {@code main}. */
     void onFinished() {
         closed = true;
- Set<String> unused = new HashSet<>(users.keySet()); unused.addAll(inherited); unused.addAll(beingWritten);
+        Set<String> unused = new HashSet<>(users.keySet());
+        unused.addAll(inherited);
+        unused.addAll(beingWritten);
         delete(unused);
     }
 
