@@ -29,6 +29,7 @@ class SampleProjectTest {
                 "offload-processor",
                 "recovery",
                 "checkpoint-store",
+                "devices",
                 "openmpi",
                 "runtime",
                 "launcher",
