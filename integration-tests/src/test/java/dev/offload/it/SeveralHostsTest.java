@@ -74,7 +74,8 @@ class SeveralHostsTest {
 
         hostProcess(0).destroyForcibly();
 
-        assertThat(mpiexec.assertStatus(75).errors()).contains("host 0 was killed or has failed, so all hosts end");
+        assertThat(mpiexec.assertStatus(75).errors())
+                .contains("host 0 was killed or has failed, so all hosts end", "To resume it, add --dir");
     }
 
     @Test

@@ -74,9 +74,9 @@ public final class Bootstrap implements RuntimeProvider {
                 ? launch.runtimes().size() + 1
                 : dirInCode ? 0 : RUNTIMES_WITHOUT_LAUNCHER.incrementAndGet();
         FolderChoice folder = FolderChoice.of(settings, dirInCode, launcher, underMpi, nthRuntime);
-        Hosts hosts = meetHosts(settings, folder);
+        Hosts hosts = meetHosts(settings);
         RunStorage storage = folder.path()
-                .map(run -> folder.arrangeFor(hosts, settings.isOn(Setting.FRESH)))
+                .map(run -> folder.arrangeFor(hosts, settings.isOn(Setting.FRESH), notices))
                 .map(own -> RunStorage.inFolder(own, settings, hosts, launcher))
                 .orElseGet(() -> RunStorage.inMemory(launch != null && nthRuntime == 1 ? launch.memoryStore() : null));
         try {
@@ -94,14 +94,12 @@ public final class Bootstrap implements RuntimeProvider {
         }
     }
 
-    private Hosts meetHosts(Settings settings, FolderChoice folder) {
+    private Hosts meetHosts(Settings settings) {
         if (share.count() == 1) {
             return new Hosts(underMpi ? HostProcess.mpi() : null);
         }
         HostGroup group = HostGroup.join(share, HostProcess.mpi(), settings.duration(Setting.START_TIMEOUT), launcher);
-        if (share.index() == 0) {
-            group.atEnd(allFinished -> folder.onClosed(allFinished, notices));
-        }
+
         return new SeveralHosts(group, HostProcess.mpi(), notices);
     }
 

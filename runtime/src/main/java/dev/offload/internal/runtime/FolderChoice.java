@@ -39,7 +39,7 @@ record FolderChoice(Optional<Path> path, boolean temporary) {
     }
 
     /** Returns this host's folder in the run's, once that is fit for so many hosts. */
-    Path arrangeFor(Hosts hosts, boolean fresh) {
+    Path arrangeFor(Hosts hosts, boolean fresh, Notices notices) {
         Path own = path.orElseThrow();
         HostShare share = hosts.share();
         if (share.index() == 0) {
@@ -56,6 +56,8 @@ record FolderChoice(Optional<Path> path, boolean temporary) {
             throw new OffloadException("host " + share.index() + " names the run's folder " + own + ", and host 0 "
                     + common + ". Give all hosts the same: each gets a folder of its own inside it.");
         }
+        FolderChoice ofRun = new FolderChoice(Optional.of(common), temporary);
+        several.atEnd(allFinished -> ofRun.onClosed(allFinished, notices));
         return HostFolders.of(common, share);
     }
 

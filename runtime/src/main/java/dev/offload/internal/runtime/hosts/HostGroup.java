@@ -35,6 +35,7 @@ public final class HostGroup {
     private final List<Consumer<Boolean>> atEnd = new CopyOnWriteArrayList<>();
     private volatile boolean finished;
     private volatile boolean failing;
+    private volatile boolean following;
     private volatile boolean waitingAtExit;
 
     private HostGroup(HostShare share, MpiLender mpi, Duration limit, @Nullable LaunchFolder launch) throws Exception {
@@ -79,8 +80,7 @@ public final class HostGroup {
         }
     }
 
-    /** Runs when this host exits; told whether all hosts finished. */
-    public void atEnd(Consumer<Boolean> action) {
+    void atEnd(Consumer<Boolean> action) {
         atEnd.add(action);
     }
 
@@ -112,30 +112,38 @@ public final class HostGroup {
     }
 
     private void onExit() {
-        boolean allFinished = false;
-        if (!failing && !Exit.isBySignal() && (finished || !Exit.isForced())) {
-            waitingAtExit = true;
-            allFinished = arrive(Occasion.END, String.valueOf(finished)).join().stream()
-                    .allMatch(end -> Boolean.parseBoolean(end.text()));
+        if (following) {
+            return;
         }
-        for (Consumer<Boolean> action : atEnd) {
-            action.accept(allFinished);
+        if (failing || Exit.isBySignal() || (!finished && Exit.isForced())) {
+            // Not left to the others: plain mpiexec may kill them as soon as this host has exited.
+            runAtEnd(false);
+            return;
         }
+        waitingAtExit = true;
+        boolean allFinished = arrive(Occasion.END, String.valueOf(finished)).join().stream()
+                .allMatch(end -> Boolean.parseBoolean(end.text()));
+        if (share.index() == 0) {
+            runAtEnd(allFinished);
+        }
+    }
+
+    private void runAtEnd(boolean allFinished) {
+        atEnd.forEach(action -> action.accept(allFinished));
     }
 
     private void follow(int lostHost) {
         if (Exit.hasBegun() && !waitingAtExit) {
             return; // It is ending for a reason of its own, with a status of its own.
         }
-        failing = true;
+        following = true;
         if (launch != null) {
             launch.add(LaunchFolder.Fact.FOLLOWED, share.index());
         } else if (share.index() == (lostHost == 0 ? 1 : 0)) {
             notices.error("host " + lostHost + " was killed or has failed, so all hosts end. The run can be resumed.");
+            runAtEnd(false);
         }
-        if (waitingAtExit) {
-            atEnd.forEach(action -> action.accept(false));
-        } else {
+        if (!waitingAtExit) {
             Daemons.start("offload-exit", () -> System.exit(ExitStatus.RESUMABLE));
             new CompletableFuture<Boolean>()
                     .completeOnTimeout(true, LEAVING_MILLIS, TimeUnit.MILLISECONDS)

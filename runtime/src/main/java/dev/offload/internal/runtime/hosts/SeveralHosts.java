@@ -18,6 +18,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,6 +53,11 @@ public final class SeveralHosts extends Hosts {
     @Override
     public HostShare share() {
         return group.share;
+    }
+
+    /** Runs at the run's end, told whether all hosts finished: on host 0, or after a loss on one or two hosts. */
+    public void atEnd(Consumer<Boolean> action) {
+        group.atEnd(action);
     }
 
     /** Waits for all hosts to start their runtimes, and returns what host 0 says. */
