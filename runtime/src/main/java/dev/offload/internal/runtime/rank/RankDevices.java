@@ -9,6 +9,7 @@ import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.runtime.wire.DeviceBits;
 import dev.offload.internal.runtime.wire.Report;
 import dev.offload.internal.runtime.wire.Texts;
+import dev.offload.internal.settings.HostShare;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -63,7 +64,7 @@ final class RankDevices {
     private @Nullable RankDevice openIfPresent(DeviceKind kind, int slot) {
         try {
             if (!open.containsKey(kind)) {
-                RankDevice device = Devices.open(kind, slot);
+                RankDevice device = Devices.open(kind, HostShare.placeOnNode(slot, System.getenv()));
                 device.whenFull(() -> evictOneFrom.test(device));
                 open.put(kind, device);
                 warnIfUnprepared(kind);
