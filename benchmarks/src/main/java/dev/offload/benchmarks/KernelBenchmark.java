@@ -50,7 +50,8 @@ public final class KernelBenchmark {
             // A task must wait for its kernel. This tells what that costs from what the runtime does.
             Pairs awaited = Pairs.measure(0, PAIRS, benchmark::awaitedMillis, benchmark::offloadedMillis);
             awaited.printBaseline("A kernel called directly, and awaited, ms", "%.2f");
-            awaited.printComparison("A task is slower than that by, %", "%.1f", (direct, task) -> 100 * (task / direct - 1));
+            awaited.printComparison(
+                    "A task is slower than that by, %", "%.1f", (direct, task) -> 100 * (task / direct - 1));
         }
     }
 
