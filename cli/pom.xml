@@ -27,6 +27,10 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.offload</groupId>
       <artifactId>offload-processor</artifactId>
       <scope>runtime</scope>
@@ -78,7 +82,7 @@
             </goals>
             <configuration>
               <outputDirectory>${home}/lib</outputDirectory>
-              <excludeArtifactIds>picocli,offload-launcher,offload-scheduler,offload-examples</excludeArtifactIds>
+              <excludeArtifactIds>picocli,gson,offload-launcher,offload-scheduler,offload-examples</excludeArtifactIds>
             </configuration>
           </execution>
           <execution>
@@ -89,7 +93,7 @@
             </goals>
             <configuration>
               <outputDirectory>${home}/command</outputDirectory>
-              <includeArtifactIds>picocli,offload-launcher,offload-scheduler</includeArtifactIds>
+              <includeArtifactIds>picocli,gson,offload-launcher,offload-scheduler</includeArtifactIds>
             </configuration>
           </execution>
           <execution>
