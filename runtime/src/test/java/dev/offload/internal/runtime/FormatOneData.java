@@ -24,8 +24,9 @@ import java.util.List;
 import org.apache.commons.io.FileUtils;
 
 /**
- * The program that made {@code format-1-data.zip}: residents, a gang and a nested call. As for {@link FormatOne}, the
- * names and arguments here must stay as they are, and the zip must never be made again.
+ * The program that made {@code format-1-data.zip} and, with records of the bytes that moved, {@code format-1-moves.zip}:
+ * residents, a gang and a nested call. As for {@link FormatOne}, the names and arguments here must stay as they are, and
+ * the zips must never be made again.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Some tasks are called and left, as a program may.
 final class FormatOneData {

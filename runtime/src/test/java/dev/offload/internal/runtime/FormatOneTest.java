@@ -16,6 +16,8 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.apache.commons.io.FileUtils;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every later version must resume these journals. If a test here fails, mend the product and leave the zips alone. */
 class FormatOneTest extends WithRunFolder {
@@ -31,7 +33,7 @@ class FormatOneTest extends WithRunFolder {
     @Test
     void theyHoldEveryKindOfRecordAndABlob() throws IOException {
         Set<Class<?>> kinds = new HashSet<>();
-        for (String name : List.of("format-1-data.zip", "format-1-journal.zip")) {
+        for (String name : List.of("format-1-moves.zip", "format-1-data.zip", "format-1-journal.zip")) {
             FileUtils.deleteDirectory(dir.toFile());
             unzip(name);
             assertThat(new FolderStore(journal())
@@ -42,9 +44,10 @@ class FormatOneTest extends WithRunFolder {
         assertThat(journalFiles(".blob")).hasSize(1);
     }
 
-    @Test
-    void residentsGangsAndChildrenAreResumed() throws Exception {
-        unzip("format-1-data.zip");
+    @ParameterizedTest
+    @ValueSource(strings = {"format-1-data.zip", "format-1-moves.zip"})
+    void residentsGangsAndChildrenAreResumed(String zip) throws Exception {
+        unzip(zip);
         Probe.open("child done");
         Start resumed = run(settings().keepResults(true), (runtime, tasks) -> {
             FormatOneData.State state =

@@ -16,4 +16,15 @@ record Delivery(
         Call call,
         Arguments arguments,
         List<Payload> plan,
-        @Nullable Payload save) {}
+        @Nullable Payload save) {
+    long bytes() {
+        long bytes = arguments.plain().length() + (save == null ? 0 : save.length());
+        for (Payload part : plan) {
+            bytes += part.length();
+        }
+        for (Call input : arguments.inputs()) {
+            bytes += input.result().length();
+        }
+        return bytes;
+    }
+}

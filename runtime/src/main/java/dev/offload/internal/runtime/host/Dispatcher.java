@@ -276,8 +276,8 @@ final class Dispatcher {
 
     private void onDispatch(Call call, Effect.Dispatch dispatch) {
         call.lastAttempt = dispatch.number();
-        journal.write(new Entry.Dispatched(call.id, dispatch.rank(), dispatch.number()));
         Delivery delivery = attempts.deliveryOf(call, dispatch);
+        journal.write(new Entry.Dispatched(call.id, dispatch.rank(), dispatch.number(), delivery.bytes()));
         afterCommit(() -> ranks.send(delivery));
     }
 

@@ -146,7 +146,7 @@ final class Inbox {
                 events.accept(new Event.Lacks(rank, (int) subject, Texts.get(Texts.unpack(Payload.of(chunks)))));
             case GAINED -> events.accept(new Event.Gained(rank, subject, number));
             case SENT, EVICTED -> {
-                Shelf.Sent sent = length == 0 ? null : new Shelf.Sent(Payload.of(chunks), (int) number);
+                Shelf.Sent sent = length == 0 ? null : new Shelf.Sent(rank, Payload.of(chunks), (int) number);
                 events.accept(new Event.HandedOver(rank, subject, sent, length, report == Report.SENT));
             }
             case UNSENDABLE -> events.accept(new Event.Spoiled(subject, Thrown.unpack(Payload.of(chunks))));

@@ -169,10 +169,13 @@ final class ResidentDesk {
         TaskPlan.Item planned = new TaskPlan.Item(
                 install.version(), Use.NOTHING, Source.HOST, View.VALUE, value.length(), item.version.array, "");
         Payload plan = dispatcher.attempts().planToInstall(planned, item.devices, install.slot());
+        dispatcher.journal(new Entry.Moved(install.version(), install.rank(), value.length(), false));
         dispatcher.afterCommit(() -> ranks.sendErrand(install.rank(), Errand.INSTALL, 0, List.of(plan, value)));
     }
 
     private void shelve(Shelf.Item item, Shelf.Sent sent) {
+        dispatcher.journal(
+                new Entry.Moved(item.version.id, sent.from(), sent.value().length(), true));
         item.devices = sent.devices();
         shelf.put(item, sent.value());
         dispatcher.next(this::shed);

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.host;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.DeviceBits;
 import dev.offload.internal.runtime.wire.Thrown;
@@ -22,7 +23,7 @@ final class Shelf {
      *
      * @param devices where it lay, as {@link DeviceBits}
      */
-    record Sent(Payload value, int devices) {}
+    record Sent(RankId from, Payload value, int devices) {}
 
     /** What the host knows of one version. */
     static final class Item {

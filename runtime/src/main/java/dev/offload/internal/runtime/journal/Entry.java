@@ -18,7 +18,8 @@ public sealed interface Entry {
     /** Some of its inputs. Resuming does not need them, but tools do. */
     record DependsOn(long task, List<Long> inputs) implements Entry {}
 
-    record Dispatched(long task, RankId rank, int number) implements Entry {}
+    /** {@code bytes} went with it: arguments, inputs, its save and the residents that the rank lacked. */
+    record Dispatched(long task, RankId rank, int number, long bytes) implements Entry {}
 
     record Retried(long task, RankId rank) implements Entry {}
 
@@ -60,6 +61,9 @@ public sealed interface Entry {
 
     /** A version's checkpoint is on disk. */
     record ResidentStored(long version, long bytes) implements Entry {}
+
+    /** A version travelled between the host and a rank without a task. */
+    record Moved(long version, RankId rank, long bytes, boolean toHost) implements Entry {}
 
     /** A snapshot that the next {@link Checkpointed} record's state names. */
     record Kept(String snapshot) implements Entry {}

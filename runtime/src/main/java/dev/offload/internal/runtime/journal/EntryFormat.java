@@ -62,7 +62,9 @@ public final class EntryFormat {
                 out.putLong(e.parent());
             }
         } else if (entry instanceof Entry.Dispatched e) {
-            putRank(begin(out, 2).putLong(e.task()), e.rank()).putInt(e.number());
+            putRank(begin(out, 2).putLong(e.task()), e.rank())
+                    .putInt(e.number())
+                    .putLong(e.bytes());
         } else if (entry instanceof Entry.Completed e) {
             putRank(putKey(begin(out, 3).putLong(e.task()), e.key()), e.rank()).putLong(e.elapsedNanos());
             putStored(out, e.result()).putInt(e.files());
@@ -107,6 +109,8 @@ public final class EntryFormat {
             begin(out, 22).putLong(e.version()).putLong(e.bytes());
         } else if (entry instanceof Entry.Kept e) {
             putTexts(begin(out, 23), e.snapshot());
+        } else if (entry instanceof Entry.Moved e) {
+            putFlag(putRank(begin(out, 24).putLong(e.version()), e.rank()).putLong(e.bytes()), e.toHost());
         } else {
             throw new IllegalArgumentException("no format for " + entry);
         }
@@ -117,7 +121,8 @@ public final class EntryFormat {
             case 1 ->
                 new Entry.Called(
                         in.getLong(), getKey(in), in.getInt(), Texts.get(in), in.hasRemaining() ? in.getLong() : 0);
-            case 2 -> new Entry.Dispatched(in.getLong(), getRank(in), in.getInt());
+            case 2 ->
+                new Entry.Dispatched(in.getLong(), getRank(in), in.getInt(), in.hasRemaining() ? in.getLong() : 0);
             case 3 ->
                 new Entry.Completed(in.getLong(), getKey(in), getRank(in), in.getLong(), getStored(in), in.getInt());
             case 4 -> new Entry.Failed(in.getLong(), getKey(in), getFailure(in));
@@ -146,6 +151,7 @@ public final class EntryFormat {
             case 21 -> new Entry.Rebuilding(in.getLong());
             case 22 -> new Entry.ResidentStored(in.getLong(), in.getLong());
             case 23 -> new Entry.Kept(Texts.get(in));
+            case 24 -> new Entry.Moved(in.getLong(), getRank(in), in.getLong(), in.get() != 0);
             default -> null;
         };
     }

@@ -98,7 +98,7 @@ final class SimulatedCopies {
 
     private void send(long version, Copy copy, boolean kept) {
         Payload value = pack(copy.value, rank.codec);
-        rank.report(new Event.HandedOver(rank.id, version, new Shelf.Sent(value, 0), value.length(), kept));
+        rank.report(new Event.HandedOver(rank.id, version, new Shelf.Sent(rank.id, value, 0), value.length(), kept));
     }
 
     private void gain(long version, Copy copy) {
