@@ -78,6 +78,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         if (!Arguments.hasResidents(values)) {
             return call(declared, overrides, values);
         }
+        residents.awaitDiskIfFull();
         synchronized (residents) {
             return call(declared, overrides, values);
         }

@@ -34,6 +34,11 @@ final class Recipes {
         this.events = events;
     }
 
+    /** Whether the checkpoints that the limit forces have fallen behind. */
+    boolean isOverflowing() {
+        return bytes > 2 * limitBytes;
+    }
+
     void add(Call call, Arguments arguments) {
         byTask.put(call.id, new Recipe(call, arguments));
     }

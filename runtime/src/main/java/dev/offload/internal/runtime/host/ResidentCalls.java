@@ -37,12 +37,18 @@ final class ResidentCalls {
 
     <T> Resident<T> create(Payload encoded, @Nullable ArrayType array) {
         ResidentVersion first = firstVersion(Keys.ofResident(encoded), array);
-        loop.tell(dispatcher -> dispatcher.residents().create(first, encoded));
-        if (shelf.isFull()) {
-            // Or a program could make residents faster than the disk takes them.
-            awaitStored(first);
-        }
+        // It waits, because the shelf cannot be full of what the loop has yet to put on it.
+        loop.ask(dispatcher -> dispatcher.residents().create(first, encoded));
+        awaitDiskIfFull();
         return new ResidentHandle<>(this, first);
+    }
+
+    /** Or a program could fill the heap faster than the disk empties it. */
+    void awaitDiskIfFull() {
+        if (shelf.isFull()) {
+            loop.<Boolean>await(
+                    "the disk", (dispatcher, done) -> shelf.snapshots.afterWrites(same -> done.complete(true)));
+        }
     }
 
     /** For a version that the checkpoint of {@code main} has kept. */

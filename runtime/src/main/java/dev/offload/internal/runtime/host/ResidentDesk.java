@@ -81,6 +81,7 @@ final class ResidentDesk {
         if (call.outcome instanceof Outcome.Value) {
             arguments.outputs().forEach(output -> output.previous = null);
             recipes.onFinished(call);
+            shelf.setLineageOverflowing(recipes.isOverflowing());
         } else if (call.isRebuild()) {
             Thrown reason = Failures.ofRebuild(requireNonNull(call.outcome));
             arguments.outputs().forEach(output -> tellNext(new Event.Spoiled(output.id, reason)));
@@ -129,6 +130,7 @@ final class ResidentDesk {
             dispatcher.afterCommit(() -> shelf.free(free.version()));
         } else if (effect instanceof Effect.Forget forget) {
             recipes.forget(forget.task());
+            shelf.setLineageOverflowing(recipes.isOverflowing());
         } else if (effect instanceof Effect.Drop drop) {
             dispatcher.afterCommit(() -> ranks.sendErrand(drop.rank(), Errand.DROP, drop.version(), List.of()));
         } else if (effect instanceof Effect.Fetch fetch) {

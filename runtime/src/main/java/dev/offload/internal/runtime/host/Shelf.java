@@ -54,15 +54,20 @@ final class Shelf {
     private final long budgetBytes;
     private long heapBytes;
     private volatile boolean full;
+    private volatile boolean lineageOverflowing;
 
     Shelf(SnapshotKeeper snapshots, long budgetBytes) {
         this.snapshots = snapshots;
         this.budgetBytes = budgetBytes;
     }
 
-    /** For any thread. */
+    /** For any thread. Whether the heap holds too much that only the disk can take off it. */
     boolean isFull() {
-        return full;
+        return full || lineageOverflowing;
+    }
+
+    void setLineageOverflowing(boolean overflowing) {
+        lineageOverflowing = overflowing;
     }
 
     Item add(ResidentVersion version) {

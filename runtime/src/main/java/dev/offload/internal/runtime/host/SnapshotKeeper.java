@@ -104,6 +104,11 @@ final class SnapshotKeeper {
         write(() -> snapshots.put(name, value.chunks()), then);
     }
 
+    /** {@code then} runs on the loop, once it has heard of all the writes that were asked for so far. */
+    void afterWrites(Consumer<Dispatcher> then) {
+        write(() -> {}, then);
+    }
+
     void release(String name) {
         if (users.compute(name, (same, count) -> count == 1 ? null : count - 1) == null) {
             delete(Set.of(name));
