@@ -2,8 +2,8 @@ package dev.offload.benchmarks;
 
 import dev.offload.Offload;
 import dev.offload.TaskContext;
+import dev.offload.benchmarks.loops.Work;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The tasks that are measured. */
@@ -15,26 +15,22 @@ final class Loads {
 
     @Offload
     static double last(double[] values) {
-        return values[values.length - 1];
+        return Work.last(values);
     }
 
-    /** Each first attempt names its process in a file, and waits to be killed. The replay says when it began. */
     @Offload
-    static long awaitKill(TaskContext context, Path pidFile) throws IOException, InterruptedException {
-        long startNanos = System.nanoTime();
-        if (context.attempt() == 1) {
-            Path draft = Files.writeString(
-                    pidFile.resolveSibling("draft"),
-                    String.valueOf(ProcessHandle.current().pid()));
-            Files.move(draft, pidFile);
-            Thread.sleep(Long.MAX_VALUE);
-        }
-        return startNanos;
+    static long cell(long iterations, long left, long right) {
+        return Work.cell(iterations, left, right);
+    }
+
+    @Offload
+    static long awaitKill(Path pidFile) throws IOException, InterruptedException {
+        return Work.awaitKill(pidFile);
     }
 
     @Offload
     static int rankAfterPause(TaskContext context) throws InterruptedException {
-        Thread.sleep(20);
+        Work.pause();
         return context.rank();
     }
 }

@@ -1,0 +1,57 @@
+"""Dask's distributed scheduler under the benchmark's loops. Start it through benchmarks/run."""
+
+from collections.abc import Callable, Sequence
+from itertools import count
+from typing import Any
+
+import dask
+import distributed
+
+import loops
+import work
+
+SETTINGS = {
+    "distributed.worker.profile.enabled": False,
+    # Tasks go to the workers at once, and do not wait on the scheduler for a free thread.
+    "distributed.scheduler.worker-saturation": float("inf"),
+}
+
+
+class Dask:
+    def __init__(self) -> None:
+        dask.config.set(SETTINGS)
+        self.cluster: Any = distributed.LocalCluster(
+            n_workers=loops.WORKERS,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            protocol="tcp://",
+            dashboard_address=None,
+        )
+        self.client: Any = distributed.Client(self.cluster, direct_to_workers=True)
+        self.graph: dict[str, tuple[object, ...]] = {}
+        self.numbers = count()
+
+    def submit(self, function: Callable[..., object], arguments: Sequence[object]) -> list[loops.Task]:
+        if len(arguments) == 1:
+            return [self.client.submit(function, arguments[0], pure=False)]
+        return list(self.client.map(function, arguments, pure=False))
+
+    def gather(self, tasks: list[loops.Task]) -> list[Any]:
+        return list(self.client.gather(tasks))
+
+    def share(self, values: work.Array) -> object:
+        return self.client.scatter(values, direct=True, hash=False)
+
+    def cell(self, iterations: int, inputs: list[loops.Task]) -> loops.Task:
+        key = f"cell-{next(self.numbers)}"
+        self.graph[key] = (work.cell, iterations, *inputs)
+        return key
+
+    def finish(self, cells: list[loops.Task]) -> list[int]:
+        """The whole graph goes to the scheduler in one message."""
+        graph, self.graph = self.graph, {}
+        return list(self.client.get(graph, cells))
+
+
+if __name__ == "__main__":
+    loops.serve(Dask(), distributed.__version__)

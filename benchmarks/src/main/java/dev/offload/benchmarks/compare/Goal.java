@@ -1,0 +1,78 @@
+package dev.offload.benchmarks.compare;
+
+import static dev.offload.benchmarks.compare.Contender.Role.FLOOR;
+import static dev.offload.benchmarks.compare.Contender.Role.JVM_PEER;
+import static dev.offload.benchmarks.compare.Contender.Role.PYTHON_PEER;
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.benchmarks.compare.Contender.Role;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Offload's figure is to be {@code factor} times the best of its rivals', or better. */
+record Goal(Measure measure, double factor, Set<Role> rivals, String words) {
+    private static final Set<Role> PEERS = Set.of(JVM_PEER, PYTHON_PEER);
+
+    static final List<Goal> ON_ONE_NODE = List.of(
+            new Goal(Measure.LAUNCH, 0.2, Set.of(JVM_PEER), "a fifth of the best JVM peer"),
+            new Goal(Measure.THROUGHPUT, 3, PEERS, "3 times the best peer"),
+            new Goal(Measure.ROUND_TRIP, 0.5, PEERS, "half the best peer"),
+            new Goal(Measure.ARGUMENT, 3, PEERS, "3 times the best peer"),
+            new Goal(Measure.METG_INDEPENDENT, 0.2, PEERS, "a fifth of the best peer"),
+            new Goal(Measure.METG_STENCIL, 0.2, PEERS, "a fifth of the best peer"),
+            new Goal(Measure.KILL, 1, PEERS, "no more than the best peer"));
+
+    static final List<Goal> ON_TWO_NODES = List.of(
+            new Goal(Measure.ROUND_TRIP, 2, Set.of(FLOOR), "within 2 times a bare ping-pong"),
+            new Goal(Measure.ARGUMENT, 0.8, Set.of(FLOOR), "80% of a bare put"));
+
+    /** How one of Offload's columns stands against a goal. */
+    record Verdict(Goal goal, Contender subject, Samples ours, Contender rival, Samples theirs, boolean allRivals) {
+        double target() {
+            return goal.factor * theirs.median();
+        }
+
+        double ratio() {
+            return ours.median() / theirs.median();
+        }
+
+        boolean isMet() {
+            return goal.measure.advantage(ours.median(), target()) >= 1;
+        }
+
+        /** Whether other rounds than the medians would give the other verdict. */
+        boolean isWithinSpread() {
+            return ours.min() <= goal.factor * theirs.max() && ours.max() >= goal.factor * theirs.min();
+        }
+
+        String describe() {
+            double shortfall = goal.measure.advantage(target(), ours.median());
+            return (isMet() ? "met" : "missed by a factor of " + Samples.format(shortfall))
+                    + (isWithinSpread() ? ", within the spread" : "")
+                    + (allRivals ? "" : ", but not every peer was measured");
+        }
+    }
+
+    /** Empty if the subject or all rivals lack the figure. {@code lineUp} is everybody, whether measured or not. */
+    Optional<Verdict> judge(Outcome subject, List<Outcome> outcomes, List<Contender> lineUp) {
+        Samples ours = subject.figures.get(measure);
+        if (ours == null) {
+            return Optional.empty();
+        }
+        List<Outcome> measured = outcomes.stream()
+                .filter(outcome -> rivals.contains(outcome.contender.role()) && outcome.figures.containsKey(measure))
+                .toList();
+        boolean all = measured.size()
+                == lineUp.stream().filter(each -> rivals.contains(each.role())).count();
+        return measured.stream()
+                .max(Comparator.comparingDouble(
+                        rival -> measure.advantage(of(rival).median(), 1)))
+                .map(best -> new Verdict(this, subject.contender, ours, best.contender, of(best), all));
+    }
+
+    private Samples of(Outcome outcome) {
+        return requireNonNull(outcome.figures.get(measure));
+    }
+}
