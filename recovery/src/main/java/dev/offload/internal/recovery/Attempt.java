@@ -29,15 +29,19 @@ final class Attempt {
         this.id = id;
         this.task = task;
         this.rank = rank;
-        consumed = task.needs.uses().isEmpty() ? List.of() : new ArrayList<>(1);
+        consumed = !task.usesResidents() ? List.of() : new ArrayList<>(1);
+    }
+
+    void consume(Version version) {
+        version.consumedOn = rank;
+        consumed.add(version);
     }
 
     /** Uses up an attempt number, because the task's code may have seen it. */
     void count() {
         if (!counted) {
             counted = true;
-            task.attempts++;
-            task.ranksTried.add(rank.id.number());
+            task.countAttemptOn(rank.id.number());
         }
     }
 
@@ -45,8 +49,7 @@ final class Attempt {
     void uncount() {
         if (counted) {
             counted = false;
-            task.attempts--;
-            task.ranksTried.remove(task.ranksTried.size() - 1);
+            task.uncountAttempt();
         }
     }
 

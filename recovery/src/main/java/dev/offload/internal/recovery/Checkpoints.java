@@ -1,5 +1,7 @@
 package dev.offload.internal.recovery;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.internal.recovery.Version.Progress;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -43,6 +45,15 @@ final class Checkpoints {
             }
         }
         storeThoseDue(outputs);
+    }
+
+    /** Whether a version that is being written may be due by the time that it is. */
+    boolean willBeDue(Version version, long writerNanos) {
+        long since = clock.nowNanos();
+        for (Version input : requireNonNull(version.lineage).inputs) {
+            since = Math.min(since, input.unsavedSinceNanos);
+        }
+        return lineageFull || clock.nowNanos() + writerNanos - since >= interval.nanosFor(version.bytes);
     }
 
     void onUnused(Version version) {

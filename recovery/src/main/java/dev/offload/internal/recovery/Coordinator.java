@@ -53,7 +53,7 @@ public final class Coordinator {
         placement = new Placement(nodes, clock, effects);
         checkpointInterval = new CheckpointInterval(spec.checkpointIntervalNanos(), clock);
         residents = new Residents(placement, checkpointInterval, clock, effects);
-        graph = new TaskGraph(placement::enqueue, residents, effects);
+        graph = new TaskGraph(placement, residents, effects);
         matchmaker = new Matchmaker(placement, residents, clock, graph::fail);
         departures = new Departures(placement, residents, clock, effects);
         pool = new RankPool(nodes, placement, departures, clock, effects);
@@ -64,7 +64,7 @@ public final class Coordinator {
         gangQueue = new GangQueue(placement, pool, gangs, clock);
         gangResizer = new GangResizer(gangs, pool, placement, checkpointInterval, clock, effects);
         gangReports = new GangReports(gangs, gangResizer, graph, placement, verdicts, effects);
-        turns = new Turns(placement, matchmaker, gangQueue);
+        turns = new Turns(placement, matchmaker, gangQueue, new Followers(graph, placement, residents));
     }
 
     /** Spawns the first ranks. */
@@ -157,6 +157,7 @@ public final class Coordinator {
                 placement.recall(attempt.rank);
             }
             effects.accept(new Effect.Stop(attempt.rank.id, attempt.id, cancelled.interrupt()));
+            placement.stopFollowerOf(attempt, cancelled.interrupt());
         }
         // Only now, so that the rank is told before the program is.
         graph.fail(task, new Failure.Cancelled());

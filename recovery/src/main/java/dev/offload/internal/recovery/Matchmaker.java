@@ -14,8 +14,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds ranks for tasks that need residents or a device, or have a parent. Those go to free ranks only, so that what a rank holds is known
- * when a task is sent to it. A task goes where its data is, and waits for that rank about as long as a move would take.
+ * Finds ranks for tasks that need residents or a device, or have a parent. It takes free ranks only, whose holdings are
+ * known; only {@link Followers} queues such a task. A task goes where its data is, and waits for that rank about as long as a move would take.
  */
 final class Matchmaker {
     /** How many of the oldest tasks are looked at. */

@@ -32,6 +32,9 @@ final class Placement {
     /** Tasks with needs that have come, or come back, since the matchmaker last looked. */
     private final Deque<TaskNode> needy = new ArrayDeque<>();
 
+    /** Tasks that wait for a writer which may be running. See {@link Followers}. */
+    private final Deque<TaskNode> mayFollow = new ArrayDeque<>();
+
     private long lastAttemptId;
     private int turn;
     private boolean halted;
@@ -42,15 +45,41 @@ final class Placement {
         this.effects = effects;
     }
 
+    /** A follower is on its rank already, and may now lead. */
     void enqueue(TaskNode task) {
-        (task.needs.isNone() ? ready : needy).add(task);
+        if (task.attempt == null) {
+            (task.needs.isNone() ? ready : needy).add(task);
+        } else {
+            task.dependants.forEach(this::noteAsFollower);
+        }
+    }
+
+    void noteAsFollower(TaskNode task) {
+        if (task.usesResidents()) {
+            mayFollow.add(task);
+        }
+    }
+
+    @Nullable
+    TaskNode takePossibleFollower() {
+        return mayFollow.poll();
+    }
+
+    /** The leader's code may finish although it is cancelled, and then its rank would go on with the follower. */
+    void stopFollowerOf(Attempt leader, boolean interrupt) {
+        for (Attempt queued : leader.rank.held) {
+            if (queued.task.missingInputs > 0 && queued.id > leader.id) {
+                recall(leader.rank);
+                effects.accept(new Effect.Stop(leader.rank.id, queued.id, interrupt));
+            }
+        }
     }
 
     /** A parent that ran on top of its own child would wait for ever, so it starts again only when they are done. */
     void requeue(TaskNode task) {
         task.attempt = null;
         task.awaitsChildren = task.unfinishedChildren > 0;
-        if (!task.awaitsChildren) {
+        if (!task.awaitsChildren && task.missingInputs == 0) {
             (task.needs.isNone() ? returned : needy).add(task);
         }
     }
@@ -131,7 +160,7 @@ final class Placement {
     boolean suits(Rank rank, TaskNode task) {
         return rank.takesWork()
                 && !rank.node.resting
-                && !(rank.emptying && !task.needs.uses().isEmpty())
+                && !(rank.emptying && task.usesResidents())
                 && rank.node.mayHave(task.needs.devices())
                 && rank.node != nodeToAvoid(task);
     }
@@ -149,6 +178,7 @@ final class Placement {
         return last != null
                 && rank.held.size() > 1
                 && !last.taken
+                && !last.task.usesResidents()
                 && last.id > rank.recalledUpTo
                 && idle.find(0, nodeToAvoid(last.task)) != null;
     }
@@ -215,7 +245,7 @@ final class Placement {
 
     /** Depth is bounded, so the pile is too. */
     private static boolean fitsOnTop(Rank rank, TaskNode task) {
-        return task.needs.uses().isEmpty()
+        return !task.usesResidents()
                 && rank.node.mayHave(task.needs.devices())
                 && (task.depth > rank.held.getLast().task.depth
                         || (rank.takesWork() && rank.held.size() < MOST_WAITING));
@@ -245,6 +275,9 @@ final class Placement {
         boolean announce = task.suspect || rank.gang != null || (!rank.exact && !rank.hasTakenWork);
         effects.accept(new Effect.Dispatch(
                 task.id, rank.id, attempt.id, task.attempts + 1, announce, besideWaiting, grant.apply(attempt)));
+        if (task.usesResidents()) {
+            task.dependants.forEach(this::noteAsFollower);
+        }
         return attempt;
     }
 }

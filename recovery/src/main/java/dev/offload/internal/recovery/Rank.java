@@ -67,6 +67,8 @@ final class Rank {
     long progressAtNanos;
     long fencedAtNanos;
     long recalledUpTo;
+    /** How long its last task took. */
+    long lastElapsedNanos = Long.MAX_VALUE;
 
     /** Why we fenced it. */
     @Nullable
@@ -135,6 +137,7 @@ final class Rank {
 
     /** The queue deepens slowly while tasks are short, and is cut at the first long one. */
     void adaptDepth(long elapsedNanos) {
+        lastElapsedNanos = elapsedNanos;
         long fitting = WORK_AHEAD_NANOS / Math.max(1, elapsedNanos);
         depth = (int) Math.max(MIN_DEPTH, Math.min(fitting, Math.min(depth + 1, MAX_DEPTH)));
     }

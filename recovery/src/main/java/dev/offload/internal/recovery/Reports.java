@@ -54,7 +54,14 @@ final class Reports {
     private void on(Attempt attempt, Event.OfAttempt news) {
         Rank rank = attempt.rank;
         TaskNode task = attempt.task;
-        if (news instanceof Event.Returned returned) {
+        // A follower's outcome is void if its leader's did not count.
+        boolean ended = news instanceof Event.Returned || news instanceof Event.Threw;
+        if (news instanceof Event.Declined || (ended && task.missingInputs > 0)) {
+            if (finish(attempt, false)) {
+                attempt.uncount();
+                placement.requeue(task);
+            }
+        } else if (news instanceof Event.Returned returned) {
             rank.adaptDepth(returned.elapsedNanos());
             if (finish(attempt, true)) {
                 graph.complete(task, rank.id, returned.elapsedNanos(), returned.result());
@@ -64,11 +71,6 @@ final class Reports {
             if (finish(attempt, false)) {
                 pool.nodes.onTaskThrew(rank.node);
                 verdicts.retryOrFail(attempt, new Failure.Threw(rank.id, rank.node.name, threw.thrown()));
-            }
-        } else if (news instanceof Event.Declined) {
-            if (finish(attempt, false)) {
-                attempt.uncount();
-                placement.requeue(task);
             }
         } else if (news instanceof Event.Running) {
             attempt.endBy(clock.nowNanos() + task.policy.timeoutNanos());
@@ -98,7 +100,7 @@ final class Reports {
         }
         rank.progressAtNanos = clock.nowNanos();
         placement.reconsider(rank);
-        if (!attempt.task.needs.uses().isEmpty()) {
+        if (attempt.task.usesResidents()) {
             residents.onAttemptOver(attempt, returned && !attempt.task.settled);
         }
         if (rank.deviceBroke) {

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 /** The coordinator's part for resident data: what tasks and events mean for versions. */
 final class Residents {
     private final Placement placement;
-    private final Versions versions;
+    final Versions versions;
     private final Transfers transfers;
-    private final Checkpoints checkpoints;
+    final Checkpoints checkpoints;
     private final Consumer<Effect> effects;
 
     Residents(Placement placement, CheckpointInterval interval, RunClock clock, Consumer<Effect> effects) {
@@ -274,8 +274,7 @@ final class Residents {
         if (!use.writes() || from.users > 1 || from.consumedOn != null) {
             return Grant.Source.RANK;
         }
-        from.consumedOn = attempt.rank;
-        attempt.consumed.add(from);
+        attempt.consume(from);
         return Grant.Source.RANK_IN_PLACE;
     }
 }

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 /** The tasks that have not completed, and what they wait for. A task that settles is forgotten. */
 final class TaskGraph {
     private final Map<Long, TaskNode> tasks = new HashMap<>();
-    private final Consumer<TaskNode> onReady;
+    private final Placement placement;
     private final Residents residents;
     private final Consumer<Effect> effects;
 
-    TaskGraph(Consumer<TaskNode> onReady, Residents residents, Consumer<Effect> effects) {
+    TaskGraph(Placement placement, Residents residents, Consumer<Effect> effects) {
         this.residents = residents;
-        this.onReady = onReady;
+        this.placement = placement;
         this.effects = effects;
     }
 
@@ -35,19 +35,20 @@ final class TaskGraph {
         if (parent != null) {
             parent.unfinishedChildren++;
         }
-        if (!task.needs.uses().isEmpty()) {
+        if (task.usesResidents()) {
             residents.onSubmitted(task);
         }
         for (long inputId : submitted.inputs()) {
             TaskNode input = tasks.get(inputId);
             if (input != null) {
-                input.dependants.add(task);
-                task.missingInputs++;
+                input.addDependant(task);
             }
         }
         tasks.put(task.id, task);
         if (task.missingInputs == 0) {
-            onReady.accept(task);
+            placement.enqueue(task);
+        } else {
+            placement.noteAsFollower(task);
         }
     }
 
@@ -55,7 +56,7 @@ final class TaskGraph {
         settle(task, new Effect.Complete(task.id, rank, elapsedNanos, result));
         for (TaskNode dependant : task.dependants) {
             if (--dependant.missingInputs == 0) {
-                onReady.accept(dependant);
+                placement.enqueue(dependant);
             }
         }
     }
@@ -76,7 +77,7 @@ final class TaskGraph {
     }
 
     private void settleAsFailed(TaskNode task, Failure failure) {
-        settle(task, new Effect.Fail(task.id, failure, task.attempts, List.copyOf(task.ranksTried)));
+        settle(task, new Effect.Fail(task.id, failure, task.attempts, task.ranksTried()));
     }
 
     private void settle(TaskNode task, Effect outcome) {
@@ -86,9 +87,9 @@ final class TaskGraph {
         TaskNode parent = task.parent;
         if (parent != null && --parent.unfinishedChildren == 0 && parent.awaitsChildren) {
             parent.awaitsChildren = false;
-            onReady.accept(parent);
+            placement.enqueue(parent);
         }
-        if (!task.needs.uses().isEmpty()) {
+        if (task.usesResidents()) {
             residents.onSettled(
                     task,
                     outcome instanceof Effect.Complete,

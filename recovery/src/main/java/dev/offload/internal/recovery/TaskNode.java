@@ -3,12 +3,14 @@ package dev.offload.internal.recovery;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A task that has not completed. */
 final class TaskNode {
     static final Comparator<TaskNode> BY_PRIORITY = Comparator.comparingLong(task -> task.priority);
     private static final int ID_BITS = 52;
+    private static final int NO_RANK = -1;
 
     final long id;
     final @Nullable TaskNode parent;
@@ -18,8 +20,9 @@ final class TaskNode {
 
     final TaskPolicy policy;
     final Needs needs;
-    final List<TaskNode> dependants = new ArrayList<>();
-    final List<Integer> ranksTried = new ArrayList<>();
+    /** Most tasks have none, and so get no list of their own. */
+    List<TaskNode> dependants = List.of();
+
     int missingInputs;
     int attempts;
     int retries;
@@ -59,6 +62,9 @@ final class TaskNode {
     /** The size that the task has last asked for, or 0. */
     int askedSize;
 
+    private int lastRankTried = NO_RANK;
+    private List<Integer> earlierRanksTried = List.of();
+
     TaskNode(long id, TaskPolicy policy, TaskHistory history, Needs needs, @Nullable TaskNode parent) {
         this.parent = parent;
         depth = parent == null ? 0 : parent.depth + 1;
@@ -70,6 +76,38 @@ final class TaskNode {
         attempts = history.attempts();
         retries = history.retries();
         deathsSinceSave = history.deaths();
+    }
+
+    void addDependant(TaskNode dependant) {
+        if (dependants.isEmpty()) {
+            dependants = new ArrayList<>(2);
+        }
+        dependants.add(dependant);
+        dependant.missingInputs++;
+    }
+
+    void countAttemptOn(int rank) {
+        attempts++;
+        if (lastRankTried != NO_RANK) {
+            earlierRanksTried = ranksTried();
+        }
+        lastRankTried = rank;
+    }
+
+    void uncountAttempt() {
+        attempts--;
+        lastRankTried = NO_RANK;
+    }
+
+    List<Integer> ranksTried() {
+        return lastRankTried == NO_RANK
+                ? earlierRanksTried
+                : Stream.concat(earlierRanksTried.stream(), Stream.of(lastRankTried))
+                        .toList();
+    }
+
+    boolean usesResidents() {
+        return !needs.uses().isEmpty();
     }
 
     /** Whether it repeats a finished writer, for the sake of a lost version. */

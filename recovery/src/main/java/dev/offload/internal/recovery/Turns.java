@@ -5,8 +5,10 @@ final class Turns {
     private final Placement placement;
     private final Matchmaker matchmaker;
     private final GangQueue gangQueue;
+    private final Followers followers;
 
-    Turns(Placement placement, Matchmaker matchmaker, GangQueue gangQueue) {
+    Turns(Placement placement, Matchmaker matchmaker, GangQueue gangQueue, Followers followers) {
+        this.followers = followers;
         this.placement = placement;
         this.matchmaker = matchmaker;
         this.gangQueue = gangQueue;
@@ -20,14 +22,19 @@ final class Turns {
         if (placement.isHalted()) {
             return;
         }
-        while (placement.hasNeedyTask() || !matchmaker.isEmpty() || !gangQueue.isEmpty()) {
+        if (!matchmaker.isEmpty() || !gangQueue.isEmpty()) {
             dispatchNeedy();
-            if (!placement.hasNeedyTask()) {
-                break;
-            }
+        }
+        while (placement.hasNeedyTask()) {
+            dispatchNeedy();
         }
         // Tasks with needs wait for ranks that are free, so later tasks must not keep them all busy.
         placement.dispatchPlain(Long.MAX_VALUE, matchmaker.isEmpty() && gangQueue.isEmpty());
+        for (TaskNode task = placement.takePossibleFollower(); task != null; task = placement.takePossibleFollower()) {
+            if (!workWaits()) {
+                followers.offer(task);
+            }
+        }
     }
 
     private void dispatchNeedy() {

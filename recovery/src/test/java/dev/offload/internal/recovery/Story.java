@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Plays the ranks' and the clock's part, so that a test reads as a list of what happens. */
@@ -105,6 +106,24 @@ final class Story {
         on(new Event.Derived(task, uses, false));
         call(task, new Needs(0, uses, null, 0));
         tell(from, What.RELEASED);
+    }
+
+    /** The same, as the host does it when the version's writer may not have finished. */
+    void callNextWriter(long task, long from, TaskPolicy policy, long... furtherInputs) {
+        List<Use> uses = List.of(new Use(from, task, true, false));
+        long[] inputs = LongStream.concat(LongStream.of(from), LongStream.of(furtherInputs))
+                .toArray();
+        coordinator.inOneStep(() -> {
+            on(new Event.Derived(task, uses, false));
+            on(new Event.Submitted(task, inputs, policy, TaskHistory.NONE, new Needs(0, uses, null, 0)));
+            tell(from, What.RELEASED);
+        });
+    }
+
+    void writesQuickly(long task) {
+        begins(task);
+        on(new Event.Gained(rankOf(task), task, 8));
+        on(new Event.Returned(rankOf(task), dispatchOf(task).attempt(), SECOND / 1000, "result"));
     }
 
     /** Task 1 has made version 1 from a resident's first, in one second. */

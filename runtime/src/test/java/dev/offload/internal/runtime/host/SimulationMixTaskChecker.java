@@ -65,6 +65,10 @@ final class SimulationMixTaskChecker {
         if (attempt.script.isGang() && attempt.plan.place().member() == 0) {
             onGangStart(attempt, history);
         }
+        world.markIf(
+                attempt.call.arguments != null
+                        && attempt.call.awaited().stream().anyMatch(input -> input.outcome == null),
+                SimulationMixBranch.QUEUED_BEHIND_ITS_WRITER);
         history.attempts.add(attempt);
     }
 
