@@ -1,6 +1,8 @@
 package dev.offload.internal.launch;
 
 import dev.offload.OffloadException;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -40,6 +42,9 @@ public final class JvmFlags {
         List<String> flags =
                 new ArrayList<>(UNDER_MPI.stream().map(Access::flag).toList());
         flags.add("-XX:+PerfDisableSharedMem");
+        if (hugePagesComeOnRequest()) {
+            flags.add("-XX:+UseTransparentHugePages");
+        }
         if (Runtime.version().feature() >= 23) {
             flags.add("--enable-native-access=ALL-UNNAMED");
             flags.add("--sun-misc-unsafe-memory-access=allow");
@@ -64,6 +69,16 @@ public final class JvmFlags {
         if (!missing.isEmpty()) {
             throw new OffloadException(purpose + " needs JVM flags that are missing: " + missing
                     + ". Add them, or set the shell up with: eval \"$(offload env)\"");
+        }
+    }
+
+    /** Large values land in fresh memory, where small pages cost more than the copy. Elsewhere the JVM would warn. */
+    private static boolean hugePagesComeOnRequest() {
+        try {
+            return Files.readString(Path.of("/sys/kernel/mm/transparent_hugepage/enabled"))
+                    .contains("[madvise]");
+        } catch (IOException noHugePages) {
+            return false;
         }
     }
 

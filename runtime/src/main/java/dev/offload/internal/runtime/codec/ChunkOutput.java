@@ -5,10 +5,14 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Collects a payload: small writes in a reused buffer, and large arrays straight into chunks of their own. */
 final class ChunkOutput extends Output {
     private static final int BUFFER_BYTES = 32 * 1024;
+
+    /** From this size on, it pays to wake idle cores to help with the copy. */
+    private static final int FEWEST_SHARED_CHUNKS = 16;
 
     private final List<byte[]> chunks = new ArrayList<>();
 
@@ -26,12 +30,17 @@ final class ChunkOutput extends Output {
             return;
         }
         sealChunk();
-        for (int from = 0, count; from < length; from += count) {
-            count = Math.min(length - from, Payload.MAX_CHUNK_BYTES / elementBytes);
-            byte[] chunk = SpareChunks.take(count * elementBytes);
-            BulkCopy.toBytes(array, from, count, chunk, 0);
-            chunks.add(chunk);
-        }
+        int perChunk = Payload.MAX_CHUNK_BYTES / elementBytes;
+        int chunkCount = (length - 1) / perChunk + 1;
+        IntStream indices = IntStream.range(0, chunkCount);
+        chunks.addAll((chunkCount < FEWEST_SHARED_CHUNKS ? indices : indices.parallel())
+                .mapToObj(index -> {
+                    int count = Math.min(length - index * perChunk, perChunk);
+                    byte[] chunk = SpareChunks.take(count * elementBytes);
+                    BulkCopy.toBytes(array, index * perChunk, count, chunk, 0);
+                    return chunk;
+                })
+                .toList());
     }
 
     /** Returns what was written, and starts afresh. */

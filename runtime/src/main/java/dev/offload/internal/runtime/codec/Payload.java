@@ -24,6 +24,9 @@ public final class Payload {
 
     /** Takes ownership of the chunks. Empty ones are dropped, and those over the limit are split. */
     public static Payload of(List<byte[]> chunks) {
+        if (chunks.size() == 1 && fitsChunk(chunks.get(0))) {
+            return of(chunks.get(0));
+        }
         List<byte[]> fitting = new ArrayList<>(chunks.size());
         long length = 0;
         for (byte[] chunk : chunks) {

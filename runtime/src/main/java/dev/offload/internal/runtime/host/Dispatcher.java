@@ -2,24 +2,14 @@ package dev.offload.internal.runtime.host;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.OffloadException;
-import dev.offload.internal.api.TaskFailure;
-import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.Coordinator;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
-import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.PoolSpec;
-import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.Payload;
-import dev.offload.internal.runtime.codec.SpareChunks;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.Key;
-import dev.offload.internal.runtime.journal.Stored;
-import dev.offload.internal.runtime.wire.Signal;
-import dev.offload.internal.runtime.wire.StagedFile;
-import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -62,9 +52,10 @@ final class Dispatcher {
     private final RankPort ranks;
     private final Listener listener;
 
-    private final FaultPoints faults;
+    private final Endings endings;
     private final JournalWriter journal;
     private boolean followingUp;
+    private boolean progressed;
 
     /** Spawns the ranks before it opens the journal, because both take a while. */
     Dispatcher(
@@ -78,7 +69,6 @@ final class Dispatcher {
         this.ranks = ranks;
         this.listener = listener;
 
-        this.faults = faults;
         snapshots = parts.shelf().snapshots;
         residents = new ResidentDesk(this, ranks, parts);
         poolDesk = new PoolDesk(this, ranks, notices);
@@ -87,6 +77,7 @@ final class Dispatcher {
         coordinator.start();
         runDeferred();
         journal = openJournal.get();
+        endings = new Endings(this, journal, ranks, faults);
         snapshots.setJournal(journal);
     }
 
@@ -126,10 +117,13 @@ final class Dispatcher {
     }
 
     void submit(Call call) {
-        if (call.awaited().isEmpty()) {
+        List<Call> awaited = call.awaited();
+        if (awaited.isEmpty()) {
             enter(call, NO_INPUTS);
+        } else if (awaited.stream().anyMatch(input -> input.dormant)) {
+            withDormantInputs(call).forEach(each -> enterAfter(each.awaited(), each));
         } else {
-            withDormantInputs(call).forEach(this::enterAfterInputs);
+            enterAfter(awaited, call);
         }
     }
 
@@ -142,7 +136,7 @@ final class Dispatcher {
     void cancel(Call call, boolean interrupt) {
         if (call.dormant) {
             call.dormant = false;
-            end(call, new Outcome.Cancelled(call.name));
+            endings.end(call, new Outcome.Cancelled(call.name));
         } else {
             on(new Event.Cancelled(call.id, interrupt));
         }
@@ -155,7 +149,7 @@ final class Dispatcher {
     void checkpoint(long nextId, Payload state, Set<String> keptSnapshots) {
         journal.checkpoint(nextId, state, keptSnapshots);
         snapshots.keep(keptSnapshots);
-        afterCommit(listener::onProgress);
+        progressed = true;
     }
 
     void finish() {
@@ -167,9 +161,26 @@ final class Dispatcher {
         deferred.add(action);
     }
 
+    /** Lets the program see an outcome, once it is safe. */
+    void publish(Call call, Outcome outcome) {
+        afterCommit(() -> {
+            listener.onEnded(call);
+            unpublished.remove(call.id, call);
+            call.published.complete(outcome);
+        });
+    }
+
+    void onProgress() {
+        progressed = true;
+    }
+
     void commit() {
         followUp();
         journal.commit();
+        if (progressed) {
+            progressed = false;
+            listener.onProgress();
+        }
         runDeferred();
     }
 
@@ -212,14 +223,13 @@ final class Dispatcher {
         return byId.values();
     }
 
-    private void enterAfterInputs(Call call) {
-        List<Call> awaited = call.awaited();
+    private void enterAfter(List<Call> awaited, Call call) {
         long[] inputs = new long[awaited.size()];
         for (int i = 0; i < inputs.length; i++) {
             Call input = awaited.get(i);
             if (input.outcome != null && !(input.outcome instanceof Outcome.Value)) {
                 register(call);
-                drop(call, input.outcome);
+                endings.drop(call, input.outcome);
                 return;
             }
             inputs[i] = input.id;
@@ -254,11 +264,11 @@ final class Dispatcher {
         if (effect instanceof Effect.Dispatch dispatch) {
             onDispatch(callOf(dispatch.task()), dispatch);
         } else if (effect instanceof Effect.Complete complete) {
-            onComplete(callOf(complete.task()), complete);
+            endings.onComplete(callOf(complete.task()), complete);
         } else if (effect instanceof Effect.Fail fail) {
-            onFail(callOf(fail.task()), fail);
+            endings.onFail(callOf(fail.task()), fail);
         } else if (effect instanceof Effect.Save save) {
-            onSave(callOf(save.task()), save);
+            endings.onSave(callOf(save.task()), save);
         } else if (effect instanceof Effect.Retry retry) {
             journal.write(new Entry.Retried(retry.task(), retry.rank()));
             attempts.nested.onAttemptOver(callOf(retry.task()), true);
@@ -281,110 +291,7 @@ final class Dispatcher {
         afterCommit(() -> ranks.send(delivery));
     }
 
-    private void onComplete(Call call, Effect.Complete complete) {
-        Result result = Result.of(complete.result());
-        if (call.isRebuild()) {
-            journal.write(new Entry.Completed(
-                    call.id, call.key, complete.rank(), complete.elapsedNanos(), new Stored.NotKept(), 0));
-            end(call, new Outcome.Value(Payload.EMPTY));
-            return;
-        }
-        FaultPoints.Subject subject = call.asSubject(complete.rank());
-        faults.pass(FaultPoint.BEFORE_JOURNAL, subject);
-        for (StagedFile file : result.files()) {
-            publish(call, file);
-        }
-        Stored stored = call.options.keepResult() ? journal.store(result.value()) : new Stored.NotKept();
-        journal.write(new Entry.Completed(
-                call.id,
-                call.key,
-                complete.rank(),
-                complete.elapsedNanos(),
-                stored,
-                result.files().size()));
-        afterCommit(() -> {
-            if (call.options.keepResult()) {
-                listener.onProgress();
-            }
-            faults.pass(FaultPoint.AFTER_JOURNAL, subject);
-        });
-        // Any other attempt that is still being sent was recalled, so its rank will not look at the bytes.
-        Arguments arguments = requireNonNull(call.arguments);
-        if (!arguments.writes()) {
-            SpareChunks.recycle(arguments.plain());
-        }
-        end(call, new Outcome.Value(result.value()));
-    }
-
-    private void publish(Call call, StagedFile file) {
-        try {
-            OutputFiles.publish(file);
-        } catch (IOException e) {
-            throw new OffloadException("the output file " + file.target() + " of task " + call.name
-                    + " cannot be put in place: " + e + ". The run can be resumed once that is mended.");
-        }
-        journal.write(new Entry.Published(call.id, call.key, file.target().toString(), file.digest()));
-    }
-
-    private void onFail(Call call, Effect.Fail fail) {
-        if (fail.failure() instanceof Failure.InputFailed failed) {
-            drop(call, requireNonNull(callOf(failed.input()).outcome));
-        } else if (fail.failure() instanceof Failure.Cancelled) {
-            drop(call, new Outcome.Cancelled(call.name));
-        } else {
-            TaskFailure failure = Failures.of(call, fail, ranks::log);
-            journal.write(new Entry.Failed(call.id, call.key, failure));
-            end(call, new Outcome.Failed(call.id, failure));
-        }
-    }
-
-    private void onSave(Call call, Effect.Save save) {
-        discardSave(call);
-        call.save = save.progress() instanceof List<?> ofMembers
-                ? Codec.listOf(ofMembers.stream().map(Payload.class::cast).toList())
-                : (Payload) save.progress();
-        call.gangInputs = null;
-        call.savedAs = journal.store(call.save);
-        journal.write(new Entry.Saved(call.id, call.key, call.savedAs));
-        afterCommit(() -> {
-            listener.onProgress();
-            ranks.signal(save.rank(), Signal.SAVED, save.attempt(), 0);
-        });
-    }
-
-    private void drop(Call call, Outcome outcome) {
-        journal.write(new Entry.Dropped(call.id));
-        // A resumed run may still want its save.
-        call.savedAs = null;
-        end(call, outcome);
-    }
-
-    private void end(Call call, Outcome outcome) {
-        discardSave(call);
-        Arguments arguments = requireNonNull(call.arguments);
-        call.settle(outcome);
-        if (arguments.writes()) {
-            residents.onEnded(call, arguments);
-        }
-        if (call.parent != null || call.family != null) {
-            attempts.nested.onEnded(call);
-        }
-        afterCommit(() -> {
-            listener.onEnded(call);
-            unpublished.remove(call.id, call);
-            call.published.complete(outcome);
-        });
-    }
-
-    private void discardSave(Call call) {
-        Stored superseded = call.savedAs;
-        if (superseded != null) {
-            call.savedAs = null;
-            afterCommit(() -> journal.discard(superseded));
-        }
-    }
-
-    private Call callOf(long task) {
+    Call callOf(long task) {
         return requireNonNull(unpublished.get(task));
     }
 }

@@ -29,13 +29,15 @@ final class Inbox {
     private final RingReader ring;
     private final ByteBuffer header = ByteBuffer.allocate(Report.HEADER_BYTES);
 
+    private final List<byte[]> chunks = new ArrayList<>();
+
     private @Nullable Report kind;
     private long subject;
     private long number;
     private long length;
     private long missingBytes;
-    /** Null if the report does not fit the heap, and is being passed over. */
-    private @Nullable List<byte[]> chunks;
+    /** The report does not fit the heap, and is being passed over. */
+    private boolean tooLarge;
 
     private int filledOfLast;
     private List<StagedFile> files = List.of();
@@ -54,7 +56,7 @@ final class Inbox {
             if (missingBytes == 0) {
                 deliver(requireNonNull(kind), events);
                 kind = null;
-                chunks = null;
+                chunks.clear();
             }
         }
         return read;
@@ -81,9 +83,8 @@ final class Inbox {
         number = header.getLong();
         length = header.getLong();
         missingBytes = length;
-        boolean cannotFit = length > Payload.MAX_CHUNK_BYTES
+        tooLarge = length > Payload.MAX_CHUNK_BYTES
                 && length > Runtime.getRuntime().maxMemory() * 3 / 4;
-        chunks = cannotFit ? null : new ArrayList<>(1);
         return Report.HEADER_BYTES;
     }
 
@@ -97,7 +98,7 @@ final class Inbox {
     }
 
     private byte @Nullable [] chunkToFill() {
-        if (chunks == null) {
+        if (tooLarge) {
             return null;
         }
         try {
@@ -107,13 +108,14 @@ final class Inbox {
             }
             return chunks.get(chunks.size() - 1);
         } catch (OutOfMemoryError e) {
-            chunks = null;
+            chunks.clear();
+            tooLarge = true;
             return null;
         }
     }
 
     private void deliver(Report report, Consumer<Event> events) {
-        if (chunks == null) {
+        if (tooLarge) {
             String problem = length + " bytes, which do not fit the host's heap. Give the host a larger -Xmx";
             if (report != Report.RETURNED) {
                 throw new OffloadException("a rank sent " + problem + ".");
