@@ -28,6 +28,10 @@
       <artifactId>offload-examples</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-recovery</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -23,12 +23,7 @@ public final class BareMpi {
     private BareMpi() throws MPIException {
         // Memory that MPI allocates lets it choose its fastest path, which on one node is a plain copy.
         window = new Win(
-                Loops.LARGE_BYTES,
-                1,
-                MPI.INFO_NULL,
-                MPI.COMM_WORLD,
-                MPI.newByteBuffer(Long.BYTES),
-                Win.FLAVOR_PRIVATE);
+                Loops.LARGE_BYTES, 1, MPI.INFO_NULL, MPI.COMM_WORLD, MPI.newByteBuffer(Long.BYTES), Win.FLAVOR_PRIVATE);
     }
 
     public static void main(String[] args) throws Exception {

@@ -3,8 +3,6 @@ package dev.offload.benchmarks;
 import dev.offload.OffloadRuntime;
 import dev.offload.benchmarks.loops.Loops;
 import dev.offload.benchmarks.loops.Subject;
-import java.util.Arrays;
-import java.util.Locale;
 import java.util.concurrent.Callable;
 
 /** Measures the runtime alone, with two ranks on one node, and prints a table of medians and ranges. */
@@ -22,7 +20,7 @@ public final class Benchmark {
                 OffloadRuntime.builder().ranks(Subject.WORKERS).start()) {
             Loops<?> loops = new Loops<>(new OffloadSubject(runtime), Subject.WORKERS);
             loops.awaitWorkers();
-            System.out.printf("| Measure | Median of %d | Range |%n|---|---|---|%n", ROUNDS);
+            Table.printHeader();
             report("Empty tasks a second, 1,024 in flight", "%,.0f", () -> TASKS * 1e9 / (double) loops.flood(TASKS));
             report("Round trip, µs", "%.1f", () -> (double) loops.trips(TRIPS) / 1e3 / TRIPS);
             report(
@@ -34,12 +32,6 @@ public final class Benchmark {
     }
 
     private static void report(String name, String format, Callable<Double> round) throws Exception {
-        double[] samples = new double[WARM_UP_ROUNDS + ROUNDS];
-        for (int i = 0; i < samples.length; i++) {
-            samples[i] = round.call();
-        }
-        double[] sorted = Arrays.stream(samples).skip(WARM_UP_ROUNDS).sorted().toArray();
-        String row = "| %s | " + format + " | " + format + " to " + format + " |%n";
-        System.out.printf(Locale.ROOT, row, name, sorted[ROUNDS / 2], sorted[0], sorted[ROUNDS - 1]);
+        Table.measure(name, format, WARM_UP_ROUNDS, ROUNDS, round);
     }
 }

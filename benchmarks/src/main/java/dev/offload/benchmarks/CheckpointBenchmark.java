@@ -14,13 +14,13 @@ import java.util.stream.Stream;
 
 /**
  * Compares a minute of work on a resident of 256 MiB that has five checkpoints with a minute that has none. One rank
- * works, so a second core is free. The two minutes are cut into fifths, which take turns.
+ * works, so a second core is free. The minutes are cut into fifths, which take turns.
  */
 public final class CheckpointBenchmark {
     private static final int BYTES = 256 << 20;
-    private static final int PAIRS = 5;
+    private static final int PAIRS = 10;
     private static final Duration FIFTH =
-            Duration.ofSeconds(Long.getLong("benchmark.seconds", 60)).dividedBy(PAIRS);
+            Duration.ofSeconds(Long.getLong("benchmark.seconds", 60)).dividedBy(5);
 
     /** A fifth outlasts this once, with time left to write the checkpoint. Half a fifth ends before it. */
     private static final Duration INTERVAL = FIFTH.multipliedBy(2).dividedBy(3);
@@ -53,10 +53,10 @@ public final class CheckpointBenchmark {
                     PAIRS,
                     () -> benchmark.work(half, 0).plus(benchmark.work(half, 0)).millisAStep(),
                     () -> benchmark.work(FIFTH, 1).millisAStep());
-            Pairs.printHeader(PAIRS);
+            Table.printHeader();
             pairs.printBaseline("A step without checkpoints, ms", "%.2f");
             pairs.printSubject("A step with one of 256 MiB every " + FIFTH.toMillis() / 1e3 + " s, ms", "%.2f");
-            pairs.printComparison("Slower by, %", "%.1f", (without, with) -> 100 * (with / without - 1));
+            pairs.printSlowdown("Slower by, %");
         }
     }
 

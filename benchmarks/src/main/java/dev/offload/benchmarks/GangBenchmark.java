@@ -1,12 +1,9 @@
 package dev.offload.benchmarks;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.offload.GangSize;
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
 import dev.offload.TaskOptions;
-import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -18,22 +15,16 @@ import java.util.concurrent.locks.LockSupport;
 /** A gang's solver beside the same code under plain mpiexec, and what a loss and a resize cost. */
 public final class GangBenchmark {
     private static final int PAIRS = 11;
+    private static final int SOLVER_PAIRS = 61;
 
     private GangBenchmark() {}
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws IOException {
         try (OffloadRuntime runtime = OffloadRuntime.builder().ranks(2).start()) {
             GangLoadsTasks tasks = GangLoadsTasks.on(runtime);
-            Pairs.printHeader(PAIRS);
+            Table.printHeader();
 
-            Pairs solves = Pairs.measure(
-                    1,
-                    PAIRS,
-                    GangBenchmark::plainSeconds,
-                    () -> tasks.solve().join().get(0));
-            solves.printBaseline("1,000 Jacobi sweeps under plain mpiexec, s", "%.3f");
-            solves.printSubject("The same in a gang, s", "%.3f");
-            solves.printComparison("The gang is slower by, %", "%.1f", (plain, gang) -> 100 * (gang / plain - 1));
+            reportSolver(tasks);
 
             Pairs resizes = Pairs.measure(1, PAIRS, () -> resizeMillis(tasks, 1, 2), () -> resizeMillis(tasks, 2, 1));
             resizes.printBaseline("A gang grows from 1 to 2, ms", "%.0f");
@@ -42,6 +33,16 @@ public final class GangBenchmark {
             Pairs others = Pairs.measure(1, PAIRS, () -> recoveryMillis(tasks), () -> growthMillis(runtime));
             others.printBaseline("SIGKILL of a member to the end of the next iteration, ms", "%.0f");
             others.printSubject("The pool grows by a rank, ms", "%.0f");
+        }
+    }
+
+    private static void reportSolver(GangLoadsTasks tasks) throws IOException {
+        try (PlainSolver plain = new PlainSolver()) {
+            Pairs solves = Pairs.measure(
+                    5, SOLVER_PAIRS, plain::seconds, () -> tasks.solve().join().get(0));
+            solves.printBaseline(GangLoads.SWEEPS + " Jacobi sweeps under plain mpiexec, s", "%.3f");
+            solves.printSubject("The same in a gang, s", "%.3f");
+            solves.printSlowdown("The gang is slower by, %");
         }
     }
 
@@ -75,39 +76,6 @@ public final class GangBenchmark {
             long killedAt = System.nanoTime();
             member.destroyForcibly();
             return (double) (Collections.max(solve.join()) - killedAt) / 1e6;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /** With the flags that decide how a rank's JVM compiles and collects, and without this run's own MPI job. */
-    private static double plainSeconds() {
-        String libraries = System.getProperty("java.library.path");
-        ProcessBuilder plain = new ProcessBuilder(
-                Path.of(libraries.split(File.pathSeparator, -1)[0])
-                        .resolveSibling("bin/mpiexec")
-                        .toString(),
-                "--allow-run-as-root",
-                "--timeout",
-                "120",
-                "--mca",
-                "btl",
-                "self,sm",
-                "-n",
-                "2",
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-XX:ActiveProcessorCount=1",
-                "-XX:+UseCountedLoopSafepoints",
-                "-XX:LoopStripMiningIter=1000",
-                "-Djava.library.path=" + libraries,
-                "-cp",
-                System.getProperty("java.class.path"),
-                GangLoads.class.getName());
-        plain.environment().keySet().removeIf(name -> name.matches("(OMPI|PMIX|PRTE)_.*"));
-        try {
-            Process process =
-                    plain.redirectError(ProcessBuilder.Redirect.INHERIT).start();
-            return Double.parseDouble(new String(process.getInputStream().readAllBytes(), UTF_8));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -9,32 +9,46 @@ import dev.offload.examples.solvers.Jacobi;
 import dev.offload.examples.solvers.Poisson;
 import dev.offload.examples.solvers.Strip;
 import java.io.IOException;
+import java.nio.IntBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.IntConsumer;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
+import mpi.Request;
 
 /** The gang tasks that {@link GangBenchmark} times. Times are of the node's monotonic clock, which all processes share. */
 public final class GangLoads {
     /** Its state is 8 MiB. */
     private static final Poisson PROBLEM = new Poisson(1024, 0.3);
 
-    private static final int WARM_UP_SWEEPS = 300;
-    private static final int SWEEPS = 1000;
+    private static final int WARM_UP_SWEEPS = 10;
+    static final int SWEEPS = 100;
 
     private GangLoads() {}
 
-    /** The same solver under plain mpiexec. */
-    public static void main(String[] args) throws MPIException {
+    /** The same solver under plain mpiexec, once for each byte of its input. */
+    public static void main(String[] args) throws MPIException, IOException, InterruptedException {
         MPI.Init(args);
-        Strip strip = new Strip(MPI.COMM_WORLD, PROBLEM.side());
-        double seconds = timeSweeps(strip, strip.zeros(), iteration -> {});
-        if (MPI.COMM_WORLD.getRank() == 0) {
-            System.out.println(seconds);
+        while (awaitTurn()) {
+            Strip strip = new Strip(MPI.COMM_WORLD, PROBLEM.side());
+            double seconds = timeSweeps(strip, strip.zeros(), iteration -> {});
+            if (MPI.COMM_WORLD.getRank() == 0) {
+                System.out.println(seconds);
+            }
         }
         MPI.Finalize();
+    }
+
+    /** A blocking broadcast would spin, and take a core from the gang. */
+    private static boolean awaitTurn() throws MPIException, IOException, InterruptedException {
+        IntBuffer input = MPI.newIntBuffer(1).put(0, MPI.COMM_WORLD.getRank() == 0 ? System.in.read() : 0);
+        Request broadcast = MPI.COMM_WORLD.iBcast(input, 1, MPI.INT, 0);
+        while (!broadcast.test()) {
+            Thread.sleep(20);
+        }
+        return input.get(0) >= 0;
     }
 
     @Offload

@@ -42,16 +42,10 @@ public final class KernelBenchmark {
                 throw new IllegalStateException("the two loops gave different results");
             }
             System.out.printf("On %s:%n%n", benchmark.tasks.describeDevice().join());
-            Pairs.printHeader(PAIRS);
+            Table.printHeader();
             pairs.printBaseline("A kernel called directly, ms", "%.2f");
             pairs.printSubject("A kernel as a task, ms", "%.2f");
-            pairs.printComparison("Slower by, %", "%.1f", (direct, offloaded) -> 100 * (offloaded / direct - 1));
-
-            // A task must wait for its kernel. This tells what that costs from what the runtime does.
-            Pairs awaited = Pairs.measure(0, PAIRS, benchmark::awaitedMillis, benchmark::offloadedMillis);
-            awaited.printBaseline("A kernel called directly, and awaited, ms", "%.2f");
-            awaited.printComparison(
-                    "A task is slower than that by, %", "%.1f", (direct, task) -> 100 * (task / direct - 1));
+            pairs.printSlowdown("Slower by, %");
         }
     }
 
@@ -75,19 +69,6 @@ public final class KernelBenchmark {
         }
         context.device().synchronize();
         return (double) (System.nanoTime() - start) / 1e6 / launches;
-    }
-
-    @Offload(device = DeviceKind.ANY)
-    static double millisOfAnAwaitedLaunch(TaskContext context, @InOut DeviceArray<int[]> cells, int rounds) {
-        double millis = 0;
-        for (int i = 0; i < LAUNCHES; i++) {
-            millis += millisOfALaunch(context, cells, rounds, 1);
-        }
-        return millis / LAUNCHES;
-    }
-
-    private double awaitedMillis() {
-        return tasks.millisOfAnAwaitedLaunch(directCells, rounds).join();
     }
 
     /** Also warms the JVMs up with short kernels, for which the long ones would need a minute. */

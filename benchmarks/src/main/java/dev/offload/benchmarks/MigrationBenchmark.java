@@ -14,7 +14,7 @@ import java.util.function.Function;
 /** Compares the migration of 256 MiB between two ranks with sending as much to a rank as an argument. */
 public final class MigrationBenchmark {
     private static final int BYTES = 256 << 20;
-    private static final int PAIRS = 9;
+    private static final int PAIRS = 11;
 
     private final OffloadRuntime runtime;
     private final double[] large = new double[BYTES / Double.BYTES];
@@ -31,7 +31,7 @@ public final class MigrationBenchmark {
                 .start()) {
             MigrationBenchmark benchmark = new MigrationBenchmark(runtime);
             MigrationBenchmarkTasks tasks = MigrationBenchmarkTasks.on(runtime);
-            Pairs.printHeader(PAIRS);
+            Table.printHeader();
             benchmark.report("on the heap", tasks::writeOnHeap);
             benchmark.report("in device memory", tasks::writeOnDevice);
             System.out.printf(

@@ -1,7 +1,6 @@
 package dev.offload.benchmarks;
 
 import java.util.Arrays;
-import java.util.Locale;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleSupplier;
 
@@ -33,28 +32,22 @@ final class Pairs {
         return pairs;
     }
 
-    static void printHeader(int count) {
-        System.out.printf("| Measure | Median of %d | Range |%n|---|---|---|%n", count);
-    }
-
     void printBaseline(String name, String format) {
-        print(name, format, baseline);
+        Table.print(name, format, baseline);
     }
 
     void printSubject(String name, String format) {
-        print(name, format, subject);
+        Table.print(name, format, subject);
     }
 
     /** {@code comparison} takes the baseline and the subject of one pair. */
     void printComparison(String name, String format, DoubleBinaryOperator comparison) {
         double[] compared = new double[baseline.length];
         Arrays.setAll(compared, i -> comparison.applyAsDouble(baseline[i], subject[i]));
-        print(name, format, compared);
+        Table.print(name, format, compared);
     }
 
-    private static void print(String name, String format, double[] samples) {
-        double[] sorted = Arrays.stream(samples).sorted().toArray();
-        String row = "| %s | " + format + " | " + format + " to " + format + " |%n";
-        System.out.printf(Locale.ROOT, row, name, sorted[sorted.length / 2], sorted[0], sorted[sorted.length - 1]);
+    void printSlowdown(String name) {
+        printComparison(name, "%.1f", (without, with) -> 100 * (with / without - 1));
     }
 }

@@ -85,7 +85,8 @@ public final class Comparison implements Callable<Integer> {
         for (String key : named) {
             if (keys.stream().noneMatch(key.strip()::equalsIgnoreCase)) {
                 throw new CommandLine.ParameterException(
-                        new CommandLine(this), "There is no " + kind + " '" + key + "'. Choose from: " + String.join(", ", keys));
+                        new CommandLine(this),
+                        "There is no " + kind + " '" + key + "'. Choose from: " + String.join(", ", keys));
             }
         }
         return all.stream()

@@ -72,7 +72,11 @@ final class Contenders {
         String classPath = classes + ":" + root.resolve("cli/target/offload/lib/offload-openmpi.jar");
         // In variables, because mpiexec rewrites a command line that it knows for Java's.
         return join(
-                List.of("env", "CLASSPATH=" + classPath, "OMPI_ALLOW_RUN_AS_ROOT=1", "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"),
+                List.of(
+                        "env",
+                        "CLASSPATH=" + classPath,
+                        "OMPI_ALLOW_RUN_AS_ROOT=1",
+                        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"),
                 List.of(openMpi().resolve("bin/mpiexec").toString(), "-n", "2", "-x", "CLASSPATH"),
                 List.of(flags),
                 List.of("env", JAVA, "-Djava.library.path=" + openMpi().resolve("lib"), BareMpi.class.getName()));

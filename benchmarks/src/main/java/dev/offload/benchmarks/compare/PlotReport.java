@@ -49,7 +49,8 @@ final class PlotReport {
         List<Measure> measures = results.measures().stream()
                 .filter(measure -> !measured(measure).isEmpty())
                 .toList();
-        int rows = measures.stream().mapToInt(each -> measured(each).size()).max().orElse(0);
+        int rows =
+                measures.stream().mapToInt(each -> measured(each).size()).max().orElse(0);
         int panelHeight = TITLE_HEIGHT + rows * ROW_HEIGHT + TICKS_HEIGHT;
         int width = COLUMNS * PANEL_WIDTH;
         int height = (measures.size() + COLUMNS - 1) / COLUMNS * panelHeight + CAPTION_HEIGHT;

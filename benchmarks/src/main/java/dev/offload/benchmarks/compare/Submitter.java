@@ -40,8 +40,8 @@ final class Submitter implements AutoCloseable {
     private final Thread killAtExit = new Thread(this::kill);
 
     Submitter(Path root, List<String> command) throws IOException {
-        List<String> isolated = new ArrayList<>(
-                List.of(root.resolve("benchmarks/isolate").toString(), String.valueOf(LIFE_SECONDS)));
+        List<String> isolated =
+                new ArrayList<>(List.of(root.resolve("benchmarks/isolate").toString(), String.valueOf(LIFE_SECONDS)));
         isolated.addAll(command);
         process = new ProcessBuilder(isolated).redirectErrorStream(true).start();
         orders = new PrintWriter(process.getOutputStream(), true, UTF_8);

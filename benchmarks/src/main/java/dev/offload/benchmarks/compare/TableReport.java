@@ -49,8 +49,9 @@ final class TableReport {
                     verdict.goal().measure().title,
                     verdict.goal().words(),
                     Samples.format(verdict.target()),
-                    verdict.subject().title() + " " + Samples.format(verdict.ours().median()) + ": "
-                            + Samples.format(verdict.ratio()) + " times " + verdict.rival().title(),
+                    verdict.subject().title() + " "
+                            + Samples.format(verdict.ours().median()) + ": " + Samples.format(verdict.ratio())
+                            + " times " + verdict.rival().title(),
                     verdict.describe()));
         }
     }

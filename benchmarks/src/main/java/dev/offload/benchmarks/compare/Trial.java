@@ -79,8 +79,7 @@ final class Trial {
             case ARGUMENT -> rounds(submitter, "arguments", 4, nanos -> Loops.LARGE_BYTES / nanos);
             case METG_INDEPENDENT -> metg(submitter, "independent");
             case METG_STENCIL -> metg(submitter, "stencil");
-            case KILL ->
-                repeat(effort.slowWarmUps(), effort.slowRounds(), () -> submitter.nanos("kill", 0, 0) / 1e6);
+            case KILL -> repeat(effort.slowWarmUps(), effort.slowRounds(), () -> submitter.nanos("kill", 0, 0) / 1e6);
             case LAUNCH -> throw new IllegalArgumentException("a live submitter has been launched");
         };
     }

@@ -3,7 +3,7 @@ package dev.offload.examples.wave;
 import java.util.Arrays;
 
 /** Values on a vertical section of the earth, in square cells. {@code x} runs along the surface, and {@code z} down. */
-final class Grid {
+public final class Grid {
     static final double CELL_METRES = 10;
 
     interface Formula {
@@ -58,7 +58,7 @@ final class Grid {
         return derive((x, z) -> at(x, z) + other.at(x, z));
     }
 
-    boolean hasSameBitsAs(Grid other) {
+    public boolean hasSameBitsAs(Grid other) {
         return width == other.width && Arrays.equals(values, other.values);
     }
 

@@ -9,14 +9,13 @@ import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 
 /** A line of evenly spaced shots, numbered from 1: its tasks, and the same work without a runtime. */
-final class Survey {
+public final class Survey {
     private Survey() {}
 
     /** With {@code killRank}, the first attempt kills its own rank half-way. */
     @Offload
     static Grid migrate(TaskContext context, Grid earth, int shot, int shots, boolean killRank) {
-        int sourceX = sourceX(earth.width(), shot, shots);
-        return attempt(context, shot, killRank, progress -> Shot.image(earth, sourceX, progress));
+        return attempt(context, shot, killRank, progress -> image(earth, shot, shots, progress));
     }
 
     /** The same in kernels. The models travel once to each rank, and stay on its device from shot to shot. */
@@ -63,6 +62,10 @@ final class Survey {
         return left.plus(right);
     }
 
+    public static Grid image(Grid earth, int shot, int shots, DoubleConsumer progress) {
+        return Shot.image(earth, sourceX(earth.width(), shot, shots), progress);
+    }
+
     static Grid stackSequentially(Grid earth, int shots) {
         return stackSequentially(earth, 1, shots, shots);
     }
@@ -73,7 +76,7 @@ final class Survey {
      */
     private static Grid stackSequentially(Grid earth, int first, int count, int shots) {
         if (count == 1) {
-            return Shot.image(earth, sourceX(earth.width(), first, shots), done -> {});
+            return image(earth, first, shots, done -> {});
         }
         int left = Integer.highestOneBit(count - 1);
         return stackSequentially(earth, first, left, shots)

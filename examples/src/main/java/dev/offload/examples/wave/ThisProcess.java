@@ -3,7 +3,7 @@ package dev.offload.examples.wave;
 import java.io.IOException;
 
 /** Lets a task kill its rank, and find out first whether the host would die with it. */
-final class ThisProcess {
+public final class ThisProcess {
     /** Not a task's argument, as the host's pid would be: arguments must be the same when {@code main} runs again. */
     private static volatile boolean host;
 
@@ -19,7 +19,7 @@ final class ThisProcess {
     }
 
     /** Sends a real SIGKILL. It takes a shell, because Java refuses to destroy its own process. */
-    static void kill() {
+    public static void kill() {
         String command = "kill -KILL " + ProcessHandle.current().pid();
         try {
             int status = new ProcessBuilder("sh", "-c", command).start().waitFor();

@@ -3,7 +3,7 @@ package dev.offload.examples.wave;
 import java.util.List;
 
 /** The speed of sound in the ground, in metres a second. */
-final class VelocityModel {
+public final class VelocityModel {
     static final double SLOWEST = 1800;
     static final double FASTEST = 3400;
 
@@ -23,7 +23,7 @@ final class VelocityModel {
     private VelocityModel() {}
 
     /** Sediments that were folded into an arch, and then cut by a fault whose right side slid down. */
-    static Grid faultedLayers() {
+    public static Grid faultedLayers() {
         return Grid.of(WIDTH_CELLS, DEPTH_CELLS, (x, z) -> {
             // A mean over the cell's height keeps a sloping layer from scattering like a staircase.
             double sum = 0;

@@ -1,0 +1,69 @@
+package dev.offload.benchmarks;
+
+import dev.offload.internal.recovery.Coordinator;
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.recovery.TaskHistory;
+import dev.offload.internal.recovery.TaskPolicy;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Queue;
+
+/** The real coordinator, with ranks that answer in the order in which they were asked, and cost nothing. */
+final class SimulatedPool {
+    private static final int RANKS_A_NODE = 50;
+    private static final int TASKS_A_CYCLE = 256;
+    private static final long TASK_NANOS = Duration.ofMillis(10).toNanos();
+    private static final long TIMEOUT_NANOS = Duration.ofSeconds(30).toNanos();
+    private static final TaskPolicy POLICY = new TaskPolicy(0, 3, 0);
+    private static final long[] NO_INPUTS = {};
+
+    private final Queue<Event> answers = new ArrayDeque<>();
+    private final Coordinator coordinator;
+    private final int mostOutstanding;
+    private long submitted;
+    private long completed;
+
+    SimulatedPool(int ranks) {
+        Map<String, Integer> nodes = new LinkedHashMap<>();
+        while (nodes.size() * RANKS_A_NODE < ranks) {
+            nodes.put("node" + nodes.size(), RANKS_A_NODE);
+        }
+        mostOutstanding = 4 * ranks + TASKS_A_CYCLE;
+        coordinator = new Coordinator(new PoolSpec(ranks, nodes, TIMEOUT_NANOS, TIMEOUT_NANOS), this::onEffect);
+        coordinator.start();
+    }
+
+    /** Ticks come from the real clock, so that pings and sweeps are paid for as in a run. */
+    long nanosFor(int tasks) {
+        long start = System.nanoTime();
+        for (long goal = completed + tasks; completed < goal; ) {
+            coordinator.on(new Event.Tick(System.nanoTime()));
+            while (submitted - completed < mostOutstanding) {
+                coordinator.on(new Event.Submitted(++submitted, NO_INPUTS, POLICY, TaskHistory.NONE));
+            }
+            for (int i = 0; i < 2 * TASKS_A_CYCLE && !answers.isEmpty(); i++) {
+                coordinator.on(answers.remove());
+            }
+        }
+        return System.nanoTime() - start;
+    }
+
+    private void onEffect(Effect effect) {
+        if (effect instanceof Effect.Dispatch dispatch) {
+            answers.add(new Event.Taken(dispatch.rank(), dispatch.attempt()));
+            answers.add(new Event.Returned(dispatch.rank(), dispatch.attempt(), TASK_NANOS, ""));
+        } else if (effect instanceof Effect.Complete) {
+            completed++;
+        } else if (effect instanceof Effect.Spawn spawn) {
+            answers.add(new Event.Joined(spawn.rank(), true));
+        } else if (effect instanceof Effect.Ping ping) {
+            answers.add(new Event.Heard(ping.rank()));
+        } else if (!(effect instanceof Effect.Admit || effect instanceof Effect.Recall)) {
+            throw new IllegalStateException("a run without faults had the effect " + effect);
+        }
+    }
+}
