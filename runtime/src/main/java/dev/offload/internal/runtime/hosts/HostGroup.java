@@ -38,7 +38,7 @@ public final class HostGroup {
     private volatile boolean following;
     private volatile boolean waitingAtExit;
 
-    private HostGroup(HostShare share, MpiLender mpi, Duration limit, @Nullable LaunchFolder launch) throws Exception {
+    private HostGroup(HostShare share, HostMpi mpi, Duration limit, @Nullable LaunchFolder launch) throws Exception {
         this.share = share;
         this.launch = launch;
         notices = new Notices(launch);
@@ -65,7 +65,7 @@ public final class HostGroup {
 
     /** The first call waits for the other hosts. */
     public static synchronized HostGroup join(
-            HostShare share, MpiLender mpi, Duration limit, @Nullable LaunchFolder launch) {
+            HostShare share, HostMpi mpi, Duration limit, @Nullable LaunchFolder launch) {
         try {
             if (joined == null) {
                 joined = new HostGroup(share, mpi, limit, launch);

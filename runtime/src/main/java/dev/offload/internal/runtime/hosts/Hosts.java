@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A runtime's dealings with the run's other hosts. This class is for a host that has none. */
 public class Hosts {
-    final @Nullable MpiLender mpi;
+    private final @Nullable HostMpi mpi;
     private volatile @Nullable Thread borrower;
 
     /** {@code mpi} is null where ranks are threads. */
-    public Hosts(@Nullable MpiLender mpi) {
+    public Hosts(@Nullable HostMpi mpi) {
         this.mpi = mpi;
     }
 
@@ -34,7 +34,7 @@ public class Hosts {
                     "withMpi lends an " + mpi.communicatorType().getName() + ", not " + type.getName());
         }
         refuseInsideMpi("withMpi");
-        MpiLender lender = mpi;
+        HostMpi lender = mpi;
         try {
             return together(() -> lender.lend(world -> {
                 borrower = Thread.currentThread();

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.hosts;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.offload.internal.runtime.wire.Sockets;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,8 +27,8 @@ record Invitation(String node, int port, String token) {
     }
 
     Socket accept(int host, Duration limit) throws IOException {
-        Socket socket = new Socket();
-        socket.connect(new InetSocketAddress(node, port), (int) Math.min(limit.toMillis(), Integer.MAX_VALUE));
+        int limitMillis = (int) Math.min(limit.toMillis(), Integer.MAX_VALUE);
+        Socket socket = Sockets.connect(new InetSocketAddress(node, port), limitMillis);
         byte[] secret = token.getBytes(UTF_8);
         socket.getOutputStream()
                 .write(ByteBuffer.allocate(secret.length + Integer.BYTES)

@@ -32,7 +32,7 @@ public final class SeveralHosts extends Hosts {
     private static final long AFTER_FAILURE_SECONDS = 3;
 
     private final HostGroup group;
-    private final MpiLender lender;
+    private final HostMpi mpi;
     private final Notices notices;
     /** Set by the thread that is meeting the other hosts. Two at once would come in a different order on each. */
     private final AtomicBoolean meeting = new AtomicBoolean();
@@ -43,11 +43,11 @@ public final class SeveralHosts extends Hosts {
     /** Whether this start began at a joint checkpoint, and main has taken no other since. */
     private volatile boolean mustRestore;
 
-    public SeveralHosts(HostGroup group, MpiLender mpi, Notices notices) {
+    public SeveralHosts(HostGroup group, HostMpi mpi, Notices notices) {
         super(mpi);
         this.group = group;
         this.notices = notices;
-        lender = mpi;
+        this.mpi = mpi;
     }
 
     @Override
@@ -149,7 +149,7 @@ public final class SeveralHosts extends Hosts {
         try {
             requireAllAt(Occasion.WITH_MPI, group.arrive(Occasion.WITH_MPI, "").join());
             usedMpiSinceCheckpoint = true;
-            lender.setDelivering(true);
+            mpi.setDelivering(true);
             R result;
             try {
                 result = call.call();
@@ -160,13 +160,13 @@ public final class SeveralHosts extends Hosts {
             requireNoFailure(group.arrive(Occasion.AFTER_MPI, "").join());
             return result;
         } finally {
-            lender.setDelivering(false);
+            mpi.setDelivering(false);
             meeting.set(false);
         }
     }
 
     private void leaveAfter(Throwable failure) {
-        CompletableFuture<List<Statement>> allLeft = lender.reportsADeath(failure)
+        CompletableFuture<List<Statement>> allLeft = mpi.reportsADeath(failure)
                 // The hub is about to say so, and to end this host.
                 ? new CompletableFuture<>()
                 : group.arrive(Occasion.AFTER_MPI, String.format("%.1000s", failure));

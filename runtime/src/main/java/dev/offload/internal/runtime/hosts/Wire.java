@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.hosts;
 
 import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.wire.Sockets;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -8,12 +9,10 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.function.Consumer;
-import jdk.net.ExtendedSocketOptions;
 import org.apache.commons.io.IOUtils;
 
 /** One end of the TCP connection between a host and the hub. Its end means that the other side is gone. */
 final class Wire {
-    /** A node that stops answering is given up after twice this. The kernel answers for a host that is only paused. */
     private static final int KEEPALIVE_SECONDS = 10;
 
     private final Socket socket;
@@ -23,10 +22,7 @@ final class Wire {
     Wire(Socket socket) throws IOException {
         this.socket = socket;
         socket.setTcpNoDelay(true);
-        socket.setKeepAlive(true);
-        socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, KEEPALIVE_SECONDS);
-        socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, 1);
-        socket.setOption(ExtendedSocketOptions.TCP_KEEPCOUNT, KEEPALIVE_SECONDS);
+        Sockets.endIfCutOff(socket, KEEPALIVE_SECONDS);
         in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
         out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
     }

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.mpi;
 
 import dev.offload.MpiCall;
-import dev.offload.internal.runtime.hosts.MpiLender;
+import dev.offload.internal.runtime.hosts.HostMpi;
 import dev.offload.internal.runtime.hosts.SpawnTurns;
 import mpi.Intracomm;
 import mpi.MPI;
@@ -9,7 +9,7 @@ import mpi.MPIException;
 import org.jspecify.annotations.Nullable;
 
 /** {@code MPI_COMM_WORLD}, which holds the hosts and no rank, so that no rank's death can break it. */
-public final class World implements MpiLender {
+public final class World implements HostMpi {
     /** MPI_ERR_PROC_FAILED, which the bindings have no name for. */
     private static final int PROCESS_FAILED = 75;
 

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.process;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.hosts.MpiLender;
+import dev.offload.internal.runtime.hosts.HostMpi;
 import dev.offload.internal.runtime.mpi.World;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,7 +18,7 @@ public final class HostProcess {
 
     private HostProcess() {}
 
-    public static MpiLender mpi() {
+    public static HostMpi mpi() {
         return new World();
     }
 

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.process;
 
 import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.wire.Sockets;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -11,14 +12,11 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import jdk.net.ExtendedSocketOptions;
 import org.apache.commons.io.FileUtils;
 
 /** A rank's end of the lifeline. Its thread answers the host whatever the task is doing, and allocates nothing. */
 final class RankLifeline implements Signal.Receiver {
     private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
-    private static final int KEEPALIVE_PROBES = 3;
-    private static final int MOST_KEEPALIVE_SECONDS = 32_767;
 
     private final InetSocketAddress host;
     private final Path scratch;
@@ -42,11 +40,7 @@ final class RankLifeline implements Signal.Receiver {
      */
     void haltIfCutOff(byte[] hello, int timeoutSeconds) throws IOException {
         Socket socket = connect(hello);
-        socket.setKeepAlive(true);
-        socket.setOption(ExtendedSocketOptions.TCP_KEEPIDLE, Math.min(timeoutSeconds, MOST_KEEPALIVE_SECONDS));
-        socket.setOption(ExtendedSocketOptions.TCP_KEEPINTERVAL, 1);
-        socket.setOption(
-                ExtendedSocketOptions.TCP_KEEPCOUNT, Math.min(100, Math.max(KEEPALIVE_PROBES, timeoutSeconds)));
+        Sockets.endIfCutOff(socket, timeoutSeconds);
         haltAtEndOf(socket.getInputStream(), (signal, first, second) -> {});
     }
 
@@ -83,9 +77,7 @@ final class RankLifeline implements Signal.Receiver {
     }
 
     private Socket connect(byte[] hello) throws IOException {
-        Socket socket = new Socket(java.net.Proxy.NO_PROXY);
-        socket.setTcpNoDelay(true);
-        socket.connect(host, CONNECT_TIMEOUT_MILLIS);
+        Socket socket = Sockets.connect(host, CONNECT_TIMEOUT_MILLIS);
         socket.getOutputStream().write(hello);
         sockets.add(socket);
         return socket;

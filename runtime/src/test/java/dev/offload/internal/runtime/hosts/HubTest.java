@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.internal.runtime.hosts.Statement.Occasion;
 import java.io.IOException;
+import java.net.Proxy;
+import java.net.ProxySelector;
 import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -87,6 +91,29 @@ class HubTest {
         sockets.get(2).shutdownOutput();
 
         assertThat(List.of(losses.take(), losses.take())).containsOnly(2);
+    }
+
+    @Test
+    void theProgramsProxyIsNotAsked() throws IOException {
+        ProxySelector usual = ProxySelector.getDefault();
+        List<URI> asked = new ArrayList<>();
+        ProxySelector.setDefault(new ProxySelector() {
+            @Override
+            public List<Proxy> select(URI uri) {
+                asked.add(uri);
+                return List.of(Proxy.NO_PROXY);
+            }
+
+            @Override
+            public void connectFailed(URI uri, SocketAddress address, IOException cause) {}
+        });
+        try {
+            sockets.add(new Hub(1, true).invitation().accept(0, Duration.ofMinutes(1)));
+        } finally {
+            ProxySelector.setDefault(usual);
+        }
+
+        assertThat(asked).isEmpty();
     }
 
     private boolean tryTake(int host) {

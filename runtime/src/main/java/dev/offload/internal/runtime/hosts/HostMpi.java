@@ -4,7 +4,7 @@ import dev.offload.MpiCall;
 import org.jspecify.annotations.Nullable;
 
 /** What the hosts need of MPI, without its types, which in-process runs must not load. */
-public interface MpiLender {
+public interface HostMpi {
     Class<?> communicatorType();
 
     /** Runs the call on this thread, while no other is in MPI. */
