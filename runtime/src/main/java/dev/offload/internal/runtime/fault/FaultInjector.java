@@ -6,6 +6,7 @@ import dev.offload.internal.fault.FaultAction;
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.fault.FaultSpec;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.host.Berth;
 import dev.offload.internal.runtime.host.FaultPoints;
@@ -16,15 +17,18 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out a launcher's fault plan. All is decided here, on the host: a rank is only told where to stop, and waits
  * there until the fault has struck, which is what makes a point exact.
  */
 public final class FaultInjector implements FaultPoints {
+    private static final int START_UP_POINTS = bitsOf(FaultPoint::isInStartUp);
+    private static final int TASK_POINTS = bitsOf(point -> !point.isInStartUp() && !point.isOnHost());
+
     private record Life(String node, long spawn) {}
 
     private record Timer(long atNanos, Runnable action) {}
@@ -51,13 +55,13 @@ public final class FaultInjector implements FaultPoints {
     public Berth berthFor(RankId rank, String node) {
         long spawn = ++spawns;
         lives.put(rank, new Life(node, spawn));
-        List<PlannedFault> faults =
-                armedFor(rank).filter(fault -> fault.matchesSpawn(spawn)).toList();
-        Optional<PlannedFault> doom = faults.stream()
-                .filter(fault -> fault.spec.action() == FaultAction.FAIL_SPAWN)
-                .findFirst();
-        doom.ifPresent(fault -> fault.recordFiring(nowNanos));
-        return new Berth(rank, node, trapsOf(faults.stream(), FaultPoint::isInStartUp), doom.isPresent());
+        int traps = trapsOn(rank, fault -> fault.matchesSpawn(spawn)) & START_UP_POINTS;
+        PlannedFault doom =
+                firstOn(rank, fault -> fault.matchesSpawn(spawn) && fault.spec.action() == FaultAction.FAIL_SPAWN);
+        if (doom != null) {
+            doom.recordFiring(nowNanos);
+        }
+        return new Berth(rank, node, traps, doom != null);
     }
 
     @Override
@@ -78,9 +82,7 @@ public final class FaultInjector implements FaultPoints {
 
     @Override
     public int trapsFor(long attemptId, Subject subject) {
-        int traps = trapsOf(
-                armedFor(subject.rank()).filter(fault -> fault.matches(subject)),
-                point -> !point.isInStartUp() && !point.isOnHost());
+        int traps = trapsOn(subject.rank(), fault -> fault.matches(subject)) & TASK_POINTS;
         if (traps != 0) {
             trapped.put(attemptId, subject);
         }
@@ -90,22 +92,40 @@ public final class FaultInjector implements FaultPoints {
     @Override
     public void onReached(RankId rank, long attemptId, FaultPoint point) {
         Life life = requireNonNull(lives.get(rank));
-        Optional<PlannedFault> due = armedFor(rank)
-                .filter(fault -> fault.point() == point)
-                .filter(fault -> point.isInStartUp()
-                        ? fault.matchesSpawn(life.spawn())
-                        : fault.matches(requireNonNull(trapped.get(attemptId))))
-                .findFirst();
+        Predicate<PlannedFault> matches = point.isInStartUp()
+                ? fault -> fault.matchesSpawn(life.spawn())
+                : fault -> fault.matches(requireNonNull(trapped.get(attemptId)));
+        PlannedFault due = firstOn(rank, fault -> fault.point() == point && matches.test(fault));
         Runnable go = () -> ifAlive(rank, () -> ranks.signal(rank, Signal.GO, 0, 0));
-        due.ifPresentOrElse(fault -> fire(fault, rank, go), go);
+        if (due == null) {
+            go.run();
+        } else {
+            fire(due, rank, go);
+        }
+    }
+
+    /** Forgets the attempts that will reach no more points. */
+    @Override
+    public void onEvent(Event event) {
+        if (trapped.isEmpty()) {
+            return;
+        }
+        if (event instanceof Event.Returned || event instanceof Event.Threw || event instanceof Event.Declined) {
+            trapped.remove(((Event.OfAttempt) event).attempt());
+        } else if (event instanceof Event.Recalled recalled) {
+            trapped.entrySet()
+                    .removeIf(attempt -> attempt.getValue().rank().equals(recalled.rank())
+                            && attempt.getKey() > recalled.after()
+                            && attempt.getKey() <= recalled.upTo());
+        }
     }
 
     @Override
     public void pass(FaultPoint point, Subject subject) {
-        armedFor(subject.rank())
-                .filter(fault -> fault.point() == point && fault.matches(subject))
-                .findFirst()
-                .ifPresent(fault -> fire(fault, subject.rank(), () -> {}));
+        PlannedFault due = firstOn(subject.rank(), fault -> fault.point() == point && fault.matches(subject));
+        if (due != null) {
+            fire(due, subject.rank(), () -> {});
+        }
     }
 
     @Override
@@ -133,8 +153,29 @@ public final class FaultInjector implements FaultPoints {
         return new FillableJournal(journal, () -> diskFull);
     }
 
-    private Stream<PlannedFault> armedFor(RankId rank) {
-        return plan.stream().filter(fault -> fault.isArmed(nowNanos) && canStrike(fault.spec, rank));
+    /** A loop, as is {@link #trapsOn}, because every task comes by. */
+    private @Nullable PlannedFault firstOn(RankId rank, Predicate<PlannedFault> wanted) {
+        for (PlannedFault fault : plan) {
+            if (threatens(fault, rank) && wanted.test(fault)) {
+                return fault;
+            }
+        }
+        return null;
+    }
+
+    private int trapsOn(RankId rank, Predicate<PlannedFault> wanted) {
+        int traps = 0;
+        for (PlannedFault fault : plan) {
+            FaultPoint point = fault.point();
+            if (point != null && threatens(fault, rank) && wanted.test(fault)) {
+                traps |= point.bit();
+            }
+        }
+        return traps;
+    }
+
+    private boolean threatens(PlannedFault fault, RankId rank) {
+        return fault.isArmed(nowNanos) && canStrike(fault.spec, rank);
     }
 
     private boolean canStrike(FaultSpec fault, RankId rank) {
@@ -144,11 +185,11 @@ public final class FaultInjector implements FaultPoints {
                 && !(fault.action().strikesANode() && ranks.isHostNode(life.node()));
     }
 
-    private static int trapsOf(Stream<PlannedFault> faults, Predicate<FaultPoint> applicable) {
-        return faults.map(PlannedFault::point)
-                .filter(point -> point != null && applicable.test(point))
+    private static int bitsOf(Predicate<FaultPoint> points) {
+        return Stream.of(FaultPoint.values())
+                .filter(points)
                 .mapToInt(FaultPoint::bit)
-                .reduce(0, (a, b) -> a | b);
+                .sum();
     }
 
     /** {@code go} lets a rank that waits at a point go on. */

@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.wire.Signal;
 import dev.offload.internal.store.Journal;
@@ -28,6 +29,9 @@ public interface FaultPoints {
 
     /** A rank has stopped at a point, and waits for {@link Signal#GO}. */
     default void onReached(RankId rank, long attemptId, FaultPoint point) {}
+
+    /** Something that a rank has said, before the coordinator hears it. */
+    default void onEvent(Event event) {}
 
     /** The host itself is at a point. */
     default void pass(FaultPoint point, Subject subject) {}

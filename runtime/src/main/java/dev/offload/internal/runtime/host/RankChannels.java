@@ -29,7 +29,10 @@ final class RankChannels implements RankPort, Ranks.Listener {
     RankChannels(Ranks ranks, FaultPoints faults, Consumer<Event> events) {
         this.ranks = ranks;
         this.faults = faults;
-        this.events = events;
+        this.events = event -> {
+            faults.onEvent(event);
+            events.accept(event);
+        };
     }
 
     /** Returns how much there was. */
