@@ -14,35 +14,55 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 
-/** The compiler as a program, of any CUDA version. It needs a host compiler such as g++. */
-record Nvcc(String identity, List<Integer> architectures) implements CudaCompiler {
+/** The compiler as a program. It needs a host compiler such as g++. */
+record Nvcc(Path program, String identity, List<Integer> architectures) implements CudaCompiler {
     private static final int DEADLINE_MINUTES = 10;
     private static final Pattern ARCHITECTURE = Pattern.compile("compute_(\\d+)\\b");
 
     static Optional<CudaCompiler> find() {
-        boolean onPath = Arrays.stream(System.getenv().getOrDefault("PATH", "").split(":", -1))
-                .anyMatch(folder -> !folder.isEmpty() && Files.isExecutable(Path.of(folder, "nvcc")));
-        if (!onPath) {
-            return Optional.empty();
-        }
+        return findOn(System.getenv().getOrDefault("PATH", ""));
+    }
+
+    static Optional<CudaCompiler> findOn(String searchPath) {
+        return Arrays.stream(searchPath.split(":", -1))
+                .filter(folder -> !folder.isEmpty())
+                .map(folder -> Path.of(folder, "nvcc").toAbsolutePath())
+                .filter(Files::isExecutable)
+                .findFirst()
+                .map(Nvcc::at);
+    }
+
+    private static Nvcc at(Path program) {
         List<Integer> architectures = ARCHITECTURE
-                .matcher(inScratchFolder(folder -> run(folder, "--list-gpu-arch")))
+                .matcher(ask(program, "--list-gpu-arch"))
                 .results()
                 .map(match -> Integer.valueOf(match.group(1)))
                 .toList();
-        String version = inScratchFolder(folder -> run(folder, "--version"));
+        String version = ask(program, "--version");
         String release = version.lines()
                 .filter(line -> line.contains("release"))
                 .findFirst()
                 .orElse(version);
-        return Optional.of(new Nvcc("nvcc (" + release + ")", architectures));
+        return new Nvcc(program, "nvcc (" + release + ")", architectures);
+    }
+
+    /** A failure here is not the kernel's, so the source's other variants get their turn. */
+    private static String ask(Path program, String flag) {
+        try {
+            return inScratchFolder(folder -> run(program, folder, flag));
+        } catch (Refusal e) {
+            throw new Refusal(
+                    Refusal.Reason.UNSUITED,
+                    "needs a compiler, and " + program + " is too old or broken: "
+                            + e.getMessage().replace('\n', ' '));
+        }
     }
 
     @Override
     public String compile(String source, int architecture) {
         return inScratchFolder(folder -> {
             Files.write(folder.resolve("kernel.cu"), source.getBytes(UTF_8));
-            run(folder, "-ptx", "-arch=compute_" + architecture, "-o", "kernel.ptx", "kernel.cu");
+            run(program, folder, "-ptx", "-arch=compute_" + architecture, "-o", "kernel.ptx", "kernel.cu");
             return new String(Files.readAllBytes(folder.resolve("kernel.ptx")), UTF_8);
         });
     }
@@ -67,9 +87,9 @@ record Nvcc(String identity, List<Integer> architectures) implements CudaCompile
         }
     }
 
-    private static String run(Path folder, String... arguments) throws IOException, InterruptedException {
+    private static String run(Path program, Path folder, String... arguments) throws IOException, InterruptedException {
         Path log = folder.resolve("log");
-        ProcessBuilder builder = new ProcessBuilder("nvcc")
+        ProcessBuilder builder = new ProcessBuilder(program.toString())
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(log.toFile());

@@ -81,6 +81,17 @@ class PtxCacheTest {
     }
 
     @Test
+    void anNvccThatCannotListItsArchitecturesIsNotBlamedOnTheCode() throws IOException {
+        Path nvcc = Files.writeString(folder.resolve("nvcc"), "#!/bin/sh\necho \"Unknown option $1\"\nexit 1\n");
+        assertThat(nvcc.toFile().setExecutable(true)).isTrue();
+        PtxCache cache = new PtxCache(new UserCache(folder), List.of(() -> Nvcc.findOn(folder.toString())));
+
+        assertThatThrownBy(() -> cache.compile("a", 80))
+                .hasMessageContainingAll(nvcc + " is too old", "Unknown option --list-gpu-arch")
+                .hasFieldOrPropertyWithValue("reason", Refusal.Reason.UNSUITED);
+    }
+
+    @Test
     void triesEachCompilerAndSaysWhyNoneServed() {
         PtxCache both = new PtxCache(new UserCache(folder), List.of(compiler("one"), compiler("two"), Optional::empty));
 
