@@ -1,5 +1,6 @@
 package dev.offload.internal.processor;
 
+import dev.offload.Gang;
 import dev.offload.Offload;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -41,6 +42,7 @@ public final class OffloadProcessor extends AbstractProcessor {
             return true;
         }
         ElementFilter.methodsIn(round.getElementsAnnotatedWith(Offload.class)).forEach(this::enqueueOwner);
+        ElementFilter.methodsIn(round.getElementsAnnotatedWith(Gang.class)).forEach(this::checkIsTask);
         for (String name : List.copyOf(waiting)) {
             TypeElement owner = processingEnv.getElementUtils().getTypeElement(name);
             List<ExecutableElement> methods = ElementFilter.methodsIn(owner.getEnclosedElements()).stream()
@@ -56,6 +58,13 @@ public final class OffloadProcessor extends AbstractProcessor {
             }
         }
         return true;
+    }
+
+    private void checkIsTask(ExecutableElement gang) {
+        if (!OffloadAnnotation.isOn(gang)) {
+            new Misuse(gang, "%s has @Gang, but is not a task. Add @Offload.", TaskDeclaration.nameOf(gang))
+                    .reportTo(processingEnv.getMessager());
+        }
     }
 
     private void enqueueOwner(ExecutableElement method) {

@@ -52,6 +52,7 @@ class MisuseTest {
             @Offload @Gang(2) static void f(@In int[] a) {}     | because the task is a gang
             @Offload @Gang(value = 2, min = 3) static void f() {} | 1 <= min <= preferred <= max
             @Offload @Gang(inhibitor = "long") static void f() {} | 'long' is not a duration
+            @Gang(2) static void f() {}                         | is not a task. Add @Offload
             @Offload static void f(Missing m) {}                | cannot find symbol
             """)
     void isOneErrorOnItsLine(String member, String message) throws IOException {
