@@ -134,7 +134,7 @@ final class JobList {
         String name = words.remove();
         if (!name.matches("\\w[\\w.-]{0,63}")) {
             throw new IllegalArgumentException("a line starts with the job's name, which names its folder too: up to 64"
-                    + " of a-z, A-Z, 0-9, _, . and -. '" + name + "' is not one");
+                    + " of a-z, A-Z, 0-9, _, . and -, but not . or - first. '" + name + "' is not one");
         }
         Job.Sizes sizes = sizesOf(Objects.requireNonNullElse(words.poll(), ""));
         Map<String, String> fields = takeFields(words);

@@ -14,6 +14,9 @@ final class ShellWords {
             Pattern.DOTALL);
     private static final String FOR_A_SHELL = "$`|&;<>";
 
+    /** What word processors and mail programs make of quotes. The closing single one is also the apostrophe. */
+    private static final String CURLY_QUOTES = "“”„‘";
+
     private final List<String> words = new ArrayList<>();
     private final StringBuilder word = new StringBuilder();
     private boolean inWord;
@@ -42,7 +45,7 @@ final class ShellWords {
         return List.copyOf(words);
     }
 
-    private static String textOf(Matcher piece) {
+    private String textOf(Matcher piece) {
         if (piece.group("double") != null) {
             return piece.group("double").replaceAll("\\\\([\"\\\\$`])", "$1");
         }
@@ -53,6 +56,13 @@ final class ShellWords {
         if (plain.equals("'") || plain.equals("\"")) {
             throw new IllegalArgumentException("the quote " + plain + " is not closed");
         }
+        if (CURLY_QUOTES.contains(plain)) {
+            throw new IllegalArgumentException("a curly quote quotes nothing. Write a straight one, ' or \"");
+        }
+        if (plain.equals("~") && !inWord) {
+            throw new IllegalArgumentException(
+                    "no shell reads this line, so ~ is not your home folder. Write the path out, or put ~ in quotes");
+        }
         if (FOR_A_SHELL.contains(plain)) {
             throw new IllegalArgumentException(
                     "no shell reads this line, so " + plain + " would do nothing. If it is text, put it in quotes");
@@ -62,6 +72,10 @@ final class ShellWords {
 
     private void endWord() {
         if (inWord) {
+            // Words are shown on terminals, which would obey it.
+            if (word.chars().anyMatch(c -> c != '\t' && Character.isISOControl(c))) {
+                throw new IllegalArgumentException("it has a control character, as of a terminal's colours. Remove it");
+            }
             words.add(word.toString());
             word.setLength(0);
             inWord = false;

@@ -72,10 +72,10 @@ class JobListTest {
 
     @Test
     void quotesWorkAsInAShellAndNothingIsExpanded() throws IOException {
-        assertThat(read("a 1 Main a#b '#' \"$HOME \\\" \\n\" 'it'\\''s' * \\$x '\\' k=v")
+        assertThat(read("a 1 Main a#b '#' \"$HOME \\\" \\n\" 'it'\\''s' * \\$x '\\' k=v a~ '~'")
                         .get(0)
                         .arguments())
-                .containsExactly("Main", "a#b", "#", "$HOME \" \\n", "it's", "*", "$x", "\\", "k=v");
+                .containsExactly("Main", "a#b", "#", "$HOME \" \\n", "it's", "*", "$x", "\\", "k=v", "a~", "~");
     }
 
     @ParameterizedTest
@@ -93,6 +93,9 @@ class JobListTest {
             b 1 bin/offload run Main       | leave out 'bin/offload'
             b 1 Main 'open                 | is not closed
             b 1 Main > out.txt             | no shell reads this line
+            b 1 -cp ~/out Main             | ~ is not your home folder
+            b 1 Main “line 12”             | a curly quote
+            b 1 Main 'x\033[2J'            | has a control character
             A 1 Main                       | line 1 has a job named a too
             """)
     void aBadLineIsNamed(String line, String message) {
