@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -116,6 +118,22 @@ class SimulateCommandTest {
     void aMalformedLineIsNamed() throws IOException {
         Files.writeString(trace, TRACE + "4 30 -1\n");
         assertThat(simulate(2)).contains(trace + ", line 5: a record has 18 fields");
+    }
+
+    @Test
+    void anotherArchiveIsNotTakenForRecords() throws IOException {
+        try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(trace))) {
+            ZipEntry entry = new ZipEntry("trace.swf");
+            entry.setTime(0);
+            out.putNextEntry(entry);
+        }
+        assertThat(simulate(2)).contains("Unpack any archive but gzip");
+    }
+
+    @Test
+    void theTracesNameStaysText() throws IOException {
+        trace = Files.writeString(folder.resolve("a\033[2J.swf"), TRACE);
+        assertThat(simulate(0)).startsWith("a?[2J.swf: 2 jobs");
     }
 
     @Test

@@ -15,9 +15,6 @@ import java.util.Map;
  * <p>The caller reports {@link #submit} and {@link #end} whenever they happen, then calls {@link #schedule} and carries
  * the decisions out. A decision is booked at once. A caller whose resizes take time holds each start or growth back
  * until the slots have really been given up, and marks the jobs that are changing with {@link #setBusy}.
- *
- * <p>After a restart, make a new cluster and submit the unfinished jobs with their first submit times. Book any that
- * still run by passing a {@link Decision.Start} and its time to {@link #apply}.
  */
 public final class Cluster {
     private final Machine machine;

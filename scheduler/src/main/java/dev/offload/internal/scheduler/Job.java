@@ -32,11 +32,6 @@ public record Job(long id, double submitSeconds, double estimateSeconds, int slo
         }
     }
 
-    /** A job that runs at one size only. */
-    public static Job fixed(long id, double submitSeconds, double estimateSeconds, int slots) {
-        return new Job(id, submitSeconds, estimateSeconds, slots, new Sizes(slots, slots, slots), Speedup.LINEAR);
-    }
-
     public boolean isMalleable() {
         return sizes.min() < sizes.max();
     }

@@ -78,7 +78,7 @@ public final class RunningJob {
         return entitled - slots;
     }
 
-    public boolean isSharing() {
+    boolean isSharing() {
         return guest != null || !mates.isEmpty();
     }
 

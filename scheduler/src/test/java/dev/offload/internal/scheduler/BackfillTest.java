@@ -1,7 +1,7 @@
 package dev.offload.internal.scheduler;
 
 import static dev.offload.internal.scheduler.Job.NO_ESTIMATE;
-import static dev.offload.internal.scheduler.Job.fixed;
+import static dev.offload.internal.scheduler.Jobs.fixed;
 import static dev.offload.internal.scheduler.Jobs.start;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

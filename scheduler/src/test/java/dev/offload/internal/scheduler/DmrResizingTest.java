@@ -1,6 +1,6 @@
 package dev.offload.internal.scheduler;
 
-import static dev.offload.internal.scheduler.Job.fixed;
+import static dev.offload.internal.scheduler.Jobs.fixed;
 import static dev.offload.internal.scheduler.Jobs.ranged;
 import static dev.offload.internal.scheduler.Jobs.start;
 import static org.assertj.core.api.Assertions.assertThat;

@@ -4,6 +4,10 @@ package dev.offload.internal.scheduler;
 final class Jobs {
     private Jobs() {}
 
+    static Job fixed(long id, double submit, double estimate, int slots) {
+        return new Job(id, submit, estimate, slots, new Job.Sizes(slots, slots, slots), Speedup.LINEAR);
+    }
+
     /** It can run on anything from one slot to the size that it asks for. */
     static Job shrinkable(long id, double submit, double estimate, int slots) {
         return new Job(id, submit, estimate, slots, new Job.Sizes(1, slots, slots), Speedup.LINEAR);

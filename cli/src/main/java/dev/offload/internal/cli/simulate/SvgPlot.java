@@ -85,8 +85,7 @@ final class SvgPlot {
 
     private void text(String content, Object... attributes) throws XMLStreamException {
         open("text", attributes);
-        // A file's name may hold control characters, which XML cannot.
-        svg.writeCharacters(content.replaceAll("\\p{Cntrl}", " "));
+        svg.writeCharacters(content);
         close();
     }
 

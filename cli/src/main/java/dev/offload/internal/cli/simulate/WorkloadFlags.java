@@ -86,8 +86,10 @@ final class WorkloadFlags {
         return new Machine(processors, coresPerNode);
     }
 
+    /** Without control characters, which a terminal would obey and XML cannot hold. */
     String traceName() {
-        return trace.getFileName() + (partition == null ? "" : ", partition " + partition);
+        return String.valueOf(trace.getFileName()).replaceAll("\\p{Cc}", "?")
+                + (partition == null ? "" : ", partition " + partition);
     }
 
     Workload read(Machine machine) {

@@ -74,6 +74,9 @@ public final class SwfReader {
     }
 
     private SwfRecord parse(StringTokenizer words) throws MalformedTraceException {
+        if (line.indexOf("\0") >= 0 || line.indexOf("\ufffd") >= 0) {
+            throw malformed("it is not text in UTF-8. Unpack any archive but gzip first");
+        }
         if (words.countTokens() != FIELDS) {
             throw malformed("a record has " + FIELDS + " fields between spaces, and this has " + words.countTokens()
                     + ". Write -1 for an unknown value, and ; before a comment");
