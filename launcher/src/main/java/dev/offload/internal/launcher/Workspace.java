@@ -29,6 +29,7 @@ final class Workspace implements AutoCloseable {
             rm -rf "$@"
             """;
 
+    private static final String JANITOR_NAME = "offload-janitor";
     private static final Path SHARED_MEMORY = Path.of("/dev/shm");
 
     private final Path root = Files.createTempDirectory("offload-");
@@ -41,7 +42,7 @@ final class Workspace implements AutoCloseable {
     Workspace() throws IOException {
         Files.createDirectory(temporary());
         Files.createFile(launch.file(LaunchFolder.Fact.HOST_PID));
-        List<String> command = new ArrayList<>(List.of("bash", "-c", JANITOR, "offload-janitor"));
+        List<String> command = new ArrayList<>(List.of("bash", "-c", JANITOR, JANITOR_NAME));
         command.add(launch.file(LaunchFolder.Fact.HOST_PID).toString());
         command.add(launch.file(LaunchFolder.Fact.LIVE_DIR).toString());
         command.add(root.toString());
@@ -50,6 +51,14 @@ final class Workspace implements AutoCloseable {
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
+    }
+
+    /** Those of the commands that run on this node now. A folder alone could be the remains of a power cut. */
+    static Stream<LaunchFolder> liveLaunches() {
+        return ProcessHandle.allProcesses()
+                .map(process -> List.of(process.info().arguments().orElse(new String[0])))
+                .filter(words -> words.size() > 5 && words.get(2).equals(JANITOR_NAME))
+                .map(words -> new LaunchFolder(Path.of(words.get(5))));
     }
 
     LaunchFolder launch() {

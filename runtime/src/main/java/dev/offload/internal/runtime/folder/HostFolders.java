@@ -11,7 +11,7 @@ import java.nio.file.StandardCopyOption;
 
 /** The folder of a run with several hosts. It holds their number, and for each a {@link RunFolder} of its own. */
 public final class HostFolders {
-    private static final String COUNT = "host-count";
+    static final String COUNT = "host-count";
 
     private HostFolders() {}
 
@@ -46,7 +46,7 @@ public final class HostFolders {
     }
 
     /** 0 for a new run. */
-    private static int countIn(Path run) throws IOException {
+    static int countIn(Path run) throws IOException {
         Path file = run.resolve(COUNT);
         if (!Files.exists(file)) {
             return Files.exists(RunFolder.journalOf(run)) ? 1 : 0;

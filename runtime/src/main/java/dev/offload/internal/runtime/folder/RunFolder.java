@@ -18,10 +18,10 @@ import org.apache.commons.io.FileUtils;
 public final class RunFolder implements AutoCloseable {
 
     private static final String JOURNAL = "journal";
-    private static final String LOGS = "logs";
-    private static final String CLASS_PATH = "class-path";
+    static final String LOGS = "logs";
+    static final String CLASS_PATH = "class-path";
     public static final String LIVE_PREFIX = "offload-live-";
-    private static final String STARTED_BY = "fresh-job";
+    static final String STARTED_BY = "fresh-job";
 
     private final Path path;
     private final FolderLock lock;

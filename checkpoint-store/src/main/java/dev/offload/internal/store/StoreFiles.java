@@ -1,0 +1,61 @@
+package dev.offload.internal.store;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** What tools may ask about the files of a store, also of a live one. Nothing here writes. */
+public final class StoreFiles {
+    private static final String SEGMENT = "(\\d{6,9}|segment\\.new)";
+    private static final String SNAPSHOT = "(snapshots/[0-9a-f]{32}|joint/(draft|taken|state))";
+    private static final Pattern FOLDERS = Pattern.compile(SEGMENT + "|snapshots|joint");
+    private static final Pattern FILES = Pattern.compile("manifest(\\.new)?|" + SNAPSHOT + "(\\.new)?|" + SEGMENT
+            + "/(19700101F\\.cq4|metadata\\.cq4t|count|local|\\d+\\.blob)");
+
+    private final Layout layout;
+
+    public StoreFiles(Path folder) {
+        layout = new Layout(folder);
+    }
+
+    /** Whether a store makes a file at this path within its folder. */
+    public static boolean isOwnFile(Path relative) {
+        return FILES.matcher(relative.toString()).matches();
+    }
+
+    public static boolean isOwnFolder(Path relative) {
+        return FOLDERS.matcher(relative.toString()).matches();
+    }
+
+    /** Such a file takes far less room than its length. */
+    public static boolean isSparse(Path file) {
+        return file.toString().endsWith(".cq4") || file.toString().endsWith(".cq4t");
+    }
+
+    public Path fileOf(BlobRef blob) {
+        return layout.blob(blob.segment(), blob.number());
+    }
+
+    public Path fileOfSnapshot(String name) {
+        return layout.snapshots().resolve(name);
+    }
+
+    /** The snapshots that are on disk, and the files of joint checkpoints. */
+    public List<Path> snapshots() {
+        return Stream.of(layout.snapshots(), layout.jointCheckpoint())
+                .flatMap(folder -> Stream.of(
+                                Objects.requireNonNullElse(folder.toFile().list(), new String[0]))
+                        .map(folder::resolve))
+                .filter(file -> layout.folder().relativize(file).toString().matches(SNAPSHOT))
+                .toList();
+    }
+
+    public static boolean isIntactSnapshot(Path file) {
+        return new FolderSnapshots(requireNonNull(file.getParent()))
+                .read(file.getFileName().toString(), chunk -> {});
+    }
+}
