@@ -1,0 +1,86 @@
+package dev.offload.internal.cli.inspect;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.cli.inspect.model.HostRecord;
+import dev.offload.internal.cli.inspect.model.RunRecord;
+import dev.offload.internal.cli.simulate.SimulateCommand;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code offload journal}. */
+@Command(
+        name = "journal",
+        description = "List the tasks of a run with their attempts, or check its journal for damage.",
+        preprocessor = SimulateCommand.FlagsAnywhere.class)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class JournalCommand implements Callable<Integer> {
+    @Spec
+    CommandSpec spec;
+
+    @Parameters(paramLabel = "DIR", description = "The folder of the run.")
+    Path dir;
+
+    @Mixin
+    TaskFilter filter;
+
+    @Option(names = "--json", description = "Print a JSON object for each task, one a line.")
+    boolean json;
+
+    @Option(names = "--verify", description = "Check every frame, blob and snapshot instead. Exits with 1 for damage.")
+    boolean verify;
+
+    @Override
+    public Integer call() {
+        filter.check();
+        if (verify && filter.isGiven()) {
+            throw new OffloadException("--verify checks the whole journal, so it takes no filter");
+        }
+        try (Lines out = new Lines(spec.commandLine().getOut())) {
+            if (verify) {
+                Verification found = Verification.of(dir);
+                found.print(out, json);
+                return found.damage().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+            }
+            RunRecord run = RunRecord.read(dir);
+            warnOfGaps(run, spec);
+            list(run, out);
+            return ExitCode.OK;
+        }
+    }
+
+    static void warnOfGaps(RunRecord run, CommandSpec command) {
+        try (Lines err = new Lines(command.commandLine().getErr())) {
+            if (run.isCut()) {
+                err.add("offload: the journal begins at the last checkpoint of main");
+            }
+            run.damage().forEach(damage -> err.add("offload: the journal is damaged: " + damage));
+        }
+    }
+
+    private void list(RunRecord run, Lines out) {
+        long listed = 0;
+        for (HostRecord host : run.hosts()) {
+            TaskListing listing = new TaskListing(host, !filter.ids.isEmpty(), out);
+            var ids = filter.select(host).iterator();
+            for (; listed < filter.limit && !out.isUnread() && ids.hasNext(); listed++) {
+                if (json) {
+                    listing.addJson(ids.nextLong());
+                } else {
+                    listing.addText(ids.nextLong());
+                }
+            }
+        }
+        if (listed == 0 && filter.limit > 0) {
+            spec.commandLine()
+                    .getErr()
+                    .println("offload: no task " + (filter.isGiven() ? "matches" : "is in the journal"));
+        }
+    }
+}

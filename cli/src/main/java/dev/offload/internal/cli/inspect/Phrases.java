@@ -1,0 +1,87 @@
+package dev.offload.internal.cli.inspect;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Locale;
+
+/** Figures and users' text, as a terminal should show them. */
+final class Phrases {
+    private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
+    private static final List<String> BYTE_UNITS = List.of("KiB", "MiB", "GiB", "TiB");
+
+    private Phrases() {}
+
+    /** Spells out whatever a terminal would obey: controls, line ends, and marks that turn the text around. */
+    static String printable(String text) {
+        StringBuilder safe = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char c = text.charAt(i);
+            int type = Character.getType(c);
+            if (c == '\n' || c == '\t') {
+                safe.append(c == '\n' ? "\\n" : "\\t");
+            } else if (type == Character.CONTROL
+                    || type == Character.FORMAT
+                    || type == Character.LINE_SEPARATOR
+                    || type == Character.PARAGRAPH_SEPARATOR) {
+                safe.append(escape(c));
+            } else {
+                safe.append(c);
+            }
+        }
+        return safe.toString();
+    }
+
+    static String escape(char c) {
+        return "\\u" + HexFormat.of().toHexDigits(c);
+    }
+
+    static String count(long number, String noun) {
+        return number(number) + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    static String number(long number) {
+        return String.format(Locale.ROOT, "%,d", number);
+    }
+
+    static String bytes(long bytes) {
+        if (bytes < 1024) {
+            return bytes + " B";
+        }
+        int unit = Math.min((63 - Long.numberOfLeadingZeros(bytes)) / 10, BYTE_UNITS.size());
+        return tenths(bytes, 1L << (10 * unit)) + " " + BYTE_UNITS.get(unit - 1);
+    }
+
+    static String duration(long nanos) {
+        if (nanos == 0) {
+            return "0 s";
+        }
+        Duration time = Duration.ofNanos(nanos);
+        if (time.toHours() > 0) {
+            return time.toHours() + " h " + time.toMinutesPart() + " min";
+        }
+        if (time.toMinutes() > 0) {
+            return time.toMinutes() + " min " + time.toSecondsPart() + " s";
+        }
+        if (time.toSeconds() > 0) {
+            return tenths(nanos, 1_000_000_000) + " s";
+        }
+        return time.toMillis() > 0 ? tenths(nanos, 1_000_000) + " ms" : tenths(nanos, 1000) + " us";
+    }
+
+    static Instant instant(long epochNanos) {
+        return Instant.EPOCH.plusNanos(epochNanos);
+    }
+
+    static String localTime(long epochNanos) {
+        return CLOCK.format(instant(epochNanos).atZone(ZoneId.systemDefault()));
+    }
+
+    private static String tenths(long amount, long unit) {
+        long tenths = Math.round(amount * 10.0 / unit);
+        return tenths / 10 + "." + tenths % 10;
+    }
+}

@@ -1,0 +1,24 @@
+package dev.offload.internal.cli.inspect;
+
+import dev.offload.internal.cli.inspect.export.ReportPage;
+import dev.offload.internal.cli.simulate.SimulateCommand;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code offload report}. */
+@Command(
+        name = "report",
+        description = "Write a run's timeline and figures as one HTML page, by default NAME-report.html.",
+        preprocessor = SimulateCommand.FlagsAnywhere.class)
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class ReportCommand implements Callable<Integer> {
+    @Mixin
+    Export export;
+
+    @Override
+    public Integer call() throws IOException {
+        return export.write("-report.html", ReportPage::checkSize, ReportPage::write);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.offload.internal.cli.inspect;
+
+import com.google.gson.stream.JsonWriter;
+import dev.offload.internal.cli.inspect.model.HostRecord;
+import dev.offload.internal.cli.inspect.model.RankLife;
+import dev.offload.internal.cli.inspect.model.RunRecord;
+import dev.offload.internal.cli.inspect.model.TaskState;
+import java.io.IOException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** A run's status for programs. docs/watching.md lists the members. */
+final class StatusJson {
+    private StatusJson() {}
+
+    static void write(RunRecord run, long diskBytes, JsonWriter json) throws IOException {
+        json.beginObject().name("dir").value(run.folder().toString());
+        json.name("state").value(run.state().name().toLowerCase(Locale.ROOT));
+        json.name("since_checkpoint").value(run.isCut());
+        json.name("tasks").beginObject();
+        for (Map.Entry<TaskState, Long> count : run.countByState().entrySet()) {
+            json.name(count.getKey().toString()).value(count.getValue());
+        }
+        json.endObject();
+        json.name("replays").value(run.sum(host -> host.replays));
+        json.name("retries").value(run.sum(host -> host.retries));
+        json.name("rebuilds").value(run.sum(host -> host.rebuilds));
+        json.name("wasted_s").value(run.wastedNanos() / 1e9);
+        writeRanks(run, json);
+        json.name("host_starts").value(run.hostStarts());
+        List<HostRecord.Stint> stints = run.stints();
+        json.name("started")
+                .value(
+                        stints.isEmpty()
+                                ? null
+                                : Phrases.instant(stints.get(0).fromNanos()).toString());
+        json.name("elapsed_s").value(run.elapsedNanos() / 1e9);
+        json.name("disk_bytes").value(diskBytes);
+        json.name("damage").beginArray();
+        for (String damage : run.damage()) {
+            json.value(damage);
+        }
+        json.endArray().endObject();
+    }
+
+    static JsonWriter writePlace(RankLife rank, JsonWriter json) throws IOException {
+        return json.name("rank").value(rank.id.number()).name("node").value(rank.node.isEmpty() ? null : rank.node);
+    }
+
+    private static void writeRanks(RunRecord run, JsonWriter json) throws IOException {
+        json.name("ranks").beginArray();
+        for (HostRecord host : run.hosts()) {
+            for (RankLife rank : host.lastRanks()) {
+                writePlace(rank, json.beginObject().name("host").value(host.part.name()))
+                        .endObject();
+            }
+        }
+        json.endArray().name("losses").beginArray();
+        for (HostRecord host : run.hosts()) {
+            for (RankLife rank : host.ranks) {
+                if (rank.fate == RankLife.Fate.LOST) {
+                    writePlace(rank, json.beginObject().name("host").value(host.part.name()));
+                    json.name("time").value(Phrases.instant(rank.toNanos).toString());
+                    json.name("cause").value(rank.cause).endObject();
+                }
+            }
+        }
+        json.endArray();
+    }
+}

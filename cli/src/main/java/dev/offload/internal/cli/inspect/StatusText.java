@@ -1,0 +1,116 @@
+package dev.offload.internal.cli.inspect;
+
+import dev.offload.internal.cli.inspect.model.HostRecord;
+import dev.offload.internal.cli.inspect.model.RankLife;
+import dev.offload.internal.cli.inspect.model.RunRecord;
+import dev.offload.internal.cli.inspect.model.TaskState;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+
+/** A run's status for people. */
+final class StatusText {
+    private static final int MOST_LISTED = 10;
+
+    private final RunRecord run;
+    private final Lines out;
+
+    StatusText(RunRecord run, Lines out) {
+        this.run = run;
+        this.out = out;
+    }
+
+    void print(long diskBytes) {
+        row("Run", run.folder() + ": " + run.state().words);
+        if (run.isCut()) {
+            row("", "The figures begin at the last checkpoint of main, which freed the earlier records.");
+        }
+        row("Tasks", tasks());
+        row(
+                "Redone",
+                Phrases.number(run.sum(host -> host.replays)) + " replayed, "
+                        + Phrases.number(run.sum(host -> host.retries)) + " retried, "
+                        + Phrases.number(run.sum(host -> host.rebuilds)) + " rebuilt");
+        row("Wasted", Phrases.duration(run.wastedNanos()) + " of ranks' time");
+        rows(
+                "Ranks",
+                run.hosts().stream().map(host -> host.qualify(ranksOf(host))).toList());
+        List<String> losses = losses();
+        rows("Losses", losses.isEmpty() ? List.of("none") : losses);
+        row("Host starts", Phrases.number(run.hostStarts()));
+        List<HostRecord.Stint> stints = run.stints();
+        if (!stints.isEmpty()) {
+            row(
+                    "Elapsed",
+                    Phrases.duration(run.elapsedNanos()) + ", from "
+                            + Phrases.localTime(stints.get(0).fromNanos()) + " to "
+                            + Phrases.localTime(stints.get(stints.size() - 1).toNanos()));
+        }
+        row("Disk", Phrases.bytes(diskBytes));
+        rows("Damage", run.damage());
+    }
+
+    private String tasks() {
+        Map<TaskState, Long> counts = run.countByState();
+        long all = counts.values().stream().mapToLong(Long::longValue).sum();
+        StringJoiner states = new StringJoiner(", ", Phrases.number(all) + ": ", "").setEmptyValue("none");
+        counts.forEach((state, count) -> {
+            if (count > 0) {
+                states.add(Phrases.number(count) + " " + state);
+            }
+        });
+        return states.toString();
+    }
+
+    private static String ranksOf(HostRecord host) {
+        Map<String, List<Integer>> byNode = new LinkedHashMap<>();
+        Collection<RankLife> ranks = host.lastRanks();
+        ranks.forEach(rank ->
+                byNode.computeIfAbsent(rank.node, node -> new ArrayList<>()).add(rank.id.number()));
+        StringJoiner nodes = new StringJoiner("; ", ranks.size() + (host.live ? ": " : " at the end: "), "")
+                .setEmptyValue(host.cut ? "none used since the checkpoint" : "none");
+        byNode.forEach((node, numbers) ->
+                nodes.add(ranges(numbers) + (node.isEmpty() ? " from before the checkpoint" : " on " + node)));
+        return nodes.toString();
+    }
+
+    /** As in {@code 0-3,6}. */
+    private static String ranges(List<Integer> ascending) {
+        StringJoiner ranges = new StringJoiner(",");
+        int from = 0;
+        for (int to = 0; to < ascending.size(); to++) {
+            if (to + 1 == ascending.size() || ascending.get(to + 1) != ascending.get(to) + 1) {
+                ranges.add(ascending.get(from) + (to > from ? "-" + ascending.get(to) : ""));
+                from = to + 1;
+            }
+        }
+        return ranges.toString();
+    }
+
+    /** The latest first. */
+    private List<String> losses() {
+        return run.hosts().stream()
+                .flatMap(host -> host.ranks.stream()
+                        .filter(rank -> rank.fate == RankLife.Fate.LOST)
+                        .map(rank -> Map.entry(rank.toNanos, host.qualify(rank.place() + ": " + rank.cause))))
+                .sorted(Map.Entry.<Long, String>comparingByKey().reversed())
+                .map(loss -> Phrases.localTime(loss.getKey()) + "  " + loss.getValue())
+                .toList();
+    }
+
+    private void rows(String title, List<String> texts) {
+        for (int i = 0; i < Math.min(texts.size(), MOST_LISTED); i++) {
+            row(i == 0 ? title : "", texts.get(i));
+        }
+        if (texts.size() > MOST_LISTED) {
+            row("", "and " + (texts.size() - MOST_LISTED) + " more, which --json lists");
+        }
+    }
+
+    private void row(String title, String text) {
+        out.add(String.format("%-13s%s", title, text));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.offload.internal.cli.inspect;
+
+import dev.offload.internal.cli.inspect.model.HostRecord;
+import dev.offload.internal.cli.inspect.model.RunRecord;
+import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.store.FolderStore;
+import dev.offload.internal.store.StoreFiles;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The outcome of reading every byte that a resumed run could need. */
+record Verification(long frames, long blobs, long snapshots, List<String> damage) {
+
+    static Verification of(Path dir) {
+        Verification first = once(RunRecord.read(dir));
+        if (first.damage.isEmpty()) {
+            return first;
+        }
+        // A live host deletes a value once its journal has the next. So only what is missed twice is damage.
+        Verification second = once(RunRecord.read(dir));
+        second.damage.retainAll(new HashSet<>(first.damage));
+        return second;
+    }
+
+    void print(Lines out, boolean asJson) {
+        if (asJson) {
+            out.addJson(json -> {
+                json.beginObject().name("frames").value(frames).name("blobs").value(blobs);
+                json.name("snapshots").value(snapshots).name("damage").beginArray();
+                for (String phrase : damage) {
+                    json.value(phrase);
+                }
+                json.endArray().endObject();
+            });
+            return;
+        }
+        damage.forEach(out::add);
+        out.add("Checked " + Phrases.count(frames, "frame") + ", " + Phrases.count(blobs, "blob") + " and "
+                + Phrases.count(snapshots, "snapshot") + ": "
+                + (damage.isEmpty() ? "no damage." : "damage in " + Phrases.count(damage.size(), "place") + "."));
+    }
+
+    private static Verification once(RunRecord run) {
+        List<String> damage = new ArrayList<>(run.damage());
+        long snapshots = 0;
+        for (HostRecord host : run.hosts()) {
+            Path journal = RunFolder.journalOf(host.part.folder());
+            if (!Files.isDirectory(journal) && !host.live) {
+                damage.add(journal + " is missing");
+            }
+            StoreFiles files = new StoreFiles(journal);
+            FolderStore store = new FolderStore(journal);
+            host.values.blobs().forEach((what, blob) -> {
+                if (!store.readBlob(blob, chunk -> {})) {
+                    damage.add(files.fileOf(blob) + ", " + what + ", is missing or damaged");
+                }
+            });
+            Set<Path> expected = new TreeSet<>(files.snapshots());
+            host.values.snapshots().forEach(name -> expected.add(files.fileOfSnapshot(name)));
+            snapshots += expected.size();
+            expected.stream()
+                    .filter(file -> !StoreFiles.isIntactSnapshot(file))
+                    .forEach(file -> damage.add(file + ", a snapshot, is missing or damaged"));
+        }
+        return new Verification(
+                run.sum(host -> host.frames),
+                run.sum(host -> host.values.blobs().size()),
+                snapshots,
+                damage);
+    }
+}

@@ -1,0 +1,58 @@
+package dev.offload.internal.cli.inspect.export;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.cli.inspect.model.AttemptRow;
+import dev.offload.internal.cli.inspect.model.HostRecord;
+import dev.offload.internal.cli.inspect.model.RankLife;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * All that happened under one rank's number, across its replacements and the host's restarts.
+ *
+ * @param tracks for each track, the rows of the attempts that began on it, in order of time
+ */
+record Lane(HostRecord host, int rank, List<RankLife> lives, List<int[]> tracks) {
+
+    /** In order of number. */
+    static List<Lane> allOf(HostRecord host) {
+        Map<Integer, List<RankLife>> lives = host.ranks.stream()
+                .collect(Collectors.groupingBy(life -> life.id.number(), TreeMap::new, Collectors.toList()));
+        Map<Integer, List<IntStream.Builder>> rows = new HashMap<>();
+        lives.keySet().forEach(rank -> rows.put(rank, new ArrayList<>(List.of(IntStream.builder()))));
+        for (int row = 1; row <= host.attempts.size(); row++) {
+            AttemptRow attempt = host.attempts.get(row);
+            List<IntStream.Builder> tracks =
+                    requireNonNull(rows.get(attempt.rank().id.number()));
+            if (attempt.track() == tracks.size()) {
+                tracks.add(IntStream.builder());
+            }
+            if (attempt.ending().hasBegun()) {
+                tracks.get(attempt.track()).add(row);
+            }
+        }
+        List<Lane> lanes = new ArrayList<>();
+        lives.forEach((rank, ofRank) -> lanes.add(new Lane(
+                host,
+                rank,
+                ofRank,
+                requireNonNull(rows.remove(rank)).stream()
+                        .map(track -> track.build().toArray())
+                        .toList())));
+        return lanes;
+    }
+
+    String nodes() {
+        return lives.stream()
+                .map(life -> life.node)
+                .filter(node -> !node.isEmpty())
+                .distinct()
+                .collect(Collectors.joining(", "));
+    }
+}

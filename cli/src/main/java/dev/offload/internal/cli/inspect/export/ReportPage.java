@@ -1,0 +1,63 @@
+package dev.offload.internal.cli.inspect.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.stream.JsonWriter;
+import dev.offload.OffloadException;
+import dev.offload.internal.cli.inspect.model.RunRecord;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Puts the page together. All that comes from the run is JSON, which the scripts only ever show as text. */
+public final class ReportPage {
+    /** A browser holds the data as one string, which has a limit. */
+    private static final long MOST_ATTEMPTS = 10_000_000;
+
+    private static final Pattern INCLUDE = Pattern.compile("\\{\\{([\\w.]+)}}");
+
+    private ReportPage() {}
+
+    public static void checkSize(RunRecord run) {
+        long attempts = run.sum(host -> host.attempts.size());
+        if (attempts > MOST_ATTEMPTS) {
+            throw new OffloadException("the run has " + attempts + " attempts, and a report can hold " + MOST_ATTEMPTS
+                    + ". Use offload status or offload journal.");
+        }
+    }
+
+    public static void write(RunRecord run, Writer out) throws IOException {
+        String page = resource("report.html");
+        Matcher include = INCLUDE.matcher(page);
+        int from = 0;
+        while (include.find()) {
+            out.append(page, from, include.start());
+            from = include.end();
+            if (include.group(1).equals("data")) {
+                writeData(run, out);
+            } else {
+                out.write(resource(include.group(1)));
+            }
+        }
+        out.append(page, from, page.length());
+    }
+
+    private static void writeData(RunRecord run, Writer out) throws IOException {
+        JsonWriter json = new JsonWriter(out);
+        // Escapes each '<', so that no text can end the script element that the data is in.
+        json.setHtmlSafe(true);
+        json.beginObject();
+        new ReportFigures(run, json).write();
+        new ReportTimeline(run, json).write();
+        json.endObject().flush();
+    }
+
+    private static String resource(String name) throws IOException {
+        try (InputStream in = requireNonNull(ReportPage.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package dev.offload.internal.cli.inspect.export;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.cli.inspect.model.HostRecord;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.TimeUnit;
+
+/** Nanoseconds since the run began, without the long pauses in which no host ran: they would leave nothing to see. */
+final class TimeAxis {
+    private static final long LONGEST_PAUSE_NANOS = TimeUnit.MINUTES.toNanos(1);
+
+    /** From each of these times on, what to take off. */
+    private final NavigableMap<Long, Long> offsets = new TreeMap<>();
+
+    final long length;
+
+    TimeAxis(List<HostRecord.Stint> stints) {
+        long offset = 0;
+        long end = 0;
+        for (HostRecord.Stint stint : stints) {
+            if (offsets.isEmpty() || stint.fromNanos() - end > LONGEST_PAUSE_NANOS) {
+                offset += stint.fromNanos() - end;
+                offsets.put(stint.fromNanos(), offset);
+            }
+            end = stint.toNanos();
+        }
+        length = end - offset;
+    }
+
+    boolean skipsPauses() {
+        return offsets.size() > 1;
+    }
+
+    long at(long epochNanos) {
+        return epochNanos - requireNonNull(offsets.floorEntry(epochNanos)).getValue();
+    }
+}

@@ -1,0 +1,129 @@
+package dev.offload.internal.cli.inspect.model;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.launcher.SupervisedFolders;
+import dev.offload.internal.runtime.folder.RunTree;
+import dev.offload.internal.store.StoreException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToLongFunction;
+
+/** What the journals of a run tell: one for most runs, or one for each host and runtime. */
+public record RunRecord(Path folder, RunTree tree, boolean live, List<HostRecord> hosts) {
+    public enum State {
+        RUNNING("running"),
+        FINISHED("finished"),
+        FINISHED_WITH_FAILURES("finished with failed tasks"),
+        STOPPED("stopped, and can be resumed");
+
+        public final String words;
+
+        State(String words) {
+            this.words = words;
+        }
+    }
+
+    /** Safe while the run is live. Throws an {@link OffloadException} for a folder that cannot be read as a run's. */
+    public static RunRecord read(Path folder) {
+        try {
+            RunTree tree = RunTree.at(folder);
+            // Asked first, or a run that ends while it is read would seem to have stopped short.
+            boolean live = isLive(tree);
+            List<HostRecord> hosts = new ArrayList<>();
+            for (RunTree.Part part : tree.parts()) {
+                hosts.add(JournalReader.read(part));
+            }
+            return new RunRecord(folder, tree, live || hosts.stream().anyMatch(host -> host.live), hosts);
+        } catch (IOException e) {
+            throw new OffloadException("cannot read " + folder + " (" + e + "). Only its owner can read a run.", e);
+        } catch (StoreException e) {
+            throw new OffloadException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    public static boolean isLive(RunTree tree) throws IOException {
+        List<Path> folders = tree.parts().stream().map(RunTree.Part::folder).toList();
+        for (Path folder : folders) {
+            if (RunTree.hasHost(folder)) {
+                return true;
+            }
+        }
+        return SupervisedFolders.includeAny(folders);
+    }
+
+    public State state() {
+        if (live) {
+            return State.RUNNING;
+        }
+        if (!hosts.stream().allMatch(host -> host.finished)) {
+            return State.STOPPED;
+        }
+        return count(TaskState.FAILED) > 0 ? State.FINISHED_WITH_FAILURES : State.FINISHED;
+    }
+
+    private long count(TaskState state) {
+        return sum(host ->
+                host.tasks.ids().filter(id -> host.tasks.stateOf(id) == state).count());
+    }
+
+    /** Every state, in order. */
+    public Map<TaskState, Long> countByState() {
+        Map<TaskState, Long> byState = new EnumMap<>(TaskState.class);
+        for (TaskState state : TaskState.values()) {
+            byState.put(state, count(state));
+        }
+        return byState;
+    }
+
+    public long sum(ToLongFunction<HostRecord> figure) {
+        return hosts.stream().mapToLong(figure).sum();
+    }
+
+    /** Hosts start together, so theirs are not added up. */
+    public int hostStarts() {
+        return hosts.stream().mapToInt(host -> host.stints.size()).max().orElse(0);
+    }
+
+    public boolean isCut() {
+        return hosts.stream().anyMatch(host -> host.cut);
+    }
+
+    public List<String> damage() {
+        return hosts.stream().flatMap(host -> host.damage.stream()).toList();
+    }
+
+    /** The times in which any host ran, in order and apart. */
+    public List<HostRecord.Stint> stints() {
+        List<HostRecord.Stint> merged = new ArrayList<>();
+        hosts.stream()
+                .flatMap(host -> host.stints.stream())
+                .sorted(Comparator.comparingLong(HostRecord.Stint::fromNanos))
+                .forEach(next -> {
+                    int last = merged.size() - 1;
+                    if (last >= 0 && next.fromNanos() <= merged.get(last).toNanos()) {
+                        long end = Math.max(next.toNanos(), merged.get(last).toNanos());
+                        merged.set(last, new HostRecord.Stint(merged.get(last).fromNanos(), end));
+                    } else {
+                        merged.add(next);
+                    }
+                });
+        return merged;
+    }
+
+    /** Without the time between a stop and the next start. */
+    public long elapsedNanos() {
+        return stints().stream()
+                .mapToLong(stint -> stint.toNanos() - stint.fromNanos())
+                .sum();
+    }
+
+    public long wastedNanos() {
+        return sum(host ->
+                host.attempts.stream().mapToLong(AttemptRow::wastedNanos).sum());
+    }
+}

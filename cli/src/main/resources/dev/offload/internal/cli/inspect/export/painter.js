@@ -1,0 +1,145 @@
+// Draws the timeline. Its cost goes with the pixels, not with the number of tasks.
+
+const canvas = byId('timeline');
+const pen = canvas.getContext('2d');
+const [LEFT, TOP, RIGHT] = [130, 38, 10];
+const LANE = Math.max(3, Math.min(44, Math.floor(640 / run.lanes.length)));
+const view = {from: 0, span: Math.max(1, run.length), width: 1};
+
+const xOf = time => LEFT + (time - view.from) / view.span * view.width;
+const timeAt = x => view.from + (x - LEFT) / view.width * view.span;
+const middleOf = lane => TOP + (lane + 0.5) * LANE;
+
+// Tasks that call tasks share the bottom of their lane.
+function bandOf(lane, track) {
+  const parents = run.lanes[lane].tracks.length - 1;
+  const height = LANE * 0.76;
+  const top = middleOf(lane) - height / 2;
+  const thin = Math.min(5, height / 2 / parents);
+  const main = height - parents * thin;
+  return track === 0 ? {top, height: main} : {top: top + main + (track - 0.8) * thin, height: 0.8 * thin};
+}
+
+function paint() {
+  const height = TOP + run.lanes.length * LANE + 2;
+  view.width = Math.max(1, canvas.clientWidth - LEFT - RIGHT);
+  canvas.style.height = `${height}px`;
+  canvas.width = canvas.clientWidth * devicePixelRatio;
+  canvas.height = height * devicePixelRatio;
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.textBaseline = 'middle';
+  run.lanes.forEach(paintName);
+  pen.beginPath();
+  pen.rect(LEFT - 6, 0, view.width + 6 + RIGHT, height);
+  pen.clip();
+  paintAxis(height);
+  run.lanes.forEach((lane, i) => {
+    lane.lives.forEach(([from, to]) => fill('#e6eaf0', xOf(from), xOf(to), {top: TOP + i * LANE + 1, height: LANE - 2}));
+    lane.tracks.forEach((track, j) => paintTrack(track, bandOf(i, j)));
+  });
+  for (const [lane, from, toLane, to] of run.links) {
+    line('#1c2430', [2, 3], xOf(from), middleOf(lane), xOf(to), middleOf(toLane));
+  }
+  run.events.forEach(event => paintEvent(event, height));
+}
+
+function paintName(lane, i) {
+  if (i % Math.ceil(13 / LANE) !== 0) return;
+  const twoLines = LANE >= 30 && lane.nodes;
+  write(shorten(lane.name, 20), '#1c2430', 12, 'left', 0, middleOf(i) - (twoLines ? 7 : 0), LEFT - 10);
+  if (twoLines) write(shorten(lane.nodes, 19), '#66707f', 11, 'left', 0, middleOf(i) + 8, LEFT - 10);
+}
+
+function paintAxis(height) {
+  const least = view.span / view.width * 110;
+  const steps = least > 10e9 && least < 86400e9
+      ? [15, 30, 60, 120, 300, 600, 1800, 3600, 7200, 21600, 43200, 86400].map(seconds => seconds * 1e9)
+      : [1, 2, 5, 10].map(factor => factor * 10 ** Math.floor(Math.log10(least)));
+  const step = steps.find(size => size >= least);
+  for (let i = 0; i <= view.span / step; i++) {
+    const time = (Math.ceil(view.from / step) + i) * step;
+    line('#e2e6ec', [], xOf(time), 2, xOf(time), height);
+    write(formatMoment(time, step), '#66707f', 11, 'left', xOf(time) + 4, 9);
+  }
+}
+
+function paintTrack(track, band) {
+  const {count, starts, ends, busy, troubled} = track;
+  const end = view.from + view.span;
+  const pixel = view.span / view.width;
+  for (let i = firstIndex(count, j => ends[j] >= view.from); i < count && starts[i] <= end;) {
+    if (ends[i] - starts[i] >= pixel) {
+      paintSpan(track, i++, band);
+      continue;
+    }
+    // All that ends in this pixel makes one column, which is paler the more the rank was idle.
+    const x = Math.floor(xOf(starts[i]));
+    const next = Math.max(i + 1, firstIndex(count, j => ends[j] > timeAt(x + 1)));
+    pen.globalAlpha = Math.min(1, 0.35 + 0.65 * (busy[next] - busy[i]) / pixel);
+    fill(colorOfMethod.get(run.kinds[track.kinds[i]].method), x, x + 1, band);
+    pen.globalAlpha = 1;
+    i = next;
+  }
+  for (let k = firstIndex(troubled.length, j => ends[troubled[j]] >= view.from); starts[troubled[k]] <= end;) {
+    const i = troubled[k];
+    const x = xOf(starts[i]);
+    if (ends[i] - starts[i] < 2 * pixel) fill(run.kinds[track.kinds[i]].color, x, x + 2, band);
+    k = Math.max(k + 1, firstIndex(troubled.length, j => xOf(ends[troubled[j]]) > x + 2));
+  }
+}
+
+function paintSpan(track, i, band) {
+  const kind = run.kinds[track.kinds[i]];
+  const left = Math.max(LEFT, xOf(track.starts[i]));
+  const right = Math.min(LEFT + view.width, xOf(track.ends[i]));
+  const width = right - left;
+  fill(kind.color, left, width > 4 ? right - 1 : right, band);
+  if (kind.gang > 1) {
+    [2, band.height - 4].forEach(down => fill('#ffffffb0', left, right, {top: band.top + down, height: 2}));
+  }
+  if (width > 50 && band.height >= 14) {
+    const text = shorten(track.labels[i] || kind.method, Math.floor((width - 8) / 6.5));
+    const onPale = kind.trouble === TROUBLE.again || kind.trouble === TROUBLE.stopped;
+    write(text, onPale ? '#1c2430' : '#fff', 11, 'left', left + 4, band.top + band.height / 2, width - 8);
+  }
+}
+
+function paintEvent(event, height) {
+  const look = EVENTS[event.kind];
+  const x = xOf(event.at);
+  if (!look || x < LEFT - 1 || x > LEFT + view.width + 1) return;
+  write(look.sign, look.color, event.kind === 'loss' ? 20 : 12, 'center', x, TOP - 9);
+  if (event.lane < 0) {
+    line(look.color, [5, 3], x, TOP, x, height);
+  } else {
+    const lanes = [event.lane, event.toLane < 0 ? event.lane : event.toLane];
+    const top = TOP + Math.min(...lanes) * LANE;
+    fill(look.color, x - 1, x + 1, {top, height: TOP + (Math.max(...lanes) + 1) * LANE - top});
+    if (event.toLane >= 0) write(look.sign, look.color, 16, 'center', x, middleOf(event.toLane));
+  }
+}
+
+function fill(color, left, right, {top, height}) {
+  const from = Math.max(LEFT, left);
+  pen.fillStyle = color;
+  pen.fillRect(from, top, Math.max(0, Math.min(LEFT + view.width + 1, right) - from), height);
+}
+
+function line(color, dashes, x, y, toX, toY) {
+  if (Math.max(x, toX) < LEFT || Math.min(x, toX) > LEFT + view.width) return;
+  pen.strokeStyle = color;
+  pen.setLineDash(toX - x > 10 * view.width ? [] : dashes);
+  pen.beginPath();
+  pen.moveTo(x, y);
+  pen.lineTo(toX, toY);
+  pen.stroke();
+}
+
+function write(text, color, size, align, x, y, width) {
+  Object.assign(pen, {fillStyle: color, font: `${size}px system-ui, sans-serif`, textAlign: align});
+  pen.fillText(text, x, y, width);
+}
+
+function shorten(text, length) {
+  return text.length > length ? text.slice(0, length - 1) + '…' : text;
+}

@@ -1,0 +1,95 @@
+package dev.offload.internal.cli.inspect;
+
+import static dev.offload.internal.cli.inspect.ScriptedHost.RANK_0;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.folder.HostFolders;
+import dev.offload.internal.runtime.journal.Entry;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class StatusCommandTest {
+    @TempDir
+    Path dir;
+
+    private Ran status() {
+        return Ran.expect(0, new StatusCommand(), dir);
+    }
+
+    @Test
+    void aResumedRunCountsEachTaskOnceAndLeavesOutThePause() throws IOException {
+        EventfulRun.writeTo(dir);
+
+        assertThat(status().out())
+                .contains("finished with failed tasks", "7: 5 done, 1 failed, 1 dropped", "1 replayed, 1 retried")
+                .contains("2 at the end: 0-1 on n1", "rank 1 on n1: signal 9", "10.0 s, from");
+        JsonObject json = Ran.expect(0, new StatusCommand(), dir, "--json").json();
+        assertThat(json.get("state").getAsString()).isEqualTo("finished_with_failures");
+        assertThat(json.get("host_starts").getAsInt()).isEqualTo(2);
+        // One second was lost with a rank, two with the first host, and two to the failing task.
+        assertThat(json.get("wasted_s").getAsDouble()).isEqualTo(5);
+        // The two queues are 80 MiB long each.
+        assertThat(json.get("disk_bytes").getAsLong()).isBetween(1L, 40L << 20);
+    }
+
+    @Test
+    void openTasksAreRunningQueuedOrWaitingUntilTheirHostEnds() throws IOException {
+        try (ScriptedHost host = new ScriptedHost(dir, 0)) {
+            host.join(RANK_0).call(1, "A.a", "").call(2, "A.a", "").call(3, "A.a", "");
+            host.send(1, RANK_0, 1).send(2, RANK_0, 1).at(1);
+
+            assertThat(status().out()).contains(": running", "3: 1 waiting, 1 queued, 1 running");
+        }
+        assertThat(status().out()).contains("stopped, and can be resumed", "3: 3 unfinished");
+    }
+
+    @Test
+    void theHostsOfARunAreAddedUpAndOneThatNeverStartedHasNotFinished() throws IOException {
+        HostFolders.arrange(dir, 2, false);
+        ScriptedHost.finishedRun(dir.resolve("host-0"));
+        assertThat(status().out()).contains("stopped", "1: 1 done", "host-1: none");
+
+        ScriptedHost.finishedRun(dir.resolve("host-1"));
+        assertThat(status().out()).contains(": finished", "2: 2 done", "host-1: 1 at the end: 0 on n1");
+    }
+
+    @Test
+    void aGangThatIsResizedWastesNothingAndOneThatIsLostOnlyWhatItHadNotSaved() throws IOException {
+        RankId[] members = {new RankId(0, 1), new RankId(1, 1), new RankId(0, 2)};
+        try (ScriptedHost host = new ScriptedHost(dir, 0)) {
+            host.join(members).call(1, "A.a", "").send(1, members[0], 1).send(1, members[1], 1);
+            host.at(4000)
+                    .save(1, 8)
+                    .write(new Entry.RankLeft(members[0], "n1"))
+                    .write(new Entry.RankLeft(members[1], "n1"));
+            host.at(5000).send(1, members[2], 2).at(7000).save(1, 8).at(7500).lose(members[2], 1);
+        }
+
+        assertThat(status().out()).contains("500.0 ms of ranks' time");
+        assertThat(Ran.expect(0, new JournalCommand(), dir).out()).containsSubsequence("resized", "resized", "lost");
+        assertThat(Ran.expect(0, new JournalCommand(), dir, "--redone").out()).isEmpty();
+    }
+
+    @Test
+    void afterACheckpointItSaysWhereTheFiguresBegin() throws IOException {
+        try (ScriptedHost host = new ScriptedHost(dir, 0)) {
+            host.join(RANK_0).call(1, "A.a", "").send(1, RANK_0, 1).at(1).done(1, RANK_0, 1, 0);
+            host.checkpoint(2, "0".repeat(32)).call(2, "A.a", "").send(2, RANK_0, 1);
+        }
+        assertThat(status().out()).contains("last checkpoint", "1: 1 unfinished");
+    }
+
+    @Test
+    void whatIsNoRunIsRefusedAndLeftAlone() throws IOException {
+        Files.createDirectory(dir.resolve("journal"));
+
+        assertThat(Ran.expect(2, new StatusCommand(), dir).err()).contains(dir + " is not a run's folder");
+        assertThat(Ran.expect(2, new StatusCommand(), dir.resolve("x")).err()).contains("there is no folder");
+        assertThat(dir.toFile().list()).containsExactly("journal");
+    }
+}
