@@ -2,6 +2,11 @@ package dev.offload.internal.cli;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.batch.BatchCommand;
+import dev.offload.internal.cli.inspect.CleanCommand;
+import dev.offload.internal.cli.inspect.JournalCommand;
+import dev.offload.internal.cli.inspect.ReportCommand;
+import dev.offload.internal.cli.inspect.StatusCommand;
+import dev.offload.internal.cli.inspect.TraceCommand;
 import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.cli.steer.DrainCommand;
 import dev.offload.internal.cli.steer.MigrateCommand;
@@ -16,6 +21,11 @@ import picocli.CommandLine.Command;
         subcommands = {
             RunCommand.class,
             ChaosCommand.class,
+            StatusCommand.class,
+            JournalCommand.class,
+            ReportCommand.class,
+            TraceCommand.class,
+            CleanCommand.class,
             ResizeCommand.class,
             MigrateCommand.class,
             DrainCommand.class,
