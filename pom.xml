@@ -1,20 +1,18 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
-  <groupId>dev.offload</groupId>
+  <parent>
+    <groupId>dev.offload</groupId>
+    <artifactId>offload-bom</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+    <relativePath>bom/pom.xml</relativePath>
+  </parent>
   <artifactId>offload-parent</artifactId>
-  <version>0.1.0-SNAPSHOT</version>
   <packaging>pom</packaging>
   <description>A fault-tolerant task runtime for Java on MPI.</description>
 
-  <licenses>
-    <license>
-      <name>Apache-2.0</name>
-      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
-    </license>
-  </licenses>
-
   <modules>
+    <module>bom</module>
     <module>openmpi</module>
     <module>offload-api</module>
     <module>offload-processor</module>
@@ -37,38 +35,18 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-(test-)?sources/.* -XepOpt:NullAway:AnnotatedPackages=dev.offload</errorprone>
     <!-- What Chronicle Queue needs. -->
-    <argLine>--add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED</argLine>
+    <argLine>--add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-exports=java.base/sun.nio.ch=ALL-UNNAMED --add-exports=java.base/jdk.internal.ref=ALL-UNNAMED ${native.access}</argLine>
+    <native.access/>
     <excludedGroups>soak</excludedGroups>
     <soak>false</soak>
+    <!-- A module that is in the BOM sets this to false. -->
+    <unpublished>true</unpublished>
+    <!-- The Javadoc leaves out a @param or @return that would only repeat the summary. -->
+    <public.doclint>all,-missing</public.doclint>
   </properties>
 
   <dependencyManagement>
     <dependencies>
-      <dependency>
-        <groupId>dev.offload</groupId>
-        <artifactId>offload-api</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.offload</groupId>
-        <artifactId>offload-processor</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.offload</groupId>
-        <artifactId>offload-recovery</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.offload</groupId>
-        <artifactId>offload-checkpoint-store</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.offload</groupId>
-        <artifactId>offload-devices</artifactId>
-        <version>${project.version}</version>
-      </dependency>
       <dependency>
         <groupId>dev.offload</groupId>
         <artifactId>offload-devices</artifactId>
@@ -77,27 +55,7 @@
       </dependency>
       <dependency>
         <groupId>dev.offload</groupId>
-        <artifactId>offload-openmpi</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.offload</groupId>
-        <artifactId>offload-runtime</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.offload</groupId>
-        <artifactId>offload-launcher</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.offload</groupId>
         <artifactId>offload-scheduler</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.offload</groupId>
-        <artifactId>offload-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -174,12 +132,6 @@
         <groupId>com.google.code.gson</groupId>
         <artifactId>gson</artifactId>
         <version>2.15.0</version>
-        <exclusions>
-          <exclusion>
-            <groupId>com.google.errorprone</groupId>
-            <artifactId>error_prone_annotations</artifactId>
-          </exclusion>
-        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.javassist</groupId>
@@ -251,8 +203,12 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
-          <artifactId>maven-install-plugin</artifactId>
-          <version>3.2.0</version>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.4.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -284,6 +240,73 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <!-- All three run in the install phase, in this order, so that verify does not wait for Javadoc. -->
+    <plugins>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>sources</id>
+            <phase>install</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+            <configuration>
+              <skipSource>${unpublished}</skipSource>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <doclint>none</doclint>
+          <detectOfflineLinks>false</detectOfflineLinks>
+          <quiet>true</quiet>
+          <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+        </configuration>
+        <executions>
+          <execution>
+            <id>javadoc</id>
+            <phase>install</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <skip>${unpublished}</skip>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-install-plugin</artifactId>
+        <executions>
+          <!-- It would run first in its phase. -->
+          <execution>
+            <id>default-install</id>
+            <phase>none</phase>
+          </execution>
+          <execution>
+            <id>module</id>
+            <phase>install</phase>
+            <goals>
+              <goal>install</goal>
+            </goals>
+            <configuration>
+              <skip>${unpublished}</skip>
+            </configuration>
+          </execution>
+          <execution>
+            <id>parent</id>
+            <inherited>false</inherited>
+            <phase>install</phase>
+            <goals>
+              <goal>install</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>
@@ -300,12 +323,11 @@
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
             <artifactId>spotless-maven-plugin</artifactId>
-            <version>3.11.0</version>
             <configuration>
               <java>
                 <includes>
                   <include>src/*/java/**/*.java</include>
-                  <include>fault-tests/src/**/*.java</include>
+                  <include>src/main/project/src/**/*.java</include>
                 </includes>
                 <palantirJavaFormat>
                   <version>2.103.0</version>
@@ -349,6 +371,8 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone} -Xep:NullAway:ERROR</arg>
+                    <arg>-Xdoclint:${public.doclint}</arg>
+                    <arg>-Xdoclint/package:dev.offload,dev.offload.device,dev.offload.spi,dev.offload.testkit</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -364,6 +388,16 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- Newer JDKs warn of the native code and raw memory in the journal's and the devices' libraries. -->
+    <profile>
+      <id>native-access</id>
+      <activation>
+        <jdk>[23,)</jdk>
+      </activation>
+      <properties>
+        <native.access>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow</native.access>
+      </properties>
     </profile>
     <!-- The long tests, and more seeds and kills for the others. -->
     <profile>

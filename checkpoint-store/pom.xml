@@ -9,6 +9,10 @@
   <artifactId>offload-checkpoint-store</artifactId>
   <description>The journal and the blob store.</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>net.openhft</groupId>

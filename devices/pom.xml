@@ -9,6 +9,10 @@
   <artifactId>offload-devices</artifactId>
   <description>One device interface, with CUDA and OpenCL behind it.</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.offload</groupId>

@@ -9,6 +9,10 @@
   <artifactId>offload-launcher</artifactId>
   <description>Finds Open MPI, starts mpiexec, and supervises it.</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.offload</groupId>

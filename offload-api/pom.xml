@@ -8,4 +8,21 @@
   </parent>
   <artifactId>offload-api</artifactId>
   <description>What programs compile against.</description>
+
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <excludePackageNames>dev.offload.internal.*</excludePackageNames>
+          <doclint>${public.doclint}</doclint>
+          <failOnWarnings>true</failOnWarnings>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -9,6 +9,10 @@
   <artifactId>offload-processor</artifactId>
   <description>Checks @Offload methods and writes their stubs.</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.offload</groupId>

@@ -9,6 +9,10 @@
   <artifactId>offload-openmpi</artifactId>
   <description>The classes of Open MPI's mpi.jar, from the build in the user's cache.</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
+
   <build>
     <plugins>
       <plugin>

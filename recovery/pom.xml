@@ -8,4 +8,8 @@
   </parent>
   <artifactId>offload-recovery</artifactId>
   <description>The coordinator, as a state machine with no I/O, thread or clock.</description>
+
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
 </project>

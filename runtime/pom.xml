@@ -9,6 +9,10 @@
   <artifactId>offload-runtime</artifactId>
   <description>The host and rank loops, their transports, and serialization.</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.offload</groupId>

@@ -9,6 +9,10 @@
   <artifactId>offload-testkit</artifactId>
   <description>A JUnit 5 harness that runs a program under injected faults.</description>
 
+  <properties>
+    <unpublished>false</unpublished>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.offload</groupId>
@@ -32,4 +36,17 @@
       <artifactId>awaitility</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <excludePackageNames>dev.offload.internal.*</excludePackageNames>
+          <doclint>${public.doclint}</doclint>
+          <failOnWarnings>true</failOnWarnings>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>
