@@ -40,6 +40,18 @@
       <artifactId>offload-examples</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <!-- Only its jar is wanted, for offload new. -->
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-testkit</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <properties>
@@ -51,6 +63,17 @@
   <build>
     <finalName>offload-cli</finalName>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <annotationProcessorPaths combine.children="append">
+            <path>
+              <groupId>dev.offload</groupId>
+              <artifactId>offload-processor</artifactId>
+            </path>
+          </annotationProcessorPaths>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-clean-plugin</artifactId>
         <executions>
@@ -82,7 +105,7 @@
             </goals>
             <configuration>
               <outputDirectory>${home}/lib</outputDirectory>
-              <excludeArtifactIds>picocli,gson,offload-launcher,offload-scheduler,offload-examples</excludeArtifactIds>
+              <excludeArtifactIds>picocli,gson,error_prone_annotations,offload-launcher,offload-scheduler,offload-examples</excludeArtifactIds>
             </configuration>
           </execution>
           <execution>
@@ -105,6 +128,75 @@
             <configuration>
               <outputDirectory>${home}/examples</outputDirectory>
               <includeArtifactIds>offload-examples</includeArtifactIds>
+            </configuration>
+          </execution>
+          <execution>
+            <id>for-new-projects</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${home}/new</outputDirectory>
+              <includeScope>provided</includeScope>
+              <includeArtifactIds>offload-testkit</includeArtifactIds>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>for-new-projects</id>
+            <!-- After the folder is cleaned, and before the jar that marks it as whole. -->
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${home}/new</outputDirectory>
+              <addDefaultExcludes>false</addDefaultExcludes>
+              <resources>
+                <resource>
+                  <directory>src/main/project</directory>
+                  <targetPath>project</targetPath>
+                </resource>
+                <resource>
+                  <directory>..</directory>
+                  <targetPath>project</targetPath>
+                  <includes>
+                    <include>mvnw</include>
+                    <include>.mvn/wrapper/maven-wrapper.properties</include>
+                  </includes>
+                </resource>
+                <resource>
+                  <directory>..</directory>
+                  <includes>
+                    <include>pom.xml</include>
+                    <include>bom/pom.xml</include>
+                  </includes>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>archive</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/pack</executable>
+              <arguments>
+                <argument>${project.basedir}/../target/offload-${project.version}.tar.gz</argument>
+              </arguments>
             </configuration>
           </execution>
         </executions>

@@ -68,11 +68,11 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
-              <!-- The sample project is outside the reactor, so it is linted here. -->
+              <!-- The project that offload new writes is outside the reactor, so it is linted here. -->
               <compileSourceRoots>
                 <root>${project.basedir}/src/test/java</root>
-                <root>${project.basedir}/../examples/fault-tests/src/main/java</root>
-                <root>${project.basedir}/../examples/fault-tests/src/test/java</root>
+                <root>${project.basedir}/../cli/src/main/project/src/main/java</root>
+                <root>${project.basedir}/../cli/src/main/project/src/test/java</root>
               </compileSourceRoots>
             </configuration>
           </execution>
@@ -85,13 +85,14 @@
             <include>dev/offload/it/*Test</include>
           </includes>
           <!-- The harness must need no access flags. -->
-          <argLine>-ea -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+          <argLine>-ea -XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${native.access}</argLine>
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>
             <!-- Most hosts live for two seconds, which the optimizing compiler only lengthens. -->
             <offload.test.jvm-flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</offload.test.jvm-flags>
-            <mavenHome>${maven.home}</mavenHome>
             <offloadVersion>${project.version}</offloadVersion>
+            <!-- ArchUnit would warn that it has no logger. -->
+            <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
           </systemPropertyVariables>
           <environmentVariables>
             <PATH>${maven.multiModuleProjectDirectory}/bin:${env.PATH}</PATH>

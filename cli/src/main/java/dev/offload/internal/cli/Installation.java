@@ -10,12 +10,18 @@ import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Where Offload's jars are. {@code bin/offload} names the folder. */
-final class Installation {
+/** Where Offload's files are. {@code bin/offload} names the folders. */
+public final class Installation {
     private Installation() {}
 
-    static Path root() {
-        return Path.of(requireNonNull(System.getProperty("offload.home"), "start this with bin/offload"));
+    /** The folder of the jars. */
+    public static Path root() {
+        return named("offload.home");
+    }
+
+    /** A script such as {@code bin/offload}, which has the same place in a checkout and in an unpacked archive. */
+    public static Path script(String name) {
+        return named("offload.root").resolve(name);
     }
 
     /** What a program compiles and runs against. */
@@ -25,6 +31,10 @@ final class Installation {
 
     static String examples() {
         return jarsIn("examples");
+    }
+
+    private static Path named(String property) {
+        return Path.of(requireNonNull(System.getProperty(property), "start this with bin/offload"));
     }
 
     private static String jarsIn(String folder) {

@@ -2,26 +2,49 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>org.example</groupId>
-  <artifactId>fault-tests</artifactId>
+  <artifactId>pi</artifactId>
   <version>1.0</version>
-  <description>A program that is tested under faults. Install Offload, put its bin on the PATH, and run: mvn test</description>
 
   <properties>
-    <offload.version>0.1.0-SNAPSHOT</offload.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
+
+  <!-- Offload's own jars, as offload new copied them. Remove this and the folder to use those of mvnw install. -->
+  <repositories>
+    <repository>
+      <id>offload</id>
+      <url>${project.baseUri}offload-repository</url>
+      <releases>
+        <checksumPolicy>ignore</checksumPolicy>
+      </releases>
+      <snapshots>
+        <checksumPolicy>ignore</checksumPolicy>
+        <updatePolicy>always</updatePolicy>
+      </snapshots>
+    </repository>
+  </repositories>
+
+  <dependencyManagement>
+    <dependencies>
+      <dependency>
+        <groupId>dev.offload</groupId>
+        <artifactId>offload-bom</artifactId>
+        <version>0.1.0-SNAPSHOT</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+    </dependencies>
+  </dependencyManagement>
 
   <dependencies>
     <dependency>
       <groupId>dev.offload</groupId>
       <artifactId>offload-runtime</artifactId>
-      <version>${offload.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.offload</groupId>
       <artifactId>offload-testkit</artifactId>
-      <version>${offload.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -36,7 +59,6 @@
             <path>
               <groupId>dev.offload</groupId>
               <artifactId>offload-processor</artifactId>
-              <version>${offload.version}</version>
             </path>
           </annotationProcessorPaths>
         </configuration>

@@ -7,7 +7,7 @@ import dev.offload.TaskContext;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;
 
-/** Estimates π by throwing darts. Each task's seed is the same on replay, so a fault does not change the estimate. */
+/** Estimates pi by throwing darts. Each task's seed is the same on replay, so a fault does not change the estimate. */
 public final class Pi {
     private static final int DARTS = 100_000;
 
@@ -31,7 +31,8 @@ public final class Pi {
 
     public static void main(String[] args) {
         try (OffloadRuntime runtime = OffloadRuntime.start()) {
-            System.out.println(estimate(runtime, Integer.parseInt(args[0])));
+            int batches = args.length == 0 ? 8 : Integer.parseInt(args[0]);
+            System.out.println(estimate(runtime, batches));
         }
     }
 }
