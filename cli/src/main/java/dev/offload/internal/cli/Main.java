@@ -7,6 +7,10 @@ import dev.offload.internal.cli.inspect.JournalCommand;
 import dev.offload.internal.cli.inspect.ReportCommand;
 import dev.offload.internal.cli.inspect.StatusCommand;
 import dev.offload.internal.cli.inspect.TraceCommand;
+import dev.offload.internal.cli.install.CompletionCommand;
+import dev.offload.internal.cli.install.DoctorCommand;
+import dev.offload.internal.cli.install.NewCommand;
+import dev.offload.internal.cli.install.Version;
 import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.cli.steer.DrainCommand;
 import dev.offload.internal.cli.steer.MigrateCommand;
@@ -34,8 +38,12 @@ import picocli.CommandLine.Command;
             DemoCommand.class,
             ClassPathCommand.class,
             EnvCommand.class,
-            OpenMpiCommand.class
+            OpenMpiCommand.class,
+            NewCommand.class,
+            DoctorCommand.class,
+            CompletionCommand.class
         },
+        versionProvider = Version.class,
         scope = CommandLine.ScopeType.INHERIT,
         usageHelpAutoWidth = true,
         sortOptions = false)
@@ -46,6 +54,12 @@ public final class Main {
             scope = CommandLine.ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
+
+    @CommandLine.Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show Offload's version.")
+    boolean version;
 
     public static void main(String[] args) {
         System.exit(commandLine().execute(args));
