@@ -3,6 +3,7 @@ package dev.offload.benchmarks;
 import dev.offload.benchmarks.loops.Loops;
 import dev.offload.benchmarks.loops.Orders;
 import java.nio.ByteBuffer;
+import mpi.Comm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Win;
@@ -26,8 +27,10 @@ public final class BareMpi {
                 Loops.LARGE_BYTES, 1, MPI.INFO_NULL, MPI.COMM_WORLD, MPI.newByteBuffer(Long.BYTES), Win.FLAVOR_PRIVATE);
     }
 
+    /** Takes the number of nodes that the two processes should be on. */
     public static void main(String[] args) throws Exception {
         MPI.Init(args);
+        requireNodes(Integer.parseInt(args[0]));
         BareMpi bare = new BareMpi();
         if (MPI.COMM_WORLD.getRank() == ORIGIN) {
             bare.lead();
@@ -36,6 +39,17 @@ public final class BareMpi {
         }
         bare.window.free();
         MPI.Finalize();
+    }
+
+    /** Misplaced processes would give the figures of shared memory for those of a network. */
+    private static void requireNodes(int expected) throws MPIException {
+        int onThisNode =
+                MPI.COMM_WORLD.splitType(Comm.TYPE_SHARED, 0, MPI.INFO_NULL).getSize();
+        int nodes = MPI.COMM_WORLD.getSize() / onThisNode;
+        if (nodes != expected) {
+            System.err.println("mpiexec used " + nodes + " of " + expected + " nodes");
+            MPI.COMM_WORLD.abort(1);
+        }
     }
 
     private void lead() throws Exception {

@@ -1,23 +1,31 @@
 package dev.offload.benchmarks.compare;
 
-import dev.offload.benchmarks.compare.Goal.Verdict;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParameterException;
 
 /** Measures the systems one after the other. It exits 1 if one failed: a missed goal or an absent peer is no failure. */
 @Command(name = "benchmarks/run", description = "Measure Offload beside its peers and bare MPI.")
 public final class Comparison implements Callable<Integer> {
-    @Parameters(hidden = true)
-    private String name = "peers";
+    private static final DateTimeFormatter FOLDER_NAME = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss");
+
+    private final Path root;
+    private final String name;
 
     @Option(names = "--quick", description = "Try the harness, with few rounds and hardly any warm-up.")
     private boolean quick;
@@ -28,22 +36,36 @@ public final class Comparison implements Callable<Integer> {
     @Option(names = "--measures", split = ",", paramLabel = "MEASURE", description = "Take only these measures.")
     private List<String> measureKeys = new ArrayList<>();
 
-    @Option(names = "--out", paramLabel = "FOLDER", description = "For the reports (default: ${DEFAULT-VALUE}).")
-    private Path out = Path.of("benchmarks/target/results");
+    @Option(
+            names = "--keep",
+            paramLabel = "JSON",
+            description = "Fill in what is not measured now from the report of an earlier run.")
+    private @Nullable Path earlier;
+
+    @Option(
+            names = "--out",
+            paramLabel = "FOLDER",
+            description = "For the reports (default: a new one in benchmarks/target/results).")
+    private Path out;
 
     @Option(names = "--help", usageHelp = true, description = "Show this.")
     boolean help;
 
-    private Comparison() {}
+    private Comparison(Path root, String name) {
+        this.root = root;
+        this.name = name;
+        out = root.resolve("benchmarks/target/results")
+                .resolve(LocalDateTime.now(ZoneId.systemDefault()).format(FOLDER_NAME));
+    }
 
-    /** The working folder must be the checkout's root. */
+    /** Takes the checkout's root, {@code peers} or {@code nodes}, and the user's flags. */
     public static void main(String[] args) {
-        System.exit(new CommandLine(new Comparison()).execute(args));
+        System.exit(new CommandLine(new Comparison(Path.of(args[0]), args[1]))
+                .execute(Arrays.copyOfRange(args, 2, args.length)));
     }
 
     @Override
     public Integer call() throws IOException {
-        Path root = Path.of("").toAbsolutePath();
         boolean twoNodes = name.equals("nodes");
         List<Contender> lineUp = twoNodes ? new Contenders(root).onTwoNodes() : new Contenders(root).onOneNode();
         List<Contender> contenders = choose("system", lineUp, Contender::name, only);
@@ -53,30 +75,54 @@ public final class Comparison implements Callable<Integer> {
                 .sorted()
                 .toList();
         List<Measure> measures = choose("measure", offered, Measure::key, measureKeys);
-        Effort effort = quick ? Effort.QUICK : Effort.FULL;
-        Files.createDirectories(out);
+        Results results = new Results(
+                Machine.here(),
+                quick ? Effort.QUICK : Effort.FULL,
+                twoNodes ? Goal.ON_TWO_NODES : Goal.ON_ONE_NODE,
+                lineUp.stream()
+                        .map(each -> new Outcome(each, contenders.contains(each) ? measures : List.of()))
+                        .toList());
+        if (earlier != null) {
+            try {
+                EarlierRun.fillIn(results, Files.readString(earlier));
+            } catch (IOException | IllegalArgumentException e) {
+                throw mistake("Cannot keep the figures of " + earlier + ": "
+                        + (e instanceof IOException ? "it cannot be read (" + e + ")" : e.getMessage()));
+            }
+        }
+        try {
+            save(results);
+        } catch (UncheckedIOException e) {
+            throw mistake("Cannot write the reports to " + out + ": " + e.getCause());
+        }
+        System.err.println("Writing " + out.resolve(name) + ".md, .json and .svg after each measure");
+        contenders.stream()
+                .filter(each -> each.absence() != null)
+                .forEach(each -> System.err.println(each.title() + " is absent: " + each.absence() + "."));
 
-        Machine machine = Machine.here();
-        List<Outcome> outcomes = contenders.stream()
-                .map(contender -> Trial.run(root, effort, contender, measures))
-                .toList();
-        List<Verdict> verdicts = (twoNodes ? Goal.ON_TWO_NODES : Goal.ON_ONE_NODE)
-                .stream()
-                        .flatMap(goal -> outcomes.stream()
-                                .filter(outcome -> outcome.contender.role() == Contender.Role.OFFLOAD)
-                                .flatMap(subject -> goal.judge(subject, outcomes, lineUp).stream()))
-                        .toList();
-        report(new Results(machine, effort, measures, outcomes, verdicts));
-        return outcomes.stream().allMatch(outcome -> outcome.failures.isEmpty()) ? 0 : 1;
+        results.outcomes().forEach(outcome -> Trial.run(root, results.effort(), outcome, () -> save(results)));
+        System.out.print(TableReport.of(results));
+        return results.outcomes().stream().allMatch(outcome -> outcome.failures.isEmpty()) ? 0 : 1;
     }
 
-    private void report(Results results) throws IOException {
-        String table = TableReport.of(results);
-        System.out.print(table);
-        Files.writeString(out.resolve(name + ".md"), table);
-        Files.writeString(out.resolve(name + ".json"), JsonReport.of(results));
-        Files.writeString(out.resolve(name + ".svg"), PlotReport.of(results));
-        System.err.println("Wrote " + out.resolve(name) + ".md, .json and .svg");
+    private void save(Results results) {
+        replace(name + ".json", JsonReport.of(results));
+        replace(name + ".md", TableReport.of(results));
+        replace(name + ".svg", PlotReport.of(results));
+    }
+
+    /** In one step, so that a run which is interrupted leaves whole reports. */
+    private void replace(String file, String text) {
+        try {
+            Path draft = Files.writeString(Files.createDirectories(out).resolve(file + ".new"), text);
+            Files.move(draft, out.resolve(file), StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private ParameterException mistake(String message) {
+        return new ParameterException(new CommandLine(this), message);
     }
 
     /** Those that are named, in their own order, or all if none is. */
@@ -84,9 +130,7 @@ public final class Comparison implements Callable<Integer> {
         List<String> keys = all.stream().map(keyOf).toList();
         for (String key : named) {
             if (keys.stream().noneMatch(key.strip()::equalsIgnoreCase)) {
-                throw new CommandLine.ParameterException(
-                        new CommandLine(this),
-                        "There is no " + kind + " '" + key + "'. Choose from: " + String.join(", ", keys));
+                throw mistake("There is no " + kind + " '" + key + "'. Choose from: " + String.join(", ", keys));
             }
         }
         return all.stream()

@@ -17,6 +17,7 @@ import java.util.Set;
 /** The systems of each comparison, and how to start them. */
 final class Contenders {
     private static final String PYTHON_VARIABLE = "OFFLOAD_PEERS_PYTHON";
+    private static final String DEFAULT_PYTHON = System.getProperty("user.home") + "/.cache/offload-peers/bin/python";
     private static final Set<Measure> ALL = Set.of(Measure.values());
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
@@ -39,14 +40,14 @@ final class Contenders {
                 jvmPeer("ignite", "Ignite", 45, "ignite.flags", "IgniteNode", "submitter"),
                 pythonPeer("ray", "Ray", "ray"),
                 pythonPeer("dask", "Dask", "distributed"),
-                floor(bareMpi("--mca", "btl", "self,sm")));
+                floor(bareMpi(1, "--mca", "btl", "self,sm")));
     }
 
     List<Contender> onTwoNodes() {
         return List.of(
                 acrossNodes("one-sided"),
                 acrossNodes("two-sided"),
-                floor(onFirstNode(bareMpi("--prefix", openMpi().toString(), "--host", "n1:1,n2:1"))));
+                floor(onFirstNode(bareMpi(2, "--host", "n1:1,n2:1", "--map-by", "node", "--mca", "btl", "self,tcp"))));
     }
 
     private Contender acrossNodes(String transport) {
@@ -68,7 +69,8 @@ final class Contenders {
                 List.of("-cp", classes, OffloadSubject.class.getName(), String.valueOf(ranks), commit));
     }
 
-    private List<String> bareMpi(String... flags) {
+    private List<String> bareMpi(int nodes, String... flags) {
+        Path openMpi = openMpi();
         String classPath = classes + ":" + root.resolve("cli/target/offload/lib/offload-openmpi.jar");
         // In variables, because mpiexec rewrites a command line that it knows for Java's.
         return join(
@@ -77,9 +79,11 @@ final class Contenders {
                         "CLASSPATH=" + classPath,
                         "OMPI_ALLOW_RUN_AS_ROOT=1",
                         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"),
-                List.of(openMpi().resolve("bin/mpiexec").toString(), "-n", "2", "-x", "CLASSPATH"),
+                List.of(openMpi.resolve("bin/mpiexec").toString(), "-n", "2", "-x", "CLASSPATH"),
+                List.of("--prefix", openMpi.toString(), "--mca", "mpi_yield_when_idle", "0"),
                 List.of(flags),
-                List.of("env", JAVA, "-Djava.library.path=" + openMpi().resolve("lib"), BareMpi.class.getName()));
+                List.of("env", JAVA, "-Djava.library.path=" + openMpi.resolve("lib")),
+                List.of(BareMpi.class.getName(), String.valueOf(nodes)));
     }
 
     private Path openMpi() {
@@ -102,13 +106,14 @@ final class Contenders {
     }
 
     private Contender pythonPeer(String name, String title, String module) {
-        String named = System.getenv().getOrDefault(PYTHON_VARIABLE, "python3");
+        String named = System.getenv().getOrDefault(PYTHON_VARIABLE, DEFAULT_PYTHON);
         String python = named.contains("/") ? Path.of(named).toAbsolutePath().toString() : named;
         // Looks without importing: none of a peer's code runs outside its namespace.
         String lookUp = "import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, sys.argv[1:])))";
         String absence = Commands.output(python, "-c", lookUp, module, "numpy").isPresent()
                 ? null
-                : "'" + python + "' is not a Python with " + module + " and numpy. Set " + PYTHON_VARIABLE + " to one";
+                : "'" + python + "' is not a Python with " + module
+                        + " and numpy. Install them as benchmarks/README.md says, or set " + PYTHON_VARIABLE;
         Path scripts = peers.resolve("python");
         List<String> command = List.of(
                 "env",

@@ -55,17 +55,19 @@ record Goal(Measure measure, double factor, Set<Role> rivals, String words) {
         }
     }
 
-    /** Empty if the subject or all rivals lack the figure. {@code lineUp} is everybody, whether measured or not. */
-    Optional<Verdict> judge(Outcome subject, List<Outcome> outcomes, List<Contender> lineUp) {
+    /** Empty if the subject or all rivals lack the figure. */
+    Optional<Verdict> judge(Outcome subject, List<Outcome> lineUp) {
         Samples ours = subject.figures.get(measure);
         if (ours == null) {
             return Optional.empty();
         }
-        List<Outcome> measured = outcomes.stream()
-                .filter(outcome -> rivals.contains(outcome.contender.role()) && outcome.figures.containsKey(measure))
+        List<Outcome> field = lineUp.stream()
+                .filter(outcome -> rivals.contains(outcome.contender.role()))
                 .toList();
-        boolean all = measured.size()
-                == lineUp.stream().filter(each -> rivals.contains(each.role())).count();
+        List<Outcome> measured = field.stream()
+                .filter(outcome -> outcome.figures.containsKey(measure))
+                .toList();
+        boolean all = measured.size() == field.size();
         return measured.stream()
                 .max(Comparator.comparingDouble(
                         rival -> measure.advantage(of(rival).median(), 1)))

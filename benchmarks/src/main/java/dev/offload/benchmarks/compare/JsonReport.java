@@ -41,6 +41,7 @@ final class JsonReport {
             figure.addProperty("median", samples.median());
             figure.addProperty("min", samples.min());
             figure.addProperty("max", samples.max());
+            figure.addProperty("kept", outcome.isKept(measure));
             figure.add("samples", GSON.toJsonTree(samples.values()));
             measures.add(measure.key(), figure);
         });

@@ -1,5 +1,6 @@
 package dev.offload.benchmarks.compare;
 
+import com.google.errorprone.annotations.FormatMethod;
 import dev.offload.benchmarks.compare.Goal.Verdict;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
@@ -96,17 +97,17 @@ final class PlotReport {
             text(AXIS_LEFT - 10, y + 4, "end", "", row.contender().title());
             line(role, x.applyAsDouble(samples.min()), y, x.applyAsDouble(samples.max()), y);
             add("<circle class='%s' cx='%.1f' cy='%.1f' r='4'/>", role, x.applyAsDouble(samples.median()), y);
-            text(PANEL_WIDTH - 16, y + 4, "end", "", Samples.format(samples.median()));
+            text(PANEL_WIDTH - 16, y + 4, "end", "", Samples.format(samples.median()) + row.mark());
             y += ROW_HEIGHT;
         }
     }
 
-    private record Row(Contender contender, Samples samples) {}
+    private record Row(Contender contender, Samples samples, String mark) {}
 
     private List<Row> measured(Measure measure) {
         return results.outcomes().stream()
                 .flatMap(outcome -> Optional.ofNullable(outcome.figures.get(measure)).stream()
-                        .map(samples -> new Row(outcome.contender, samples)))
+                        .map(samples -> new Row(outcome.contender, samples, outcome.mark(measure))))
                 .toList();
     }
 
@@ -126,7 +127,7 @@ final class PlotReport {
         add("<text class='%s' x='%.1f' y='%.1f' text-anchor='%s'>%s</text>", style, x, y, anchor, escaped);
     }
 
-    @SuppressWarnings("AnnotateFormatMethod") // The annotation is not on the class path.
+    @FormatMethod
     private void add(String format, Object... values) {
         svg.append(String.format(Locale.ROOT, format, values)).append('\n');
     }

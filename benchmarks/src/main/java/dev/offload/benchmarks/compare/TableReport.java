@@ -34,7 +34,7 @@ final class TableReport {
             List<String> cells = new ArrayList<>(List.of(measure.title));
             for (Outcome outcome : results.outcomes()) {
                 Samples samples = outcome.figures.get(measure);
-                cells.add(samples == null ? outcome.gap(measure) : samples.describe());
+                cells.add(samples == null ? outcome.gap(measure) : samples.describe() + outcome.mark(measure));
             }
             row(cells);
         }
@@ -78,7 +78,7 @@ final class TableReport {
         lines.add("");
         for (Outcome outcome : results.outcomes()) {
             String start = "- " + outcome.contender.title();
-            if (outcome.contender.absence() != null) {
+            if (outcome.contender.absence() != null && !outcome.wanted.isEmpty()) {
                 lines.add(start + " is absent: " + outcome.contender.absence() + ".");
             } else if (outcome.version != null) {
                 lines.add(start + ": " + outcome.version);

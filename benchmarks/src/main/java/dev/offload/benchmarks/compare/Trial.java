@@ -7,13 +7,13 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalDouble;
-import java.util.function.DoubleSupplier;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
 
 /** Takes one system through the measures. Warm-up, rounds and the METG search are here, so all get the same. */
 final class Trial {
     private static final double WARM_UP_SECONDS = 2;
+    private static final double KILLING_SECONDS = 10;
     /** Twice the window, so that it is full for most of a round. */
     private static final long LEAST_FLOOD = 2048;
 
@@ -23,25 +23,25 @@ final class Trial {
     private final Path root;
     private final Effort effort;
     private final Outcome outcome;
+    private final Runnable onChange;
 
-    private Trial(Path root, Effort effort, Contender contender) {
+    private Trial(Path root, Effort effort, Outcome outcome, Runnable onChange) {
         this.root = root;
         this.effort = effort;
-        outcome = new Outcome(contender);
+        this.outcome = outcome;
+        this.onChange = onChange;
     }
 
-    static Outcome run(Path root, Effort effort, Contender contender, List<Measure> wanted) {
-        Trial trial = new Trial(root, effort, contender);
-        List<Measure> measures =
-                wanted.stream().filter(contender.measures()::contains).toList();
-        if (contender.absence() == null && !measures.isEmpty()) {
+    /** Fills the outcome in. {@code onChange} runs after each figure or failure, while nothing is being timed. */
+    static void run(Path root, Effort effort, Outcome outcome, Runnable onChange) {
+        if (outcome.contender.absence() == null && !outcome.wanted.isEmpty()) {
+            Trial trial = new Trial(root, effort, outcome, onChange);
             try {
-                trial.take(measures);
+                trial.take(outcome.wanted);
             } catch (Submitter.Failure | IOException e) {
                 trial.fail(String.valueOf(e.getMessage()));
             }
         }
-        return trial.outcome;
     }
 
     private void take(List<Measure> measures) throws IOException {
@@ -79,7 +79,7 @@ final class Trial {
             case ARGUMENT -> rounds(submitter, "arguments", 4, nanos -> Loops.LARGE_BYTES / nanos);
             case METG_INDEPENDENT -> metg(submitter, "independent");
             case METG_STENCIL -> metg(submitter, "stencil");
-            case KILL -> repeat(effort.slowWarmUps(), effort.slowRounds(), () -> submitter.nanos("kill", 0, 0) / 1e6);
+            case KILL -> kills(submitter);
             case LAUNCH -> throw new IllegalArgumentException("a live submitter has been launched");
         };
     }
@@ -87,7 +87,21 @@ final class Trial {
     /** {@code figure} takes the nanoseconds of one task. */
     private List<Double> rounds(Submitter submitter, String loop, long leastCount, DoubleUnaryOperator figure) {
         long count = warmUp(submitter, loop, leastCount, WARM_UP_SECONDS);
-        return repeat(0, effort.rounds(), () -> figure.applyAsDouble(submitter.nanos(loop, count, 0) / (double) count));
+        return DoubleStream.generate(() -> submitter.nanos(loop, count, 0) / (double) count)
+                .limit(effort.rounds())
+                .map(figure)
+                .boxed()
+                .toList();
+    }
+
+    /** A system that replaces its workers quickly gets more kills, because their times scatter widely. */
+    private List<Double> kills(Submitter submitter) {
+        double end = submitter.ageSeconds() + KILLING_SECONDS * effort.warmUpShare();
+        List<Double> millis = new ArrayList<>();
+        while (millis.size() < effort.slowWarmUps() + effort.slowRounds() || submitter.ageSeconds() < end) {
+            millis.add(submitter.nanos("kill", 0, 0) / 1e6);
+        }
+        return millis.subList(effort.slowWarmUps(), millis.size());
     }
 
     /** Returns the count of tasks that fills a round. */
@@ -105,8 +119,8 @@ final class Trial {
     private List<Double> metg(Submitter submitter, String graph) {
         double iterationsPerMicro = calibrate(submitter);
         DoubleUnaryOperator granularityOf = micros -> {
-            // A round's length at half efficiency.
-            long steps = Math.max(LEAST_GRAPH_STEPS, (long) (effort.roundSeconds() * 1e6 / (2 * micros)));
+            // A round's length at an efficiency of a third.
+            long steps = Math.max(LEAST_GRAPH_STEPS, (long) (effort.roundSeconds() * 1e6 / (3 * micros)));
             long iterations = Math.max(1, Math.round(micros * iterationsPerMicro));
             return submitter.nanos(graph, steps * Subject.WORKERS, iterations) / 1e3 / (double) steps;
         };
@@ -139,19 +153,12 @@ final class Trial {
         return peak;
     }
 
-    private static List<Double> repeat(int warmUps, int rounds, DoubleSupplier round) {
-        return DoubleStream.generate(round)
-                .limit(warmUps + rounds)
-                .boxed()
-                .toList()
-                .subList(warmUps, warmUps + rounds);
-    }
-
     private void record(Measure measure, List<Double> values) {
         if (!values.isEmpty()) {
             Samples samples = new Samples(List.copyOf(values));
             outcome.figures.put(measure, samples);
             System.err.println(outcome.contender.title() + ": " + measure.title + ": " + samples.describe());
+            onChange.run();
         }
     }
 
@@ -159,5 +166,6 @@ final class Trial {
     private void fail(String message) {
         outcome.failures.add(message.lines().findFirst().orElse(message));
         System.err.println(outcome.contender.title() + " failed: " + message);
+        onChange.run();
     }
 }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.function.Function;
 
 /** A cluster of the submitter and two workers, in a system that has no dependencies between tasks. */
 abstract class Peer implements Subject<CompletableFuture<Long>> {
@@ -57,8 +56,8 @@ abstract class Peer implements Subject<CompletableFuture<Long>> {
     @Override
     public final CompletableFuture<Long> cell(
             long iterations, CompletableFuture<Long> left, CompletableFuture<Long> right) {
-        return left.thenCombine(right, (one, other) -> submit(Job.cell(iterations, one, other)))
-                .thenCompose(Function.identity());
+        return left.thenCombine(right, (one, other) -> Job.cell(iterations, one, other))
+                .thenCompose(this::submit);
     }
 
     @Override
