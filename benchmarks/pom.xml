@@ -39,13 +39,6 @@
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
     </dependency>
-    <!-- javac warns about Gson's classes without it. -->
-    <dependency>
-      <groupId>com.google.errorprone</groupId>
-      <artifactId>error_prone_annotations</artifactId>
-      <version>2.42.0</version>
-      <scope>provided</scope>
-    </dependency>
   </dependencies>
 
   <build>
