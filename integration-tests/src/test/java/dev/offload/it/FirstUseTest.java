@@ -43,12 +43,14 @@ class FirstUseTest {
         assertThat(threads.output()).isEqualTo("49.0\n");
 
         Shell.Command supervised = shell.run(0, "offload run -n 2 --dir runs/a -cp out Survey");
-        assertThat(supervised.output() + supervised.errors()).isEqualTo("49.0\n");
+        assertThat(supervised.output()).isEqualTo("49.0\n");
+        assertThat(supervised.errorsWithoutProgress())
+                .matches("offload: 2 tasks done in .* s; no losses, no work redone\n");
         assertThat(shell.run(0, MPIEXEC + "Survey").output()).isEqualTo("49.0\n");
         assertThat(shell.folder().toFile().list()).containsExactlyInAnyOrder("Survey.java", "out", "runs");
 
         assertThat(shell.run(0, "offload run -n 2 --dir runs/a -cp out Survey").errors())
-                .contains("has finished before", "--fresh");
+                .contains("has finished before", "--fresh", "2 tasks done (2 from the journal)");
         compile("Survey", example.group(1).replace("image(7,", "image(8,"));
         assertThat(shell.run(1, "offload run --dir runs/a -cp out Survey").errors())
                 .contains("--fresh", "--keep-results");
@@ -84,7 +86,7 @@ class FirstUseTest {
                     }
                 }
                 """);
-        for (String start : List.of("offload run -cp out ", MPIEXEC)) {
+        for (String start : List.of("offload run --no-progress -cp out ", MPIEXEC)) {
             assertThat(shell.run(0, start + "Ends return")
                             .errors()
                             .lines()

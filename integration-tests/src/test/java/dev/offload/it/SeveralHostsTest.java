@@ -47,7 +47,7 @@ class SeveralHostsTest {
                 .contains(SUMS);
         assertThat(run.errors())
                 .containsOnlyOnce("launching again")
-                .contains("host 1 died (signal 9)")
+                .contains("host 1: lost rank 0", "host 1 died (signal 9)", "losses: 1 rank, 1 launch;")
                 .doesNotContain("warning", "Exception");
         assertThat(shell.folder().resolve("run").toFile().list())
                 .containsOnly("host-0", "host-1", "host-count", "run.lock");
@@ -113,7 +113,7 @@ class SeveralHostsTest {
             Shell.Command run = shell.run(0, Words.join(onHostNode) + " " + RUN + "3 --hosts n2:3,n3:3" + PARTNERS);
 
             assertThat(run.output()).contains("host 0 has 2402", "host 1 has 2402", "host 2 has 2402");
-            assertThat(run.errors()).doesNotContain("offload:");
+            assertThat(run.errorsWithoutProgress()).containsOnlyOnce("offload:").contains("no losses");
         }
     }
 

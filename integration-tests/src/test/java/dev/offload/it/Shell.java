@@ -48,6 +48,11 @@ final class Shell implements BeforeEachCallback, AfterEachCallback {
         String errors() throws IOException {
             return Files.readString(err);
         }
+
+        /** Whether a run lasts long enough for a line of progress depends on the machine. */
+        String errorsWithoutProgress() throws IOException {
+            return errors().replaceAll("(?m)^offload: [\\d,]+/[\\d,]+ done, .*\n", "");
+        }
     }
 
     @Override

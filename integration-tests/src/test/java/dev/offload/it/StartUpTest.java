@@ -40,7 +40,8 @@ class StartUpTest {
             assertArchived(shell.folder());
 
             String unfit = "-XX:ObjectAlignmentInBytes=16";
-            Shell.Command run = shell.run(0, "offload run --jvm-flag " + unfit + " --rank-jvm-flag " + unfit + program);
+            Shell.Command run = shell.run(
+                    0, "offload run --no-progress --jvm-flag " + unfit + " --rank-jvm-flag " + unfit + program);
             assertThat(run.output() + run.errors()).isEqualTo(expected);
         }
     }

@@ -88,7 +88,8 @@ class SupervisorTest {
             Waits.throughout(Duration.ofMillis(1500), () -> ranks.stream().allMatch(Processes::isRunning));
         }
         Work.go(shell.folder());
-        assertThat(run.assertStatus(0).errors()).isEmpty();
+        assertThat(run.assertStatus(0).errorsWithoutProgress())
+                .matches("offload: 12 tasks done in .*; no losses, no work redone\n");
     }
 
     @Test
@@ -106,7 +107,9 @@ class SupervisorTest {
                 0,
                 "OFFLOAD_FAULT='kill-rank at task-start' offload run"
                         + " '--jvm-flag=-Doffload.fault=kill-rank at task-start' -cp \"$TESTS\" dev.offload.it.Scrambles 2 2");
-        assertThat(run.errors()).isEmpty();
+        assertThat(run.errors())
+                .contains("OFFLOAD_FAULT is not a setting", "-Doffload.fault is not a setting", "no losses")
+                .doesNotContain("lost rank");
     }
 
     @Test

@@ -42,7 +42,7 @@ class SuspensionTest {
         assertThat(job.assertStatus(85).output())
                 .as("no requeue of a job that Slurm is ending")
                 .isEmpty();
-        assertThat(job.errors()).doesNotContain("lost", "warning", "Exception");
+        assertThat(job.errors()).doesNotContain("lost", "warning", "Exception").contains("unfinished in", "no losses");
         assertThat(shell.run(0, JOB + "export SLURM_RESTART_COUNT=1; " + SCRIPT + SAVER)
                         .output())
                 .containsPattern("(saved on .*, resumed on .*\n){2}sum 285");

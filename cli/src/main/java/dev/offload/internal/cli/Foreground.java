@@ -1,6 +1,8 @@
 package dev.offload.internal.cli;
 
+import dev.offload.internal.cli.progress.ProgressDisplay;
 import dev.offload.internal.fault.FaultTally;
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.launcher.OpenMpi;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.launcher.Signals;
@@ -17,16 +19,26 @@ final class Foreground {
     private Foreground() {}
 
     static int run(RunRequest request) throws IOException, InterruptedException {
+        return run(request, System.out, System.err, Supervisor::run);
+    }
+
+    static int runWithProgress(RunRequest request) throws IOException, InterruptedException {
+        ProgressDisplay display = new ProgressDisplay();
+        return run(request, display.out(), display.err(), display::run);
+    }
+
+    private static int run(RunRequest request, PrintStream out, PrintStream err, Work<Integer> toEnd)
+            throws IOException, InterruptedException {
         request.heedsSlurmSignals = true;
-        return supervise(request, System.out, System.err, supervisor -> {
+        return supervise(request, out, err, supervisor -> {
             Signals.handle("USR1", supervisor::suspend);
             if (request.slurmJob().isPresent()) {
                 // Slurm waits some time, 30 s by default, before it goes on to SIGKILL.
                 Signals.handle("TERM", supervisor::suspend);
             }
-            int status = supervisor.run();
+            int status = toEnd.with(supervisor);
             FaultTally.unfired(supervisor.launchFolder())
-                    .forEach(problem -> System.err.println("offload: warning: " + problem));
+                    .forEach(problem -> err.println(Notice.warning(problem).line()));
             return status;
         });
     }
@@ -53,8 +65,9 @@ final class Foreground {
         supervisor.abort();
         try {
             boolean clean = done.await(ABORT_MILLIS, TimeUnit.MILLISECONDS);
-            System.err.println("offload: interrupted" + (clean ? "" : "; what is left is being killed")
-                    + ". The run can be resumed.");
+            System.err.println(Notice.note("interrupted" + (clean ? "" : "; what is left is being killed")
+                            + ". The run can be resumed.")
+                    .line());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -15,6 +15,7 @@ import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.cli.steer.DrainCommand;
 import dev.offload.internal.cli.steer.MigrateCommand;
 import dev.offload.internal.cli.steer.ResizeCommand;
+import dev.offload.internal.launch.Notice;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -73,14 +74,19 @@ public final class Main {
                 .setStopAtPositional(true)
                 .setParameterExceptionHandler((e, args) -> {
                     String name = e.getCommandLine().getCommandSpec().qualifiedName();
-                    e.getCommandLine().getErr().println("offload: " + e.getMessage() + "\nSee: " + name + " --help");
+                    e.getCommandLine()
+                            .getErr()
+                            .println(Notice.error(Mistakes.describe(e) + "\nSee: " + name + " --help")
+                                    .line());
                     return CommandLine.ExitCode.USAGE;
                 })
                 .setExecutionExceptionHandler((e, failed, parsed) -> {
                     if (!(e instanceof OffloadException)) {
                         throw e;
                     }
-                    failed.getErr().println("offload: " + e.getMessage());
+                    failed.getErr()
+                            .println(
+                                    Notice.error(String.valueOf(e.getMessage())).line());
                     return CommandLine.ExitCode.USAGE;
                 });
     }

@@ -16,7 +16,7 @@ public final class RunArguments {
         try {
             parser.setExpandAtFiles(false).setStopAtPositional(true).parseArgs(arguments.toArray(String[]::new));
         } catch (CommandLine.ParameterException e) {
-            throw new OffloadException(String.valueOf(e.getMessage()));
+            throw new OffloadException(Mistakes.describe(e));
         }
         return run.toRequest();
     }

@@ -46,6 +46,9 @@ final class RunCommand implements Callable<Integer> {
     @Nullable
     Path linkSwitch;
 
+    @Option(names = "--no-progress", description = "Show neither progress nor the summary at the end.")
+    boolean noProgress;
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         if (hostProcesses < 1 || hostProcesses > MOST_HOSTS) {
@@ -53,7 +56,7 @@ final class RunCommand implements Callable<Integer> {
         }
         RunRequest request = forOneHost();
         request.hostProcesses = hostProcesses;
-        return Foreground.run(request);
+        return noProgress ? Foreground.run(request) : Foreground.runWithProgress(request);
     }
 
     /** For a job of a batch, whose slots are allotted to one host. */

@@ -76,13 +76,14 @@ public final class RunRequest {
 
     /** The settings as the host will see them, before its program's builder. */
     public Settings resolveSettings() {
-        Map<String, String> environment = environment();
-        settings.forEach((setting, value) -> environment.put(setting.variable(), value));
         Properties properties = new Properties();
         hostJvmFlags.stream()
-                .filter(flag -> flag.startsWith("-Doffload.") && flag.contains("="))
+                .filter(flag -> flag.startsWith("-D"))
                 .map(flag -> flag.substring(2).split("=", 2))
-                .forEach(pair -> properties.setProperty(pair[0], pair[1]));
-        return Settings.resolve(Map.of(), properties, environment);
+                .forEach(pair -> properties.setProperty(pair[0], pair.length == 2 ? pair[1] : ""));
+        // Flags reach the host as variables, so a property wins over them.
+        Map<Setting, String> flags = new HashMap<>(settings);
+        flags.keySet().removeIf(setting -> properties.containsKey(setting.property()));
+        return Settings.resolve(flags, properties, environment());
     }
 }

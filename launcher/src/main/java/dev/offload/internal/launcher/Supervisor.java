@@ -1,5 +1,7 @@
 package dev.offload.internal.launcher;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.OffloadException;
 import dev.offload.internal.fault.FaultAction;
 import dev.offload.internal.fault.LinkSwitch;
@@ -7,6 +9,7 @@ import dev.offload.internal.launch.DefaultRunFolder;
 import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.LaunchFolder.Fact;
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.settings.HostShare;
 import dev.offload.internal.settings.Setting;
@@ -44,6 +47,7 @@ public final class Supervisor implements AutoCloseable {
     private volatile @Nullable OneLaunch current;
     private volatile boolean aborted;
     private volatile boolean suspended;
+    private @Nullable Tallies tallies;
     private boolean closed;
 
     public Supervisor(RunRequest request, OpenMpi openMpi, PrintStream out, PrintStream err) throws IOException {
@@ -88,6 +92,12 @@ public final class Supervisor implements AutoCloseable {
 
     public Optional<ProcessHandle> mpiexec() {
         return Optional.ofNullable(current).map(OneLaunch::mpiexec);
+    }
+
+    /** Before {@link #run}: has the hosts count their tasks. */
+    public Tallies keepTallies() throws IOException {
+        tallies = new Tallies(launch);
+        return tallies;
     }
 
     /** Returns the program's exit status. */
@@ -152,7 +162,7 @@ public final class Supervisor implements AutoCloseable {
 
     private void onSentinelFailed(String cause) {
         if (!suspended && !aborted) {
-            tell("warning", "warning: a preemption will come unannounced, because srun has failed: " + cause);
+            tell(Notice.warning("a preemption will come unannounced, because srun has failed: " + cause));
         }
     }
 
@@ -174,7 +184,10 @@ public final class Supervisor implements AutoCloseable {
                 say(end.relaunchReason() + ". Giving up after " + fruitless + " launches in a row without progress.");
                 return ExitStatus.RESUMABLE;
             }
-            tell("restart", end.relaunchReason() + "; launching again");
+            tell(Notice.restart(requireNonNull(end.relaunchReason())));
+            if (tallies != null) {
+                tallies.onRestart();
+            }
             end.lostNodes().forEach(this::leaveOut);
             launch.first(Fact.UNFIT_NODE)
                     .filter(mpiexec.otherNodes()::contains)
@@ -240,16 +253,16 @@ public final class Supervisor implements AutoCloseable {
     private void leaveOut(String node) {
         if (!aborted && !suspended) {
             launch.add(Fact.LOST_NODES, node);
-            tell("warning", "warning: node " + node + " is lost, and left out from now on");
+            tell(Notice.warning("node " + node + " is lost, and left out from now on"));
         }
     }
 
-    private void tell(String level, String text) {
-        launch.add(Fact.NOTICES, level + " " + text);
-        say(text);
+    private void tell(Notice notice) {
+        notice.recordIn(launch);
+        err.println(notice.line());
     }
 
     private void say(String text) {
-        err.println("offload: " + text);
+        err.println(Notice.note(text).line());
     }
 }

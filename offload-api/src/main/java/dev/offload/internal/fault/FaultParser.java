@@ -1,6 +1,7 @@
 package dev.offload.internal.fault;
 
 import dev.offload.internal.settings.Durations;
+import dev.offload.internal.settings.Spelling;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -9,7 +10,6 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -118,13 +118,14 @@ final class FaultParser {
     }
 
     private <T> T oneOf(MatchResult word, List<T> choices, String kind) {
+        List<String> names = choices.stream().map(Object::toString).toList();
         return choices.stream()
                 .filter(choice -> choice.toString().equalsIgnoreCase(word.group()))
                 .findFirst()
                 .orElseThrow(() -> wrong(
                         word,
-                        "'" + word.group() + "' is not " + kind + ". Choose from: "
-                                + choices.stream().map(Object::toString).collect(Collectors.joining(", "))));
+                        "'" + word.group() + "' is not " + kind + "." + Spelling.hint(word.group(), names)
+                                + " Choose from: " + String.join(", ", names)));
     }
 
     private IllegalArgumentException wrong(MatchResult word, String problem) {

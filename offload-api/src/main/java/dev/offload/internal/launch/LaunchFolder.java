@@ -44,7 +44,7 @@ public record LaunchFolder(Path path) {
         UNFIT_NODE,
         /** The number of a fault in the plan, each time it fires. */
         FAULTS_FIRED,
-        /** What the host told the user, each line after its level. */
+        /** What the user was told: see {@link Notice}. */
         NOTICES,
         /** The run's folder, once a host has opened it. */
         OPENED_DIR,

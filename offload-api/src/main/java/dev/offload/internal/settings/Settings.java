@@ -24,7 +24,9 @@ public final class Settings {
     /** Among the hosts that have the same nodes. */
     private final HostShare share;
 
-    private Settings(Function<Setting, @Nullable String> source, Optional<SlurmJob> job) {
+    /** {@code origin} ends a message about a wrong value. */
+    private Settings(
+            Function<Setting, @Nullable String> source, Function<Setting, String> origin, Optional<SlurmJob> job) {
         for (Setting setting : Setting.values()) {
             String given = source.apply(setting);
             String text = given == null || given.isBlank() ? setting.fallback() : given;
@@ -33,7 +35,8 @@ public final class Settings {
                     values.put(setting, parse(setting, text));
                 }
             } catch (IllegalArgumentException e) {
-                throw new OffloadException("the setting " + setting.key() + " is wrong: " + e.getMessage());
+                throw new OffloadException(
+                        "the setting " + setting.key() + " is wrong: " + e.getMessage() + origin.apply(setting));
             }
         }
         share = HostShare.ALL;
@@ -67,14 +70,28 @@ public final class Settings {
     /** The first of the three sources that has a setting decides it. */
     public static Settings resolve(
             Map<Setting, String> explicit, Properties properties, Map<String, String> variables) {
+        SettingNames.refuseMisspelt(properties, variables);
         return new Settings(
                 setting -> explicit.getOrDefault(
-                        setting, properties.getProperty(setting.property(), variables.get(setting.variable()))),
+                        setting, propertyOf(setting, properties).orElse(variables.get(setting.variable()))),
+                setting -> explicit.containsKey(setting)
+                        ? ""
+                        : " (from "
+                                + (propertyOf(setting, properties).isPresent()
+                                        ? "-D" + setting.property()
+                                        : setting.variable())
+                                + ")",
                 SlurmJob.of(variables));
     }
 
+    /** A bare {@code -Doffload.fresh} turns the switch on, as the bare flag does. */
+    private static Optional<String> propertyOf(Setting setting, Properties properties) {
+        return Optional.ofNullable(properties.getProperty(setting.property()))
+                .map(value -> value.isEmpty() && setting.kind() == Setting.Kind.SWITCH ? "true" : value);
+    }
+
     public static Settings of(Map<Setting, String> explicit) {
-        return new Settings(explicit::get, Optional.empty());
+        return new Settings(explicit::get, setting -> "", Optional.empty());
     }
 
     /**
@@ -194,7 +211,9 @@ public final class Settings {
                         .replace('-', '_'));
             case FILE_SYSTEM -> oneOf(text, "auto", "local", "shared");
             case DURATION -> Durations.parse(text);
-            case SWITCH -> Set.of("true", "yes", "1").contains(oneOf(text, "true", "false", "yes", "no", "1", "0"));
+            case SWITCH ->
+                Set.of("true", "yes", "on", "1")
+                        .contains(oneOf(text, "true", "false", "yes", "no", "on", "off", "1", "0"));
         };
     }
 

@@ -7,7 +7,8 @@ import java.util.regex.Pattern;
 
 /** Reads numbers of bytes as people type them. As in the JVM's flags, each unit is 1,024 of the one before. */
 public final class Sizes {
-    private static final Pattern SIZE = Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?)\\s*(?:([kmgt])i?)?b?");
+    private static final Pattern SIZE =
+            Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?|\\.\\d{1,9})\\s*(?:([kmgt])i?)?(?:b|bytes?)?");
     private static final String UNITS = "kmgt";
 
     private Sizes() {}

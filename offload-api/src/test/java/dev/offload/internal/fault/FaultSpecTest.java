@@ -37,9 +37,10 @@ class FaultSpecTest {
     /** The brackets mark the word that the message must underline. */
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
-            [kill] at task-start                    | is not a fault. Choose from: kill-rank, freeze-rank
+            [kill] at task-start                    | is not a fault. Did you mean kill-rank? Choose from: kill-rank, freeze-rank
             kill-rank [when] task-start             | is not a keyword
-            kill-rank at [start]                    | is not a point. Choose from: rank-start
+            kill-rank at [noon]                     | is not a point. Choose from: rank-start
+            kill-rank at [task-strat]               | Did you mean task-start?
             kill-rank [at]                          | needs a value
             kill-rank after 1s [after] 2s           | is given twice
             kill-rank after [soon]                  | is not a duration

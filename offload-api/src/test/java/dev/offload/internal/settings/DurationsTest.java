@@ -17,6 +17,10 @@ class DurationsTest {
         "' 1 H  30 MIN ', PT1H30M",
         "1m1ms, PT1M0.001S",
         "2d, PT48H",
+        "1 Hour 30 minutes, PT1H30M",
+        "5sec, PT5S",
+        ".5s, PT0.5S",
+        "2µs, PT0.000002S",
         "3us 1ns, PT0.000003001S"
     })
     void readsWhatPeopleType(String text, Duration expected) {
@@ -24,7 +28,7 @@ class DurationsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"", " ", "30", "s", "-1s", "1,5s", "1h30", "3 weeks", "5sec", "PT1S", "1e3s"})
+    @ValueSource(strings = {"", " ", "30", "s", "-1s", "1,5s", "1h30", "3 weeks", "1h 5 moons", "PT1S", "1e3s"})
     void showsHowToWriteOne(String text) {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Durations.parse(text))

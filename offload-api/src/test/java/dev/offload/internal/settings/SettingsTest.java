@@ -100,6 +100,26 @@ class SettingsTest {
     }
 
     @Test
+    void aWrongValueIsNamedWithItsSource() {
+        Properties properties = new Properties();
+        assertThatThrownBy(() -> Settings.resolve(Map.of(), properties, Map.of("OFFLOAD_RANKS", "x")))
+                .hasMessageEndingWith("(from OFFLOAD_RANKS)");
+        properties.setProperty("offload.ranks", "y");
+        assertThatThrownBy(() -> Settings.resolve(Map.of(), properties, Map.of("OFFLOAD_RANKS", "x")))
+                .hasMessageContaining("'y'")
+                .hasMessageEndingWith("(from -Doffload.ranks)");
+    }
+
+    @Test
+    void aBarePropertyTurnsASwitchOn() {
+        Properties properties = new Properties();
+        properties.setProperty("offload.fresh", "");
+
+        assertThat(Settings.resolve(Map.of(), properties, Map.of()).isOn(Setting.FRESH))
+                .isTrue();
+    }
+
+    @Test
     void settingsThatContradictEachOtherAreRefused() {
         assertThatThrownBy(() -> Settings.of(Map.of(Setting.HOSTS, "n1", Setting.HOSTFILE, "hosts")))
                 .hasMessage("the settings hosts and hostfile exclude each other");

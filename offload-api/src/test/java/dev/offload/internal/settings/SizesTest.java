@@ -9,7 +9,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SizesTest {
     @ParameterizedTest
-    @CsvSource({"0,0", "100,100", "2 B,2", "4k,4096", "512M,536870912", "1.5GiB,1610612736", "' 1 tb ',1099511627776"})
+    @CsvSource({
+        "0,0",
+        "100,100",
+        "2 B,2",
+        "3 bytes,3",
+        ".5k,512",
+        "4k,4096",
+        "512M,536870912",
+        "1.5GiB,1610612736",
+        "' 1 tb ',1099511627776"
+    })
     void readsSizesAsPeopleTypeThem(String text, long bytes) {
         assertThat(Sizes.parse(text)).isEqualTo(bytes);
     }

@@ -3,10 +3,10 @@ package dev.offload.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.OffloadRuntime;
 import dev.offload.internal.api.RuntimeProvider;
 import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.Tally;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.control.ControlServer;
@@ -28,6 +28,7 @@ import dev.offload.internal.runtime.threads.ThreadRanks;
 import dev.offload.internal.settings.HostShare;
 import dev.offload.internal.settings.NodeSlots;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.SettingNames;
 import dev.offload.internal.settings.Settings;
 import dev.offload.internal.settings.SlurmJob;
 import java.io.IOException;
@@ -48,17 +49,21 @@ public final class Bootstrap implements RuntimeProvider {
 
     private final @Nullable Launch launch = Launch.current();
     private final @Nullable LaunchFolder launcher = launch == null ? null : launch.folder();
-    private final Notices notices = new Notices(launcher);
-    private final ControlServer control = new ControlServer(launcher, notices);
     /** A task's own runtime, and a rank's child process, have the variable too, but MPI is not theirs to use. */
     private final boolean underMpi =
             System.getenv(WORLD_SIZE) != null && System.getenv(RankCommand.RANK_VARIABLE) == null;
 
     private final HostShare share = underMpi ? HostShare.ofRun(System.getenv()) : HostShare.ALL;
+    private final Notices notices = new Notices(launcher, share);
+    private final ControlServer control = new ControlServer(launcher, notices);
 
     @Override
-    public OffloadRuntime start(Map<Setting, String> fromBuilder) {
+    public HostRuntime start(Map<Setting, String> fromBuilder) {
         Settings settings = settingsWith(fromBuilder).forHost(share, HostShare.ofNode(System.getenv()), lostNodes());
+        if (share.index() == 0) {
+            SettingNames.describeIgnored(System.getProperties(), System.getenv())
+                    .forEach(notices::note);
+        }
         if (underMpi) {
             checkStart(settings);
         } else if (System.getenv(RankCommand.RANK_VARIABLE) == null
@@ -77,12 +82,13 @@ public final class Bootstrap implements RuntimeProvider {
         Hosts hosts = meetHosts(settings);
         RunStorage storage = folder.path()
                 .map(run -> folder.arrangeFor(hosts, settings.isOn(Setting.FRESH), notices))
-                .map(own -> RunStorage.inFolder(own, settings, hosts, launcher))
+                .map(own -> RunStorage.inFolder(own, settings, hosts, launcher, notices))
                 .orElseGet(() -> RunStorage.inMemory(launch != null && nthRuntime == 1 ? launch.memoryStore() : null));
         try {
             // Only now that the folder shows a host: who sees none there counts on the next one to read the orders.
             pool = new StandingOrders(launcher).applyTo(pool);
-            HostRuntime runtime = new HostRuntime(assemble(settings, pool, storage, folder, hosts));
+            Tally tally = Tally.open(launcher, share.index(), nthRuntime);
+            HostRuntime runtime = new HostRuntime(assemble(settings, pool, storage, folder, hosts, tally));
             folder.path().ifPresent(path -> control.start(storage.live, runtime::order));
             if (launch != null) {
                 launch.runtimes().add(runtime);
@@ -103,7 +109,8 @@ public final class Bootstrap implements RuntimeProvider {
         return new SeveralHosts(group, HostProcess.mpi(), notices);
     }
 
-    private HostParts assemble(Settings settings, PoolSpec pool, RunStorage storage, FolderChoice folder, Hosts hosts)
+    private HostParts assemble(
+            Settings settings, PoolSpec pool, RunStorage storage, FolderChoice folder, Hosts hosts, Tally tally)
             throws IOException {
         ClassLoader loader = Objects.requireNonNullElse(
                 Thread.currentThread().getContextClassLoader(), Bootstrap.class.getClassLoader());
@@ -119,10 +126,11 @@ public final class Bootstrap implements RuntimeProvider {
                 pool,
                 ranks,
                 storage.past,
-                () -> new JournalWriter(faults.watch(storage.store.openJournal()), storage.classPathDigest),
+                () -> new JournalWriter(faults.watch(storage.store.openJournal()), storage.classPathDigest, tally),
                 storage.live,
                 loader,
                 notices,
+                tally,
                 faults,
                 hosts,
                 () -> Optional.ofNullable(launcher).ifPresent(facts -> facts.add(LaunchFolder.Fact.PROGRESS, true)),

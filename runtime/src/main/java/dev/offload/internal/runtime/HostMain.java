@@ -2,6 +2,7 @@ package dev.offload.internal.runtime;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.runtime.hosts.Exit;
 import dev.offload.internal.settings.HostShare;
 import java.lang.invoke.MethodHandle;
@@ -28,7 +29,7 @@ public final class HostMain {
         try {
             main = findMain(args[1], ClassLoader.getSystemClassLoader());
         } catch (OffloadException e) {
-            System.err.println("offload: " + e.getMessage());
+            System.err.println(Notice.error(String.valueOf(e.getMessage())).line());
             System.exit(2);
             return;
         }

@@ -55,7 +55,8 @@ final class RunStorage {
                 store, new PastRun(store, temporary), "", temporary.resolve("offload-" + UUID.randomUUID()), null);
     }
 
-    static RunStorage inFolder(Path path, Settings settings, Hosts hosts, @Nullable LaunchFolder launch) {
+    static RunStorage inFolder(
+            Path path, Settings settings, Hosts hosts, @Nullable LaunchFolder launch, Notices notices) {
         JvmFlags.require(JvmFlags.JOURNAL, "a journal in a folder");
         RunFolder folder = null;
         try {
@@ -63,7 +64,7 @@ final class RunStorage {
             if (launch != null) {
                 launch.add(LaunchFolder.Fact.LIVE_DIR, folder.live());
             }
-            return resume(folder, settings, hosts, launch);
+            return resume(folder, settings, hosts, launch, notices);
         } catch (IOException | RuntimeException e) {
             if (folder != null) {
                 folder.close();
@@ -77,7 +78,8 @@ final class RunStorage {
         }
     }
 
-    private static RunStorage resume(RunFolder folder, Settings settings, Hosts hosts, @Nullable LaunchFolder launch)
+    private static RunStorage resume(
+            RunFolder folder, Settings settings, Hosts hosts, @Nullable LaunchFolder launch, Notices notices)
             throws IOException {
         String opened = folder.path().toAbsolutePath().toString();
         boolean relaunched =
@@ -86,10 +88,10 @@ final class RunStorage {
         FolderStore store = new FolderStore(RunFolder.journalOf(folder.path()), localDisk.orElse(null));
         store.salvage();
         folder.lockFailure()
-                .ifPresent(cause -> new Notices(launch)
-                        .warn(folder.path() + " cannot be locked (" + cause + "), so nothing keeps a second run out of"
+                .ifPresent(cause -> notices.warn(
+                        folder.path() + " cannot be locked (" + cause + "), so nothing keeps a second run out of"
                                 + " it. On Lustre, that needs the mount option flock."));
-        discardIfFresh(folder, settings.isOn(Setting.FRESH) && !relaunched, launch);
+        discardIfFresh(folder, settings.isOn(Setting.FRESH) && !relaunched, notices);
         String digest = ClassPathDigest.of(
                 System.getProperty("java.class.path"),
                 Optional.ofNullable(launch)
@@ -120,8 +122,7 @@ final class RunStorage {
         return new RunStorage(store, past, digest, folder.live(), folder);
     }
 
-    private static void discardIfFresh(RunFolder folder, boolean fresh, @Nullable LaunchFolder launch)
-            throws IOException {
+    private static void discardIfFresh(RunFolder folder, boolean fresh, Notices notices) throws IOException {
         Optional<SlurmJob> job = SlurmJob.of(System.getenv());
         boolean requeued = job.isPresent()
                 && job.get().wasRequeued()
@@ -132,8 +133,7 @@ final class RunStorage {
                 folder.setStartedBy(job.get().id());
             }
         } else if (folder.journalWasDeleted()) {
-            new Notices(launch)
-                    .warn("the journal is missing from " + folder.path() + ", so everything is computed again.");
+            notices.warn("the journal is missing from " + folder.path() + ", so everything is computed again.");
         }
     }
 

@@ -3,6 +3,7 @@ package dev.offload.internal.testkit;
 import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.LaunchFolder.Fact;
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.launcher.Processes;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.runtime.HostMain;
@@ -76,7 +77,9 @@ final class InProcessRun extends TestRun {
             if (reason.isEmpty()) {
                 return status;
             }
-            err.println("offload: " + reason.get() + "; launching again");
+            Notice restart = Notice.restart(reason.get());
+            restart.recordIn(launch);
+            err.println(restart.line());
             fruitless = launch.has(Fact.PROGRESS) ? 0 : fruitless + 1;
         }
         return ExitStatus.RESUMABLE;

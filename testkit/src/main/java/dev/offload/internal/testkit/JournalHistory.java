@@ -2,6 +2,7 @@ package dev.offload.internal.testkit;
 
 import static org.awaitility.Awaitility.await;
 
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalSummary;
 import dev.offload.internal.store.Store;
@@ -13,7 +14,7 @@ import java.util.function.Supplier;
 import org.awaitility.core.ConditionTimeoutException;
 
 /** A history that reads a store. */
-record JournalHistory(Store store, Supplier<List<String>> notices, BooleanSupplier hasEnded) implements History {
+record JournalHistory(Store store, Supplier<List<Notice>> notices, BooleanSupplier hasEnded) implements History {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
     @Override
@@ -85,12 +86,12 @@ record JournalHistory(Store store, Supplier<List<String>> notices, BooleanSuppli
 
     @Override
     public History assertResumeDidNotDiverge() {
-        List<String> told = notices.get();
+        List<String> told = notices.get().stream().map(Notice::message).toList();
         told.stream()
                 .filter(notice -> notice.contains("departs from its journal"))
                 .findFirst()
                 .ifPresent(notice -> {
-                    throw new AssertionError(notice.substring(notice.indexOf(' ') + 1));
+                    throw new AssertionError(notice);
                 });
         if (hostStarts() < 2 && told.stream().noneMatch(notice -> notice.contains("resuming"))) {
             throw new AssertionError("the run was never resumed");

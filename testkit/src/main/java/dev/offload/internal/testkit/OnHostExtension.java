@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadRuntime;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.runtime.Launch;
 import dev.offload.internal.runtime.folder.RunFolder;
 import dev.offload.internal.store.FolderStore;
@@ -58,6 +59,6 @@ final class OnHostExtension implements ParameterResolver, AfterEachCallback {
         Store store = folder.first(LaunchFolder.Fact.OPENED_DIR)
                 .<Store>map(path -> new FolderStore(RunFolder.journalOf(Path.of(path))))
                 .orElseGet(() -> requireNonNull(launch.memoryStore()));
-        return new JournalHistory(store, () -> folder.read(LaunchFolder.Fact.NOTICES), () -> false);
+        return new JournalHistory(store, () -> Notice.recordedIn(folder), () -> false);
     }
 }

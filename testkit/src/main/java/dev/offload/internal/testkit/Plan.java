@@ -3,6 +3,7 @@ package dev.offload.internal.testkit;
 import dev.offload.internal.fault.FaultSpec;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.SettingNames;
 import dev.offload.testkit.Program;
 import dev.offload.testkit.Run;
 import java.time.Duration;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** A run that a test has described. */
 final class Plan implements Program {
@@ -50,12 +50,9 @@ final class Plan implements Program {
 
     @Override
     public Program set(String name, Object value) {
-        Setting setting = Stream.of(Setting.values())
-                .filter(known -> known.key().equals(name))
-                .findFirst()
-                .orElseThrow(() -> new IllegalArgumentException("'" + name + "' is not a setting. Choose from: "
-                        + Stream.of(Setting.values()).map(Setting::key).collect(Collectors.joining(", "))));
-        settings.put(setting, value instanceof Duration duration ? Durations.format(duration) : value.toString());
+        settings.put(
+                SettingNames.named(name),
+                value instanceof Duration duration ? Durations.format(duration) : value.toString());
         return this;
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.internal.fault.FaultTally;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.store.Store;
@@ -98,21 +99,20 @@ abstract class TestRun implements Run {
     @Override
     public final History history() {
 
-        return new JournalHistory(store(), () -> launch().read(LaunchFolder.Fact.NOTICES), status::isDone);
+        return new JournalHistory(store(), () -> Notice.recordedIn(launch()), status::isDone);
     }
 
     /** Waits for the end, and makes the checks that every run must pass. */
     final void verify() {
         awaitStatus();
         List<String> problems = new ArrayList<>(FaultTally.unfired(launch()));
-        List<String> notices = launch().read(LaunchFolder.Fact.NOTICES);
+        List<Notice> notices = Notice.recordedIn(launch());
         notices.stream()
-                .filter(notice ->
-                        (notice.startsWith("warning ") || notice.startsWith("error ")) && !plan.expects(notice))
-                .forEach(notice -> problems.add(
-                        "Offload reported what was not expected: " + notice.substring(notice.indexOf(' ') + 1)));
+                .filter(notice -> notice.isTrouble() && !plan.expects(notice.message()))
+                .forEach(notice -> problems.add("Offload reported what was not expected: " + notice.message()));
         plan.expectedNotices.stream()
-                .filter(expected -> notices.stream().noneMatch(notice -> notice.contains(expected)))
+                .filter(expected ->
+                        notices.stream().noneMatch(notice -> notice.message().contains(expected)))
                 .forEach(expected -> problems.add("Offload never reported '" + expected + "'"));
         assertNoProcessLeft();
         if (!problems.isEmpty()) {

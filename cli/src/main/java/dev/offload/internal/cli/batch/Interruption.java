@@ -1,5 +1,6 @@
 package dev.offload.internal.cli.batch;
 
+import dev.offload.internal.launch.Notice;
 import java.util.concurrent.locks.LockSupport;
 
 /** Ends the jobs in good order on SIGINT or SIGTERM, and when the batch is left for any other reason. */
@@ -34,6 +35,7 @@ final class Interruption implements AutoCloseable {
     private void onSignal() {
         signalled = true;
         endJobs.run();
-        System.err.println("offload: interrupted. The same command resumes the batch.");
+        System.err.println(
+                Notice.note("interrupted. The same command resumes the batch.").line());
     }
 }

@@ -3,6 +3,7 @@ package dev.offload.internal.cli.batch;
 import dev.offload.internal.fault.FaultTally;
 import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.launcher.Supervisor;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.runtime.control.ControlClient;
@@ -78,12 +79,12 @@ final class SupervisedJob {
                 status = supervisor.run();
                 lostNodes = supervisor.launchFolder().read(LaunchFolder.Fact.LOST_NODES);
                 FaultTally.unfired(supervisor.launchFolder())
-                        .forEach(problem -> log.println("offload: warning: " + problem));
+                        .forEach(problem -> log.println(Notice.warning(problem).line()));
             } finally {
                 markEnded();
             }
         } catch (IOException | InterruptedException | RuntimeException e) {
-            log.println("offload: the job could not be supervised: " + e);
+            log.println(Notice.error("the job could not be supervised: " + e).line());
         } finally {
             log.close();
             news.accept(new JobRunner.Ended(job, status, lostNodes));

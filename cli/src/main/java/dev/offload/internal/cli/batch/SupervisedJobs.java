@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.launcher.OpenMpi;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.launcher.Supervisor;
@@ -58,8 +59,9 @@ final class SupervisedJobs implements JobRunner {
             supervised.start(slots);
             started.put(job.name(), supervised);
         } catch (IOException | RuntimeException e) {
-            log.println("offload: job " + job.name() + " cannot start: "
-                    + (e instanceof OffloadException ? e.getMessage() : e));
+            log.println(Notice.error("job " + job.name() + " cannot start: "
+                            + (e instanceof OffloadException ? e.getMessage() : e))
+                    .line());
             if (log != System.err) {
                 log.close();
             }

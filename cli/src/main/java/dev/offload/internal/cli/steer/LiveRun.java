@@ -2,6 +2,7 @@ package dev.offload.internal.cli.steer;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.runtime.control.ControlClient;
 import dev.offload.internal.runtime.control.NoHostException;
@@ -43,7 +44,9 @@ final class LiveRun {
     }
 
     private int fail(Exception cause, int status) {
-        command.commandLine().getErr().println("offload: " + cause.getMessage());
+        command.commandLine()
+                .getErr()
+                .println(Notice.error(String.valueOf(cause.getMessage())).line());
         return status;
     }
 

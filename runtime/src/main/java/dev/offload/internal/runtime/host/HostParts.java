@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.host;
 
+import dev.offload.internal.launch.Tally;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.hosts.Hosts;
 import dev.offload.internal.runtime.journal.JournalWriter;
@@ -25,6 +26,7 @@ public record HostParts(
         Path live,
         ClassLoader loader,
         Notices notices,
+        Tally tally,
         FaultPoints faults,
         Hosts hosts,
         Runnable onProgress,

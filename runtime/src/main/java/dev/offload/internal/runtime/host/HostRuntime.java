@@ -63,7 +63,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         outstanding = new Outstanding(
                 parts.settings().count(Setting.MAX_PENDING),
                 Runtime.getRuntime().maxMemory() / 4);
-        resumer = new Resumer(parts.past(), parts.settings(), parts.notices());
+        resumer = new Resumer(parts.past(), parts.settings(), parts.notices(), parts.tally());
         loop = new HostLoop(parts, outstanding, unseenFailures, resumer);
         residents = new ResidentCalls(this, resumer, loop, loop.desks.shelf());
         Runtime.getRuntime().addShutdownHook(exitHook);
@@ -109,6 +109,10 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             loop.post(call);
         }
         return new TaskHandle<>(call, this);
+    }
+
+    Notices notices() {
+        return parts.notices();
     }
 
     @Override

@@ -1,36 +1,48 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.Notice;
+import dev.offload.internal.runtime.log.Log;
+import dev.offload.internal.settings.HostShare;
 import org.jspecify.annotations.Nullable;
 
-/** The lines that the runtime itself prints. They go to standard error, and to the launcher if there is one. */
+/** What a host tells the user. It goes to the {@link Log}, and to the launcher if there is one. */
 public final class Notices {
     private final @Nullable LaunchFolder launch;
+    private final HostShare host;
 
     public Notices(@Nullable LaunchFolder launch) {
+        this(launch, HostShare.ALL);
+    }
+
+    /** Names the host, if it is one of several. */
+    public Notices(@Nullable LaunchFolder launch, HostShare host) {
         this.launch = launch;
+        this.host = host;
     }
 
     public void note(String text) {
-        tell("note", text);
+        tell(Notice.Level.NOTE, text);
     }
 
     public void loss(String text) {
-        tell("loss", text);
+        tell(Notice.Level.LOSS, text);
     }
 
     public void warn(String text) {
-        tell("warning", "warning: " + text);
+        tell(Notice.Level.WARNING, text);
     }
 
     public void error(String text) {
-        tell("error", text);
+        tell(Notice.Level.ERROR, text);
     }
 
-    private void tell(String level, String text) {
-        System.err.println("offload: " + text);
+    private void tell(Notice.Level level, String text) {
+        String name = "host " + host.index();
+        Notice notice = new Notice(level, host.count() == 1 || text.startsWith(name + " ") ? text : name + ": " + text);
+        Log.write(notice);
         if (launch != null) {
-            launch.add(LaunchFolder.Fact.NOTICES, level + " " + text);
+            notice.recordIn(launch);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.launch.Tally;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.Key;
@@ -23,6 +24,7 @@ final class Resumer {
     private final PastRun past;
     private final Settings settings;
     private final Notices notices;
+    private final Tally tally;
     private final AtomicLong nextId;
     private final AtomicBoolean damageTold = new AtomicBoolean();
     private final AtomicBoolean departureTold = new AtomicBoolean();
@@ -33,6 +35,11 @@ final class Resumer {
     private volatile boolean idleSinceCheckpoint = true;
 
     Resumer(PastRun past, Settings settings, Notices notices) {
+        this(past, settings, notices, Tally.NONE);
+    }
+
+    Resumer(PastRun past, Settings settings, Notices notices, Tally tally) {
+        this.tally = tally;
         this.past = past;
         this.settings = settings;
         this.notices = notices;
@@ -171,7 +178,8 @@ final class Resumer {
         }
     }
 
-    private static void answer(Call call, Outcome outcome) {
+    private void answer(Call call, Outcome outcome) {
+        tally.increment(outcome instanceof Outcome.Value ? Tally.Count.ANSWERED : Tally.Count.FAILED_BEFORE);
         call.settle(outcome);
         call.published.complete(outcome);
     }

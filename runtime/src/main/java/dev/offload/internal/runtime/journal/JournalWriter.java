@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.journal;
 
+import dev.offload.internal.launch.Tally;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.store.Journal;
 import dev.offload.spi.TaskMethod;
@@ -10,6 +11,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers records, and appends them as one frame, so that a busy host pays for one append a cycle and not a task. */
 public final class JournalWriter implements AutoCloseable {
@@ -25,9 +27,15 @@ public final class JournalWriter implements AutoCloseable {
     private final ByteBuffer frame =
             ByteBuffer.allocate(FULL_FRAME_BYTES + EntryFormat.MAX_ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final Set<Integer> namedMethods = new HashSet<>();
+    private final @Nullable EntryCounter counter;
     private boolean afterCheckpoint;
 
     public JournalWriter(Journal journal, String classPathDigest) {
+        this(journal, classPathDigest, Tally.NONE);
+    }
+
+    public JournalWriter(Journal journal, String classPathDigest, Tally tally) {
+        counter = tally.isKept() ? new EntryCounter(tally) : null;
         this.journal = journal;
         this.classPathDigest = classPathDigest;
         write(new Entry.Opened(classPathDigest, true));
@@ -39,6 +47,9 @@ public final class JournalWriter implements AutoCloseable {
             frame.putLong(ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
         }
         EntryFormat.write(frame, entry);
+        if (counter != null) {
+            counter.count(entry);
+        }
         if (frame.position() >= FULL_FRAME_BYTES) {
             commit();
         }
@@ -63,6 +74,9 @@ public final class JournalWriter implements AutoCloseable {
         if (frame.position() > 0) {
             journal.append(frame.array(), frame.position());
             frame.clear();
+            if (counter != null) {
+                counter.publish();
+            }
         }
     }
 
@@ -99,6 +113,9 @@ public final class JournalWriter implements AutoCloseable {
     /** What was not committed is dropped: nothing was done on the strength of it. */
     @Override
     public void close() {
+        if (counter != null) {
+            counter.onClosed();
+        }
         journal.close();
     }
 }

@@ -6,6 +6,8 @@ import dev.offload.DeviceKind;
 import dev.offload.internal.devices.Devices;
 import dev.offload.internal.devices.NoDeviceException;
 import dev.offload.internal.devices.RankDevice;
+import dev.offload.internal.launch.Notice;
+import dev.offload.internal.runtime.log.Log;
 import dev.offload.internal.runtime.wire.DeviceBits;
 import dev.offload.internal.runtime.wire.Report;
 import dev.offload.internal.runtime.wire.Texts;
@@ -56,8 +58,8 @@ final class RankDevices {
     /** A rank that is a process has the variable. One that is a thread has only what its JVM was started with. */
     private static void warnIfUnprepared(DeviceKind kind) {
         if (kind == DeviceKind.OPENCL && System.getenv("POCL_SIGFPE_HANDLER") == null && !WARNED.getAndSet(true)) {
-            System.err.println(
-                    "offload: if PoCL is installed, a division by zero no longer throws in this JVM. To keep that, start it with POCL_SIGFPE_HANDLER=0.");
+            Log.write(Notice.warning("if PoCL is installed, a division by zero no longer throws in this JVM."
+                    + " To keep that, start it with POCL_SIGFPE_HANDLER=0."));
         }
     }
 

@@ -2,6 +2,8 @@ package dev.offload.internal.runtime.rank;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.launch.Notice;
+import dev.offload.internal.runtime.log.Log;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -31,8 +33,8 @@ final class RankLocals {
             try {
                 state.close();
             } catch (Exception e) {
-                System.err.println(
-                        "offload: closing the rank-local " + state.getClass().getName() + " threw " + e);
+                Log.write(Notice.warning(
+                        "closing the rank-local " + state.getClass().getName() + " threw " + e));
             }
         }
     }

@@ -1,0 +1,122 @@
+package dev.offload.internal.runtime.journal;
+
+import com.esotericsoftware.kryo.util.IntMap;
+import dev.offload.internal.launch.Tally;
+import dev.offload.internal.launch.Tally.Count;
+import dev.offload.internal.recovery.RankId;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a {@link Tally} of the records as they are written. For the journal's own thread. */
+final class EntryCounter {
+    private static final class Load {
+        int tasks;
+    }
+
+    private final Tally tally;
+    private final Set<RankId> ranks = new HashSet<>();
+    private final IntMap<Load> byRank = new IntMap<>();
+
+    /** The load that each dispatched task is part of. Half of its id tells it from the few others. */
+    private final IntMap<Load> byTask = new IntMap<>();
+
+    private long called;
+    private long completed;
+    private long failed;
+    private long dropped;
+    private long replays;
+    private long retries;
+    private long rebuilds;
+    private int busyRanks;
+    private int readyRanks;
+
+    EntryCounter(Tally tally) {
+        this.tally = tally;
+    }
+
+    void count(Entry entry) {
+        if (entry instanceof Entry.Called) {
+            called++;
+        } else if (entry instanceof Entry.Dispatched dispatched) {
+            place(dispatched.task(), dispatched.rank().number());
+        } else if (entry instanceof Entry.Completed done) {
+            completed += end(done.task());
+        } else if (entry instanceof Entry.Failed failure) {
+            failed += end(failure.task());
+        } else if (entry instanceof Entry.Dropped drop) {
+            dropped += end(drop.task());
+        } else if (entry instanceof Entry.Replayed replay) {
+            replays++;
+            lighten(byTask.remove((int) replay.task()));
+        } else if (entry instanceof Entry.Retried retry) {
+            retries++;
+            lighten(byTask.remove((int) retry.task()));
+        } else if (entry instanceof Entry.Rebuilding) {
+            rebuilds++;
+        } else if (entry instanceof Entry.RankJoined joined) {
+            ranks.add(joined.rank());
+            countRanks();
+        } else if (entry instanceof Entry.RankLost lost) {
+            ranks.remove(lost.rank());
+            countRanks();
+        } else if (entry instanceof Entry.RankLeft left) {
+            ranks.remove(left.rank());
+            countRanks();
+        }
+    }
+
+    /** Called when the records are safe, so that a killed host has counted what its journal holds. */
+    void publish() {
+        tally.set(Count.CALLED, called);
+        tally.set(Count.COMPLETED, completed);
+        tally.set(Count.FAILED, failed);
+        tally.set(Count.DROPPED, dropped);
+        tally.set(Count.REPLAYS, replays);
+        tally.set(Count.RETRIES, retries);
+        tally.set(Count.REBUILDS, rebuilds);
+        tally.set(Count.RUNNING, busyRanks);
+        tally.set(Count.RANKS, readyRanks);
+    }
+
+    /** A program may go on, and start another runtime. */
+    void onClosed() {
+        tally.set(Count.RUNNING, 0);
+        tally.set(Count.RANKS, 0);
+    }
+
+    /** A gang's member has the number of the rank whose place it takes. */
+    private void countRanks() {
+        BitSet numbers = new BitSet();
+        for (RankId rank : ranks) {
+            numbers.set(rank.number());
+        }
+        readyRanks = numbers.cardinality();
+    }
+
+    private void place(long task, int rank) {
+        Load load = byRank.get(rank);
+        if (load == null) {
+            load = new Load();
+            byRank.put(rank, load);
+        }
+        if (load.tasks++ == 0) {
+            busyRanks++;
+        }
+        // A task that was recalled from another rank has left no record of that.
+        lighten(byTask.put((int) task, load));
+    }
+
+    /** Returns 0 for a rebuild, which is no task of the program's, and else 1. */
+    private int end(long task) {
+        lighten(byTask.remove((int) task));
+        return task < 0 ? 0 : 1;
+    }
+
+    private void lighten(@Nullable Load load) {
+        if (load != null && --load.tasks == 0) {
+            busyRanks--;
+        }
+    }
+}
