@@ -12,7 +12,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.function.BinaryOperator;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -34,6 +33,17 @@ public interface OffloadRuntime extends AutoCloseable {
     static Builder builder() {
         return new Builder();
     }
+
+    /**
+     * Makes an {@code ExecutorService} that runs lambdas as tasks of this runtime. Shutting it down ends neither
+     * the runtime nor its other executors. As for any task, {@link #close} throws a failure that nobody has asked about.
+     *
+     * <pre>{@code
+     * var pool = runtime.executor();
+     * Task<Double> misfit = tasks.misfit(pool.submit(() -> image(shot, model)));
+     * }</pre>
+     */
+    OffloadExecutor executor();
 
     /**
      * Hands out tasks as they complete, failed ones too. The source is read lazily, by the thread that iterates, so
@@ -303,11 +313,7 @@ public interface OffloadRuntime extends AutoCloseable {
          * @throws OffloadException if a setting is wrong, or the run's folder cannot be used
          */
         public OffloadRuntime start() {
-            return ServiceLoader.load(RuntimeProvider.class, RuntimeProvider.class.getClassLoader())
-                    .findFirst()
-                    .orElseThrow(() -> new OffloadException("offload-runtime is not on the class path. Add that"
-                            + " dependency, or what `offload classpath` prints."))
-                    .start(Map.copyOf(values));
+            return RuntimeProvider.find().start(Map.copyOf(values));
         }
 
         private Builder set(Setting setting, Object value) {

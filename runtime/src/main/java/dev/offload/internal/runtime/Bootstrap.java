@@ -3,6 +3,7 @@ package dev.offload.internal.runtime;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.OffloadExecutor;
 import dev.offload.internal.api.RuntimeProvider;
 import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
@@ -56,6 +57,11 @@ public final class Bootstrap implements RuntimeProvider {
     private final HostShare share = underMpi ? HostShare.ofRun(System.getenv()) : HostShare.ALL;
     private final Notices notices = new Notices(launcher, share);
     private final ControlServer control = new ControlServer(launcher, notices);
+
+    @Override
+    public OffloadExecutor startExecutor() {
+        return start(Map.of()).owningExecutor();
+    }
 
     @Override
     public HostRuntime start(Map<Setting, String> fromBuilder) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.MpiCall;
 import dev.offload.OffloadException;
+import dev.offload.OffloadExecutor;
 import dev.offload.OffloadRuntime;
 import dev.offload.Resident;
 import dev.offload.Task;
@@ -109,6 +110,16 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             loop.post(call);
         }
         return new TaskHandle<>(call, this);
+    }
+
+    @Override
+    public OffloadExecutor executor() {
+        return new TaskExecutor(this, false);
+    }
+
+    /** An executor that closes this runtime when it terminates. */
+    public OffloadExecutor owningExecutor() {
+        return new TaskExecutor(this, true);
     }
 
     Notices notices() {

@@ -9,13 +9,16 @@ public record CallName(String method, int arity, @Nullable Object firstArgument,
 
     public static CallName of(String method, @Nullable Object[] arguments, String label) {
         Object first = arguments.length == 0 ? null : arguments[0];
-        boolean shown = first instanceof Integer
-                || first instanceof Long
-                || first instanceof Double
-                || first instanceof Boolean
-                || first instanceof Enum
-                || (first instanceof String text && text.length() <= LONGEST_TEXT);
-        return new CallName(method, arguments.length, shown ? first : null, label);
+        return new CallName(method, arguments.length, shows(first) ? first : null, label);
+    }
+
+    public static boolean shows(@Nullable Object argument) {
+        return argument instanceof Integer
+                || argument instanceof Long
+                || argument instanceof Double
+                || argument instanceof Boolean
+                || argument instanceof Enum
+                || (argument instanceof String text && text.length() <= LONGEST_TEXT);
     }
 
     @Override
