@@ -3,6 +3,7 @@ package dev.offload.internal.cli.inspect;
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.inspect.model.RunRecord;
 import dev.offload.internal.cli.simulate.SimulateCommand;
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.runtime.folder.OwnFiles;
 import dev.offload.internal.runtime.folder.RunTree;
 import java.io.Closeable;
@@ -50,7 +51,9 @@ public final class CleanCommand implements Callable<Integer> {
             } catch (OffloadException | IOException e) {
                 String problem =
                         e instanceof IOException ? "cannot clean " + dir + ": " + e : String.valueOf(e.getMessage());
-                spec.commandLine().getErr().println("offload: " + Phrases.printable(problem));
+                spec.commandLine()
+                        .getErr()
+                        .println(Notice.error(Phrases.printable(problem)).line());
                 status = ExitCode.SOFTWARE;
             }
         }

@@ -4,6 +4,7 @@ import dev.offload.OffloadException;
 import dev.offload.internal.cli.inspect.model.HostRecord;
 import dev.offload.internal.cli.inspect.model.RunRecord;
 import dev.offload.internal.cli.simulate.SimulateCommand;
+import dev.offload.internal.launch.Notice;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -58,9 +59,12 @@ public final class JournalCommand implements Callable<Integer> {
     static void warnOfGaps(RunRecord run, CommandSpec command) {
         try (Lines err = new Lines(command.commandLine().getErr())) {
             if (run.isCut()) {
-                err.add("offload: the journal begins at the last checkpoint of main");
+                err.add(Notice.note("the journal begins at the last checkpoint of main")
+                        .line());
             }
-            run.damage().forEach(damage -> err.add("offload: the journal is damaged: " + damage));
+            run.damage()
+                    .forEach(damage -> err.add(
+                            Notice.error("the journal is damaged: " + damage).line()));
         }
     }
 
@@ -80,7 +84,8 @@ public final class JournalCommand implements Callable<Integer> {
         if (listed == 0 && filter.limit > 0) {
             spec.commandLine()
                     .getErr()
-                    .println("offload: no task " + (filter.isGiven() ? "matches" : "is in the journal"));
+                    .println(Notice.note("no task " + (filter.isGiven() ? "matches" : "is in the journal"))
+                            .line());
         }
     }
 }
