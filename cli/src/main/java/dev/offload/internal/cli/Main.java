@@ -44,7 +44,6 @@ import picocli.CommandLine.Command;
             DoctorCommand.class,
             CompletionCommand.class
         },
-        versionProvider = Version.class,
         scope = CommandLine.ScopeType.INHERIT,
         usageHelpAutoWidth = true,
         sortOptions = false)
@@ -68,6 +67,8 @@ public final class Main {
 
     static CommandLine commandLine() {
         CommandLine command = new CommandLine(new Main());
+        // Not in the annotation, or each subcommand would inherit the version, and read it at every start.
+        command.getCommandSpec().versionProvider(new Version());
         command.getSubcommands().values().forEach(SettingFlags::addIfWanted);
         // What follows the main class is the program's, word for word.
         return command.setExpandAtFiles(false)
