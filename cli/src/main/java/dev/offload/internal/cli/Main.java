@@ -15,6 +15,7 @@ import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.cli.steer.DrainCommand;
 import dev.offload.internal.cli.steer.MigrateCommand;
 import dev.offload.internal.cli.steer.ResizeCommand;
+import dev.offload.internal.launch.Notice;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -43,7 +44,6 @@ import picocli.CommandLine.Command;
             DoctorCommand.class,
             CompletionCommand.class
         },
-        versionProvider = Version.class,
         scope = CommandLine.ScopeType.INHERIT,
         usageHelpAutoWidth = true,
         sortOptions = false)
@@ -67,20 +67,27 @@ public final class Main {
 
     static CommandLine commandLine() {
         CommandLine command = new CommandLine(new Main());
+        // Not in the annotation, or each subcommand would inherit the version, and read it at every start.
+        command.getCommandSpec().versionProvider(new Version());
         command.getSubcommands().values().forEach(SettingFlags::addIfWanted);
         // What follows the main class is the program's, word for word.
         return command.setExpandAtFiles(false)
                 .setStopAtPositional(true)
                 .setParameterExceptionHandler((e, args) -> {
                     String name = e.getCommandLine().getCommandSpec().qualifiedName();
-                    e.getCommandLine().getErr().println("offload: " + e.getMessage() + "\nSee: " + name + " --help");
+                    e.getCommandLine()
+                            .getErr()
+                            .println(Notice.error(Mistakes.describe(e) + "\nSee: " + name + " --help")
+                                    .line());
                     return CommandLine.ExitCode.USAGE;
                 })
                 .setExecutionExceptionHandler((e, failed, parsed) -> {
                     if (!(e instanceof OffloadException)) {
                         throw e;
                     }
-                    failed.getErr().println("offload: " + e.getMessage());
+                    failed.getErr()
+                            .println(
+                                    Notice.error(String.valueOf(e.getMessage())).line());
                     return CommandLine.ExitCode.USAGE;
                 });
     }

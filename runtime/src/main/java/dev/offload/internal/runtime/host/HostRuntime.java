@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.MpiCall;
 import dev.offload.OffloadException;
+import dev.offload.OffloadExecutor;
 import dev.offload.OffloadRuntime;
 import dev.offload.Resident;
 import dev.offload.Task;
@@ -63,7 +64,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         outstanding = new Outstanding(
                 parts.settings().count(Setting.MAX_PENDING),
                 Runtime.getRuntime().maxMemory() / 4);
-        resumer = new Resumer(parts.past(), parts.settings(), parts.notices());
+        resumer = new Resumer(parts.past(), parts.settings(), parts.notices(), parts.tally());
         loop = new HostLoop(parts, outstanding, unseenFailures, resumer);
         residents = new ResidentCalls(this, resumer, loop, loop.desks.shelf());
         Runtime.getRuntime().addShutdownHook(exitHook);
@@ -109,6 +110,20 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             loop.post(call);
         }
         return new TaskHandle<>(call, this);
+    }
+
+    @Override
+    public OffloadExecutor executor() {
+        return new TaskExecutor(this, false);
+    }
+
+    /** An executor that closes this runtime when it terminates. */
+    public OffloadExecutor owningExecutor() {
+        return new TaskExecutor(this, true);
+    }
+
+    Notices notices() {
+        return parts.notices();
     }
 
     @Override
