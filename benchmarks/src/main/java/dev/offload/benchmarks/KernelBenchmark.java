@@ -19,7 +19,7 @@ public final class KernelBenchmark {
     private static final double KERNEL_MILLIS = 10;
     private static final int CELLS = 1 << 16;
     private static final int LAUNCHES = 40;
-    private static final int WARM_UP_TASKS = 10_000;
+    private static final int WARM_UP_TASKS = 50_000;
     private static final int PAIRS = 21;
 
     private final KernelBenchmarkTasks tasks;
@@ -37,7 +37,7 @@ public final class KernelBenchmark {
     public static void main(String[] args) {
         try (OffloadRuntime runtime = OffloadRuntime.builder().ranks(1).start()) {
             KernelBenchmark benchmark = new KernelBenchmark(runtime);
-            Pairs pairs = Pairs.measure(2, PAIRS, benchmark::directMillis, benchmark::offloadedMillis);
+            Pairs pairs = Pairs.measure(10, PAIRS, benchmark::directMillis, benchmark::offloadedMillis);
             if (!Arrays.equals(benchmark.directCells.read(), benchmark.offloadedCells.read())) {
                 throw new IllegalStateException("the two loops gave different results");
             }

@@ -100,7 +100,9 @@ public final class ScaleBenchmark {
     private void reportPool(int ranks) throws Exception {
         long start = System.nanoTime();
         runtime.resize(ranks);
-        Table.print("Growing to " + ranks + " ranks, s", "%.1f", (double) (System.nanoTime() - start) / 1e9);
+        if (ranks > 2) {
+            Table.print("Growing to " + ranks + " ranks, s", "%.1f", (double) (System.nanoTime() - start) / 1e9);
+        }
         Loops<?> loops = new Loops<>(new OffloadSubject(runtime), ranks);
         loops.awaitWorkers();
         Table.measure(

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.runtime.rank.Carrier;
 import dev.offload.internal.runtime.rank.MpiLender;
 import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.runtime.wire.Link;
@@ -13,7 +14,6 @@ import dev.offload.internal.settings.Transport;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import mpi.Intercomm;
 import mpi.Intracomm;
@@ -31,6 +31,7 @@ public final class HostConnection {
     private final List<Object> keptForMpi = new ArrayList<>();
 
     private MpiLender lender = MpiLender.NONE;
+    private Carrier carrier = Carrier.NONE;
 
     public HostConnection(Runnable wakeTaskThread, Runnable wakeHost) {
         this.wakeTaskThread = wakeTaskThread;
@@ -58,6 +59,10 @@ public final class HostConnection {
         } catch (MPIException e) {
             throw new OffloadException("the rank cannot connect to its host: " + e.getMessage(), e);
         }
+    }
+
+    public Carrier carrier() {
+        return carrier;
     }
 
     public MpiLender lender() {
@@ -102,30 +107,14 @@ public final class HostConnection {
         SharedMpi mirror = new SharedMpi(new RingMirror(
                 host, Handshake.PEER, new Link(up, down, wakeTaskThread, false), pair != null, null, wakeHost));
         lender = mirror;
-        Daemons.start("offload-mpi", () -> pump(mirror));
+        RankPump pump = new RankPump(mirror, pacer);
+        carrier = pump;
+        Daemons.start("offload-mpi", pump::run);
         return new Link(down, up, pacer::wake, false);
     }
 
     private static void sayReady(Intercomm host, Consumer<FaultPoint> points) throws MPIException {
         points.accept(FaultPoint.RANK_WINDOW);
         host.send(new byte[1], 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
-    }
-
-    private void pump(SharedMpi mirror) {
-        BooleanSupplier maySleep = mirror::prepareToSleep;
-        try {
-            while (true) {
-                pacer.pace(mirror.pump(), maySleep);
-            }
-        } catch (MPIException hostIsGone) {
-            Runtime.getRuntime().halt(0);
-        } catch (RuntimeException | Error e) {
-            // A rank that answers on its lifeline but moves no data would hang the run.
-            try {
-                e.printStackTrace();
-            } finally {
-                Runtime.getRuntime().halt(1);
-            }
-        }
     }
 }

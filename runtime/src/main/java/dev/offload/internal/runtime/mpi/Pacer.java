@@ -38,6 +38,13 @@ final class Pacer {
         }
     }
 
+    /** Another thread polls for now. Afterwards this one counts as having just worked. */
+    void standDown(long nanos) {
+        rest(nanos);
+        woken = false;
+        patience.onWork();
+    }
+
     void forgetWakes() {
         woken = false;
     }

@@ -8,7 +8,7 @@ import mpi.MPI;
 import mpi.MPIException;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's MPI, which its mirror's thread has, except while a gang's task has borrowed it. */
+/** A rank's MPI, which its {@link RankPump} has, except while a gang's task has borrowed it. */
 final class SharedMpi implements MpiLender {
     private final ReentrantLock owner = new ReentrantLock(true);
     private final RingMirror mirror;
@@ -20,6 +20,17 @@ final class SharedMpi implements MpiLender {
 
     boolean pump() throws MPIException {
         owner.lock();
+        try {
+            return mirror.pump();
+        } finally {
+            owner.unlock();
+        }
+    }
+
+    boolean pumpIfFree() throws MPIException {
+        if (!owner.tryLock()) {
+            return false;
+        }
         try {
             return mirror.pump();
         } finally {

@@ -74,6 +74,7 @@ public final class RankMain {
         // Tells the keeper that another JVM could no longer take this one's place.
         Files.createFile(setup.scratch().resolve("in-mpi"));
         Link link = connection.open(point -> control.pass(point, traps, 0));
+        control.setCarrier(connection.carrier());
         new RankLoop(setup, link, control, connection.lender()).run();
         lifeline.stopListening();
     }

@@ -41,6 +41,7 @@ public final class RankControl implements Signal.Receiver {
     private volatile boolean stopped;
     private volatile @Nullable Throwable crash;
     private volatile @Nullable Thread courier;
+    private volatile Carrier carrier = Carrier.NONE;
     private volatile LongConsumer fetches = version -> {};
 
     public RankControl(Signal.Receiver host, Thread taskThread) {
@@ -66,6 +67,10 @@ public final class RankControl implements Signal.Receiver {
             default -> {}
         }
         wake();
+    }
+
+    public void setCarrier(Carrier carrier) {
+        this.carrier = carrier;
     }
 
     public void wake() {
@@ -123,7 +128,9 @@ public final class RankControl implements Signal.Receiver {
     void awaitRing(BooleanSupplier ready, Consumer<Boolean> setAsleep) {
         Patience patience = new Patience();
         while (!ready.getAsBoolean()) {
-            if (!patience.lookOn()) {
+            if (carrier.help()) {
+                patience.onWork();
+            } else if (!patience.lookOn()) {
                 parkUntil(() -> {
                     setAsleep.accept(true);
                     return ready.getAsBoolean();
@@ -205,6 +212,7 @@ public final class RankControl implements Signal.Receiver {
     void parkUntil(BooleanSupplier condition) {
         boolean interrupted = false;
         while (!stopped && (paused || !condition.getAsBoolean())) {
+            carrier.stopHelping();
             LockSupport.park(this);
             interrupted |= Thread.interrupted();
         }
