@@ -16,6 +16,8 @@ import dev.offload.internal.cli.steer.DrainCommand;
 import dev.offload.internal.cli.steer.MigrateCommand;
 import dev.offload.internal.cli.steer.ResizeCommand;
 import dev.offload.internal.launch.Notice;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -65,30 +67,43 @@ public final class Main {
         System.exit(commandLine().execute(args));
     }
 
-    static CommandLine commandLine() {
+    public static CommandLine commandLine() {
         CommandLine command = new CommandLine(new Main());
         // Not in the annotation, or each subcommand would inherit the version, and read it at every start.
         command.getCommandSpec().versionProvider(new Version());
-        command.getSubcommands().values().forEach(SettingFlags::addIfWanted);
-        // What follows the main class is the program's, word for word.
+        for (CommandLine subcommand : command.getSubcommands().values()) {
+            SettingFlags.addIfWanted(subcommand);
+            // What follows a main class is the program's, word for word. Elsewhere, flags may come last.
+            subcommand.setStopAtPositional(
+                    subcommand.getMixins().values().stream().anyMatch(Program.class::isInstance));
+        }
         return command.setExpandAtFiles(false)
-                .setStopAtPositional(true)
-                .setParameterExceptionHandler((e, args) -> {
-                    String name = e.getCommandLine().getCommandSpec().qualifiedName();
-                    e.getCommandLine()
-                            .getErr()
-                            .println(Notice.error(Mistakes.describe(e) + "\nSee: " + name + " --help")
-                                    .line());
-                    return CommandLine.ExitCode.USAGE;
-                })
-                .setExecutionExceptionHandler((e, failed, parsed) -> {
-                    if (!(e instanceof OffloadException)) {
-                        throw e;
-                    }
-                    failed.getErr()
-                            .println(
-                                    Notice.error(String.valueOf(e.getMessage())).line());
-                    return CommandLine.ExitCode.USAGE;
-                });
+                .setParameterExceptionHandler((e, args) -> onMistake(e))
+                .setExecutionExceptionHandler((e, failed, parsed) -> onFailure(e, failed));
+    }
+
+    private static int onMistake(CommandLine.ParameterException mistake) {
+        CommandLine command = mistake.getCommandLine();
+        String name = command.getCommandSpec().qualifiedName();
+        tell(command, Mistakes.describe(mistake) + "\nSee: " + name + " --help");
+        return CommandLine.ExitCode.USAGE;
+    }
+
+    /** Only a defect of Offload's own deserves a stack trace. */
+    private static int onFailure(Exception failure, CommandLine command) throws Exception {
+        if (failure instanceof OffloadException) {
+            tell(command, String.valueOf(failure.getMessage()));
+            return CommandLine.ExitCode.USAGE;
+        }
+        Throwable cause = failure instanceof UncheckedIOException ? failure.getCause() : failure;
+        if (cause instanceof IOException) {
+            tell(command, command.getCommandName() + " cannot go on: " + cause);
+            return CommandLine.ExitCode.SOFTWARE;
+        }
+        throw failure;
+    }
+
+    private static void tell(CommandLine command, String error) {
+        command.getErr().println(Notice.error(error).line());
     }
 }

@@ -2,10 +2,18 @@ package dev.offload.internal.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import picocli.CommandLine;
 
 class MistakesTest {
     @ParameterizedTest
@@ -26,5 +34,43 @@ class MistakesTest {
 
         assertThat(errors.toString()).startsWith("offload: " + message + "\nSee: offload");
         assertThat(status).isEqualTo(2);
+    }
+
+    @Test
+    void flagsMayComeLastUnlessTheyCouldBeAProgramsOwn() {
+        assertThat(parse("new", "folder", "--help").isUsageHelpRequested()).isTrue();
+        assertThat(parse("status", "folder", "--json").hasMatchedOption("--json"))
+                .isTrue();
+        for (String command : List.of("run", "chaos")) {
+            assertThat(parse(command, "Survey", "--help", "-n", "2").matchedOptions())
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void aFileThatCannotBeWrittenIsNamedWithoutAStack(@TempDir Path folder) {
+        StringWriter errors = new StringWriter();
+        CommandLine command = new CommandLine(new WritesTo(folder))
+                .setExecutionExceptionHandler(Main.commandLine().getExecutionExceptionHandler());
+
+        int status = command.setErr(new PrintWriter(errors, true)).execute();
+
+        assertThat(errors.toString())
+                .startsWith("offload: write cannot go on: ")
+                .contains(folder.toString())
+                .hasLineCount(1);
+        assertThat(status).isEqualTo(1);
+    }
+
+    @CommandLine.Command(name = "write")
+    private record WritesTo(Path file) implements Callable<Path> {
+        @Override
+        public Path call() throws IOException {
+            return Files.writeString(file, "");
+        }
+    }
+
+    private static CommandLine.ParseResult parse(String... words) {
+        return Main.commandLine().parseArgs(words).subcommand();
     }
 }

@@ -2,7 +2,6 @@ package dev.offload.internal.cli.batch;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.simulate.PolicyFlags;
-import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.scheduler.Machine;
 import dev.offload.internal.scheduler.Policy;
@@ -28,8 +27,7 @@ import picocli.CommandLine.Spec;
 /** {@code offload batch}. */
 @Command(
         name = "batch",
-        description = "Run a list of programs on shared slots, or resume it. A policy starts, shrinks and grows them.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+        description = "Run a list of programs on shared slots, or resume it. A policy starts, shrinks and grows them.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class BatchCommand implements Callable<Integer> {
     private static final double TICK_SECONDS = 1;

@@ -2,7 +2,6 @@ package dev.offload.internal.cli.inspect;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.inspect.model.RunRecord;
-import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.launch.Notice;
 import dev.offload.internal.runtime.folder.OwnFiles;
 import dev.offload.internal.runtime.folder.RunTree;
@@ -24,8 +23,7 @@ import picocli.CommandLine.Spec;
 /** {@code offload clean}. */
 @Command(
         name = "clean",
-        description = "Delete the journals and logs of finished runs. Files that Offload did not make stay.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+        description = "Delete the journals and logs of finished runs. Files that Offload did not make stay.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class CleanCommand implements Callable<Integer> {
     @Spec

@@ -3,7 +3,6 @@ package dev.offload.internal.cli.inspect;
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.inspect.model.HostRecord;
 import dev.offload.internal.cli.inspect.model.RunRecord;
-import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.launch.Notice;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -18,8 +17,7 @@ import picocli.CommandLine.Spec;
 /** {@code offload journal}. */
 @Command(
         name = "journal",
-        description = "List the tasks of a run with their attempts, or check its journal for damage.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+        description = "List the tasks of a run with their attempts, or check its journal for damage.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class JournalCommand implements Callable<Integer> {
     @Spec

@@ -1,7 +1,6 @@
 package dev.offload.internal.cli.inspect;
 
 import dev.offload.internal.cli.inspect.export.ReportPage;
-import dev.offload.internal.cli.simulate.SimulateCommand;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -10,8 +9,7 @@ import picocli.CommandLine.Mixin;
 /** {@code offload report}. */
 @Command(
         name = "report",
-        description = "Write a run's timeline and figures as one HTML page, by default NAME-report.html.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+        description = "Write a run's timeline and figures as one HTML page, by default NAME-report.html.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ReportCommand implements Callable<Integer> {
     @Mixin

@@ -1,7 +1,6 @@
 package dev.offload.internal.cli.inspect;
 
 import dev.offload.internal.cli.inspect.model.RunRecord;
-import dev.offload.internal.cli.simulate.SimulateCommand;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -13,10 +12,7 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /** {@code offload status}. */
-@Command(
-        name = "status",
-        description = "Show how far a live or ended run has come.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+@Command(name = "status", description = "Show how far a live or ended run has come.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class StatusCommand implements Callable<Integer> {
     @Spec

@@ -1,7 +1,6 @@
 package dev.offload.internal.cli.inspect;
 
 import dev.offload.internal.cli.inspect.export.ChromeTrace;
-import dev.offload.internal.cli.simulate.SimulateCommand;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -10,8 +9,7 @@ import picocli.CommandLine.Mixin;
 /** {@code offload trace}. */
 @Command(
         name = "trace",
-        description = "Write a run's timeline as a Chrome trace, for Perfetto, by default NAME-trace.json.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+        description = "Write a run's timeline as a Chrome trace, for Perfetto, by default NAME-trace.json.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class TraceCommand implements Callable<Integer> {
     @Mixin

@@ -19,14 +19,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Stack;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
@@ -34,20 +31,9 @@ import picocli.CommandLine.Spec;
 /** {@code offload simulate}. */
 @Command(
         name = "simulate",
-        description = "Play a trace in the Standard Workload Format under scheduling policies, and compare them.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+        description = "Play a trace in the Standard Workload Format under scheduling policies, and compare them.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class SimulateCommand implements Callable<Integer> {
-    /** No program's arguments follow the trace, so flags may. */
-    public static final class FlagsAnywhere implements IParameterPreprocessor {
-        @Override
-        @SuppressWarnings("JdkObsolete") // The Stack is picocli's.
-        public boolean preprocess(Stack<String> args, CommandSpec command, ArgSpec arg, Map<String, Object> info) {
-            command.parser().stopAtPositional(false);
-            return false;
-        }
-    }
-
     @Spec
     CommandSpec spec;
 

@@ -1,6 +1,5 @@
 package dev.offload.internal.cli.steer;
 
-import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.recovery.Order;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -10,8 +9,7 @@ import picocli.CommandLine.Parameters;
 /** {@code offload drain}. */
 @Command(
         name = "drain",
-        description = "Take a node out of a live run. Its ranks finish their task, and move with their residents.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+        description = "Take a node out of a live run. Its ranks finish their task, and move with their residents.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class DrainCommand implements Callable<Integer> {
     @Mixin

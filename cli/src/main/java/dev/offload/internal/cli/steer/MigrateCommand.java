@@ -1,7 +1,6 @@
 package dev.offload.internal.cli.steer;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.recovery.Order;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -9,10 +8,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 /** {@code offload migrate}. */
-@Command(
-        name = "migrate",
-        description = "Move a rank's residents to another rank or node of a live run.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+@Command(name = "migrate", description = "Move a rank's residents to another rank or node of a live run.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class MigrateCommand implements Callable<Integer> {
     @Mixin

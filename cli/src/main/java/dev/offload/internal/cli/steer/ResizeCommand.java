@@ -1,7 +1,6 @@
 package dev.offload.internal.cli.steer;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.recovery.Order;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -11,8 +10,7 @@ import picocli.CommandLine.Parameters;
 /** {@code offload resize}. */
 @Command(
         name = "resize",
-        description = "Change the number of ranks of a live run. Those that leave finish their task first.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+        description = "Change the number of ranks of a live run. Those that leave finish their task first.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ResizeCommand implements Callable<Integer> {
     @Mixin
