@@ -2,6 +2,7 @@ package dev.offload.internal.cli;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.Trials.Trial;
+import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.fault.FaultSpec;
 import dev.offload.internal.runtime.journal.JournalSummary.TaskRecord;
@@ -43,7 +44,7 @@ final class Chaos {
             throw new OffloadException(
                     "there is nothing to compare: the program calls no task, or none after its last checkpoint");
         }
-        out.println("Without faults: " + clean.journal().tasks.size() + " tasks. Trying faults for "
+        out.println("Without faults: " + Phrases.count(clean.journal().tasks.size(), "task") + ". Trying faults for "
                 + Durations.format(budget) + " at most, with seed " + seed + ".");
         Iterator<FaultSpec> faults = ChaosPlan.faultsFor(clean.journal(), seed).iterator();
         int tried = 0;
@@ -51,8 +52,8 @@ final class Chaos {
             tryFault(faults.next(), clean);
             tried++;
         } while (faults.hasNext() && System.nanoTime() - deadline < 0);
-        out.println("Tried " + tried
-                + (faults.hasNext() ? " faults; a larger --budget would try more." : " faults: all that there are."));
+        out.println("Tried " + Phrases.count(tried, "fault")
+                + (faults.hasNext() ? "; a larger --budget would try more." : ": all that there are."));
         findings.values().forEach(out::println);
         if (findings.isEmpty()) {
             out.println("Every result was the same as without faults.");

@@ -2,6 +2,8 @@ package dev.offload.internal.cli.inspect;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.inspect.model.RunRecord;
+import dev.offload.internal.cli.text.Escapes;
+import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.launch.Notice;
 import dev.offload.internal.runtime.folder.OwnFiles;
 import dev.offload.internal.runtime.folder.RunTree;
@@ -51,7 +53,7 @@ public final class CleanCommand implements Callable<Integer> {
                         e instanceof IOException ? "cannot clean " + dir + ": " + e : String.valueOf(e.getMessage());
                 spec.commandLine()
                         .getErr()
-                        .println(Notice.error(Phrases.printable(problem)).line());
+                        .println(Notice.error(Escapes.printable(problem)).line());
                 status = ExitCode.SOFTWARE;
             }
         }
@@ -113,6 +115,6 @@ public final class CleanCommand implements Callable<Integer> {
     }
 
     private void say(String line) {
-        spec.commandLine().getOut().println(Phrases.printable(line));
+        spec.commandLine().getOut().println(Escapes.printable(line));
     }
 }

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.inspect.model.RunRecord;
+import dev.offload.internal.cli.text.Escapes;
+import dev.offload.internal.cli.text.Phrases;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -51,7 +53,7 @@ final class Export {
         }
         command.commandLine()
                 .getErr()
-                .println(Phrases.printable("Wrote " + file + " (" + Phrases.bytes(Files.size(file)) + ")."));
+                .println(Escapes.printable("Wrote " + file + " (" + Phrases.bytes(Files.size(file)) + ")."));
         return ExitCode.OK;
     }
 }

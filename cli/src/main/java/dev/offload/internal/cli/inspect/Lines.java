@@ -1,6 +1,7 @@
 package dev.offload.internal.cli.inspect;
 
 import com.google.gson.stream.JsonWriter;
+import dev.offload.internal.cli.text.Escapes;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -23,7 +24,7 @@ final class Lines implements AutoCloseable {
     }
 
     void add(String line) {
-        batch.append(Phrases.printable(line));
+        batch.append(Escapes.printable(line));
         endLine();
     }
 
@@ -37,7 +38,7 @@ final class Lines implements AutoCloseable {
         }
         for (char c : text.toString().toCharArray()) {
             if (c > '~') {
-                batch.append(Phrases.escape(c));
+                batch.append(Escapes.escape(c));
             } else {
                 batch.append(c);
             }

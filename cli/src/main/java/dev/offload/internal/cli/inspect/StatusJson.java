@@ -4,11 +4,11 @@ import com.google.gson.stream.JsonWriter;
 import dev.offload.internal.cli.inspect.model.HostRecord;
 import dev.offload.internal.cli.inspect.model.RankLife;
 import dev.offload.internal.cli.inspect.model.RunRecord;
-import dev.offload.internal.cli.inspect.model.TaskState;
+import dev.offload.internal.cli.text.Json;
+import dev.offload.internal.cli.text.Phrases;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
 /** A run's status for programs. docs/watching.md lists the members. */
 final class StatusJson {
@@ -18,11 +18,7 @@ final class StatusJson {
         json.beginObject().name("dir").value(run.folder().toString());
         json.name("state").value(run.state().name().toLowerCase(Locale.ROOT));
         json.name("since_checkpoint").value(run.isCut());
-        json.name("tasks").beginObject();
-        for (Map.Entry<TaskState, Long> count : run.countByState().entrySet()) {
-            json.name(count.getKey().toString()).value(count.getValue());
-        }
-        json.endObject();
+        Json.addCounts(json, "tasks", run.countByState());
         json.name("replays").value(run.sum(host -> host.replays));
         json.name("retries").value(run.sum(host -> host.retries));
         json.name("rebuilds").value(run.sum(host -> host.rebuilds));
@@ -37,11 +33,8 @@ final class StatusJson {
                                 : Phrases.instant(stints.get(0).fromNanos()).toString());
         json.name("elapsed_s").value(run.elapsedNanos() / 1e9);
         json.name("disk_bytes").value(diskBytes);
-        json.name("damage").beginArray();
-        for (String damage : run.damage()) {
-            json.value(damage);
-        }
-        json.endArray().endObject();
+        Json.addTexts(json, "damage", run.damage());
+        json.endObject();
     }
 
     static JsonWriter writePlace(RankLife rank, JsonWriter json) throws IOException {

@@ -4,6 +4,7 @@ import dev.offload.internal.cli.inspect.model.HostRecord;
 import dev.offload.internal.cli.inspect.model.RankLife;
 import dev.offload.internal.cli.inspect.model.RunRecord;
 import dev.offload.internal.cli.inspect.model.TaskState;
+import dev.offload.internal.cli.text.Phrases;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

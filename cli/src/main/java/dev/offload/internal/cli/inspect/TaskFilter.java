@@ -6,6 +6,7 @@ import dev.offload.internal.cli.inspect.model.Ending;
 import dev.offload.internal.cli.inspect.model.HostRecord;
 import dev.offload.internal.cli.inspect.model.TaskState;
 import dev.offload.internal.cli.inspect.model.TaskTable;
+import dev.offload.internal.cli.text.Escapes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -67,7 +68,7 @@ final class TaskFilter {
                     .filter(state -> state.name().equalsIgnoreCase(name.strip()))
                     .findFirst()
                     .orElseThrow(() -> new OffloadException("--state must be among "
-                            + Arrays.toString(TaskState.values()) + ", not '" + Phrases.printable(name) + "'")));
+                            + Arrays.toString(TaskState.values()) + ", not '" + Escapes.printable(name) + "'")));
         }
     }
 

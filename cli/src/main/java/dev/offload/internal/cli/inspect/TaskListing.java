@@ -7,6 +7,7 @@ import dev.offload.internal.cli.inspect.model.FailureKind;
 import dev.offload.internal.cli.inspect.model.HostRecord;
 import dev.offload.internal.cli.inspect.model.TaskRow;
 import dev.offload.internal.cli.inspect.model.TaskState;
+import dev.offload.internal.cli.text.Phrases;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Collections;

@@ -2,6 +2,8 @@ package dev.offload.internal.cli.inspect;
 
 import dev.offload.internal.cli.inspect.model.HostRecord;
 import dev.offload.internal.cli.inspect.model.RunRecord;
+import dev.offload.internal.cli.text.Json;
+import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.runtime.folder.RunFolder;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.StoreFiles;
@@ -31,11 +33,9 @@ record Verification(long frames, long blobs, long snapshots, List<String> damage
         if (asJson) {
             out.addJson(json -> {
                 json.beginObject().name("frames").value(frames).name("blobs").value(blobs);
-                json.name("snapshots").value(snapshots).name("damage").beginArray();
-                for (String phrase : damage) {
-                    json.value(phrase);
-                }
-                json.endArray().endObject();
+                json.name("snapshots").value(snapshots);
+                Json.addTexts(json, "damage", damage);
+                json.endObject();
             });
             return;
         }

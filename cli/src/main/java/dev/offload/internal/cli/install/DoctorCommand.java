@@ -1,6 +1,7 @@
 package dev.offload.internal.cli.install;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.settings.NodeSlots;
@@ -67,10 +68,7 @@ public final class DoctorCommand implements Callable<Integer> {
             print("\nRanks cannot be checked until that is mended.");
         }
         long failures = failures();
-        print(
-                failures == 0
-                        ? "\nNo check failed."
-                        : "\n" + failures + (failures == 1 ? " check" : " checks") + " failed.");
+        print(failures == 0 ? "\nNo check failed." : "\n" + Phrases.count(failures, "check") + " failed.");
         return failures == 0 ? 0 : 1;
     }
 

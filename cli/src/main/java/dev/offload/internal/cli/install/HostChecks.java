@@ -2,6 +2,7 @@ package dev.offload.internal.cli.install;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.Installation;
+import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.runtime.folder.SharedDisks;
 import dev.offload.internal.settings.Durations;
 import java.io.IOException;
@@ -13,7 +14,6 @@ import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.io.FileUtils;
 
 /** The checks that need no run, on the node where the command was given. */
 final class HostChecks {
@@ -76,7 +76,7 @@ final class HostChecks {
             FileStore disk = Files.getFileStore(scratch);
             Optional<Path> liveJournal = SharedDisks.localDiskFor(scratch, fileSystem);
             String facts = folder + " is on " + disk.type() + ", with "
-                    + FileUtils.byteCountToDisplaySize(disk.getUsableSpace()) + " free"
+                    + Phrases.bytes(disk.getUsableSpace()) + " free"
                     + liveJournal
                             .map(local -> ". It is shared, so the live journal goes to " + local)
                             .orElse("");

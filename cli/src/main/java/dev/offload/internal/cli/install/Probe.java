@@ -6,12 +6,12 @@ import dev.offload.OffloadRuntime;
 import dev.offload.TaskContext;
 import dev.offload.TaskFailedException;
 import dev.offload.device.Device;
+import dev.offload.internal.cli.text.Phrases;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import org.apache.commons.io.FileUtils;
 
 /** The program that {@code offload doctor} runs with one rank on a node. It prints each finding as soon as it has it. */
 public final class Probe {
@@ -50,8 +50,7 @@ public final class Probe {
         if (!Arrays.equals(values, device.upload(values).read())) {
             throw new IllegalStateException(device.name() + " gave back other values than it was given");
         }
-        return device.name() + " (" + device.kind() + ", " + FileUtils.byteCountToDisplaySize(device.memoryBytes())
-                + ")";
+        return device.name() + " (" + device.kind() + ", " + Phrases.bytes(device.memoryBytes()) + ")";
     }
 
     /** The one argument is an empty folder beside the run's. */

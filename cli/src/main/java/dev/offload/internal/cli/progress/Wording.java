@@ -1,10 +1,14 @@
 package dev.offload.internal.cli.progress;
 
+import static dev.offload.internal.cli.text.Phrases.count;
+import static dev.offload.internal.cli.text.Phrases.number;
+
+import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.launch.Notice;
 import dev.offload.internal.launcher.Progress;
 import java.util.List;
-import java.util.Locale;
 import java.util.OptionalDouble;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -19,14 +23,14 @@ final class Wording {
                 ifAny(progress.dropped(), "cancelled"),
                 number(progress.running()) + " running",
                 ifAny(progress.replays(), "replayed"),
-                count(progress.ranks(), "rank", "ranks"),
+                count(progress.ranks(), "rank"),
                 secondsLeft.isPresent() ? "about " + time(Math.ceil(secondsLeft.getAsDouble())) + " left" : "");
     }
 
     static List<String> summary(Progress progress, List<Notice> notices, double seconds) {
         String answered = progress.answered() == 0 ? "" : " (" + number(progress.answered()) + " from the journal)";
         String tasks = list(
-                        count(progress.done(), "task", "tasks") + " done" + answered,
+                        count(progress.done(), "task") + " done" + answered,
                         ifAny(progress.failed(), "failed"),
                         ifAny(progress.dropped(), "cancelled"),
                         ifAny(progress.unfinished(), "unfinished"))
@@ -49,12 +53,7 @@ final class Wording {
 
     private static String time(double seconds) {
         long whole = Math.max(1, Math.round(seconds));
-        if (whole < 60) {
-            return whole + " s";
-        }
-        return whole < 3600
-                ? whole / 60 + " min " + whole % 60 + " s"
-                : whole / 3600 + " h " + whole % 3600 / 60 + " min";
+        return whole < 60 ? whole + " s" : Phrases.duration(TimeUnit.SECONDS.toNanos(whole));
     }
 
     private static String list(String... parts) {
@@ -71,13 +70,5 @@ final class Wording {
 
     private static String ifAny(long count, String one, String many) {
         return count == 0 ? "" : count(count, one, many);
-    }
-
-    private static String count(long count, String one, String many) {
-        return number(count) + " " + (count == 1 ? one : many);
-    }
-
-    private static String number(long count) {
-        return String.format(Locale.ROOT, "%,d", count);
     }
 }

@@ -1,6 +1,7 @@
 package dev.offload.internal.cli.steer;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.recovery.Order;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -24,6 +25,6 @@ public final class ResizeCommand implements Callable<Integer> {
         if (ranks < 1) {
             throw new OffloadException("a run needs 1 rank or more, not " + ranks);
         }
-        return run.order(new Order.Resize(ranks, true), "The run has " + ranks + (ranks == 1 ? " rank." : " ranks."));
+        return run.order(new Order.Resize(ranks, true), "The run has " + Phrases.count(ranks, "rank") + ".");
     }
 }

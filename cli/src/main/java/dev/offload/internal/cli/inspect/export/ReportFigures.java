@@ -9,6 +9,7 @@ import dev.offload.internal.cli.inspect.model.RunRecord;
 import dev.offload.internal.cli.inspect.model.TaskRow;
 import dev.offload.internal.cli.inspect.model.TaskState;
 import dev.offload.internal.cli.inspect.model.Traffic;
+import dev.offload.internal.cli.text.Json;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -70,11 +71,8 @@ final class ReportFigures {
         json.name("well").value(run.state() == RunRecord.State.FINISHED || run.state() == RunRecord.State.RUNNING);
         json.name("cut").value(run.isCut()).name("elapsed").value(run.elapsedNanos());
         json.name("hostStarts").value(run.hostStarts()).name("replays").value(run.sum(host -> host.replays));
-        json.name("tasks").beginObject();
-        for (Map.Entry<TaskState, Long> count : run.countByState().entrySet()) {
-            json.name(count.getKey().toString()).value(count.getValue());
-        }
-        json.endObject().name("traffic").beginArray();
+        Json.addCounts(json, "tasks", run.countByState());
+        json.name("traffic").beginArray();
         for (Traffic traffic : Traffic.values()) {
             json.beginArray()
                     .value(traffic.title)
@@ -82,7 +80,7 @@ final class ReportFigures {
                     .endArray();
         }
         json.endArray();
-        writeTexts("damage", run.damage());
+        Json.addTexts(json, "damage", run.damage());
         writeMethods();
         writeFailures();
     }
@@ -125,16 +123,8 @@ final class ReportFigures {
                 failures.entrySet().stream().limit(MOST_FAILURE_KINDS).toList()) {
             json.beginObject().name("count").value(kind.getValue().count);
             json.name("stack").value(kind.getKey().first().remoteStack());
-            writeTexts("tasks", kind.getValue().firstTasks);
+            Json.addTexts(json, "tasks", kind.getValue().firstTasks);
             json.endObject();
-        }
-        json.endArray();
-    }
-
-    private void writeTexts(String name, List<String> texts) throws IOException {
-        json.name(name).beginArray();
-        for (String text : texts) {
-            json.value(text);
         }
         json.endArray();
     }

@@ -1,5 +1,6 @@
 package dev.offload.internal.cli.inspect.model;
 
+import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.journal.Entry;
 import java.util.HashMap;
@@ -41,7 +42,7 @@ final class PoolTracker {
         } else if (entry instanceof Entry.Finished) {
             note(RunEvent.Kind.FINISH, "the run finished");
         } else if (entry instanceof Entry.Resized resized) {
-            note(RunEvent.Kind.RESIZE, "resized to " + resized.ranks() + (resized.ranks() == 1 ? " rank" : " ranks"));
+            note(RunEvent.Kind.RESIZE, "resized to " + Phrases.count(resized.ranks(), "rank"));
         } else if (entry instanceof Entry.RankJoined joined) {
             lifeOf(joined.rank()).node = joined.node();
         } else if (entry instanceof Entry.RankLeft left) {

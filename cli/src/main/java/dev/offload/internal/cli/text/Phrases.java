@@ -1,53 +1,32 @@
-package dev.offload.internal.cli.inspect;
+package dev.offload.internal.cli.text;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 
-/** Figures and users' text, as a terminal should show them. */
-final class Phrases {
+/** Counts, sizes and times, as all commands show them. */
+public final class Phrases {
     private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss", Locale.ROOT);
     private static final List<String> BYTE_UNITS = List.of("KiB", "MiB", "GiB", "TiB");
 
     private Phrases() {}
 
-    /** Spells out whatever a terminal would obey: controls, line ends, and marks that turn the text around. */
-    static String printable(String text) {
-        StringBuilder safe = new StringBuilder(text.length());
-        for (int i = 0; i < text.length(); i++) {
-            char c = text.charAt(i);
-            int type = Character.getType(c);
-            if (c == '\n' || c == '\t') {
-                safe.append(c == '\n' ? "\\n" : "\\t");
-            } else if (type == Character.CONTROL
-                    || type == Character.FORMAT
-                    || type == Character.LINE_SEPARATOR
-                    || type == Character.PARAGRAPH_SEPARATOR) {
-                safe.append(escape(c));
-            } else {
-                safe.append(c);
-            }
-        }
-        return safe.toString();
+    public static String count(long number, String noun) {
+        return count(number, noun, noun + "s");
     }
 
-    static String escape(char c) {
-        return "\\u" + HexFormat.of().toHexDigits(c);
+    public static String count(long number, String one, String many) {
+        return number(number) + " " + (number == 1 ? one : many);
     }
 
-    static String count(long number, String noun) {
-        return number(number) + " " + noun + (number == 1 ? "" : "s");
-    }
-
-    static String number(long number) {
+    public static String number(long number) {
         return String.format(Locale.ROOT, "%,d", number);
     }
 
-    static String bytes(long bytes) {
+    public static String bytes(long bytes) {
         if (bytes < 1024) {
             return bytes + " B";
         }
@@ -55,7 +34,7 @@ final class Phrases {
         return tenths(bytes, 1L << (10 * unit)) + " " + BYTE_UNITS.get(unit - 1);
     }
 
-    static String duration(long nanos) {
+    public static String duration(long nanos) {
         if (nanos == 0) {
             return "0 s";
         }
@@ -72,11 +51,11 @@ final class Phrases {
         return time.toMillis() > 0 ? tenths(nanos, 1_000_000) + " ms" : tenths(nanos, 1000) + " us";
     }
 
-    static Instant instant(long epochNanos) {
+    public static Instant instant(long epochNanos) {
         return Instant.EPOCH.plusNanos(epochNanos);
     }
 
-    static String localTime(long epochNanos) {
+    public static String localTime(long epochNanos) {
         return CLOCK.format(instant(epochNanos).atZone(ZoneId.systemDefault()));
     }
 

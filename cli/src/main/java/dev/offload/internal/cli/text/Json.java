@@ -1,0 +1,27 @@
+package dev.offload.internal.cli.text;
+
+import com.google.gson.stream.JsonWriter;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+
+/** Writes collections as members of the open JSON object. */
+public final class Json {
+    private Json() {}
+
+    public static void addTexts(JsonWriter json, String name, List<String> texts) throws IOException {
+        json.name(name).beginArray();
+        for (String text : texts) {
+            json.value(text);
+        }
+        json.endArray();
+    }
+
+    public static void addCounts(JsonWriter json, String name, Map<?, Long> counts) throws IOException {
+        json.name(name).beginObject();
+        for (Map.Entry<?, Long> count : counts.entrySet()) {
+            json.name(count.getKey().toString()).value(count.getValue());
+        }
+        json.endObject();
+    }
+}
