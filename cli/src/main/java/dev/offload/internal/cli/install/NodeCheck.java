@@ -67,6 +67,7 @@ final class NodeCheck {
                 "--hosts=" + node + ":1",
                 "--dir=" + folder.resolve("run"),
                 "--max-restarts=0",
+                "--no-progress",
                 "--fault=" + Probe.FAULT,
                 "--class-path=" + Installation.root().resolve("command/offload-cli.jar"),
                 Probe.class.getName(),
