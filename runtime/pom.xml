@@ -51,6 +51,10 @@
       <artifactId>javassist</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.offload</groupId>
       <artifactId>offload-processor</artifactId>
       <scope>test</scope>

@@ -1,6 +1,7 @@
 package dev.offload.internal.cli;
 
 import dev.offload.internal.launcher.RunRequest;
+import dev.offload.internal.launcher.StandardStream;
 import dev.offload.internal.settings.Setting;
 import java.io.File;
 import java.io.IOException;
@@ -40,7 +41,7 @@ final class DemoCommand implements Callable<Integer> {
             request.arguments.add("--device");
         }
         // The host's own output is always a pipe to mpiexec.
-        request.variables.put("OFFLOAD_DEMO_TERMINAL", Boolean.getBoolean("offload.terminal") ? "1" : "0");
+        request.variables.put("OFFLOAD_DEMO_TERMINAL", StandardStream.OUTPUT.isTerminal() ? "1" : "0");
         return Foreground.run(request);
     }
 }

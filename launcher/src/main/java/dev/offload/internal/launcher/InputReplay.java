@@ -4,8 +4,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.commons.io.IOUtils;
 
 /** Keeps what the program has been given of standard input, so that a {@code main} that starts again reads it all again. */
 final class InputReplay implements AutoCloseable {
@@ -17,15 +17,6 @@ final class InputReplay implements AutoCloseable {
         spool = new RandomAccessFile(file.toFile(), "rw");
     }
 
-    /** Reading a terminal is left to mpiexec, which knows not to while the command is in the background. */
-    static boolean isTerminal() {
-        try {
-            return Files.readSymbolicLink(Path.of("/proc/self/fd/0")).toString().matches("/dev/(pts/|tty).*");
-        } catch (IOException closed) {
-            return false;
-        }
-    }
-
     void feed(OutputStream mpiexec) {
         Thread feeder = new Thread(() -> copyTo(mpiexec), "offload-input");
         feeder.setDaemon(true);
@@ -34,7 +25,7 @@ final class InputReplay implements AutoCloseable {
 
     @Override
     public void close() {
-        org.apache.commons.io.IOUtils.closeQuietly(spool);
+        IOUtils.closeQuietly(spool);
     }
 
     private void copyTo(OutputStream mpiexec) {

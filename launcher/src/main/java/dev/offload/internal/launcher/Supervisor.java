@@ -202,7 +202,8 @@ public final class Supervisor implements AutoCloseable {
 
     private synchronized OneLaunch startUnlessAborted() throws IOException {
         ProcessBuilder command = mpiexec.forHost(archive);
-        boolean onTerminal = request.inheritsInput && InputReplay.isTerminal();
+        // Reading a terminal is left to mpiexec, which knows not to while the command is in the background.
+        boolean onTerminal = request.inheritsInput && StandardStream.INPUT.isTerminal();
         OneLaunch next = new OneLaunch(
                 onTerminal ? command.redirectInput(ProcessBuilder.Redirect.INHERIT) : command,
                 request.hostProcesses,

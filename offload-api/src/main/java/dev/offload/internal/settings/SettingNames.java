@@ -19,9 +19,8 @@ import java.util.stream.Stream;
  */
 public final class SettingNames {
     /** Offload's own properties and variables that are not settings. */
-    private static final Pattern OTHERS =
-            Pattern.compile("offload\\.(home|root|terminal|openmpi|device\\.limit|test\\..*)"
-                    + "|OFFLOAD_(HOME|CACHE|OPENMPI.*|IGNORE_SIGNALS|IN_RANK|HOST_PLACES|DEMO_.*|PEERS_.*|TEST_.*)");
+    private static final Pattern OTHERS = Pattern.compile("offload\\.(home|root|openmpi|device\\.limit|test\\..*)"
+            + "|OFFLOAD_(HOME|CACHE|OPENMPI.*|IGNORE_SIGNALS|IN_RANK|HOST_PLACES|DEMO_.*|PEERS_.*|TEST_.*)");
 
     private static final Pattern PREFIX = Pattern.compile("(?i)offload[._-]");
     private static final List<String> KEYS =

@@ -3,6 +3,7 @@ package dev.offload.internal.cli.batch;
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.simulate.PolicyFlags;
 import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.launcher.StandardStream;
 import dev.offload.internal.scheduler.Machine;
 import dev.offload.internal.scheduler.Policy;
 import java.io.IOException;
@@ -91,7 +92,7 @@ public final class BatchCommand implements Callable<Integer> {
             long ended = jobs.stream().filter(job -> !job.isToCome()).count();
             out.println("Policy " + policyName + " on " + slots + ". The jobs' logs are in " + path.resolve("jobs")
                     + (ended == 0 ? "." : ". Of " + jobs.size() + " jobs, " + ended + " ended before."));
-            run(jobs, slots, policy, folder, new Display(out, Boolean.getBoolean("offload.terminal")));
+            run(jobs, slots, policy, folder, new Display(out, StandardStream.OUTPUT.isTerminal()));
             out.print("\n" + BatchReport.of(jobs, machine, policy, folder::logOf));
             out.flush();
             return statusOf(jobs);

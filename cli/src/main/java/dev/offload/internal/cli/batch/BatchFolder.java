@@ -3,6 +3,7 @@ package dev.offload.internal.cli.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.runtime.folder.Disk;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -43,8 +44,7 @@ final class BatchFolder implements AutoCloseable {
         if (!Files.exists(path.resolve(LOCK)) && !FileUtils.isEmptyDirectory(path.toFile())) {
             throw new OffloadException(path + " has other files in it. Name a new folder for the batch with --dir.");
         }
-        if (!Files.getAttribute(path, "unix:uid")
-                .equals((int) new com.sun.security.auth.module.UnixSystem().getUid())) {
+        if (!Disk.belongsToThisUser(path)) {
             throw new OffloadException(path + " belongs to another user. Name a new folder with --dir.");
         }
         Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));

@@ -1,6 +1,8 @@
 package dev.offload.internal.cli.progress;
 
 import dev.offload.internal.launch.Notice;
+import dev.offload.internal.launcher.Processes;
+import dev.offload.internal.launcher.StandardStream;
 import dev.offload.internal.launcher.Supervisor;
 import dev.offload.internal.launcher.Tallies;
 import dev.offload.internal.runtime.wire.Daemons;
@@ -17,13 +19,12 @@ public final class ProgressDisplay {
     /** Lines come far less often, but the forecast needs to see the pace. */
     private static final long PLAIN_TICK_MILLIS = 1000;
 
-    private final Streams streams = new Streams();
     private final Screen screen = new Screen(System.err);
     private final long startNanos = System.nanoTime();
 
     /** For the program's standard output. */
     public PrintStream out() {
-        return streams.areJoined() ? screen.share(System.out) : System.out;
+        return StandardStream.OUTPUT.isJoinedWith(StandardStream.ERROR) ? screen.share(System.out) : System.out;
     }
 
     /** For the program's standard error, and the supervisor's. */
@@ -52,15 +53,22 @@ public final class ProgressDisplay {
     }
 
     private void tickUntil(CountDownLatch ended, Tallies tallies) {
-        boolean redraws = streams.allowRedrawing();
+        boolean redraws = canRedraw();
         Ticker ticker = new Ticker(screen, redraws);
         try {
             while (!ended.await(redraws ? TERMINAL_TICK_MILLIS : PLAIN_TICK_MILLIS, TimeUnit.MILLISECONDS)) {
-                tallies.read().ifPresent(progress -> ticker.onTick(progress, seconds(), Streams::isInBackground));
+                tallies.read().ifPresent(progress -> ticker.onTick(progress, seconds(), Processes::isInBackground));
             }
         } catch (IOException | InterruptedException e) {
             screen.printLine(Notice.warning("progress is no longer shown: " + e).line());
         }
+    }
+
+    /** Not with output in a pipe: its reader, such as tee or less, may write to the same terminal unseen. */
+    private static boolean canRedraw() {
+        return StandardStream.ERROR.isTerminal()
+                && !System.getenv().getOrDefault("TERM", "dumb").equals("dumb")
+                && !StandardStream.OUTPUT.isPipe();
     }
 
     private double seconds() {

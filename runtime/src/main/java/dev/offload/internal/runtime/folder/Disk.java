@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.folder;
 
+import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -14,6 +15,10 @@ public final class Disk {
     public static Path createPrivateFolder(Path folder) throws IOException {
         return Files.createDirectories(
                 folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+    }
+
+    public static boolean belongsToThisUser(Path path) throws IOException {
+        return Files.getAttribute(path, "unix:uid").equals((int) new UnixSystem().getUid());
     }
 
     /** Forces a file, or a folder's entries, to disk. */

@@ -123,8 +123,7 @@ public final class RunFolder implements AutoCloseable {
 
     /** Whoever can write a journal can run code as this user. */
     static void claimAsPrivate(Path path) throws IOException {
-        Object owner = Files.getAttribute(path, "unix:uid");
-        if (!owner.equals((int) new com.sun.security.auth.module.UnixSystem().getUid())) {
+        if (!Disk.belongsToThisUser(path)) {
             throw unfit(path, "it belongs to another user");
         }
         if (FileUtils.isEmptyDirectory(path.toFile())) {
