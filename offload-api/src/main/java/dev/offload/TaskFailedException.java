@@ -1,6 +1,5 @@
 package dev.offload;
 
-import dev.offload.internal.api.TaskFailure;
 import java.util.List;
 
 /**
@@ -10,42 +9,59 @@ import java.util.List;
 public final class TaskFailedException extends OffloadException {
     private static final long serialVersionUID = 1;
 
-    private final TaskFailure failure;
+    private final String task;
+    private final int attempts;
+    private final List<Integer> ranks;
+    private final String remoteClass;
+    private final String remoteMessage;
+    private final String remoteStack;
 
-    /** For the runtime's own use: {@code failure} is of an internal type, which may change. */
-    public TaskFailedException(String message, TaskFailure failure) {
-        super(message, failure.remoteStack().isEmpty() ? null : new RemoteStack(failure.remoteStack()));
-        this.failure = failure;
+    /** Creates an exception. The accessors describe the parameters. */
+    public TaskFailedException(
+            String message,
+            String task,
+            int attempts,
+            List<Integer> ranks,
+            String remoteClass,
+            String remoteMessage,
+            String remoteStack) {
+        super(message, remoteStack.isEmpty() ? null : new RemoteStack(remoteStack));
+        this.task = task;
+        this.attempts = attempts;
+        this.ranks = List.copyOf(ranks);
+        this.remoteClass = remoteClass;
+        this.remoteMessage = remoteMessage;
+        this.remoteStack = remoteStack;
     }
 
     /** The call that failed, such as {@code Survey.image(7, …)}, with its label if it has one. */
     public String task() {
-        return failure.task();
+        return task;
     }
 
     /** How often it was started. */
     public int attempts() {
-        return failure.attempts();
+        return attempts;
     }
 
     /** The ranks on which it was started, in order. */
     public List<Integer> ranks() {
-        return failure.ranks();
+        return ranks;
     }
 
     /** The class name of what it threw; empty if it threw nothing, as when it ended its ranks or timed out. */
     public String remoteClass() {
-        return failure.remoteClass();
+        return remoteClass;
     }
 
     /** The message of what it threw, or empty. */
     public String remoteMessage() {
-        return failure.remoteMessage();
+        return remoteMessage;
     }
 
     /** The stack trace of what it threw, with causes, or empty. */
     public String remoteStack() {
-        return failure.remoteStack();
+        return remoteStack;
     }
 
     /** Makes the remote stack print under "Caused by". */

@@ -25,7 +25,7 @@ class ModuleRulesTest {
                         "dev.offload",
                         "dev.offload.spi",
                         "dev.offload.device",
-                        INTERNAL + "(api|input|settings|launch|fault)")
+                        INTERNAL + "(api|input|kernel|settings|launch|fault)")
                 .layer("processor")
                 .definedBy(INTERNAL + "processor..")
                 .layer("recovery")

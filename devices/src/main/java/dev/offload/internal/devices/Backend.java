@@ -2,7 +2,7 @@ package dev.offload.internal.devices;
 
 import dev.offload.DeviceKind;
 import dev.offload.device.DeviceException;
-import dev.offload.device.KernelSource.Variant;
+import dev.offload.internal.kernel.Variant;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,7 +3,8 @@ package dev.offload.internal.devices;
 import dev.offload.DeviceKind;
 import dev.offload.device.DeviceException;
 import dev.offload.device.KernelSource;
-import dev.offload.device.KernelSource.Variant;
+import dev.offload.internal.kernel.Variant;
+import dev.offload.internal.kernel.Variants;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -56,7 +57,7 @@ final class Programs {
 
     private Outcome build(KernelSource source) {
         StringJoiner reasons = new StringJoiner("; ");
-        for (Variant variant : source.variants()) {
+        for (Variant variant : Variants.in(source)) {
             try {
                 return new Built(variant, heap.evicting(() -> backend.load(variant)), new HashMap<>());
             } catch (Refusal refusal) {

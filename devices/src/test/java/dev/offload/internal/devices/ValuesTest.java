@@ -4,8 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.offload.device.KernelSource;
-import dev.offload.device.KernelSource.Format;
 import dev.offload.device.Range;
+import dev.offload.internal.kernel.Format;
+import dev.offload.internal.kernel.Variant;
+import dev.offload.internal.kernel.Variants;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -16,7 +18,7 @@ class ValuesTest {
         byte[] cubin = {1, 2};
         KernelSource source = KernelSource.cubin(cubin).or(KernelSource.ptx("\uFEFFa"));
         cubin[0] = 9;
-        source.variants().get(0).code()[1] = 9;
+        Variants.in(source).get(0).code()[1] = 9;
 
         KernelSource same = KernelSource.cubin(new byte[] {1, 2}).or(KernelSource.ptx("a"));
         assertThat(source).isEqualTo(same).hasSameHashCodeAs(same);
@@ -25,8 +27,8 @@ class ValuesTest {
 
     @Test
     void resourcesGoByTheirEndings() {
-        assertThat(KernelSource.resource(getClass(), "fake.ptx", "contract.cl").variants())
-                .extracting(KernelSource.Variant::format)
+        assertThat(Variants.in(KernelSource.resource(getClass(), "fake.ptx", "contract.cl")))
+                .extracting(Variant::format)
                 .containsExactly(Format.PTX, Format.OPENCL);
         assertThatThrownBy(() -> KernelSource.resource(getClass(), "fake-libcuda.c"))
                 .hasMessageContaining("must end in");

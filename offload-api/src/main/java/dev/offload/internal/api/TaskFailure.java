@@ -1,5 +1,6 @@
 package dev.offload.internal.api;
 
+import dev.offload.TaskFailedException;
 import java.io.Serializable;
 import java.util.List;
 
@@ -19,5 +20,11 @@ public record TaskFailure(
         implements Serializable {
     public String message() {
         return "task " + task + " " + what;
+    }
+
+    /** The message of the exception is {@code lead}, and then this failure's own. */
+    public TaskFailedException toException(String lead) {
+        return new TaskFailedException(
+                lead + message(), task, attempts, ranks, remoteClass, remoteMessage, remoteStack);
     }
 }

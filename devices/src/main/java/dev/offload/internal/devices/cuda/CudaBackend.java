@@ -17,9 +17,9 @@ import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 
 import dev.offload.DeviceKind;
 import dev.offload.device.DeviceException;
-import dev.offload.device.KernelSource.Variant;
 import dev.offload.internal.devices.Backend;
 import dev.offload.internal.devices.Refusal;
+import dev.offload.internal.kernel.Variant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntSupplier;

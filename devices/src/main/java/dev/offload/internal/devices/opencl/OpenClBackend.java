@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.DeviceKind;
 import dev.offload.device.DeviceException;
-import dev.offload.device.KernelSource;
-import dev.offload.device.KernelSource.Variant;
 import dev.offload.internal.devices.Backend;
 import dev.offload.internal.devices.Refusal;
+import dev.offload.internal.kernel.Format;
+import dev.offload.internal.kernel.Variant;
 import java.util.List;
 import org.jocl.CL;
 import org.jocl.Sizeof;
@@ -100,7 +100,7 @@ public final class OpenClBackend implements Backend {
 
     @Override
     public Program load(Variant variant) {
-        if (variant.format() != KernelSource.Format.OPENCL) {
+        if (variant.format() != Format.OPENCL) {
             throw new Refusal(Refusal.Reason.UNSUITED, "is for CUDA");
         }
         return new OpenClProgram(this, new String(variant.code(), UTF_8));

@@ -8,6 +8,7 @@ import dev.offload.device.KernelSource;
 import dev.offload.internal.devices.Parameter;
 import dev.offload.internal.devices.Refusal;
 import dev.offload.internal.devices.Tools;
+import dev.offload.internal.kernel.Variants;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
@@ -113,8 +114,7 @@ class CompilersTest {
         Tools.assumeOnPath("nvcc");
         Files.write(
                 folder.resolve("k.cu"),
-                KernelSource.resource(Tools.class, "contract.cu")
-                        .variants()
+                Variants.in(KernelSource.resource(Tools.class, "contract.cu"))
                         .get(0)
                         .code());
         Tools.run(folder, Map.of(), List.of("nvcc", "-cubin", "-arch=sm_90", "-o", "k.cubin", "k.cu"));

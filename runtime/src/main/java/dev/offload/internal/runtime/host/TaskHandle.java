@@ -2,7 +2,6 @@ package dev.offload.internal.runtime.host;
 
 import dev.offload.OffloadException;
 import dev.offload.Task;
-import dev.offload.TaskFailedException;
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.runtime.codec.CodecException;
 import dev.offload.internal.runtime.codec.Payload;
@@ -131,7 +130,7 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
         if (outcome instanceof Outcome.Failed failed) {
             owner.onSeen(failed);
             String dependant = failed.task == call.id ? "" : "task " + this + " did not run, because ";
-            throw new TaskFailedException(dependant + failed.failure.message(), failed.failure);
+            throw failed.failure.toException(dependant);
         }
         if (outcome instanceof Outcome.Cancelled cancelled) {
             throw new CancellationException("task " + cancelled.task() + " was cancelled");
@@ -146,7 +145,7 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
         } catch (CodecException e) {
             Thrown thrown = Thrown.of("returned a result that the host cannot read: " + e.getMessage(), e);
             TaskFailure failure = Failures.of(call, thrown, call.lastAttempt, List.of());
-            throw new TaskFailedException(failure.message(), failure);
+            throw failure.toException("");
         }
     }
 }

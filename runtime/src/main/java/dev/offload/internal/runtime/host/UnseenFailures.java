@@ -42,9 +42,8 @@ final class UnseenFailures {
         if (shown.isEmpty()) {
             throw new OffloadException(headline);
         }
-        TaskFailedException first =
-                new TaskFailedException(headline + ": " + shown.get(0).message(), shown.get(0));
-        shown.stream().skip(1).forEach(other -> first.addSuppressed(new TaskFailedException(other.message(), other)));
+        TaskFailedException first = shown.get(0).toException(headline + ": ");
+        shown.stream().skip(1).forEach(other -> first.addSuppressed(other.toException("")));
         throw first;
     }
 }

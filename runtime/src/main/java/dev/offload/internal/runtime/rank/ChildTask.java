@@ -2,7 +2,6 @@ package dev.offload.internal.runtime.rank;
 
 import dev.offload.OffloadException;
 import dev.offload.Task;
-import dev.offload.TaskFailedException;
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.CallName;
@@ -46,9 +45,7 @@ final class ChildTask<T extends @Nullable Object> implements Task<T> {
         TaskFailure failure = outcome.failure();
         if (failure != null) {
             family.onSeen(outcome.failedTask());
-            throw new TaskFailedException(
-                    (outcome.failedItself() ? "" : "task " + name + " did not run, because ") + failure.message(),
-                    failure);
+            throw failure.toException(outcome.failedItself() ? "" : "task " + name + " did not run, because ");
         }
         return (T) family.decode(result);
     }

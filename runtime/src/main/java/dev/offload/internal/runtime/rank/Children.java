@@ -3,7 +3,6 @@ package dev.offload.internal.runtime.rank;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.Task;
-import dev.offload.TaskFailedException;
 import dev.offload.TaskOptions;
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.runtime.codec.CodecException;
@@ -79,8 +78,7 @@ final class Children {
     void finish() {
         await(unfinished::isEmpty, Long.MAX_VALUE);
         for (TaskFailure failure : unseenFailures.values()) {
-            throw new TaskFailedException(
-                    "a task that it called failed, and its result was never asked for: " + failure.message(), failure);
+            throw failure.toException("a task that it called failed, and its result was never asked for: ");
         }
     }
 

@@ -1,7 +1,5 @@
-package dev.offload.device;
+package dev.offload.internal.kernel;
 
-import dev.offload.device.KernelSource.Format;
-import dev.offload.device.KernelSource.Variant;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
