@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
  */
 final class FreshLoader extends URLClassLoader {
     private static final Pattern OFFLOADS_OWN =
-            Pattern.compile("dev\\.offload\\.(internal\\.|spi\\.|testkit\\.|[A-Z]).*");
+            Pattern.compile("dev\\.offload\\.((internal|device|spi|testkit)\\.|[A-Z]).*");
 
     static {
         registerAsParallelCapable();
