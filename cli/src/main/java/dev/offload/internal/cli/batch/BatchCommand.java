@@ -2,8 +2,8 @@ package dev.offload.internal.cli.batch;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.simulate.PolicyFlags;
-import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.launcher.StandardStream;
 import dev.offload.internal.scheduler.Machine;
 import dev.offload.internal.scheduler.Policy;
 import java.io.IOException;
@@ -28,8 +28,7 @@ import picocli.CommandLine.Spec;
 /** {@code offload batch}. */
 @Command(
         name = "batch",
-        description = "Run a list of programs on shared slots, or resume it. A policy starts, shrinks and grows them.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+        description = "Run a list of programs on shared slots, or resume it. A policy starts, shrinks and grows them.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class BatchCommand implements Callable<Integer> {
     private static final double TICK_SECONDS = 1;
@@ -93,7 +92,7 @@ public final class BatchCommand implements Callable<Integer> {
             long ended = jobs.stream().filter(job -> !job.isToCome()).count();
             out.println("Policy " + policyName + " on " + slots + ". The jobs' logs are in " + path.resolve("jobs")
                     + (ended == 0 ? "." : ". Of " + jobs.size() + " jobs, " + ended + " ended before."));
-            run(jobs, slots, policy, folder, new Display(out, Boolean.getBoolean("offload.terminal")));
+            run(jobs, slots, policy, folder, new Display(out, StandardStream.OUTPUT.isTerminal()));
             out.print("\n" + BatchReport.of(jobs, machine, policy, folder::logOf));
             out.flush();
             return statusOf(jobs);

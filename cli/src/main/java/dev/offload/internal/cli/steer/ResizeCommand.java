@@ -1,7 +1,7 @@
 package dev.offload.internal.cli.steer;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.cli.simulate.SimulateCommand;
+import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.recovery.Order;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -11,8 +11,7 @@ import picocli.CommandLine.Parameters;
 /** {@code offload resize}. */
 @Command(
         name = "resize",
-        description = "Change the number of ranks of a live run. Those that leave finish their task first.",
-        preprocessor = SimulateCommand.FlagsAnywhere.class)
+        description = "Change the number of ranks of a live run. Those that leave finish their task first.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class ResizeCommand implements Callable<Integer> {
     @Mixin
@@ -26,6 +25,6 @@ public final class ResizeCommand implements Callable<Integer> {
         if (ranks < 1) {
             throw new OffloadException("a run needs 1 rank or more, not " + ranks);
         }
-        return run.order(new Order.Resize(ranks, true), "The run has " + ranks + (ranks == 1 ? " rank." : " ranks."));
+        return run.order(new Order.Resize(ranks, true), "The run has " + Phrases.count(ranks, "rank") + ".");
     }
 }
