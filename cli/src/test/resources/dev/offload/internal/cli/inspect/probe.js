@@ -11,7 +11,7 @@ addEventListener('load', () => {
   } catch (error) {
     errors.push(error.stack);
   }
-  document.documentElement.replaceChildren('answer:' + encodeURIComponent(JSON.stringify({...found, errors})));
+  document.documentElement.replaceChildren(`answer:${encodeURIComponent(JSON.stringify({...found, errors}))}`);
 });
 
 function mouseAt(lane, seconds) {
@@ -39,7 +39,7 @@ function drag(fromSeconds, toSeconds) {
 function colorsAt(lane, seconds) {
   paint();
   const pixels = pen.getImageData(xOf(seconds * 1e9), bandOf(lane, 0).top + 6, 2, 1).data;
-  const found = [0, 4].map(at => '#' + [...pixels.slice(at, at + 3)].map(part => part.toString(16).padStart(2, '0')).join(''));
+  const found = [0, 4].map(at => `#${[...pixels.slice(at, at + 3)].map(part => part.toString(16).padStart(2, '0')).join('')}`);
   const names = [...Object.entries(TROUBLE).map(([name, look]) => [name, look.color]), ...colorOfMethod];
   return names.filter(([, color]) => found.includes(color)).map(([name]) => name).join();
 }

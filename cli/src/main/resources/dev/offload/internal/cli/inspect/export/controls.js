@@ -54,7 +54,7 @@ function describeSpan(lane, track, x) {
   return [
     `${kind.method}, task ${track.tasks[i]}`,
     track.labels[i],
-    `${kind.rebuild ? 'rebuild' : 'attempt ' + kind.number}${kind.gang > 1 ? ', gang of ' + kind.gang : ''}: ${kind.ending}`,
+    `${kind.rebuild ? 'rebuild' : `attempt ${kind.number}`}${kind.gang > 1 ? `, gang of ${kind.gang}` : ''}: ${kind.ending}`,
     `${time}, from ${formatMoment(track.starts[i], Math.min(1e6, view.span / view.width))}`,
     lane.name + (node ? ` on ${node}` : ''),
   ].filter(Boolean);
@@ -82,7 +82,7 @@ canvas.addEventListener('wheel', event => {
 }, {passive: false});
 
 canvas.addEventListener('pointerdown', event => { dragX = event.clientX; });
-['pointerup', 'pointercancel'].forEach(type => addEventListener(type, () => { dragX = null; }));
+for (const type of ['pointerup', 'pointercancel']) addEventListener(type, () => { dragX = null; });
 addEventListener('pointermove', event => {
   if (dragX !== null) {
     pan(dragX - event.clientX);

@@ -73,7 +73,7 @@ function formatMoment(nanos, step) {
   if (run.length < 120e9) return `${seconds} s`;
   const [whole, fraction] = seconds.split('.');
   const two = number => String(Math.floor(number) % 60).padStart(2, '0');
-  return `${Math.floor(whole / 3600)}:${two(whole / 60)}:${two(whole)}${fraction ? '.' + fraction : ''}`;
+  return `${Math.floor(whole / 3600)}:${two(whole / 60)}:${two(whole)}${fraction ? `.${fraction}` : ''}`;
 }
 
 function formatBytes(bytes) {

@@ -34,13 +34,15 @@ function paint() {
   pen.clip();
   paintAxis(height);
   run.lanes.forEach((lane, i) => {
-    lane.lives.forEach(([from, to]) => fill('#e6eaf0', xOf(from), xOf(to), {top: TOP + i * LANE + 1, height: LANE - 2}));
-    lane.tracks.forEach((track, j) => paintTrack(track, bandOf(i, j)));
+    for (const [from, to] of lane.lives) {
+      fill('#e6eaf0', xOf(from), xOf(to), {top: TOP + i * LANE + 1, height: LANE - 2});
+    }
+    for (const [j, track] of lane.tracks.entries()) paintTrack(track, bandOf(i, j));
   });
   for (const [lane, from, toLane, to] of run.links) {
     line('#1c2430', [2, 3], xOf(from), middleOf(lane), xOf(to), middleOf(toLane));
   }
-  run.events.forEach(event => paintEvent(event, height));
+  for (const event of run.events) paintEvent(event, height);
 }
 
 function paintName(lane, i) {
@@ -95,7 +97,7 @@ function paintSpan(track, i, band) {
   const width = right - left;
   fill(kind.color, left, width > 4 ? right - 1 : right, band);
   if (kind.gang > 1) {
-    [2, band.height - 4].forEach(down => fill('#ffffffb0', left, right, {top: band.top + down, height: 2}));
+    for (const down of [2, band.height - 4]) fill('#ffffffb0', left, right, {top: band.top + down, height: 2});
   }
   if (width > 50 && band.height >= 14) {
     const text = shorten(track.labels[i] || kind.method, Math.floor((width - 8) / 6.5));
@@ -141,5 +143,5 @@ function write(text, color, size, align, x, y, width) {
 }
 
 function shorten(text, length) {
-  return text.length > length ? text.slice(0, length - 1) + '…' : text;
+  return text.length > length ? `${text.slice(0, length - 1)}…` : text;
 }

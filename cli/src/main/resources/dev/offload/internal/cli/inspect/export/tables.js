@@ -31,7 +31,7 @@ function showHeading() {
   const note = (text, className) => byId('notes').append(element('p', className, text));
   if (run.cut) note('The report begins at the last checkpoint of main, which freed the earlier records.');
   if (run.skipsPauses) note('The timeline leaves out pauses of over a minute in which no host ran.');
-  run.damage.forEach(damage => note(`The journal is damaged: ${damage}`, 'bad'));
+  for (const damage of run.damage) note(`The journal is damaged: ${damage}`, 'bad');
 
   const states = Object.entries(run.tasks).filter(([state, count]) => count > 0 || state === 'done');
   const figures = [
@@ -50,7 +50,9 @@ function showHeading() {
 
 function showLegend() {
   const add = (...content) => byId('legend').append(element('li', '', ...content));
-  METHOD_COLORS.forEach((color, i) => run.methods[i] && add(swatch(color), run.methods[i].name));
+  METHOD_COLORS.forEach((color, i) => {
+    if (run.methods[i]) add(swatch(color), run.methods[i].name);
+  });
   if (run.methods.length > METHOD_COLORS.length) add(swatch(OTHER_METHODS), 'other methods');
   for (const look of Object.values(TROUBLE)) {
     if (run.kinds.some(kind => kind.trouble === look)) add(swatch(look.color), look.title);
