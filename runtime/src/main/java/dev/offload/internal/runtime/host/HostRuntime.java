@@ -13,19 +13,14 @@ import dev.offload.internal.recovery.Order;
 import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.CodecException;
-import dev.offload.internal.runtime.codec.Payload;
-import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.wire.CallName;
 import dev.offload.internal.runtime.wire.CallOptions;
-import dev.offload.internal.runtime.wire.Types;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.RejectedExecutionException;
@@ -41,7 +36,6 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     private static final int CALLBACK_THREADS = 16;
 
     private final UnseenFailures unseenFailures = new UnseenFailures();
-    private final OnceValues onceValues = new OnceValues();
     private final ForkJoinPool callbacks =
             new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
     private final AtomicBoolean closing = new AtomicBoolean();
@@ -56,6 +50,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     private final Resumer resumer;
     private final HostLoop loop;
     private final ResidentCalls residents;
+    private final MainMemory memory;
 
     public HostRuntime(HostParts parts) {
         this.parts = parts;
@@ -67,6 +62,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         resumer = new Resumer(parts.past(), parts.settings(), parts.notices(), parts.tally());
         loop = new HostLoop(parts, outstanding, unseenFailures, resumer);
         residents = new ResidentCalls(this, resumer, loop, loop.desks.shelf());
+        memory = new MainMemory(parts, resumer, loop, residents);
         Runtime.getRuntime().addShutdownHook(exitHook);
         loop.start();
     }
@@ -135,42 +131,21 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     }
 
     @Override
-    @SuppressWarnings({"unchecked", "NullAway"}) // The same call site noted the value.
     public <T extends @Nullable Object> T once(String name, Supplier<T> supplier) {
-        loop.requireRunning();
-        String description = "once(\"" + name + "\")";
-        Payload value = onceValues.next(name, key -> {
-            Payload journalled = resumer.claimValue(key, description);
-            return journalled != null ? journalled : note(key, encode(codec(), supplier.get(), description));
-        });
-        // A copy the first time too, so that the program sees the same in every start.
-        return (T) codec().decode(value);
+        return memory.once(name, supplier, codec());
     }
 
     @Override
     public void checkpoint(Object state) {
-        parts.hosts().refuseInsideMpi("checkpoint");
-        MainState stored = new MainState(residents, parts.loader());
-        try {
-            Payload encoded = encode(stored.codec, requireNonNull(state, "state"), "checkpoint");
-            Set<String> snapshots = stored.storeResidents();
-            if (parts.hosts().beginCheckpoint()) {
-                onceValues.onCheckpoint();
-                OptionalLong nextId = resumer.onCheckpoint(encoded);
-                Runnable toJournal = () ->
-                        nextId.ifPresent(id -> loop.ask(dispatcher -> dispatcher.checkpoint(id, encoded, snapshots)));
-                parts.hosts().checkpoint(nextId, encoded, snapshots, toJournal);
-            }
-        } finally {
-            stored.release();
-        }
+        memory.checkpoint(state);
     }
 
     @Override
     public <T> Resident<T> resident(T value) {
         loop.requireRunning();
         return residents.create(
-                encode(codec(), requireNonNull(value, "a resident cannot hold null"), "resident"), ArrayType.of(value));
+                MainMemory.encode(codec(), requireNonNull(value, "a resident cannot hold null"), "resident"),
+                ArrayType.of(value));
     }
 
     @Override
@@ -220,13 +195,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     @Override
     public <T> Optional<T> restore(Class<T> type) {
-        try {
-            Optional<Payload> stored = resumer.restore();
-            parts.hosts().onRestore(stored.isPresent());
-            return stored.map(state -> Types.cast(type, new MainState(residents, parts.loader()).codec.decode(state)));
-        } catch (CodecException e) {
-            throw new OffloadException("the checkpoint cannot be restored: " + e.getMessage(), e);
-        }
+        return memory.restore(type);
     }
 
     @Override
@@ -333,20 +302,6 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             throw new OffloadException("interrupted while waiting for room to call task " + call.name, e);
         }
         call.admittedBytes = argumentBytes;
-    }
-
-    private static Payload encode(Codec codec, @Nullable Object value, String user) {
-        try {
-            return codec.encode(value);
-        } catch (CodecException e) {
-            throw new IllegalArgumentException(user + " cannot store its value: " + e.getMessage(), e);
-        }
-    }
-
-    private Payload note(Key key, Payload value) {
-        long id = resumer.newId();
-        loop.ask(dispatcher -> dispatcher.note(id, key, value));
-        return value;
     }
 
     private void postFor(Call call, Consumer<Dispatcher> action) {
