@@ -21,7 +21,7 @@ public final class IdleBenchmark {
                 tasks.empty().join();
             }
             Table.printHeader();
-            Table.measure("All processes of an idle run, % of a core", "%.1f", 2, 6, IdleBenchmark::percentOfACore);
+            Table.measure("All processes of an idle run, % of a core", "%.1f", 4, 10, IdleBenchmark::percentOfACore);
             Table.measure("Round trip after 200 ms of rest, µs", "%.0f", 5, 51, () -> {
                 Thread.sleep(PAUSE.toMillis());
                 long start = System.nanoTime();

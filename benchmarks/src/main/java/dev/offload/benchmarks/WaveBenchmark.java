@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 /** The demo's shots on two ranks, beside the same on two threads; and what it costs to kill a rank every 5 s. */
 public final class WaveBenchmark {
     private static final int WORKERS = 2;
-    private static final int FEW_SHOTS = 4;
+    private static final int DEMO_SHOTS = 10;
     private static final Duration BETWEEN_KILLS = Duration.ofSeconds(5);
     private static final Grid EARTH = VelocityModel.faultedLayers();
     private static final Grid EXPECTED = image(EARTH, 1);
@@ -45,7 +45,7 @@ public final class WaveBenchmark {
 
     @Offload
     static Grid image(Grid earth, int shot) {
-        return Survey.image(earth, shot % 10 + 1, 10, done -> {});
+        return Survey.image(earth, shot % DEMO_SHOTS + 1, DEMO_SHOTS, done -> {});
     }
 
     /** The first attempt writes down how long it has run, and kills its rank half-way. */
@@ -53,7 +53,7 @@ public final class WaveBenchmark {
     static Grid imageAfterKill(Grid earth, int shot, Path note) throws IOException {
         boolean first = Files.size(note) == 0;
         long start = System.nanoTime();
-        return Survey.image(earth, shot % 10 + 1, 10, done -> {
+        return Survey.image(earth, shot % DEMO_SHOTS + 1, DEMO_SHOTS, done -> {
             if (first && done >= 0.5) {
                 try {
                     Files.writeString(note, String.valueOf(System.nanoTime() - start));
@@ -67,13 +67,13 @@ public final class WaveBenchmark {
 
     private void report() {
         Table.printHeader();
-        Pairs calm =
-                Pairs.measure(3, 41, () -> lastEnd(FEW_SHOTS, this::onThread), () -> lastEnd(FEW_SHOTS, this::onRank));
-        calm.printBaseline(FEW_SHOTS + " shots on a thread pool, s", "%.3f");
+        Pairs calm = Pairs.measure(
+                3, 31, () -> lastEnd(DEMO_SHOTS, this::onThread), () -> lastEnd(DEMO_SHOTS, this::onRank));
+        calm.printBaseline(DEMO_SHOTS + " shots on a thread pool, s", "%.3f");
         calm.printSubject("The same on ranks, s", "%.3f");
         calm.printSlowdown("Slower by, %");
 
-        int shots = (int) Math.round(FEW_SHOTS * BETWEEN_KILLS.toSeconds() / lastEnd(FEW_SHOTS, this::onRank));
+        int shots = (int) Math.round(DEMO_SHOTS * BETWEEN_KILLS.toSeconds() / lastEnd(DEMO_SHOTS, this::onRank));
         Pairs stormy = Pairs.measure(0, 11, () -> meanEnd(shots, this::onThread), () -> withKill(shots));
         stormy.printBaseline(shots + " shots on a thread pool, s", "%.2f");
         stormy.printSubject("The same on ranks with one kill, less the lost attempt, s", "%.2f");

@@ -23,6 +23,10 @@ final class OneLaunch {
     record End(int status, @Nullable String relaunchReason, List<String> lostNodes) {}
 
     private static final long POLL_MILLIS = 50;
+    private static final int POLLS_A_SECOND = 20;
+
+    /** While nothing is being timed, only one poll in so many is made, or an idle run would pay for them. */
+    private static final int CALM_STEP = 5;
     /** Counted in polls, not by the clock, so that a pause of this process is not held against the others. */
     private static final int POLLS_AFTER_HOST = 60;
 
@@ -139,8 +143,9 @@ final class OneLaunch {
         long afterAbort = 0;
         long suspended = 0;
         boolean started = false;
-        for (long poll = 0; !mpiexec.waitFor(POLL_MILLIS, TimeUnit.MILLISECONDS); poll++) {
-            if (poll % 20 == 0 || aborted) {
+        int step = 1;
+        for (long poll = 0; !mpiexec.waitFor(step * POLL_MILLIS, TimeUnit.MILLISECONDS); poll += step) {
+            if (poll % POLLS_A_SECOND == 0 || aborted) {
                 rememberChildren();
             }
             if (!aborted && launch.has(Fact.SUSPEND)) {
@@ -156,6 +161,8 @@ final class OneLaunch {
             if ((afterHost > POLLS_AFTER_HOST && stopped == 0) || afterAbort > pollsForLeaving) {
                 break;
             }
+            boolean calm = started && stopped + afterHost + afterAbort + suspended == 0;
+            step = calm && poll % CALM_STEP == 0 ? CALM_STEP : 1;
         }
         return null;
     }
