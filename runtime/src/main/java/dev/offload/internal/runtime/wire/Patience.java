@@ -7,6 +7,14 @@ package dev.offload.internal.runtime.wire;
 public final class Patience {
     private static final long LOOK_ON_NANOS = 100_000;
 
+    /** A yield that takes this long gave a whole time slice to a thread that computes. */
+    private static final long LOST_SLICE_NANOS = 1_000_000;
+
+    private static final long CROWDED_NANOS = 20_000_000;
+
+    /** Until then the process does not yield: the kernel lets a sleeper that wakes go first, but not a yielder. */
+    private static volatile long crowdedUntilNanos = System.nanoTime();
+
     private long idleSinceNanos;
     private boolean idle;
 
@@ -16,10 +24,16 @@ public final class Patience {
 
     /** Yields and returns true, or returns false if it is time to sleep. */
     public boolean lookOn() {
-        if (idleNanos() >= LOOK_ON_NANOS) {
+        long idleNanos = idleNanos();
+        long before = idleSinceNanos + idleNanos;
+        if (idleNanos >= LOOK_ON_NANOS || before - crowdedUntilNanos < 0) {
             return false;
         }
         yieldCore();
+        long after = System.nanoTime();
+        if (after - before > LOST_SLICE_NANOS) {
+            crowdedUntilNanos = after + CROWDED_NANOS;
+        }
         return true;
     }
 
