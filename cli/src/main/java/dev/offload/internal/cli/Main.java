@@ -18,6 +18,7 @@ import dev.offload.internal.cli.steer.ResizeCommand;
 import dev.offload.internal.launch.Notice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -25,7 +26,11 @@ import picocli.CommandLine.Command;
 @Command(
         name = "offload",
         description = "Runs Java tasks on MPI ranks, and keeps them going through faults.",
-        subcommands = {
+        scope = CommandLine.ScopeType.INHERIT,
+        usageHelpAutoWidth = true,
+        sortOptions = false)
+public final class Main {
+    private static final List<Class<?>> COMMANDS = List.of(
             RunCommand.class,
             ChaosCommand.class,
             StatusCommand.class,
@@ -44,12 +49,8 @@ import picocli.CommandLine.Command;
             OpenMpiCommand.class,
             NewCommand.class,
             DoctorCommand.class,
-            CompletionCommand.class
-        },
-        scope = CommandLine.ScopeType.INHERIT,
-        usageHelpAutoWidth = true,
-        sortOptions = false)
-public final class Main {
+            CompletionCommand.class);
+
     @CommandLine.Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -64,11 +65,18 @@ public final class Main {
     boolean version;
 
     public static void main(String[] args) {
-        System.exit(commandLine().execute(args));
+        // Reading the other commands' annotations would only delay a run's start.
+        boolean runs = args.length > 0 && args[0].equals("run");
+        System.exit(commandLine(runs ? List.of(RunCommand.class) : COMMANDS).execute(args));
     }
 
     public static CommandLine commandLine() {
+        return commandLine(COMMANDS);
+    }
+
+    private static CommandLine commandLine(List<Class<?>> subcommands) {
         CommandLine command = new CommandLine(new Main());
+        subcommands.forEach(command::addSubcommand);
         // Not in the annotation, or each subcommand would inherit the version, and read it at every start.
         command.getCommandSpec().versionProvider(new Version());
         for (CommandLine subcommand : command.getSubcommands().values()) {
