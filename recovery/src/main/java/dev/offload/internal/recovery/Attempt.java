@@ -29,7 +29,7 @@ final class Attempt {
         this.id = id;
         this.task = task;
         this.rank = rank;
-        consumed = !task.usesResidents() ? List.of() : new ArrayList<>(1);
+        consumed = task.usesResidents() ? new ArrayList<>(1) : List.of();
     }
 
     void consume(Version version) {

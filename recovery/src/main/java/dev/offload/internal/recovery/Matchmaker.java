@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Finds ranks for tasks that need residents or a device, or have a parent. It takes free ranks only, whose holdings are
- * known; only {@link Followers} queues such a task. A task goes where its data is, and waits for that rank about as long as a move would take.
+ * known; only {@link Followers} queues such a task. A task goes where its data is, and waits for that rank about as
+ * long as a move would take.
  */
 final class Matchmaker {
     /** How many of the oldest tasks are looked at. */

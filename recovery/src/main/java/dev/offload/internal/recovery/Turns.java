@@ -8,10 +8,10 @@ final class Turns {
     private final Followers followers;
 
     Turns(Placement placement, Matchmaker matchmaker, GangQueue gangQueue, Followers followers) {
-        this.followers = followers;
         this.placement = placement;
         this.matchmaker = matchmaker;
         this.gangQueue = gangQueue;
+        this.followers = followers;
     }
 
     boolean workWaits() {
