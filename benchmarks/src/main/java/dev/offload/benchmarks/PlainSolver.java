@@ -1,17 +1,21 @@
 package dev.offload.benchmarks;
 
+import com.sun.management.HotSpotDiagnosticMXBean;
 import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 
 /** The gang's solver under plain mpiexec. Its processes are kept, as a gang's are, so that both are as warm. */
 final class PlainSolver implements AutoCloseable {
+    private static final String HUGE_PAGES = "UseTransparentHugePages";
+
     private final Process mpiexec;
     private final BufferedReader answers;
 
-    /** With the flags that decide how a rank's JVM compiles and collects, and without this run's own MPI job. */
+    /** With the flags that decide how a rank's JVM compiles and keeps its heap, and without this run's own MPI job. */
     PlainSolver() throws IOException {
         String libraries = System.getProperty("java.library.path");
         ProcessBuilder plain = new ProcessBuilder(
@@ -30,6 +34,7 @@ final class PlainSolver implements AutoCloseable {
                 "-XX:ActiveProcessorCount=1",
                 "-XX:+UseCountedLoopSafepoints",
                 "-XX:LoopStripMiningIter=1000",
+                "-XX:" + (hasHugePages() ? "+" : "-") + HUGE_PAGES,
                 "-Djava.library.path=" + libraries,
                 "-cp",
                 System.getProperty("java.class.path"),
@@ -53,5 +58,11 @@ final class PlainSolver implements AutoCloseable {
     public void close() throws IOException {
         mpiexec.getOutputStream().close();
         mpiexec.onExit().join();
+    }
+
+    private static boolean hasHugePages() {
+        return Boolean.parseBoolean(ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                .getVMOption(HUGE_PAGES)
+                .getValue());
     }
 }
