@@ -185,7 +185,7 @@ final class ResidentDesk {
 
     private void store(Shelf.Item item) {
         Payload value = shelf.valueOf(item);
-        dispatcher.afterCommit(() -> shelf.snapshots.store(item.version.fileName(), value, same -> {
+        dispatcher.afterCommit(() -> shelf.store(item, value, same -> {
             dispatcher.journal(new Entry.ResidentStored(item.version.id, value.length()));
             onStored(item.version);
         }));

@@ -34,10 +34,6 @@ final class Resumer {
     private volatile boolean checkpointIgnored;
     private volatile boolean idleSinceCheckpoint = true;
 
-    Resumer(PastRun past, Settings settings, Notices notices) {
-        this(past, settings, notices, Tally.NONE);
-    }
-
     Resumer(PastRun past, Settings settings, Notices notices, Tally tally) {
         this.tally = tally;
         this.past = past;

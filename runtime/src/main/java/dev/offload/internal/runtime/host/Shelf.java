@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The host's copies of versions. Past a budget, the oldest leave the heap, and are read back from their checkpoints. */
@@ -41,6 +42,7 @@ final class Shelf {
 
         private @Nullable Payload value;
         private boolean spilling;
+        private boolean claimsCheckpoint;
 
         Item(ResidentVersion version) {
             this.version = version;
@@ -100,17 +102,21 @@ final class Shelf {
         }
     }
 
+    /** Claims the checkpoint first: an equal version that is freed during the write would have it deleted. */
+    void store(Item item, Payload value, Consumer<Dispatcher> then) {
+        claimCheckpoint(item);
+        snapshots.store(item.version.fileName(), value, then);
+    }
+
     void markStored(Item item) {
-        if (!item.stored) {
-            item.stored = true;
-            snapshots.claim(item.version.fileName());
-        }
+        claimCheckpoint(item);
+        item.stored = true;
     }
 
     void free(long version) {
         Item item = requireNonNull(items.remove(version));
         unload(item);
-        if (item.stored) {
+        if (item.claimsCheckpoint) {
             snapshots.release(item.version.fileName());
         }
         if (item.mapped != null) {
@@ -136,5 +142,12 @@ final class Shelf {
         }
         full = heapBytes > budgetBytes;
         return toStore;
+    }
+
+    private void claimCheckpoint(Item item) {
+        if (!item.claimsCheckpoint) {
+            item.claimsCheckpoint = true;
+            snapshots.claim(item.version.fileName());
+        }
     }
 }

@@ -35,7 +35,6 @@ final class SnapshotKeeper {
     /** Those that an earlier start left, and no version has yet. */
     private final Set<String> inherited = ConcurrentHashMap.newKeySet();
 
-    private final Set<String> beingWritten = new HashSet<>();
     private final Snapshots snapshots;
     private final Consumer<Consumer<Dispatcher>> toLoop;
     private Runnable forceJournal = () -> {};
@@ -95,12 +94,10 @@ final class SnapshotKeeper {
 
     void claim(String name) {
         inherited.remove(name);
-        beingWritten.remove(name);
         users.merge(name, 1, Integer::sum);
     }
 
     void store(String name, Payload value, Consumer<Dispatcher> then) {
-        beingWritten.add(name);
         write(() -> snapshots.put(name, value.chunks()), then);
     }
 
@@ -139,7 +136,6 @@ final class SnapshotKeeper {
         closed = true;
         Set<String> unused = new HashSet<>(users.keySet());
         unused.addAll(inherited);
-        unused.addAll(beingWritten);
         delete(unused);
     }
 

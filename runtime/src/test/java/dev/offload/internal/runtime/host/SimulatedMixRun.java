@@ -7,6 +7,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.launch.Tally;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
@@ -74,7 +75,7 @@ final class SimulatedMixRun implements Dispatcher.Listener {
                     shelf,
                     scratch,
                     DEFAULTS,
-                    new Resumer(past, DEFAULTS, notices),
+                    new Resumer(past, DEFAULTS, notices, Tally.NONE),
                     new CalledMethods(),
                     getClass().getClassLoader());
             Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), "");

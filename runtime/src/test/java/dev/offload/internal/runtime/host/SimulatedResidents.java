@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 /** The program's residents, kept as {@link ResidentCalls} keeps them, beside the values of a sequential run. */
 final class SimulatedResidents {
     private static final ArrayType ARRAY = ArrayType.of(long[].class, 1);
+    private static final int FIRST_VALUES = 2;
 
     final Map<Long, Long> valuesByVersion = new LinkedHashMap<>();
     private final List<ResidentHandle<?>> handles = new ArrayList<>();
@@ -94,9 +95,11 @@ final class SimulatedResidents {
 
     private ResidentHandle<?> create() {
         long id = -1L - valuesByVersion.size();
-        Payload value = SimulatedCopies.pack(id, cluster.codec);
+        // Equal first values share a checkpoint.
+        long firstValue = id % FIRST_VALUES;
+        Payload value = SimulatedCopies.pack(firstValue, cluster.codec);
         ResidentVersion first = new ResidentVersion(id, Keys.ofResident(value), ARRAY, null);
-        valuesByVersion.put(id, id);
+        valuesByVersion.put(id, firstValue);
         host.post(dispatcher -> dispatcher.residents().create(first, value));
         return new ResidentHandle<>(null, first);
     }

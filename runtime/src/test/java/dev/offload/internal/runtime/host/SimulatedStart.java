@@ -4,6 +4,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.launch.Tally;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
@@ -55,7 +56,7 @@ final class SimulatedStart implements Dispatcher.Listener {
         PrintStream standardError = System.err;
         System.setErr(new NoticeReader());
         try (PastRun past = new PastRun(disk, scratch)) {
-            Resumer resumer = new Resumer(past, DEFAULTS, notices);
+            Resumer resumer = new Resumer(past, DEFAULTS, notices, Tally.NONE);
             SimulatedMain main = new SimulatedMain(world, resumer, host, taskChecker);
             Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), "");
             host.start(
