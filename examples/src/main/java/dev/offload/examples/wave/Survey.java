@@ -50,9 +50,9 @@ public final class Survey {
         if (killRank && ThisProcess.isHost()) {
             System.out.println("No rank was killed, because ranks are threads of this JVM. Try `bin/offload demo`.");
         } else if (context.attempt() > 1) {
-            System.out.printf(
-                    "Recovered shot %d%s: attempt %d finished on rank %d.%n",
-                    shot, killRank ? ", whose rank got SIGKILL half-way" : "", context.attempt(), context.rank());
+            // Not printf, which writes in pieces: the host's progress could come between them.
+            System.out.println("Recovered shot " + shot + (killRank ? ", whose rank got SIGKILL half-way" : "")
+                    + ": attempt " + context.attempt() + " finished on rank " + context.rank() + ".");
         }
         return image;
     }
