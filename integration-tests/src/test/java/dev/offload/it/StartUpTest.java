@@ -1,6 +1,7 @@
 package dev.offload.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.offload.testkit.Harness;
 import dev.offload.testkit.Mode;
@@ -37,12 +38,12 @@ class StartUpTest {
                     0,
                     "offload run --jvm-flag " + logTo(Path.of("host")) + " --rank-jvm-flag " + logTo(Path.of("rank"))
                             + program);
-            assertArchived(shell.folder());
 
             String unfit = "-XX:ObjectAlignmentInBytes=16";
             Shell.Command run = shell.run(
                     0, "offload run --no-progress --jvm-flag " + unfit + " --rank-jvm-flag " + unfit + program);
             assertThat(run.output() + run.errors()).isEqualTo(expected);
+            assertArchived(shell.folder());
         }
     }
 
@@ -51,6 +52,10 @@ class StartUpTest {
     }
 
     private static void assertArchived(Path logs) throws IOException {
+        assumeFalse(
+                Runtime.version().feature() < 24
+                        && Path.of("").toUri().getRawPath().contains("%"),
+                "this JDK archives no class from a path that a URL escapes, as it does the checkout's (JDK-8339460)");
         assertThat(Files.readString(logs.resolve("host"))).contains("SingleChronicleQueue source: shared objects file");
         assertThat(Files.readString(logs.resolve("rank"))).contains("RankMain source: shared objects file");
     }
