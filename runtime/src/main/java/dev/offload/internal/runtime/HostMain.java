@@ -3,6 +3,7 @@ package dev.offload.internal.runtime;
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.Notice;
+import dev.offload.internal.runtime.host.Refusal;
 import dev.offload.internal.runtime.hosts.Exit;
 import dev.offload.internal.settings.HostShare;
 import java.lang.invoke.MethodHandle;
@@ -11,6 +12,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 
 /** Where a host starts under the supervisor: {@code HostMain LAUNCH_FOLDER MAIN_CLASS ARGUMENTS...}. */
@@ -21,6 +23,7 @@ public final class HostMain {
         LaunchFolder folder = new LaunchFolder(Path.of(args[0]));
         Launch launch = new Launch(folder, Map.of(), null);
         launch.installForProcess();
+        MainArguments.set(List.of(args).subList(1, args.length));
         int index = HostShare.ofRun(System.getenv()).index();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> recordExit(folder, index)));
         folder.add(LaunchFolder.Fact.HOST_STARTED, index);
@@ -35,6 +38,11 @@ public final class HostMain {
         }
         try {
             main.invokeExact(Arrays.copyOfRange(args, 2, args.length));
+        } catch (Refusal refusal) {
+            String.valueOf(refusal.getMessage())
+                    .lines()
+                    .forEach(line -> System.err.println(Notice.error(line).line()));
+            System.exit(1);
         } catch (Throwable e) {
             // As the JVM would, but without waiting for the program's other threads. During an exit, the runtime was
             // closed under main's feet, and its exception is no news.

@@ -71,6 +71,29 @@ public final class Codec {
         }
     }
 
+    public Keyed encodeKeyed(@Nullable Object value) {
+        Payload bytes = encode(value);
+        return new Keyed(bytes, bytes);
+    }
+
+    public Keyed encodeAllKeyed(@Nullable Object[] values) {
+        Payload bytes = encodeAll(values);
+        return new Keyed(bytes, bytes);
+    }
+
+    /** The bytes that the keys of journal format 1 were made from. Null for a value that format 1 could not hold. */
+    public @Nullable Payload encodeAsFormatOne(@Nullable Object value) {
+        return encode(value);
+    }
+
+    /** The same for the arguments of a call. */
+    public @Nullable Payload encodeAllAsFormatOne(@Nullable Object[] values) {
+        return encodeAll(values);
+    }
+
+    /** Tells the listener of what is decoded from now on, until this is called with null. */
+    public void listen(@Nullable NameListener listener) {}
+
     public @Nullable Object decode(Payload payload) {
         return decode(new PayloadStream(payload));
     }

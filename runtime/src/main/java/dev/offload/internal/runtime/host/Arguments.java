@@ -35,7 +35,7 @@ record Arguments(
         return false;
     }
 
-    static Arguments capture(@Nullable Object[] arguments, Codec codec, CallOwner owner) {
+    static Arguments capture(@Nullable Object[] arguments, Codec codec, CallOwner owner, boolean formatOneToo) {
         for (Object argument : arguments) {
             if (argument instanceof Input || argument instanceof ResidentArgument) {
                 List<ResidentUse> residents = new ArrayList<>(0);

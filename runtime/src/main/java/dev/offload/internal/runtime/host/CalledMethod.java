@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.TaskOptions;
+import dev.offload.internal.runtime.code.TaskCode;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.wire.CallOptions;
@@ -12,6 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
 final class CalledMethod {
     final int number;
     final TaskMethod declared;
+    final TaskCode code;
     final Key key;
     final CallOptions options;
     /** Tells a rank where the method is. */
@@ -20,6 +22,7 @@ final class CalledMethod {
     final AtomicLong calls;
 
     CalledMethod(int number, TaskMethod declared, AtomicLong calls) {
+        code = TaskCode.of(declared, declared.invoker().getClassLoader());
         this.calls = calls;
         this.number = number;
         this.declared = declared;

@@ -10,7 +10,6 @@ import dev.offload.Resident;
 import dev.offload.Task;
 import dev.offload.TaskOptions;
 import dev.offload.internal.recovery.Order;
-import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.CodecException;
 import dev.offload.internal.runtime.wire.CallName;
@@ -59,7 +58,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         outstanding = new Outstanding(
                 parts.settings().count(Setting.MAX_PENDING),
                 Runtime.getRuntime().maxMemory() / 4);
-        resumer = new Resumer(parts.past(), parts.settings(), parts.notices(), parts.tally());
+        resumer = new Resumer(parts);
         loop = new HostLoop(parts, outstanding, unseenFailures, resumer);
         residents = new ResidentCalls(this, resumer, loop, loop.desks.shelf());
         memory = new MainMemory(parts, resumer, loop, residents);
@@ -86,9 +85,10 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         CalledMethod method = loop.desks.methods().of(declared);
         CallOptions options = method.optionsWith(overrides);
         CallName name = CallName.of(declared.name(), values, options.label());
+        method.code.checkCall(name, values);
         Arguments arguments;
         try {
-            arguments = Arguments.capture(values, codec(), this);
+            arguments = Arguments.capture(values, codec(), this, resumer.hasFormatOneKeys());
         } catch (CodecException e) {
             throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
         }
@@ -143,9 +143,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     @Override
     public <T> Resident<T> resident(T value) {
         loop.requireRunning();
-        return residents.create(
-                MainMemory.encode(codec(), requireNonNull(value, "a resident cannot hold null"), "resident"),
-                ArrayType.of(value));
+        return residents.create(requireNonNull(value, "a resident cannot hold null"));
     }
 
     @Override

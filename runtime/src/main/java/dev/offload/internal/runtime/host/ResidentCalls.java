@@ -35,8 +35,9 @@ final class ResidentCalls {
         this.shelf = shelf;
     }
 
-    <T> Resident<T> create(Payload encoded, @Nullable ArrayType array) {
-        ResidentVersion first = firstVersion(Keys.ofResident(encoded), array);
+    <T> Resident<T> create(T value) {
+        Payload encoded = MainMemory.encode(owner.codec(), value, "resident");
+        ResidentVersion first = firstVersion(Keys.ofResident(encoded), ArrayType.of(value));
         // It waits, because the shelf cannot be full of what the loop has yet to put on it.
         loop.ask(dispatcher -> dispatcher.residents().create(first, encoded));
         awaitDiskIfFull();

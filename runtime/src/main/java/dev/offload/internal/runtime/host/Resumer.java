@@ -34,6 +34,10 @@ final class Resumer {
     private volatile boolean checkpointIgnored;
     private volatile boolean idleSinceCheckpoint = true;
 
+    Resumer(HostParts parts) {
+        this(parts.past(), parts.settings(), parts.notices(), parts.tally());
+    }
+
     Resumer(PastRun past, Settings settings, Notices notices, Tally tally) {
         this.tally = tally;
         this.past = past;
@@ -96,6 +100,10 @@ final class Resumer {
     long claimHandOut(Call call) {
         PastTask earlier = resuming ? past.claim(Keys.ofHandOut(call)) : null;
         return earlier == null ? -1 : earlier.id();
+    }
+
+    boolean hasFormatOneKeys() {
+        return false;
     }
 
     long newId() {

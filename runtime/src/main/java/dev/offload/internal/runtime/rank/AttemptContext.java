@@ -35,6 +35,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     private @Nullable Loan loan;
     private @Nullable Member member;
     private @Nullable Children children;
+    private List<StagedFile> outputs = List.of();
     private int depth;
     private boolean passedMidway;
     private boolean savedWhenAsked;
@@ -220,12 +221,23 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     }
 
     /** Returns the output files. */
-    synchronized List<StagedFile> commit() throws IOException {
-        List<StagedFile> outputs = files == null ? List.of() : files.sealOutputs();
+    synchronized void commit() throws IOException {
+        outputs = files == null ? List.of() : files.sealOutputs();
         if (loan != null) {
             loan.commit();
         }
-        return outputs;
+    }
+
+    void beforeArguments() {}
+
+    Payload encodeResult(@Nullable Object result) {
+        return rank.codec().encode(result);
+    }
+
+    void beforeVerdict(Report verdict) {
+        for (StagedFile output : verdict == Report.RETURNED ? outputs : List.<StagedFile>of()) {
+            rank.reporter().report(Report.OUTPUT, task, 0, output.pack());
+        }
     }
 
     /** Returns whether the device is ruined. */

@@ -6,7 +6,6 @@ import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Errand;
 import dev.offload.internal.runtime.wire.Link;
 import dev.offload.internal.runtime.wire.Report;
-import dev.offload.internal.runtime.wire.StagedFile;
 import dev.offload.internal.runtime.wire.TaskHeader;
 import dev.offload.internal.runtime.wire.TaskPlan;
 import dev.offload.internal.runtime.wire.Texts;
@@ -14,7 +13,6 @@ import dev.offload.internal.runtime.wire.Thrown;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -129,11 +127,12 @@ public final class RankLoop {
         AttemptContext context = new AttemptContext(parts, task);
         Report verdict = Report.THREW;
         Payload outcome;
-        List<StagedFile> outputs = List.of();
+
         boolean deviceBroke;
         // Says whose fault an exception is. Null while the task's own code runs.
         String stage = "could not read its arguments";
         try {
+            context.beforeArguments();
             @Nullable Object[] arguments = readArguments(task, context);
             control.pass(FaultPoint.TASK_START, task.flags(), task.attempt());
             if (task.has(TaskHeader.TIMED)) {
@@ -147,8 +146,8 @@ public final class RankLoop {
             control.onCodeEnded(task);
             context.passMidway();
             control.end();
-            outcome = codec.encode(result);
-            outputs = context.commit();
+            outcome = context.encodeResult(result);
+            context.commit();
             verdict = Report.RETURNED;
         } catch (Declined declined) {
             control.end();
@@ -168,9 +167,7 @@ public final class RankLoop {
         if (deviceBroke) {
             reporter.report(Report.BROKE, task, 0, Payload.EMPTY);
         }
-        for (StagedFile output : outputs) {
-            reporter.report(Report.OUTPUT, task, 0, output.pack());
-        }
+        context.beforeVerdict(verdict);
         reporter.report(verdict, task, System.nanoTime() - startNanos, outcome);
         if (deviceBroke) {
             control.parkUntil(() -> false);

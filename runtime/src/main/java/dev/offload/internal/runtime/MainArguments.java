@@ -1,0 +1,23 @@
+package dev.offload.internal.runtime;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The class and the arguments with which the program was started. */
+final class MainArguments {
+    private static volatile @Nullable List<String> fromLauncher;
+
+    private MainArguments() {}
+
+    static void set(List<String> classAndArguments) {
+        fromLauncher = List.copyOf(classAndArguments);
+    }
+
+    /** Without a launcher, the JVM has joined them with spaces. */
+    static List<String> get() {
+        List<String> given = fromLauncher;
+        return given != null
+                ? given
+                : List.of(System.getProperty("sun.java.command", "").split(" ", -1));
+    }
+}
