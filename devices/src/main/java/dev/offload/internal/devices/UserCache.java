@@ -1,5 +1,6 @@
 package dev.offload.internal.devices;
 
+import dev.offload.internal.launch.CacheFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -13,17 +14,17 @@ import org.jspecify.annotations.Nullable;
 public record UserCache(Path folder) {
     /** Next to the build of Open MPI, and moved by the same variables. */
     public static UserCache named(String name) {
-        String home = variable("HOME", System.getProperty("user.home"));
-        String root = variable("OFFLOAD_CACHE", variable("XDG_CACHE_HOME", home + "/.cache") + "/offload");
-        return new UserCache(Path.of(root, name).toAbsolutePath());
+        return in(CacheFolder.root(), name);
     }
 
-    private static String variable(String name, String otherwise) {
-        String value = System.getenv(name);
-        return value == null || value.isEmpty() ? otherwise : value;
+    /** Throws an OffloadException if other users can write to it. */
+    static UserCache in(Path cache, String name) {
+        CacheFolder.requireSafe(cache, cache.resolve(name));
+        return new UserCache(cache.resolve(name));
     }
 
     public byte @Nullable [] read(String name) {
+        CacheFolder.requireSafe(folder, folder.resolve(name));
         try {
             return Files.readAllBytes(folder.resolve(name));
         } catch (IOException e) {
@@ -34,7 +35,7 @@ public record UserCache(Path folder) {
     /** Replaces a file in one step. Returns false if it cannot, as where a node's home folder is read-only. */
     public boolean write(String name, byte[] content) {
         try {
-            Path part = Files.createTempFile(Files.createDirectories(folder), name, ".part");
+            Path part = Files.createTempFile(CacheFolder.create(folder), name, ".part");
             try {
                 Files.write(part, content);
                 Files.move(part, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
@@ -50,7 +51,7 @@ public record UserCache(Path folder) {
     /** Makes a private folder, in the cache if possible, so that a killed rank leaves no temporary file. */
     public Path newScratchFolder() throws IOException {
         try {
-            return Files.createTempDirectory(Files.createDirectories(folder), "scratch");
+            return Files.createTempDirectory(CacheFolder.create(folder), "scratch");
         } catch (IOException e) {
             return Files.createTempDirectory("offload-device");
         }

@@ -27,6 +27,7 @@ final class ArchiveMaker implements AutoCloseable {
             trap '' HUP INT TERM
             folder=$1 archive=$2 most=$3
             shift 3
+            umask go-w
             mkdir -p "$folder" && cd "$folder" && exec 9>lock && flock -n 9 && [[ ! -s $archive ]] || exit
             rm -rf work && mkdir work || exit
             (cd work && exec "$@" </dev/null 9>&-) &

@@ -1,5 +1,6 @@
 package dev.offload.internal.launcher;
 
+import dev.offload.internal.launch.CacheFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.internal.launch.JvmFlags;
@@ -56,6 +57,7 @@ public final class ClassArchive {
             }
         }
         Path file = cache.toAbsolutePath().resolve("classes").resolve(keyOf(jars, rehearsal) + ".jsa");
+        CacheFolder.requireSafe(cache.toAbsolutePath(), file);
         // The archive builds on the JDK's own, and the JVM would split its path at a colon.
         boolean fits = System.getProperty("java.vm.info", "").contains("sharing")
                 && !file.toString().contains(File.pathSeparator)
@@ -69,11 +71,7 @@ public final class ClassArchive {
 
     /** The same folder as {@code openmpi/provide} takes. */
     public static Path userCache() {
-        Path home = variable("HOME").orElse(Path.of(System.getProperty("user.home")));
-        return variable("OFFLOAD_CACHE")
-                .orElse(variable("XDG_CACHE_HOME")
-                        .orElse(home.resolve(".cache"))
-                        .resolve("offload"));
+        return CacheFolder.root();
     }
 
     /** Waits until the archive is there, or cannot be made now. */
@@ -114,9 +112,4 @@ public final class ClassArchive {
         return UUID.nameUUIDFromBytes(identity.toString().getBytes(UTF_8));
     }
 
-    private static Optional<Path> variable(String name) {
-        return Optional.ofNullable(System.getenv(name))
-                .filter(value -> !value.isEmpty())
-                .map(Path::of);
-    }
 }

@@ -1,5 +1,13 @@
 package dev.offload.internal.cli.inspect;
 
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.CREATE;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.channels.Channels;
+import java.util.Set;
+import java.io.OutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
@@ -46,7 +54,7 @@ final class Export {
         check.accept(run);
         JournalCommand.warnOfGaps(run, command);
         Path file = output != null ? output : Path.of(dir.toRealPath().getFileName() + suffix);
-        try (Writer out = new BufferedWriter(new OutputStreamWriter(Files.newOutputStream(file), UTF_8), 1 << 16)) {
+        try (Writer out = new BufferedWriter(new OutputStreamWriter(openPrivately(file), UTF_8), 1 << 16)) {
             format.write(run, out);
         } catch (IOException e) {
             throw new OffloadException("cannot write " + file + " (" + e + "). Name another file with -o.", e);
@@ -55,5 +63,15 @@ final class Export {
                 .getErr()
                 .println(Escapes.printable("Wrote " + file + " (" + Phrases.bytes(Files.size(file)) + ")."));
         return ExitCode.OK;
+    }
+
+    /** Failures' messages are in it, and those may quote tasks' arguments. A pipe or a device keeps its mode. */
+    private static OutputStream openPrivately(Path file) throws IOException {
+        Set<PosixFilePermission> ownerAlone = PosixFilePermissions.fromString("rw-------");
+        if (Files.isRegularFile(file) && !Files.getPosixFilePermissions(file).equals(ownerAlone)) {
+            Files.setPosixFilePermissions(file, ownerAlone);
+        }
+        return Channels.newOutputStream(Files.newByteChannel(
+                file, Set.of(CREATE, TRUNCATE_EXISTING, WRITE), PosixFilePermissions.asFileAttribute(ownerAlone)));
     }
 }
