@@ -1,5 +1,9 @@
 package dev.offload.internal.cli;
 
+import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.settings.SlurmJob;
+import dev.offload.internal.settings.NodeSlots;
+import java.util.stream.Stream;
 import dev.offload.internal.launcher.OpenMpi;
 import dev.offload.internal.settings.Settings;
 import dev.offload.internal.settings.Words;
@@ -14,9 +18,14 @@ final class EnvCommand implements Runnable {
     @Override
     public void run() {
         OpenMpi openMpi = OpenMpi.locate();
-        boolean oneNode = Settings.resolve(Map.of(), new Properties(), System.getenv())
-                .nodes()
-                .isEmpty();
+        // In a Slurm job, a plain mpiexec starts a daemon on each of the job's nodes.
+        boolean oneNode = Stream.concat(
+                        Settings.resolve(Map.of(), new Properties(), System.getenv()).nodes().stream()
+                                .map(NodeSlots::name),
+                        SlurmJob.of(System.getenv()).stream().flatMap(job -> job.nodeNames().stream()))
+                .allMatch(ThisNode::isNamed);
+        Map<String, String> variables = openMpi.variables(oneNode);
+        variables.put(OpenMpi.LAUNCHER, Installation.script("openmpi/prterun").toString());
         System.out.println(
                 "export PATH=" + Words.quote(openMpi.prefix().resolve("bin").toString()) + ":\"$PATH\"");
         System.out.println("export JDK_JAVA_OPTIONS=" + Words.quote(Words.join(openMpi.jvmFlags()))
@@ -24,7 +33,6 @@ final class EnvCommand implements Runnable {
         if (!oneNode && OpenMpi.LOOPBACK.equals(System.getenv(OpenMpi.INTERFACES))) {
             System.out.println("unset " + OpenMpi.INTERFACES);
         }
-        openMpi.variables(oneNode)
-                .forEach((name, value) -> System.out.println("export " + name + "=" + Words.quote(value)));
+        variables.forEach((name, value) -> System.out.println("export " + name + "=" + Words.quote(value)));
     }
 }

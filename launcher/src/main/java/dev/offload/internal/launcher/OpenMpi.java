@@ -1,5 +1,7 @@
 package dev.offload.internal.launcher;
 
+import static java.util.Objects.requireNonNull;
+import dev.offload.internal.launch.CacheFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
@@ -17,6 +19,11 @@ import java.util.Objects;
 public record OpenMpi(Path prefix) {
     public static final String INTERFACES = "OMPI_MCA_btl_tcp_if_include";
     public static final String LOOPBACK = "lo";
+    /** Names the library that has Open MPI listen on loopback alone. A rank's keeper preloads it. */
+    public static final String LOOPBACK_LIBRARY = "OMPI_OFFLOAD_LOOPBACK";
+    /** What mpiexec runs in place of its own launcher. */
+    public static final String LAUNCHER = "OMPI_PRTERUN";
+
     private static final String VARIABLE = "OFFLOAD_OPENMPI";
 
     /** The one that {@code bin/offload} has provided, or else the one that an {@code offload} on the PATH names. */
@@ -40,6 +47,21 @@ public record OpenMpi(Path prefix) {
         return flags;
     }
 
+    /** Sets up the environment of one mpiexec. What the user has set there stays. */
+    public void prepare(Map<String, String> environment, boolean oneNode) {
+        // `offload env` may have left these.
+        environment.remove(INTERFACES, LOOPBACK);
+        environment.remove(LOOPBACK_LIBRARY);
+        environment.computeIfPresent(LAUNCHER, (name, path) -> path.endsWith("/openmpi/prterun") ? null : path);
+        boolean loopbackAlone = oneNode && !environment.containsKey(INTERFACES);
+        variables(loopbackAlone).forEach(environment::putIfAbsent);
+        if (loopbackAlone) {
+            environment.merge(
+                    "LD_PRELOAD", requireNonNull(environment.get(LOOPBACK_LIBRARY)), (own, ours) -> own + ":" + ours);
+            environment.put("PMIX_MCA_ptl_base_if_include", LOOPBACK);
+        }
+    }
+
     /** Our own build has most of these as its defaults, and a site's may not. */
     public Map<String, String> variables(boolean oneNode) {
         Map<String, String> variables = new LinkedHashMap<>();
@@ -52,6 +74,7 @@ public record OpenMpi(Path prefix) {
         if (oneNode) {
             // Spawned ranks use TCP even here, and Open MPI leaves loopback out unless it is told.
             variables.put(INTERFACES, LOOPBACK);
+            variables.put(LOOPBACK_LIBRARY, LoopbackLibrary.provide(CacheFolder.root()).toString());
         }
         if (new com.sun.security.auth.module.UnixSystem().getUid() == 0) {
             variables.put("OMPI_ALLOW_RUN_AS_ROOT", "1");

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime;
 
+import dev.offload.internal.runtime.host.ProgramEnd;
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.DefaultRunFolder;
 import dev.offload.internal.launch.LaunchFolder;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Which folder a runtime gets.
  *
  * @param path empty for a journal in memory
- * @param temporary whether the runtime itself must remove it, because nobody named it and there is no launcher
+ * @param temporary whether the host must have it removed, because nobody named it and there is no supervisor
  */
 record FolderChoice(Optional<Path> path, boolean temporary) {
     /** A program's later runtimes get folders inside the command's, or each would resume the one before it. */
@@ -63,7 +64,7 @@ record FolderChoice(Optional<Path> path, boolean temporary) {
 
     void onClosed(boolean finished, Notices notices) {
         if (temporary && finished) {
-            FileUtils.deleteQuietly(path.orElseThrow().toFile());
+            ProgramEnd.deleteOnSuccess(path.orElseThrow(), path.map(DefaultRunFolder::howToResume), notices);
         } else if (temporary) {
             notices.note(DefaultRunFolder.howToResume(path.orElseThrow()));
         }

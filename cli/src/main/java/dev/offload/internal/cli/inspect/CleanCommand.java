@@ -34,7 +34,7 @@ public final class CleanCommand implements Callable<Integer> {
     @Parameters(paramLabel = "DIR", arity = "1..*", description = "The folders of runs.")
     List<Path> dirs;
 
-    @Option(names = "--unfinished", description = "Also delete a run that could be resumed.")
+    @Option(names = "--unfinished", description = "Also delete a run that has failed, or could be resumed.")
     boolean unfinished;
 
     @Option(names = "--dry-run", description = "Only say how much would be freed.")
@@ -76,9 +76,10 @@ public final class CleanCommand implements Callable<Integer> {
         // Held from the look to the deletion, so that nothing can resume the run in between.
         Closeable lock = dryRun ? () -> {} : tree.lock();
         try (lock) {
-            if (!unfinished && !RunRecord.read(dir).hosts().stream().allMatch(host -> host.finished)) {
-                throw new OffloadException("the run in " + dir
-                        + " has not finished, and can be resumed. To delete it all the same, add --unfinished.");
+            RunRecord.State state = unfinished ? RunRecord.State.FINISHED : RunRecord.read(dir).stateOnDisk();
+            if (state != RunRecord.State.FINISHED) {
+                throw new OffloadException(
+                        dir + " is kept: " + state.words + ". To delete it all the same, add --unfinished.");
             }
             List<OwnFiles.Item> files = tree.ownFiles();
             bytes = DiskUse.of(files);

@@ -39,7 +39,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
     private final AtomicBoolean closing = new AtomicBoolean();
     private final AtomicBoolean released = new AtomicBoolean();
-    private final Thread exitHook = new Thread(this::onExitWithoutClose, "offload-exit");
+    private final EndWatcher endWatcher = new EndWatcher(this::finish, this::onExit);
 
     @SuppressWarnings("ThreadLocalUsage") // Each runtime may have a class loader of its own.
     private final ThreadLocal<Codec> codecs;
@@ -50,6 +50,9 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     private final HostLoop loop;
     private final ResidentCalls residents;
     private final MainMemory memory;
+
+    /** Whether it was closed for an executor, and the program has failures to ask about before it ends. */
+    private volatile boolean failuresPending;
 
     public HostRuntime(HostParts parts) {
         this.parts = parts;
@@ -62,8 +65,8 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         loop = new HostLoop(parts, outstanding, unseenFailures, resumer);
         residents = new ResidentCalls(this, resumer, loop, loop.desks.shelf());
         memory = new MainMemory(parts, resumer, loop, residents);
-        Runtime.getRuntime().addShutdownHook(exitHook);
         loop.start();
+        endWatcher.start();
     }
 
     @Override
@@ -214,6 +217,25 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     @Override
     public void close() {
+        close(unseenFailures::throwIfAny);
+    }
+
+    /** The program may ask a future after its executor has terminated, so failures are left until the program ends. */
+    void closeForExecutor() {
+        close(() -> failuresPending = unseenFailures.count() > 0);
+    }
+
+    /** For the end of the program. Closes the runtime if it is open, and throws for failures that were never asked for. */
+    public void finish() {
+        close();
+        if (failuresPending) {
+            failuresPending = false;
+            endWatcher.dismiss();
+            unseenFailures.throwIfAny();
+        }
+    }
+
+    private void close(Runnable checkFailures) {
         if (!closing.compareAndSet(false, true)) {
             return;
         }
@@ -222,7 +244,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             if (!CloseSite.isUnwinding()) {
                 outstanding.awaitNone(!callbacks.equals(ForkJoinTask.getPool()));
                 loop.ask(Dispatcher::finish);
-                unseenFailures.throwIfAny();
+                checkFailures.run();
                 finished = true;
             }
         } catch (InterruptedException e) {
@@ -230,14 +252,16 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             throw new OffloadException("interrupted while waiting for " + outstanding.tasks() + " tasks", e);
         } finally {
             release(finished);
-            forgetExitHook();
+            if (!failuresPending) {
+                endWatcher.dismiss();
+            }
         }
     }
 
     /** Stops at once, without waiting for tasks. */
     public void abandon() {
         release(false);
-        forgetExitHook();
+        endWatcher.dismiss();
     }
 
     @Override
@@ -308,9 +332,17 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         loop.post(request);
     }
 
-    private void onExitWithoutClose() {
+    private void onExit() {
         if (outstanding.tasks() > 0) {
             parts.notices().note("the program is ending with " + outstanding.tasks() + " of its tasks unfinished");
+            ProgramEnd.denySuccess("it exited before its tasks were done. Close the runtime first, or cancel them.");
+        } else if (failuresPending || !closing.get()) {
+            try {
+                unseenFailures.throwIfAny();
+            } catch (OffloadException unseen) {
+                parts.notices().note(String.valueOf(unseen.getMessage()));
+                ProgramEnd.denySuccess("it never asked for the result of a task that failed.");
+            }
         }
         release(false);
     }
@@ -324,11 +356,4 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         }
     }
 
-    private void forgetExitHook() {
-        try {
-            Runtime.getRuntime().removeShutdownHook(exitHook);
-        } catch (IllegalStateException exiting) {
-            // The hook finds nothing left to do.
-        }
-    }
 }

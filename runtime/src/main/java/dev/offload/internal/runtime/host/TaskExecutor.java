@@ -155,8 +155,8 @@ final class TaskExecutor implements OffloadExecutor {
         unfinished.add(call);
         var unused = call.published.thenAccept(outcome -> {
             try {
-                if (ownsRuntime && outcome instanceof Outcome.Failed failed) {
-                    onFailed(failed, handedOut);
+                if (ownsRuntime && !handedOut && outcome instanceof Outcome.Failed failed) {
+                    runtime.notices().error(failed.failure.message());
                 }
             } finally {
                 unfinished.remove(call);
@@ -168,18 +168,10 @@ final class TaskExecutor implements OffloadExecutor {
         }
     }
 
-    /** The program may ask a future after the runtime has closed, so closing must not report it. */
-    private void onFailed(Outcome.Failed failed, boolean handedOut) {
-        runtime.onSeen(failed);
-        if (!handedOut) {
-            runtime.notices().error(failed.failure.message());
-        }
-    }
-
     private void closeRuntimeWhenDrained() {
         try {
             drained.await();
-            runtime.close();
+            runtime.closeForExecutor();
         } catch (InterruptedException e) {
             runtime.abandon();
         } finally {

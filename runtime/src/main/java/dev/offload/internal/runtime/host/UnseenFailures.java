@@ -30,6 +30,10 @@ final class UnseenFailures {
         }
     }
 
+    synchronized long count() {
+        return count;
+    }
+
     synchronized void throwIfAny() {
         if (count == 0) {
             return;

@@ -58,9 +58,7 @@ public final class HostGroup {
         mpi.setDelivering(false);
         mpi.setTurns(line);
         Runtime.getRuntime().addShutdownHook(new Thread(this::onExit, "offload-hosts-exit"));
-        Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().equals("main"))
-                .forEach(this::exitIfItThrows);
+        Exit.mainThread().ifPresent(this::exitIfItThrows);
     }
 
     /** The first call waits for the other hosts. */
@@ -121,7 +119,9 @@ public final class HostGroup {
             return;
         }
         waitingAtExit = true;
-        boolean allFinished = arrive(Occasion.END, String.valueOf(finished)).join().stream()
+        // Host 0 acts on the answer only if its own status is 0. It cannot learn that of another host's System.exit.
+        boolean succeeded = finished && (share.index() == 0 || !Exit.isForced());
+        boolean allFinished = arrive(Occasion.END, String.valueOf(succeeded)).join().stream()
                 .allMatch(end -> Boolean.parseBoolean(end.text()));
         if (share.index() == 0) {
             runAtEnd(allFinished);

@@ -1,5 +1,6 @@
 package dev.offload.internal.cli.inspect.model;
 
+import dev.offload.internal.runtime.folder.PendingMark;
 import dev.offload.OffloadException;
 import dev.offload.internal.launcher.SupervisedFolders;
 import dev.offload.internal.runtime.folder.RunTree;
@@ -19,6 +20,8 @@ public record RunRecord(Path folder, RunTree tree, boolean live, List<HostRecord
         RUNNING("running"),
         FINISHED("finished"),
         FINISHED_WITH_FAILURES("finished with failed tasks"),
+        /** Its runtimes have closed, and then the program failed, was killed, or gave a status that nobody saw. */
+        CLOSED("its tasks are done, but its program is not known to have succeeded; it can be resumed"),
         STOPPED("stopped, and can be resumed");
 
         public final String words;
@@ -57,13 +60,18 @@ public record RunRecord(Path folder, RunTree tree, boolean live, List<HostRecord
     }
 
     public State state() {
-        if (live) {
-            return State.RUNNING;
-        }
+        return live ? State.RUNNING : stateOnDisk();
+    }
+
+    /** As if nothing held the run's folder. */
+    public State stateOnDisk() {
         if (!hosts.stream().allMatch(host -> host.finished)) {
             return State.STOPPED;
         }
-        return count(TaskState.FAILED) > 0 ? State.FINISHED_WITH_FAILURES : State.FINISHED;
+        if (count(TaskState.FAILED) > 0) {
+            return State.FINISHED_WITH_FAILURES;
+        }
+        return hosts.stream().anyMatch(host -> PendingMark.isSet(host.part.folder())) ? State.CLOSED : State.FINISHED;
     }
 
     private long count(TaskState state) {
