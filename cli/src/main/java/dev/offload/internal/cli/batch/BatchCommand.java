@@ -1,5 +1,7 @@
 package dev.offload.internal.cli.batch;
 
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.cli.batch.ChangedJobs.Choice;
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.simulate.PolicyFlags;
 import dev.offload.internal.launch.ExitStatus;
@@ -68,6 +70,14 @@ public final class BatchCommand implements Callable<Integer> {
             description = "Resume the jobs that failed too, and try their failed tasks again.")
     boolean retryFailed;
 
+    @Option(
+            names = "--rerun-changed",
+            description = "Start those jobs over whose code, flags, arguments or files have changed since they ran.")
+    boolean rerunChanged;
+
+    @Option(names = "--keep-results", description = "Go on with the results of such jobs instead.")
+    boolean keepResults;
+
     @Option(names = "--check", description = "Read the list, print its jobs as they were understood, and run nothing.")
     boolean check;
 
@@ -76,6 +86,9 @@ public final class BatchCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
+        if (rerunChanged && keepResults) {
+            throw new OffloadException("--rerun-changed and --keep-results contradict each other. Give one of them.");
+        }
         Slots slots = nodes.resolve();
         Machine machine = Machine.ofSlots(slots.count());
         Policy policy = policyFlags.named(policyName.toLowerCase(Locale.ROOT), machine);
@@ -87,12 +100,14 @@ public final class BatchCommand implements Callable<Integer> {
         }
         Path path = dir != null ? dir : Path.of("offload-batch-" + list.getFileName());
         try (BatchFolder folder = BatchFolder.open(path, fresh)) {
+            ChangedJobs changes = new ChangedJobs(folder, job -> JobRequests.of(job, slots, folder.runFolderOf(job)));
+            changes.review(specs, rerunChanged ? Choice.RERUN : keepResults ? Choice.KEEP : Choice.REFUSE);
             List<BatchJob> jobs =
                     specs.stream().map(job -> folder.recall(job, retryFailed)).toList();
             long ended = jobs.stream().filter(job -> !job.isToCome()).count();
             out.println("Policy " + policyName + " on " + slots + ". The jobs' logs are in " + path.resolve("jobs")
                     + (ended == 0 ? "." : ". Of " + jobs.size() + " jobs, " + ended + " ended before."));
-            run(jobs, slots, policy, folder, new Display(out, StandardStream.OUTPUT.isTerminal()));
+            run(jobs, slots, policy, folder, changes, new Display(out, StandardStream.OUTPUT.isTerminal()));
             out.print("\n" + BatchReport.of(jobs, machine, policy, folder::logOf));
             out.flush();
             return statusOf(jobs);
@@ -101,10 +116,14 @@ public final class BatchCommand implements Callable<Integer> {
         }
     }
 
-    private void run(List<BatchJob> jobs, Slots slots, Policy policy, BatchFolder folder, Display display)
+    private void run(List<BatchJob> jobs, Slots slots, Policy policy, BatchFolder folder, ChangedJobs changes, Display display)
             throws IOException, InterruptedException {
         BlockingQueue<JobRunner.News> queue = new LinkedBlockingQueue<>();
-        SupervisedJobs runner = new SupervisedJobs(folder, retryFailed, queue::add);
+        List<Setting> switchedOn = new ArrayList<>(retryFailed ? List.of(Setting.RETRY_FAILED) : List.of());
+        if (keepResults) {
+            switchedOn.add(Setting.KEEP_RESULTS);
+        }
+        SupervisedJobs runner = new SupervisedJobs(folder, changes, switchedOn, queue::add);
         Batch batch = new Batch(jobs, slots, policy, runner, display);
         try (Interruption interruption = new Interruption(runner::abort)) {
             long startNanos = System.nanoTime();
@@ -114,6 +133,11 @@ public final class BatchCommand implements Callable<Integer> {
                 interruption.haltHereIfSignalled();
                 double now = (System.nanoTime() - startNanos) / 1e9;
                 display.setTime(now);
+                for (JobRunner.News latest : news) {
+                    if (latest instanceof JobRunner.Ended) {
+                        changes.onEnd(latest.job());
+                    }
+                }
                 batch.advance(now, news);
                 if (!news.isEmpty() || now - savedSeconds >= SAVE_SECONDS || batch.isOver()) {
                     folder.save();

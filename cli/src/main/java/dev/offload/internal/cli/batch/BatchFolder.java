@@ -1,5 +1,12 @@
 package dev.offload.internal.cli.batch;
 
+import java.util.TreeMap;
+import java.util.Properties;
+import java.util.Optional;
+import java.util.Collection;
+import java.nio.file.NoSuchFileException;
+import java.io.InputStream;
+import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
@@ -22,12 +29,13 @@ import java.util.OptionalInt;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 
-/** A batch's folder, held by one command at a time: its state, and a run's folder for each job. */
+/** A batch's folder, held by one command at a time: its state, and for each job a run's folder and its inputs' digests. */
 final class BatchFolder implements AutoCloseable {
     private static final String HEADER = "offload-batch 1";
     private static final String STATE = "batch.state";
     private static final String LOCK = "batch.lock";
     private static final String JOBS = "jobs";
+    private static final String INPUTS = "inputs";
 
     private final Path path;
     private final FileChannel lock;
@@ -57,6 +65,7 @@ final class BatchFolder implements AutoCloseable {
             if (fresh) {
                 Files.deleteIfExists(path.resolve(STATE));
                 FileUtils.deleteDirectory(path.resolve(JOBS).toFile());
+                FileUtils.deleteDirectory(path.resolve(INPUTS).toFile());
             }
             folder.load();
             return folder;
@@ -64,6 +73,10 @@ final class BatchFolder implements AutoCloseable {
             folder.close();
             throw e;
         }
+    }
+
+    Path path() {
+        return path;
     }
 
     Path runFolderOf(JobSpec job) {
@@ -76,13 +89,9 @@ final class BatchFolder implements AutoCloseable {
 
     /** The job with what is known of it. One that failed goes again if that is asked for, or its line was mended. */
     BatchJob recall(JobSpec job, boolean retryFailed) {
-        String digest = digestOf(job);
+        String digest = digestOf(job.arguments());
         JobRecord record = records.computeIfAbsent(job.name(), name -> new JobRecord(digest, job.arrivalSeconds()));
         boolean changed = !record.digest.equals(digest);
-        if (changed && record.hasSucceeded()) {
-            throw new OffloadException("job " + job.name() + " has finished in " + path + " with other arguments than"
-                    + " line " + job.line() + " gives it. Rename it, or start the whole batch over with --fresh.");
-        }
         if (!record.hasSucceeded() && (!record.hasFailed() || retryFailed || changed)) {
             record.status = OptionalInt.empty();
             record.digest = digest;
@@ -90,15 +99,73 @@ final class BatchFolder implements AutoCloseable {
         return new BatchJob(job, record);
     }
 
+    Optional<JobRecord> recordOf(JobSpec job) {
+        return Optional.ofNullable(records.get(job.name()));
+    }
+
+    boolean hasOtherArguments(JobSpec job) {
+        return recordOf(job).filter(record -> !record.digest.equals(digestOf(job.arguments()))).isPresent();
+    }
+
+    /** A job that is done stays so, and any other goes on. */
+    void acceptChange(JobSpec job) {
+        recordOf(job).ifPresent(record -> {
+            record.digest = digestOf(job.arguments());
+            record.status = record.hasSucceeded() ? record.status : OptionalInt.empty();
+        });
+    }
+
+    /** Has the jobs start over. The state goes first, so that none counts as done without its output. */
+    void discard(Collection<JobSpec> jobs) throws IOException {
+        jobs.forEach(job -> records.remove(job.name()));
+        save();
+        for (JobSpec job : jobs) {
+            FileUtils.deleteDirectory(runFolderOf(job).toFile());
+        }
+    }
+
+    /** Empty if none were recorded. */
+    Map<String, String> inputsOf(JobSpec job) throws IOException {
+        Path file = path.resolve(INPUTS).resolve(job.name());
+        Properties stored = new Properties();
+        try (InputStream in = Files.newInputStream(file)) {
+            stored.load(in);
+        } catch (NoSuchFileException neverStarted) {
+            // Or started by a version that kept no such record.
+        } catch (IllegalArgumentException e) {
+            throw new OffloadException(file + " is damaged. Delete it, and the job's inputs are taken as they are.");
+        }
+        Map<String, String> inputs = new TreeMap<>();
+        stored.forEach((input, digest) -> inputs.put(input.toString(), digest.toString()));
+        return inputs;
+    }
+
+    void setInputs(JobSpec job, Map<String, String> inputs) throws IOException {
+        Properties stored = new Properties();
+        stored.putAll(inputs);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        stored.store(bytes, null);
+        replace(Files.createDirectories(path.resolve(INPUTS)).resolve(job.name()), bytes.toByteArray());
+    }
+
+    long savedAtMillis() {
+        return path.resolve(STATE).toFile().lastModified();
+    }
+
     void save() throws IOException {
         StringBuilder text = new StringBuilder(HEADER).append('\n');
         records.forEach((name, record) -> text.append(name + " " + record.format() + "\n"));
-        Path next = path.resolve(STATE + ".new");
+        replace(path.resolve(STATE), text.toString().getBytes(UTF_8));
+    }
+
+    /** No job's name starts with a dot. */
+    private static void replace(Path file, byte[] content) throws IOException {
+        Path next = file.resolveSibling("." + file.getFileName());
         try (FileOutputStream out = new FileOutputStream(next.toFile())) {
-            out.write(text.toString().getBytes(UTF_8));
+            out.write(content);
             out.getFD().sync();
         }
-        Files.move(next, path.resolve(STATE), StandardCopyOption.ATOMIC_MOVE);
+        Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
     }
 
     @Override
@@ -134,10 +201,10 @@ final class BatchFolder implements AutoCloseable {
                 file + " is damaged at line " + line + ". Delete it, and every job resumes from its journal.");
     }
 
-    private static String digestOf(JobSpec job) {
+    static String digestOf(List<String> words) {
         try {
             byte[] digest = MessageDigest.getInstance("SHA-256")
-                    .digest(String.join("\0", job.arguments()).getBytes(UTF_8));
+                    .digest(String.join("\0", words).getBytes(UTF_8));
             return HexFormat.of().formatHex(digest, 0, 8);
         } catch (NoSuchAlgorithmException everyJdkHasIt) {
             throw new IllegalStateException(everyJdkHasIt);

@@ -28,13 +28,15 @@ final class SupervisedJobs implements JobRunner {
     private final Map<String, SupervisedJob> started = new HashMap<>();
     private final OpenMpi openMpi = OpenMpi.locate();
     private final BatchFolder folder;
-    private final boolean retryFailed;
+    private final ChangedJobs changes;
+    private final List<Setting> switchedOn;
     private final Consumer<News> news;
     private boolean aborted;
 
-    SupervisedJobs(BatchFolder folder, boolean retryFailed, Consumer<News> news) {
+    SupervisedJobs(BatchFolder folder, ChangedJobs changes, List<Setting> switchedOn, Consumer<News> news) {
         this.folder = folder;
-        this.retryFailed = retryFailed;
+        this.changes = changes;
+ this.switchedOn = switchedOn;
         this.news = news;
     }
 
@@ -51,9 +53,8 @@ final class SupervisedJobs implements JobRunner {
                     PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
             log = new PrintStream(new FileOutputStream(folder.logOf(job).toFile(), true), true, UTF_8);
             RunRequest request = JobRequests.of(job, reach, run);
-            if (retryFailed) {
-                request.settings.put(Setting.RETRY_FAILED, "true");
-            }
+            switchedOn.forEach(setting -> request.settings.put(setting, "true"));
+            changes.onStart(job);
             SupervisedJob supervised =
                     new SupervisedJob(job, run, new Supervisor(request, openMpi, log, log), log, news);
             supervised.start(slots);

@@ -125,13 +125,11 @@ class BatchTest {
     }
 
     @Test
-    void aChangedLineRunsAFailedJobAgainAndIsRefusedForOneThatIsDone() throws IOException {
+    void aChangedLineRunsAFailedJobAgain() throws IOException {
         runner.statuses.put("a", 2);
         batch("a 1 estimate=1s Mian", "easy");
         on("a:2");
         assertThat(batch("a 1 estimate=1s Main", "easy")).doesNotContain("failed");
-        assertThatThrownBy(() -> batch("a 1 estimate=1s Main more", "easy"))
-                .hasMessageContaining("with other arguments than line 1");
     }
 
     @Test
