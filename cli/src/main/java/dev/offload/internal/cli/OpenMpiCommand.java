@@ -7,6 +7,8 @@ import picocli.CommandLine.Command;
 final class OpenMpiCommand implements Runnable {
     @Override
     public void run() {
+        // Now, because the nodes on which runs start may have no compiler.
+        OpenMpi.provideLoopbackLibrary();
         System.out.println(OpenMpi.locate().prefix());
     }
 }

@@ -22,8 +22,7 @@ final class LoopbackLibrary {
     static Path provide(Path cache) {
         try (InputStream resource = requireNonNull(LoopbackLibrary.class.getResourceAsStream("loopback.c"))) {
             byte[] source = resource.readAllBytes();
-            // Nodes that share a cache may have different systems.
-            String recipe = new String(source, UTF_8) + System.getProperty("os.arch") + System.getProperty("os.version");
+            String recipe = new String(source, UTF_8) + System.getProperty("os.arch");
             String name = "natives/loopback-" + UUID.nameUUIDFromBytes(recipe.getBytes(UTF_8)) + ".so";
             Path root = canServe(cache, cache.resolve(name)) ? cache : spareCache();
             Path library = root.resolve(name);
@@ -36,7 +35,7 @@ final class LoopbackLibrary {
         } catch (IOException e) {
             throw new OffloadException(
                     "the library that keeps Open MPI's ports on loopback cannot be built: " + e.getMessage()
-                            + ". That needs gcc. On Debian, install it with: sudo apt-get install gcc libc6-dev",
+                            + ". Run `offload openmpi` once on a node that has gcc and sees your cache.",
                     e);
         }
     }

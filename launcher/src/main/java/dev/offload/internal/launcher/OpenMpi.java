@@ -47,6 +47,11 @@ public record OpenMpi(Path prefix) {
         return flags;
     }
 
+    /** Compiles it into the cache, if it is not there yet. */
+    public static Path provideLoopbackLibrary() {
+        return LoopbackLibrary.provide(CacheFolder.root());
+    }
+
     /** Sets up the environment of one mpiexec. What the user has set there stays. */
     public void prepare(Map<String, String> environment, boolean oneNode) {
         // `offload env` may have left these.
@@ -74,7 +79,7 @@ public record OpenMpi(Path prefix) {
         if (oneNode) {
             // Spawned ranks use TCP even here, and Open MPI leaves loopback out unless it is told.
             variables.put(INTERFACES, LOOPBACK);
-            variables.put(LOOPBACK_LIBRARY, LoopbackLibrary.provide(CacheFolder.root()).toString());
+            variables.put(LOOPBACK_LIBRARY, provideLoopbackLibrary().toString());
         }
         if (new com.sun.security.auth.module.UnixSystem().getUid() == 0) {
             variables.put("OMPI_ALLOW_RUN_AS_ROOT", "1");
