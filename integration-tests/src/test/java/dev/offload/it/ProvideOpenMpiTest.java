@@ -1,5 +1,6 @@
 package dev.offload.it;
 
+import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.internal.settings.Words;
@@ -25,7 +26,7 @@ class ProvideOpenMpiTest {
 
     @Test
     void aMissingPrerequisiteIsNamedWithItsCommand() throws Exception {
-        shell.run(0, "mkdir bin; ln -s $(type -P bash dirname realpath sha256sum uname cat mkdir flock gcc) bin");
+        shell.run(0, "mkdir bin; ln -s $(type -P bash dirname realpath sha256sum uname cat mkdir flock find id gcc) bin");
         assertThat(shell.run(1, "PATH=$PWD/bin " + PROVIDE).errors()).contains("needs g++", "apt-get install g++");
     }
 
@@ -52,6 +53,23 @@ class ProvideOpenMpiTest {
         assertThat(prefixOf(
                         shell.run(1, "OFFLOAD_OPENMPI_CONFIGURE=--with-ucx OFFLOAD_OPENMPI_SOURCE=none " + PROVIDE)))
                 .isNotEqualTo(plain);
+    }
+
+    @Test
+    void aCacheThatOthersCanWriteToIsRefused() throws Exception {
+        Path prefix = prefixOf(refusedBuild());
+        shell.run(0, "umask 022; mkdir -p " + prefix + "/lib; cd " + prefix + "; touch complete lib/mpi.jar; " + PROVIDE);
+        for (Path open : List.of(prefix.resolve("lib/mpi.jar"), prefix.getParent())) {
+            assertThat(shell.run(1, "chmod o+w " + open + "; " + PROVIDE).errors())
+                    .contains("other users can write to " + open + ",");
+        }
+        // With an Open MPI from elsewhere, the cache still holds the class-data archives.
+        assertThat(shell.run(
+                                2,
+                                "OFFLOAD_OPENMPI=$(offload openmpi) OFFLOAD_CACHE=" + prefix.getParent()
+                                        + " offload run Missing")
+                        .errors())
+                .contains("other users can write");
     }
 
     private Shell.Command refusedBuild() throws Exception {

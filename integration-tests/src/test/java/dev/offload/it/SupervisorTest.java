@@ -63,6 +63,8 @@ class SupervisorTest {
             Waiters.awaitBoth(shell.folder());
             ProcessHandle launcher = mpiexec.process().children().findFirst().orElseThrow();
             ProcessHandle java = launcher.children()
+                    .filter(child -> child.info().commandLine().orElse("").contains("host-agent"))
+                    .flatMap(ProcessHandle::children)
                     .filter(child -> child.info().command().orElse("").endsWith("java"))
                     .findFirst()
                     .orElseThrow();

@@ -1,5 +1,6 @@
 package dev.offload.internal.cli.inspect;
 
+import dev.offload.internal.runtime.folder.PendingMark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.internal.runtime.folder.HostFolders;
@@ -80,6 +81,26 @@ class CleanCommandTest {
 
         clean(0, run, "--unfinished");
         assertThat(run).doesNotExist();
+    }
+
+    @Test
+    void aRunWhoseProgramHasNotSucceededIsKeptAndStatusSaysWhy() throws IOException {
+        Path run = ScriptedHost.finishedRun(temp.resolve("run"));
+        PendingMark.set(run);
+
+        assertThat(clean(1, run).err()).contains("not known to have succeeded", "--unfinished");
+        assertThat(Ran.expect(0, new StatusCommand(), run).out()).contains("not known to have succeeded");
+        clean(0, run, "--unfinished");
+        assertThat(run).doesNotExist();
+    }
+
+    @Test
+    void aRunWithFailedTasksIsKept() throws IOException {
+        Path run = temp.resolve("run");
+        EventfulRun.writeTo(run);
+
+        assertThat(clean(1, run).err()).contains("finished with failed tasks", "--unfinished");
+        assertThat(run.resolve("journal/manifest")).exists();
     }
 
     @Test

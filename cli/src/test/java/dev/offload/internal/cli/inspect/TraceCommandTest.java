@@ -1,5 +1,6 @@
 package dev.offload.internal.cli.inspect;
 
+import java.nio.file.attribute.PosixFilePermissions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.Gson;
@@ -48,6 +49,17 @@ class TraceCommandTest {
                         "rank 0 on n1, parents 1: Shots.record 86402000+3000",
                         "rank 0 on n1: Jacobi.solve 86402500+2000",
                         "rank 1 on n1: Jacobi.solve 86402500+2000");
+    }
+
+    @Test
+    void onlyItsOwnerCanReadTheFileEvenIfItWasThereBefore() throws IOException {
+        Path run = ScriptedHost.finishedRun(temp.resolve("run"));
+        Path file = temp.resolve("trace.json");
+        for (int time = 0; time < 2; time++) {
+            Ran.expect(0, new TraceCommand(), run, "-o", file);
+            assertThat(Files.getPosixFilePermissions(file)).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r--r--"));
+        }
     }
 
     @Test
