@@ -3,10 +3,13 @@ package dev.offload.internal.runtime.executor;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.TaskOptions;
+import dev.offload.internal.runtime.code.Entry;
+import dev.offload.internal.runtime.code.UnnamedCode;
 import dev.offload.spi.TaskMethod;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;
 import java.util.Arrays;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Matcher;
@@ -38,6 +41,9 @@ final class WorkClass {
     final TaskMethod asRunnable;
     private final @Nullable Method writeReplace;
 
+    @SuppressWarnings("UnusedVariable") // They are known for as long as they are held.
+    private final List<Entry> entries;
+
     private WorkClass(Object work) {
         Class<?> type = work.getClass();
         writeReplace = type.isHidden() ? findWriteReplace(type) : null;
@@ -60,6 +66,7 @@ final class WorkClass {
             asCallable = method(WorkInvoker.CALL, name, signature + ".call()");
             asRunnable = method(WorkInvoker.RUN, name, signature + ".run()");
         }
+        entries = List.of(Entry.ofWork(asCallable, type, lambda, false), Entry.ofWork(asRunnable, type, lambda, true));
     }
 
     static WorkClass of(Object work) {

@@ -1,0 +1,142 @@
+package dev.offload.internal.runtime.code;
+
+import dev.offload.spi.TaskMethod;
+import java.lang.invoke.SerializedLambda;
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import javassist.bytecode.ConstPool;
+import org.jspecify.annotations.Nullable;
+
+/** The call with which a rank enters the program's code. */
+public final class Entry {
+    /** Weak on both sides, so that a class loader can go. */
+    private static final Map<TaskMethod, WeakReference<Entry>> OF_WORK =
+            Collections.synchronizedMap(new WeakHashMap<>());
+
+    final CallSite call;
+    final boolean isWork;
+    final boolean returnsNothing;
+
+    private Entry(CallSite call, boolean isWork, boolean returnsNothing) {
+        this.call = call;
+        this.isWork = isWork;
+        this.returnsNothing = returnsNothing;
+    }
+
+    /**
+     * Makes known what an executor's method runs, for as long as the caller keeps the result.
+     *
+     * @param lambda null unless the work is one
+     */
+    public static Entry ofWork(TaskMethod method, Class<?> work, @Nullable SerializedLambda lambda, boolean runnable) {
+        Entry entry = new Entry(lambda == null ? callOf(work, runnable) : callOf(work, lambda), true, runnable);
+        OF_WORK.put(method, new WeakReference<>(entry));
+        return entry;
+    }
+
+    static @Nullable Entry of(TaskMethod method) {
+        WeakReference<Entry> work = OF_WORK.get(method);
+        return work != null ? work.get() : ofStub(ClassCode.of(method.invoker()), method.index());
+    }
+
+    /** A stub's invoker calls task number N from a method named {@code task_N}. Null for any other invoker. */
+    static @Nullable Entry ofStub(ClassCode invoker, int index) {
+        String suffix = "_" + index + "(Ldev/offload/TaskContext;[Ljava/lang/Object;)Ljava/lang/Object;";
+        for (String name : invoker.methods().keySet()) {
+            MethodCode adapter = name.endsWith(suffix) ? invoker.method(name) : null;
+            for (CallSite call : adapter == null ? List.<CallSite>of() : adapter.calls) {
+                if (name.equals(call.name + suffix) && !call.owner.startsWith("java.")) {
+                    return ofTask(call);
+                }
+            }
+        }
+        return null;
+    }
+
+    /** A stub describes task number N in a constant named {@code TASK_N}, with underscores added if that is taken. */
+    static @Nullable Entry ofStubConstant(ClassCode stub, String name) {
+        String number = name.replaceFirst(".*_(\\d{1,9})_*$", "$1");
+        ClassCode invoker = number.equals(name) ? null : stub.find(stub.type.getName() + "$GeneratedInvoker");
+        return invoker == null ? null : ofStub(invoker, Integer.parseInt(number));
+    }
+
+    /** The holder of the call's argument with this index, which does not count the context. */
+    static String argument(int index) {
+        return "argument " + index;
+    }
+
+    /** The holders of what the lambda captures are its fields. */
+    static CallSite callOf(Class<?> type, SerializedLambda lambda) {
+        CallSite call = new CallSite(
+                ClassCode.of(type.getNestHost()),
+                0,
+                lambda.getImplMethodKind(),
+                lambda.getImplClass().replace('/', '.'),
+                lambda.getImplMethodName(),
+                lambda.getImplMethodSignature(),
+                type.getName());
+        List<List<String>> captured = new ArrayList<>();
+        for (int i = 1; i <= lambda.getCapturedArgCount(); i++) {
+            captured.add(List.of(Flow.field(type, "arg$" + i)));
+        }
+        call.capture(captured, lambda.getFunctionalInterfaceClass().replace('/', '.'));
+        return call;
+    }
+
+    static CallSite callOf(Class<?> work, boolean runnable) {
+        CallSite call = new CallSite(
+                ClassCode.of(work),
+                0,
+                ConstPool.REF_invokeVirtual,
+                work.getName(),
+                runnable ? "run" : "call",
+                runnable ? "()V" : "()Ljava/lang/Object;",
+                "result");
+        call.arguments.add(List.of(argument(1)));
+        return call;
+    }
+
+    /** The same call as a task makes it, with arguments that are copies of nothing that is held here. */
+    CallSite withCopies() {
+        CallSite nested = staticCallLike(call);
+        nested.arguments.addAll(Collections.nCopies(call.types.size(), List.of()));
+        return nested;
+    }
+
+    boolean takesContext() {
+        return !isWork && takesContext(call);
+    }
+
+    /** The method that it enters, looking through a bridge. Null if that has no class file. */
+    @Nullable
+    MethodCode body() {
+        ClassCode named = call.caller.find(call.owner);
+        MethodCode body =
+                named == null ? null : named.ownerOfMethod(call.method()).method(call.method());
+        if (body != null && body.isBridge && body.calls.size() == 1) {
+            return body.owner.method(body.calls.get(0).method());
+        }
+        return body;
+    }
+
+    private static boolean takesContext(CallSite call) {
+        return call.descriptor.startsWith("(Ldev/offload/TaskContext;");
+    }
+
+    private static CallSite staticCallLike(CallSite call) {
+        return new CallSite(
+                call.caller, 0, ConstPool.REF_invokeStatic, call.owner, call.name, call.descriptor, "result");
+    }
+
+    private static Entry ofTask(CallSite adapted) {
+        CallSite call = staticCallLike(adapted);
+        for (int i = 0; i < call.types.size(); i++) {
+            call.arguments.add(List.of(argument(takesContext(call) ? i - 1 : i)));
+        }
+        return new Entry(call, false, call.descriptor.endsWith(")V"));
+    }
+}

@@ -1,0 +1,105 @@
+package dev.offload.internal.runtime.code;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import javassist.bytecode.BadBytecode;
+import javassist.bytecode.BootstrapMethodsAttribute;
+import javassist.bytecode.BootstrapMethodsAttribute.BootstrapMethod;
+import javassist.bytecode.ClassFile;
+import javassist.bytecode.CodeIterator;
+import javassist.bytecode.Opcode;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the operands of instructions. */
+final class Instructions {
+    static final String DEFAULT_CASE = "default";
+
+    private Instructions() {}
+
+    static int next(CodeIterator code) {
+        try {
+            return code.next();
+        } catch (BadBytecode e) {
+            throw new IllegalStateException("the JVM has accepted this code", e);
+        }
+    }
+
+    /** The index in the constant pool that the instruction names, or 0. */
+    static int constantAt(CodeIterator code, int at) {
+        int opcode = code.byteAt(at);
+        return switch (opcode) {
+            case Opcode.LDC -> code.byteAt(at + 1);
+            case Opcode.LDC_W,
+                    Opcode.LDC2_W,
+                    Opcode.ANEWARRAY,
+                    Opcode.CHECKCAST,
+                    Opcode.INSTANCEOF,
+                    Opcode.MULTIANEWARRAY -> code.u16bitAt(at + 1);
+            default -> opcode >= Opcode.GETSTATIC && opcode <= Opcode.NEW ? code.u16bitAt(at + 1) : 0;
+        };
+    }
+
+    /** The number that the instruction pushes without the help of the constant pool, or null. */
+    static @Nullable Number numberAt(CodeIterator code, int at) {
+        int opcode = code.byteAt(at);
+        if (opcode < Opcode.ICONST_M1 || opcode > Opcode.SIPUSH) {
+            return null;
+        } else if (opcode <= Opcode.ICONST_5) {
+            return opcode - Opcode.ICONST_0;
+        } else if (opcode <= Opcode.LCONST_1) {
+            return (long) opcode - Opcode.LCONST_0;
+        } else if (opcode <= Opcode.FCONST_2) {
+            return (float) (opcode - Opcode.FCONST_0);
+        } else if (opcode <= Opcode.DCONST_1) {
+            return (double) (opcode - Opcode.DCONST_0);
+        }
+        return opcode == Opcode.BIPUSH ? code.signedByteAt(at + 1) : code.s16bitAt(at + 1);
+    }
+
+    static boolean isSwitch(int opcode) {
+        return opcode == Opcode.TABLESWITCH || opcode == Opcode.LOOKUPSWITCH;
+    }
+
+    /** Where the instruction may jump to, by case. A plain jump has only the default. */
+    static Map<String, Integer> jumpsAt(CodeIterator code, int at) {
+        int opcode = code.byteAt(at);
+        if ((opcode >= Opcode.IFEQ && opcode <= Opcode.JSR) || opcode == Opcode.IFNULL || opcode == Opcode.IFNONNULL) {
+            return Map.of(DEFAULT_CASE, at + code.s16bitAt(at + 1));
+        } else if (opcode == Opcode.GOTO_W) {
+            return Map.of(DEFAULT_CASE, at + code.s32bitAt(at + 1));
+        } else if (!isSwitch(opcode)) {
+            return Map.of();
+        }
+        int table = (at & ~3) + 4;
+        boolean dense = opcode == Opcode.TABLESWITCH;
+        int lowOrCount = code.s32bitAt(table + 4);
+        int count = dense ? code.s32bitAt(table + 8) - lowOrCount + 1 : lowOrCount;
+        Map<String, Integer> jumps = new LinkedHashMap<>();
+        jumps.put(DEFAULT_CASE, at + code.s32bitAt(table));
+        for (int i = 0; i < count; i++) {
+            int key = dense ? lowOrCount + i : code.s32bitAt(table + 8 + 8 * i);
+            int offset = code.s32bitAt(table + 12 + (dense ? 4 : 8) * i);
+            if (offset != code.s32bitAt(table)) {
+                jumps.put(String.valueOf(key), at + offset);
+            }
+        }
+        return jumps;
+    }
+
+    static boolean fallsThrough(int opcode) {
+        return opcode != Opcode.ATHROW
+                && opcode != Opcode.GOTO_W
+                && (opcode < Opcode.GOTO || opcode > Opcode.RETURN || opcode == Opcode.JSR);
+    }
+
+    static boolean usesLocal(int opcode) {
+        return (opcode >= Opcode.ILOAD && opcode <= Opcode.ALOAD_3)
+                || (opcode >= Opcode.ISTORE && opcode <= Opcode.ASTORE_3)
+                || opcode == Opcode.IINC
+                || opcode == Opcode.WIDE;
+    }
+
+    static BootstrapMethod bootstrapOf(ClassFile file, int index) {
+        return ((BootstrapMethodsAttribute) file.getAttribute(BootstrapMethodsAttribute.tag)).getMethods()[index];
+    }
+}

@@ -1,0 +1,61 @@
+package dev.offload.internal.runtime.code;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** What one method's body does. It does not change once it is scanned. */
+final class MethodCode {
+    /** A read or an assignment of a static field, whose {@code owner} declares it. */
+    record StaticUse(int at, ClassCode owner, String name, String type, boolean assigns) {
+        String holder() {
+            return Flow.field(owner.type, name);
+        }
+    }
+
+    /** The code between two points at which the stack is empty. A simple one has no jump and uses no local. */
+    record Statement(int from, int to, boolean isSimple) {
+        boolean has(int at) {
+            return at >= from && at < to;
+        }
+    }
+
+    final ClassCode owner;
+    /** Its name and descriptor. */
+    final String signature;
+
+    final String id;
+    boolean isBridge;
+    final List<CallSite> calls = new ArrayList<>();
+    final List<StaticUse> statics = new ArrayList<>();
+    final Set<String> fieldsRead = new HashSet<>();
+    final List<Flow.Edge> edges = new ArrayList<>();
+    /** The holders whose elements or fields it sets. */
+    final Set<String> changed = new HashSet<>();
+    /** Only of a static initializer. */
+    final List<Statement> statements = new ArrayList<>();
+
+    MethodCode(ClassCode owner, String nameAndDescriptor) {
+        this.owner = owner;
+        signature = nameAndDescriptor;
+        id = owner.type.getName() + "." + nameAndDescriptor;
+    }
+
+    String local(int slot) {
+        return id + " " + slot;
+    }
+
+    String result() {
+        return id + " result";
+    }
+
+    boolean uses(String holder, boolean assigns) {
+        for (StaticUse use : statics) {
+            if (use.assigns() == assigns && use.holder().equals(holder)) {
+                return true;
+            }
+        }
+        return false;
+    }
+}
