@@ -40,7 +40,7 @@ final class DemoCommand implements Callable<Integer> {
         if (device) {
             request.arguments.add("--device");
         }
-        // The host's own output is always a pipe to mpiexec.
+        // The host's own output is always a pipe to the supervisor.
         request.variables.put("OFFLOAD_DEMO_TERMINAL", StandardStream.OUTPUT.isTerminal() ? "1" : "0");
         return Foreground.run(request);
     }

@@ -6,6 +6,7 @@ import dev.offload.internal.launch.Notice;
 import dev.offload.internal.launcher.OpenMpi;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.launcher.Signals;
+import dev.offload.internal.launcher.StandardStream;
 import dev.offload.internal.launcher.Supervisor;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -30,7 +31,12 @@ final class Foreground {
     private static int run(RunRequest request, PrintStream out, PrintStream err, Work<Integer> toEnd)
             throws IOException, InterruptedException {
         request.heedsSlurmSignals = true;
-        return supervise(request, out, err, supervisor -> {
+        request.writesToPipe = StandardStream.OUTPUT.isPipe();
+        // As one stream, no line of one gets inside a line of the other. On a terminal, errors should not wait for
+        // that.
+        boolean oneFile =
+                StandardStream.OUTPUT.isJoinedWith(StandardStream.ERROR) && !StandardStream.OUTPUT.isTerminal();
+        return supervise(request, out, oneFile ? out : err, supervisor -> {
             Signals.handle("USR1", supervisor::suspend);
             if (request.slurmJob().isPresent()) {
                 // Slurm waits some time, 30 s by default, before it goes on to SIGKILL.

@@ -17,14 +17,22 @@ final class Mpiexec {
     private static final String HOST_MAIN = "dev.offload.internal.runtime.HostMain";
     /**
      * Records a host's process id and how it ended, because mpiexec's own status says little: it is 0 when a host
-     * is killed.
+     * is killed. Gives the host the supervisor's pipes and the user's own TMPDIR. What is typed at a terminal comes
+     * through mpiexec, and is kept for the next launch.
      */
     private static final String HOST_KEEPER = """
-            pid_file=$1 status_file=$2
-            shift 2
-            exec 3>&2 2>/dev/null
-            (echo "$BASHPID" >>"$pid_file"; exec "$@" 2>&3 3>&-)
+            pid_file=$1 status_file=$2 pipe=$3/$OMPI_COMM_WORLD_RANK
+            if [[ $4 == - ]]; then unset TMPDIR; else TMPDIR=$4; fi
+            shift 4
+            exec 2>/dev/null
+            if [[ ! -p $pipe.in ]]; then exec < <(cat "$pipe.typed"; exec tee -a "$pipe.typed"); fi
+            (
+              echo "$BASHPID" >>"$pid_file"
+              if [[ -p $pipe.in ]]; then exec <"$pipe.in"; fi
+              exec "$@" >"$pipe.out" 2>"$pipe.err"
+            )
             echo "$OMPI_COMM_WORLD_RANK $?" >>"$status_file"
+            kill -KILL $! || true
             """;
 
     private final OpenMpi openMpi;
@@ -67,6 +75,9 @@ final class Mpiexec {
         List<String> host = new ArrayList<>(List.of("bash", "-c", HOST_KEEPER, "offload-host"));
         host.add(launch.file(LaunchFolder.Fact.HOST_PID).toString());
         host.add(launch.file(LaunchFolder.Fact.EXIT_STATUS).toString());
+        host.add(launch.path().toString());
+        String temporary = request.variables.getOrDefault("TMPDIR", System.getenv("TMPDIR"));
+        host.add(temporary == null || temporary.isEmpty() ? "-" : temporary);
         host.add(JvmFlags.javaCommand());
         // In a file, because mpiexec would take a ":" among the program's arguments for its own.
         host.add("@" + workspace.writeJavaArguments(javaArguments(archive)));
@@ -84,6 +95,7 @@ final class Mpiexec {
         arguments.add("-XX:ErrorFile=" + runFolder.toAbsolutePath().resolve(crashLog));
         archive.ifPresent(classes -> arguments.addAll(classes.jvmFlags(userFlags(), System.getenv())));
         arguments.addAll(request.hostJvmFlags);
+        arguments.add(JvmFlags.libraryPath(openMpi.prefix().resolve("lib"), request.hostJvmFlags));
         String classPath = archive.map(ClassArchive::classPath).orElse(request.classPath);
         arguments.addAll(
                 List.of("-cp", classPath, HOST_MAIN, workspace.launch().path().toString(), request.mainClass));
@@ -110,13 +122,11 @@ final class Mpiexec {
         command.addAll(program);
         ProcessBuilder builder = new ProcessBuilder(command);
         Map<String, String> environment = builder.environment();
-        // `offload env` may have left it.
-        environment.remove(OpenMpi.INTERFACES, OpenMpi.LOOPBACK);
-        openMpi.variables(otherNodes.isEmpty()).forEach(environment::putIfAbsent);
+        openMpi.prepare(environment, otherNodes.isEmpty());
         environment.putAll(request.variables);
         slurm.ifPresent(job -> job.prepare(environment, openMpi));
         request.settings.forEach((setting, value) -> environment.put(setting.variable(), value));
-        environment.put("TMPDIR", workspace.temporary().toString());
+        environment.put("TMPDIR", workspace.launch().temporary().toString());
         workspace
                 .sharedMemory()
                 .ifPresent(folder -> Stream.of("osc_sm", "osc_rdma", "btl_sm")

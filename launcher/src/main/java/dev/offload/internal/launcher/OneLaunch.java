@@ -5,7 +5,6 @@ import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.LaunchFolder.Fact;
 import dev.offload.internal.launch.ThisNode;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -41,8 +40,7 @@ final class OneLaunch {
     private final Consumer<ProcessHandle> askToLeave;
     private final Workspace workspace;
     private final Process mpiexec;
-    private final OutputPump out;
-    private final OutputPump err;
+    private final OutputPump remarks;
     private final Set<ProcessHandle> children = ConcurrentHashMap.newKeySet();
     private volatile boolean aborted;
     private volatile int pollsForLeaving = POLLS_FOR_LEAVING;
@@ -52,8 +50,7 @@ final class OneLaunch {
             int hostCount,
             Consumer<ProcessHandle> askToLeave,
             Workspace workspace,
-            OutputStream stdout,
-            OutputStream stderr)
+            ByteSink errors)
             throws IOException {
         this.hostCount = hostCount;
         this.askToLeave = askToLeave;
@@ -68,15 +65,9 @@ final class OneLaunch {
                 Fact.RELAUNCH_REASON,
                 Fact.UNFIT_NODE,
                 Fact.EXIT_STATUS);
-        mpiexec = command.start();
+        mpiexec = command.redirectErrorStream(true).start();
         workspace.setCurrentMpiexec(Optional.of(mpiexec.pid()));
-
-        out = new OutputPump(mpiexec.getInputStream(), stdout);
-        err = new OutputPump(mpiexec.getErrorStream(), stderr);
-    }
-
-    OutputStream input() {
-        return mpiexec.getOutputStream();
+        remarks = new OutputPump(mpiexec.getInputStream(), errors);
     }
 
     ProcessHandle mpiexec() {
@@ -90,10 +81,9 @@ final class OneLaunch {
         HostExits exits = exits();
         Optional<Integer> status = exits.status();
         endAll();
-        out.awaitEnd();
-        err.awaitEnd();
+        remarks.awaitEnd();
         List<String> lostNodes = LOST_DAEMON
-                .matcher(err.tail())
+                .matcher(remarks.tail())
                 .results()
                 .map(node -> ThisNode.shorten(node.group(1)))
                 .distinct()
@@ -115,7 +105,7 @@ final class OneLaunch {
     /** For any thread. Lets the program's shutdown hooks run, for a moment. */
     void abort() {
         aborted = true;
-        err.mute();
+        remarks.mute();
         hosts().forEach(askToLeave);
     }
 
@@ -136,7 +126,7 @@ final class OneLaunch {
         return new HostExits(launch, hostCount);
     }
 
-    /** Returns how mpiexec hangs, if it does, and if that may have cost the program's work or output. */
+    /** Returns how mpiexec hangs, if it does, and if that may have cost the program's work. */
     private @Nullable String watch(long stallPolls, long startPolls) throws InterruptedException {
         long stopped = 0;
         long afterHost = 0;
@@ -153,7 +143,7 @@ final class OneLaunch {
             }
             started = started || launch.has(Fact.HOST_PID);
             stopped = isStopped() ? stopped + 1 : 0;
-            afterHost = exits().endTheLaunch() && !out.isHeldUp() && !err.isHeldUp() ? afterHost + 1 : 0;
+            afterHost = exits().endTheLaunch() ? afterHost + 1 : 0;
             afterAbort += aborted ? 1 : 0;
             if (stopped > stallPolls || (!started && poll > startPolls)) {
                 return started ? "mpiexec hangs" : "mpiexec did not start the host in time";

@@ -4,9 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
 
-/** Copies one of mpiexec's output streams as it comes, and keeps the end of it, where mpiexec says why it gave up. */
+/** Copies what mpiexec itself says as it comes, and keeps the end of it, where mpiexec says why it gave up. */
 final class OutputPump {
     private static final int TAIL_CHARS = 16 * 1024;
 
@@ -15,15 +14,10 @@ final class OutputPump {
     private volatile boolean writing;
     private volatile boolean muted;
 
-    OutputPump(InputStream from, OutputStream to) {
+    OutputPump(InputStream from, ByteSink to) {
         thread = new Thread(() -> copy(from, to), "offload-output");
         thread.setDaemon(true);
         thread.start();
-    }
-
-    /** Whether it is waiting for its reader, as behind a pager. */
-    boolean isHeldUp() {
-        return writing;
     }
 
     void mute() {
@@ -41,15 +35,14 @@ final class OutputPump {
         } while (thread.isAlive() && writing && !muted);
     }
 
-    private void copy(InputStream from, OutputStream to) {
+    private void copy(InputStream from, ByteSink to) {
         byte[] buffer = new byte[64 * 1024];
         try (from) {
             for (int count = from.read(buffer); count >= 0; count = from.read(buffer)) {
                 remember(new String(buffer, 0, count, UTF_8));
                 if (!muted) {
                     writing = true;
-                    to.write(buffer, 0, count);
-                    to.flush();
+                    to.accept(buffer, count);
                     writing = false;
                 }
             }

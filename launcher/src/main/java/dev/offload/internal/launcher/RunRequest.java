@@ -47,6 +47,8 @@ public final class RunRequest {
 
     public int maxRestarts = DEFAULT_MAX_RESTARTS;
     public boolean inheritsInput = true;
+    /** Whether the program's output goes to a pipe, which fails only when its reader leaves. */
+    public boolean writesToPipe;
 
     /** Whether a signal from Slurm to the job's steps suspends the run. */
     public boolean heedsSlurmSignals;
@@ -58,6 +60,11 @@ public final class RunRequest {
 
     public Optional<SlurmJob> slurmJob() {
         return SlurmJob.of(environment());
+    }
+
+    /** Reading a terminal is left to mpiexec, which knows not to while the command is in the background. */
+    boolean readsTerminal() {
+        return inheritsInput && StandardStream.INPUT.isTerminal();
     }
 
     private Map<String, String> environment() {

@@ -17,8 +17,8 @@ import dev.offload.internal.settings.Settings;
 import dev.offload.internal.settings.SlurmJob;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintStream;
+import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -31,6 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a program under mpiexec, and launches it again, to resume, for as long as something else ends it. */
 public final class Supervisor implements AutoCloseable {
+    private record StreamFailure(String reason, int status) {}
+
     private static final long PROBE_SECONDS = 15;
 
     private final RunRequest request;
@@ -39,7 +41,7 @@ public final class Supervisor implements AutoCloseable {
     private final LaunchFolder launch;
     private final Mpiexec mpiexec;
     private final InputReplay input;
-    private final PrintStream out;
+    private final RunOutput output;
     private final PrintStream err;
     private final Optional<Path> ownFolder;
     private final Optional<ClassArchive> archive;
@@ -47,12 +49,12 @@ public final class Supervisor implements AutoCloseable {
     private volatile @Nullable OneLaunch current;
     private volatile boolean aborted;
     private volatile boolean suspended;
+    private volatile @Nullable StreamFailure streamFailure;
     private @Nullable Tallies tallies;
     private boolean closed;
 
     public Supervisor(RunRequest request, OpenMpi openMpi, PrintStream out, PrintStream err) throws IOException {
         this.request = request;
-        this.out = out;
         this.err = err;
         if (request.slurmJob().filter(job -> job.copiesUnderSrun() > 0).isPresent()) {
             throw SlurmJob.refusalOfSrun();
@@ -68,8 +70,8 @@ public final class Supervisor implements AutoCloseable {
         workspace = new Workspace();
         launch = workspace.launch();
         input = new InputReplay(
-                request.inheritsInput ? System.in : InputStream.nullInputStream(),
-                launch.path().resolve("input"));
+                System.in, launch.path().resolve("input"), launch.pipe(LaunchFolder.Pipe.IN, 0), this::onInputFailed);
+        output = new RunOutput(launch, request, out, err, this::onStreamFailed);
         Optional.ofNullable(request.forcedDir).ifPresent(folder -> launch.add(Fact.FORCED_DIR, folder));
         mpiexec = new Mpiexec(
                 openMpi,
@@ -105,7 +107,7 @@ public final class Supervisor implements AutoCloseable {
         int status;
         SlurmSentinel sentinel = startSentinel();
         try (sentinel) {
-            status = launchUntilEnd();
+            status = FinalStatus.settle(finishOutput(launchUntilEnd()), launch, request.hostProcesses, this::tell);
         }
         ownFolder.filter(Files::exists).ifPresent(folder -> {
             if (status == 0) {
@@ -124,6 +126,7 @@ public final class Supervisor implements AutoCloseable {
     /** For any thread. Has {@link #run} end everything within a few seconds, and leave a run that can be resumed. */
     public synchronized void abort() {
         aborted = true;
+        output.abort();
         Optional.ofNullable(current).ifPresent(OneLaunch::abort);
         archiveMaker.ifPresent(ArchiveMaker::cancel);
     }
@@ -148,7 +151,8 @@ public final class Supervisor implements AutoCloseable {
         }
         archiveMaker.ifPresent(ArchiveMaker::close);
         try (workspace;
-                input) {
+                input;
+                output) {
             new LinkSwitch(launch).restoreAll();
         }
     }
@@ -166,10 +170,34 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
+    private void onInputFailed(IOException cause) {
+        onStreamFailed(
+                "standard input cannot be kept in " + launch.path() + " (" + cause
+                        + "). Make room there, or name another folder in TMPDIR",
+                ExitStatus.IO_ERROR);
+    }
+
+    private void onStreamFailed(String reason, int status) {
+        streamFailure = new StreamFailure(reason, status);
+        abort();
+    }
+
+    private int finishOutput(int status) throws InterruptedException {
+        output.finish(status);
+        StreamFailure failure = streamFailure;
+        if (failure != null) {
+            tell(Notice.error(failure.reason() + ". The run is stopped, and can be resumed."));
+        }
+        // An abort that came after the program's end may have cut its output short.
+        return failure != null ? failure.status() : aborted ? ExitStatus.RESUMABLE : status;
+    }
+
     private int launchUntilEnd() throws IOException, InterruptedException {
         for (int fruitless = 0; ; ) {
             OneLaunch.End end = startUnlessAborted()
                     .await(settings.duration(Setting.RANK_TIMEOUT), settings.duration(Setting.START_TIMEOUT));
+            input.endLaunch();
+            output.endLaunch();
             removeLeftovers();
             // A host that is told to leave may fail as it does.
             if (aborted || (end.relaunchReason() == null && (end.status() == 0 || !suspended))) {
@@ -184,6 +212,7 @@ public final class Supervisor implements AutoCloseable {
                 say(end.relaunchReason() + ". Giving up after " + fruitless + " launches in a row without progress.");
                 return ExitStatus.RESUMABLE;
             }
+            output.prepareRelaunch();
             tell(Notice.restart(requireNonNull(end.relaunchReason())));
             if (tallies != null) {
                 tallies.onRestart();
@@ -200,20 +229,17 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    private synchronized OneLaunch startUnlessAborted() throws IOException {
-        ProcessBuilder command = mpiexec.forHost(archive);
-        // Reading a terminal is left to mpiexec, which knows not to while the command is in the background.
-        boolean onTerminal = request.inheritsInput && StandardStream.INPUT.isTerminal();
-        OneLaunch next = new OneLaunch(
-                onTerminal ? command.redirectInput(ProcessBuilder.Redirect.INHERIT) : command,
-                request.hostProcesses,
-                mpiexec::askToLeave,
-                workspace,
-                out,
-                err);
-        if (!onTerminal) {
-            input.feed(next.input());
+    private synchronized OneLaunch startUnlessAborted() throws IOException, InterruptedException {
+        boolean feedsInput = request.inheritsInput && !request.readsTerminal();
+        workspace.makePipes(request.hostProcesses, feedsInput);
+        output.beginLaunch();
+        if (feedsInput) {
+            input.beginLaunch();
         }
+        ProcessBuilder command = mpiexec.forHost(archive)
+                .redirectInput(request.readsTerminal() ? Redirect.INHERIT : Redirect.from(new File("/dev/null")));
+        OneLaunch next =
+                new OneLaunch(command, request.hostProcesses, mpiexec::askToLeave, workspace, output.ofMpiexec());
         current = next;
         if (aborted) {
             next.abort();
@@ -235,7 +261,7 @@ public final class Supervisor implements AutoCloseable {
                     node,
                     mpiexec.forProbe(node)
                             .redirectErrorStream(true)
-                            .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                            .redirectOutput(Redirect.DISCARD)
                             .start());
         }
         long polls = TimeUnit.SECONDS.toMillis(PROBE_SECONDS) / 50;

@@ -1,8 +1,11 @@
 package dev.offload.internal.launcher;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.TemporaryFolders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -32,7 +35,7 @@ final class Workspace implements AutoCloseable {
     private static final String JANITOR_NAME = "offload-janitor";
     private static final Path SHARED_MEMORY = Path.of("/dev/shm");
 
-    private final Path root = Files.createTempDirectory("offload-");
+    private final Path root = Files.createTempDirectory(TemporaryFolders.best(), "offload-");
     private final LaunchFolder launch = new LaunchFolder(root);
     private final Optional<Path> sharedMemory = Files.isWritable(SHARED_MEMORY)
             ? Optional.of(Files.createTempDirectory(SHARED_MEMORY, "offload-"))
@@ -40,7 +43,7 @@ final class Workspace implements AutoCloseable {
     private final Process janitor;
 
     Workspace() throws IOException {
-        Files.createDirectory(temporary());
+        Files.createDirectory(launch.temporary());
         Files.createFile(launch.file(LaunchFolder.Fact.HOST_PID));
         List<String> command = new ArrayList<>(List.of("bash", "-c", JANITOR, JANITOR_NAME));
         command.add(launch.file(LaunchFolder.Fact.HOST_PID).toString());
@@ -65,9 +68,23 @@ final class Workspace implements AutoCloseable {
         return launch;
     }
 
-    /** For mpiexec's session folders, which it leaves when it is killed, and the ranks' scratch. */
-    Path temporary() {
-        return root.resolve("tmp");
+    /** New ones, because a child of an earlier host may still hold the old. */
+    void makePipes(int hosts, boolean withInput) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(List.of("mkfifo"));
+        for (int host = 0; host < hosts; host++) {
+            for (LaunchFolder.Pipe pipe : LaunchFolder.Pipe.values()) {
+                if (pipe != LaunchFolder.Pipe.IN || (withInput && host == 0)) {
+                    Files.deleteIfExists(launch.pipe(pipe, host));
+                    command.add(launch.pipe(pipe, host).toString());
+                }
+            }
+        }
+        Process mkfifo = new ProcessBuilder(command).redirectErrorStream(true).start();
+        String complaint = new String(mkfifo.getInputStream().readAllBytes(), UTF_8);
+        if (mkfifo.waitFor() != 0) {
+            throw new IOException("named pipes cannot be made in " + root + " ("
+                    + complaint.lines().findFirst().orElse("mkfifo failed") + "). Name another folder in TMPDIR.");
+        }
     }
 
     /** For the files behind shared windows, which stay if a process is killed while it makes one. */
@@ -75,16 +92,9 @@ final class Workspace implements AutoCloseable {
         return sharedMemory;
     }
 
-    /** In the syntax of the java command's @-files. */
     Path writeJavaArguments(List<String> arguments) {
-        Stream<String> quoted = arguments.stream()
-                .map(word -> word.replace("\\", "\\\\")
-                        .replace("\"", "\\\"")
-                        .replace("\n", "\\n")
-                        .replace("\r", "\\r"))
-                .map(word -> '"' + word + '"');
         try {
-            return Files.write(root.resolve("java-arguments"), quoted.toList());
+            return Files.writeString(root.resolve("java-arguments"), JvmFlags.argumentFile(arguments));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

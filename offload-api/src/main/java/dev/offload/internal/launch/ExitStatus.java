@@ -2,11 +2,17 @@ package dev.offload.internal.launch;
 
 /** A process's exit status as a shell reports it. */
 public final class ExitStatus {
+    /** EX_IOERR: the program's input or output could not be passed on. The run can be resumed. */
+    public static final int IO_ERROR = 74;
+
     /** EX_TEMPFAIL: the run did not end by itself, and can be resumed. */
     public static final int RESUMABLE = 75;
 
     /** The run was asked to make way, and can be resumed. Unlike {@link #RESUMABLE}, it is no sign of trouble. */
     public static final int SUSPENDED = 85;
+
+    /** As if by SIGPIPE: nobody reads the program's output any more. The run can be resumed. */
+    public static final int BROKEN_PIPE = 141;
 
     private ExitStatus() {}
 

@@ -1,11 +1,13 @@
 package dev.offload.internal.launch;
 
 import dev.offload.OffloadException;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -80,6 +82,33 @@ public final class JvmFlags {
         } catch (IOException noHugePages) {
             return false;
         }
+    }
+
+    /** In the syntax of the java command's @-files, which keeps the words off a command line that all users can read. */
+    public static String argumentFile(List<String> words) {
+        return words.stream()
+                .map(word -> word.replace("\\", "\\\\")
+                        .replace("\"", "\\\"")
+                        .replace("\n", "\\n")
+                        .replace("\r", "\\r"))
+                .map(word -> '"' + word + "\"\n")
+                .collect(Collectors.joining());
+    }
+
+    /** The value that the last of these flags to set the property gives it. */
+    public static Optional<String> propertyIn(List<String> flags, String name) {
+        return flags.stream()
+                .filter(flag -> (flag + "=").startsWith("-D" + name + "="))
+                .map(flag -> flag.substring(Math.min(flag.length(), name.length() + 3)))
+                .reduce((earlier, later) -> later);
+    }
+
+    /** Goes after the user's flags, of which one may set a path that lacks Open MPI's bindings. */
+    public static String libraryPath(Path bindings, List<String> userFlags) {
+        String theirs = propertyIn(userFlags, "java.library.path").orElse(System.getProperty("java.library.path"));
+        return Stream.concat(Stream.of(bindings.toString()), Stream.of(theirs.split(File.pathSeparator)))
+                .distinct()
+                .collect(Collectors.joining(File.pathSeparator, "-Djava.library.path=", ""));
     }
 
     public static String javaCommand() {

@@ -66,6 +66,26 @@ public record LaunchFolder(Path path) {
         EXIT_STATUS
     }
 
+    /** The named pipes of a host, which are new in each launch. They keep the program's streams away from mpiexec. */
+    public enum Pipe {
+        IN,
+        OUT,
+        ERR,
+        /** From the host: see {@link OutputMessage}. */
+        MESSAGES,
+        ANSWERS
+    }
+
+    /** The host's keeper knows these names. */
+    public Path pipe(Pipe pipe, int host) {
+        return path.resolve(host + "." + pipe.name().toLowerCase(Locale.ROOT));
+    }
+
+    /** For mpiexec's session folders, which it leaves when it is killed, and the ranks' scratch. */
+    public Path temporary() {
+        return path.resolve("tmp");
+    }
+
     public Path file(Fact fact) {
         return path.resolve(fact.name().toLowerCase(Locale.ROOT).replace('_', '-'));
     }

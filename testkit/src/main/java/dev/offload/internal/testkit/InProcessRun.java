@@ -9,6 +9,7 @@ import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.runtime.HostMain;
 import dev.offload.internal.runtime.Launch;
 import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.runtime.host.HostRuntime;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.Store;
@@ -93,6 +94,7 @@ final class InProcessRun extends TestRun {
             Thread.currentThread().setContextClassLoader(loader);
             try {
                 HostMain.findMain(plan.mainClass.getName(), loader).invokeExact(plan.arguments.toArray(String[]::new));
+                start.runtimes().forEach(HostRuntime::finish);
                 return 0;
             } catch (Throwable e) {
                 if (!launch.has(Fact.RELAUNCH_REASON)) {

@@ -51,7 +51,8 @@ case $(basename "$0") in
   enter) enter "$@" ;;
   agent)
     while [[ $1 == -* ]]; do shift; done
-    enter "$1" bash -c "${*:2}"
+    # Like sshd, it passes no variable on, but for the one by which the harness finds a test's processes.
+    enter "$1" env -i "HOME=${HOME:-/}" PATH=/usr/local/bin:/usr/bin:/bin "OFFLOAD_TEST_ID=${OFFLOAD_TEST_ID:-}" bash -c "${*:2}"
     ;;
   link) enter hub ip link set "$1" "$2" ;;
 esac

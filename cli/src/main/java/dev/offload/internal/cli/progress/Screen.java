@@ -1,5 +1,6 @@
 package dev.offload.internal.cli.progress;
 
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 
@@ -27,13 +28,16 @@ final class Screen {
     PrintStream share(PrintStream target) {
         return new PrintStream(new OutputStream() {
             @Override
-            public void write(int oneByte) {
+            public void write(int oneByte) throws IOException {
                 write(new byte[] {(byte) oneByte}, 0, 1);
             }
 
             @Override
-            public void write(byte[] bytes, int offset, int length) {
+            public void write(byte[] bytes, int offset, int length) throws IOException {
                 pass(target, bytes, offset, length);
+                if (target.checkError()) {
+                    throw new IOException("the stream cannot be written");
+                }
             }
         });
     }

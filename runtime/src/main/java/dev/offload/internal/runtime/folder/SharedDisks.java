@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.folder;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.launch.TemporaryFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,9 +23,7 @@ public final class SharedDisks {
         if (fileSystem.equals("auto") ? !isShared(folder) : fileSystem.equals("local")) {
             return Optional.empty();
         }
-        return Optional.of(Stream.of(System.getenv("TMPDIR"), System.getProperty("java.io.tmpdir"), "/dev/shm")
-                .filter(name -> name != null && !name.isEmpty())
-                .map(Path::of)
+        return Optional.of(Stream.concat(TemporaryFolders.candidates().stream(), Stream.of(Path.of("/dev/shm")))
                 .filter(temporary -> Files.isWritable(temporary) && !isShared(temporary))
                 .findFirst()
                 .orElseThrow(() -> new OffloadException(folder + " is on a shared file system, so its journal needs a"

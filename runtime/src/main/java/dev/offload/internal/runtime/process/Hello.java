@@ -16,6 +16,15 @@ record Hello(char caller, RankId rank) {
     /** The JVM again, on a connection that only carries keepalive probes. */
     static final char PROBES = 'P';
 
+    /** The keeper, to fetch what its JVM inherits from the host. */
+    static final char SETUP = 'S';
+    /** The keeper, with the JVM's standard output. */
+    static final char OUT = 'O';
+    /** The same for standard error. */
+    static final char ERR = 'E';
+    /** The JVM, to wait until those have been written. */
+    static final char WRITTEN = 'W';
+
     static final int TOKEN_BYTES = 32;
     private static final int NUMBER_DIGITS = 10;
     static final int BYTES = TOKEN_BYTES + 1 + 2 * NUMBER_DIGITS;

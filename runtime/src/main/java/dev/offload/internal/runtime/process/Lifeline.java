@@ -93,9 +93,8 @@ final class Lifeline implements AutoCloseable {
         try {
             channel = server.accept();
             if (channel != null) {
-                Line line = new Line(channel);
                 channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
-                channel.configureBlocking(false).register(selector, SelectionKey.OP_READ, line);
+                Line line = new Line(channel, selector);
                 strangers.add(line);
                 read(line);
             }

@@ -1,8 +1,12 @@
 package dev.offload.internal.runtime.process;
 
 import java.io.IOException;
+import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -16,14 +20,28 @@ final class Line {
     }
 
     private final SocketChannel channel;
+    private final SelectionKey key;
     /** Until the token is checked, no more than a hello is read. */
     final ByteBuffer received = ByteBuffer.allocate(1024).limit(Hello.BYTES);
 
     @Nullable
     Reader reader;
 
-    Line(SocketChannel channel) {
+    Line(SocketChannel channel, Selector selector) throws IOException {
         this.channel = channel;
+        key = channel.configureBlocking(false).register(selector, SelectionKey.OP_READ, this);
+    }
+
+    /** Takes the connection away from the host's loop, for a thread that may block on it. */
+    Reader handOver(Consumer<Socket> taker) {
+        key.cancel();
+        try {
+            channel.configureBlocking(true);
+        } catch (IOException e) {
+            close();
+        }
+        taker.accept(channel.socket());
+        return bytes -> {};
     }
 
     /** False at the end of the stream. */

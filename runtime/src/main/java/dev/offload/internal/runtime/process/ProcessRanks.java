@@ -2,7 +2,6 @@ package dev.offload.internal.runtime.process;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.OffloadException;
 import dev.offload.internal.fault.LinkSwitch;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.ThisNode;
@@ -20,19 +19,19 @@ import dev.offload.internal.runtime.wire.Signal;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import dev.offload.internal.settings.Transport;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -48,6 +47,7 @@ public final class ProcessRanks implements SabotagedRanks {
     private final Map<RankId, RankProcess> ranks = new HashMap<>();
     private final Queue<Runnable> fromMpi = new ConcurrentLinkedQueue<>();
     private final Queue<Consumer<Listener>> news = new ArrayDeque<>();
+    private final List<CompletableFuture<Void>> unfinishedOutput = new ArrayList<>();
 
     private final AtomicBoolean woken = new AtomicBoolean();
     private final MpiThread mpi = MpiThread.shared();
@@ -77,12 +77,7 @@ public final class ProcessRanks implements SabotagedRanks {
 
     /** The bindings would exit the JVM. */
     public static void requireBindings() {
-        String library = System.mapLibraryName("mpi_java");
-        if (Stream.of(System.getProperty("java.library.path").split(File.pathSeparator))
-                .noneMatch(path -> new File(path, library).exists())) {
-            throw new OffloadException("running under mpiexec needs the flag -Djava.library.path, with the folder of "
-                    + library + ". Add it, or set the shell up with: eval \"$(offload env)\"");
-        }
+        var unused = RankCommand.folderOfBindings();
     }
 
     @Override
@@ -124,7 +119,7 @@ public final class ProcessRanks implements SabotagedRanks {
 
     @Override
     public void release(RankId id) {
-        requireNonNull(ranks.remove(id)).release();
+        dismiss(requireNonNull(ranks.remove(id)));
         FileUtils.deleteQuietly(RankCommand.stagingOf(folder.live(), id).toFile());
         watchdog.onLoss();
     }
@@ -184,7 +179,8 @@ public final class ProcessRanks implements SabotagedRanks {
             poll(farewell, System.nanoTime());
             farewell.dismissTheSilent();
         }
-        ranks.values().forEach(RankProcess::release);
+        ranks.values().forEach(this::dismiss);
+        unfinishedOutput.forEach(CompletableFuture::join);
         lifeline.close();
     }
 
@@ -225,7 +221,22 @@ public final class ProcessRanks implements SabotagedRanks {
 
     private Line.@Nullable Reader admit(Hello hello, Line line) {
         RankProcess rank = ranks.get(hello.rank());
-        return rank == null || rank.hasEnded() ? null : rank.attach(hello, line);
+        if (rank == null) {
+            return null;
+        }
+        return switch (hello.caller()) {
+            case Hello.OUT -> line.handOver(rank.output::copyOut);
+            case Hello.ERR -> line.handOver(rank.output::copyErr);
+            case Hello.WRITTEN -> line.handOver(rank.output::answer);
+            case Hello.SETUP -> line.handOver(command::sendSetup);
+            default -> rank.hasEnded() ? null : rank.attach(hello, line);
+        };
+    }
+
+    private void dismiss(RankProcess rank) {
+        rank.release();
+        unfinishedOutput.removeIf(CompletableFuture::isDone);
+        unfinishedOutput.add(rank.output.close(rank.hasQuit()));
     }
 
     private RankProcess rankOf(RankId id) {

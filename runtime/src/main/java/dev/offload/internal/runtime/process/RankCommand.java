@@ -1,18 +1,23 @@
 package dev.offload.internal.runtime.process;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.devices.Devices;
+import dev.offload.OffloadException;
 import dev.offload.internal.launch.JvmFlags;
+import dev.offload.internal.launch.TemporaryFolders;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
 import java.net.InetAddress;
+import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +26,10 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** How a rank is started. What all ranks share goes in files of the host's private folder, and so on no command line. */
+/**
+ * How a rank is started. What all ranks share is in files of the host's private folder. What may be secret, the keeper
+ * fetches over the lifeline, so that it is on no command line, and a killed host leaves none of it in the run's folder.
+ */
 public final class RankCommand {
     /** Set in a rank and its children. */
     public static final String RANK_VARIABLE = "OFFLOAD_IN_RANK";
@@ -37,6 +45,7 @@ public final class RankCommand {
     private final Settings settings;
     private final RunFolder folder;
     private final int port;
+    private final byte[] setup;
 
     RankCommand(Settings settings, RunFolder folder, byte[] token, int port) throws IOException {
         this.settings = settings;
@@ -46,9 +55,24 @@ public final class RankCommand {
             Files.copy(script, folder.live().resolve(KEEPER));
         }
         Files.write(folder.live().resolve(TOKEN_FILE), token);
-        writeList("java", baseCommand());
-        writeList("user-flags", userFlags());
-        writeList("variables", variables());
+        writeList("java", Stream.concat(Stream.of(JvmFlags.javaCommand()), baseFlags().stream()));
+        writeList("scratch-places", scratchPlaces());
+        JavaDefaults defaults = new JavaDefaults(settings);
+        RankVariables variables = new RankVariables(settings);
+        String flags = RankVariables.asBytes(JvmFlags.argumentFile(userFlags(defaults)));
+        setup = join(Stream.concat(Stream.of(flags, defaults.capture(), variables.temporary()), variables.others()))
+                .getBytes(ISO_8859_1);
+    }
+
+    static Path folderOfBindings() {
+        String library = System.mapLibraryName("mpi_java");
+        return Stream.of(System.getProperty("java.library.path").split(File.pathSeparator))
+                .filter(path -> new File(path, library).exists())
+                .map(Path::of)
+                .findFirst()
+                .orElseThrow(() -> new OffloadException(
+                        "running under mpiexec needs the flag -Djava.library.path, with the folder of " + library
+                                + ". Add it, or set the shell up with: eval \"$(offload env)\""));
     }
 
     static Path stagingOf(Path live, RankId rank) {
@@ -82,44 +106,65 @@ public final class RankCommand {
                 .toList();
     }
 
-    private List<String> baseCommand() {
-        List<String> command = new ArrayList<>(List.of(JvmFlags.javaCommand()));
-        command.addAll(JvmFlags.all());
+    /** On a thread of its own, because the keeper may be stopped. */
+    void sendSetup(Socket keeper) {
+        Daemons.start("offload-rank-setup", () -> {
+            try (keeper) {
+                keeper.getOutputStream().write(setup);
+            } catch (IOException keeperIsGone) {
+                // Its own line tells of that.
+            }
+        });
+    }
+
+    /** All that a stand-in gets. */
+    private List<String> baseFlags() {
+        List<String> command = new ArrayList<>(JvmFlags.all());
         command.addAll(List.of(
                 "-XX:ActiveProcessorCount=" + settings.count(Setting.CORES_PER_RANK),
                 // Without these, a long loop in a task can keep the lifeline's thread from answering.
                 "-XX:+UseCountedLoopSafepoints",
                 "-XX:LoopStripMiningIter=1000",
                 "-XX:ErrorFile=" + folder.logs().toAbsolutePath().resolve("crash-%p.log"),
-                "-Djava.library.path=" + System.getProperty("java.library.path"),
+                "-Djava.library.path=" + folderOfBindings(),
                 "-cp",
                 System.getProperty("java.class.path")));
         return command;
     }
 
-    private List<String> userFlags() {
-        return Stream.concat(
-                        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
-                                .filter(INHERITED.asMatchPredicate()),
-                        settings.words(Setting.RANK_JVM_FLAG).stream())
-                .toList();
+    private List<String> userFlags(JavaDefaults defaults) {
+        List<String> ranksOwn = settings.words(Setting.RANK_JVM_FLAG);
+        List<String> flags = new ArrayList<>();
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(INHERITED.asMatchPredicate())
+                .filter(flag -> !setsClearedProperty(flag))
+                .forEach(flags::add);
+        flags.addAll(defaults.flags());
+        flags.addAll(ranksOwn);
+        flags.add(JvmFlags.libraryPath(folderOfBindings(), ranksOwn));
+        return flags;
     }
 
-    private List<String> variables() {
-        return Stream.concat(
-                        Stream.of(RANK_VARIABLE + "=1", "OMP_NUM_THREADS=" + settings.count(Setting.CORES_PER_RANK)),
-                        Stream.concat(
-                                Devices.rankEnvironment(Path.of(System.getProperty("java.home")), System.getenv())
-                                        .entrySet()
-                                        .stream()
-                                        .map(Object::toString),
-                                settings.words(Setting.RANK_ENV).stream()))
-                .toList();
+    /** The JVM itself clears some of its own, once it has read them. */
+    private static boolean setsClearedProperty(String flag) {
+        return flag.startsWith("-D")
+                && !flag.matches("(?s)-D(jdk|sun|java)\\..*")
+                && !System.getProperties().containsKey(flag.substring(2).split("=", 2)[0]);
     }
 
-    private void writeList(String name, List<String> items) throws IOException {
-        Files.writeString(
-                folder.live().resolve(name),
-                items.stream().map(item -> item + '\0').collect(Collectors.joining()));
+    private Stream<String> scratchPlaces() {
+        return Stream.concat(
+                settings.words(Setting.RANK_ENV).stream()
+                        .filter(variable -> variable.matches("TMPDIR=.+"))
+                        .map(variable -> variable.split("=", 2)[1]),
+                TemporaryFolders.candidates().stream().map(Path::toString).filter(place -> !place.equals("/tmp")));
+    }
+
+    private void writeList(String name, Stream<String> items) throws IOException {
+        Files.writeString(folder.live().resolve(name), join(items));
+    }
+
+    private static String join(Stream<String> items) {
+        return items.map(item -> item + '\0').collect(Collectors.joining());
     }
 }

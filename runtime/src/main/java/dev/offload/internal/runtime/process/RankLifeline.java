@@ -10,8 +10,8 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.commons.io.FileUtils;
 
 /** A rank's end of the lifeline. Its thread answers the host whatever the task is doing, and allocates nothing. */
@@ -20,7 +20,7 @@ final class RankLifeline implements Signal.Receiver {
 
     private final InetSocketAddress host;
     private final Path scratch;
-    private final List<Socket> sockets = new ArrayList<>();
+    private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final InputStream in;
     private final OutputStream out;
     private final ByteBuffer sending = ByteBuffer.allocate(Signal.FRAME_BYTES);
@@ -76,7 +76,7 @@ final class RankLifeline implements Signal.Receiver {
         }
     }
 
-    private Socket connect(byte[] hello) throws IOException {
+    Socket connect(byte[] hello) throws IOException {
         Socket socket = Sockets.connect(host, CONNECT_TIMEOUT_MILLIS);
         socket.getOutputStream().write(hello);
         sockets.add(socket);

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.process;
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.mpi.HostConnection;
+import dev.offload.internal.runtime.output.CountedStreams;
 import dev.offload.internal.runtime.rank.RankControl;
 import dev.offload.internal.runtime.rank.RankLoop;
 import dev.offload.internal.runtime.rank.RankSetup;
@@ -21,9 +22,9 @@ public final class RankMain {
     private final RankControl control;
     private final HostConnection connection;
 
-    private RankMain(RankLifeline lifeline) {
+    private RankMain(RankLifeline lifeline, CountedStreams streams) {
         this.lifeline = lifeline;
-        control = new RankControl(lifeline, Thread.currentThread());
+        control = new RankControl(lifeline, Thread.currentThread(), streams::awaitWritten);
         connection = new HostConnection(control::wake, () -> lifeline.on(Signal.WAKE, 0, 0));
     }
 
@@ -42,9 +43,10 @@ public final class RankMain {
         System.exit(0);
     }
 
-    private static void start(Iterator<String> args) throws IOException {
+    private static void start(Iterator<String> args) throws IOException, ClassNotFoundException {
         Path live = Path.of(args.next());
         Path scratch = Path.of(args.next());
+        JavaDefaults.apply(scratch.resolve("defaults"));
         InetSocketAddress host = new InetSocketAddress(args.next(), Integer.parseInt(args.next()));
         RankId id = new RankId(Integer.parseInt(args.next()), Integer.parseInt(args.next()));
         RankSetup setup = new RankSetup(
@@ -61,7 +63,10 @@ public final class RankMain {
         if (!host.getAddress().isLoopbackAddress()) {
             lifeline.haltIfCutOff(new Hello(Hello.PROBES, id).toBytes(token), timeoutSeconds);
         }
-        new RankMain(lifeline).run(setup, traps);
+        CountedStreams streams =
+                new CountedStreams(() -> lifeline.connect(new Hello(Hello.WRITTEN, id).toBytes(token)));
+        streams.install();
+        new RankMain(lifeline, streams).run(setup, traps);
     }
 
     private void run(RankSetup setup, int traps) throws IOException {
@@ -73,6 +78,9 @@ public final class RankMain {
         control.pass(FaultPoint.RANK_START, traps, 0);
         // Tells the keeper that another JVM could no longer take this one's place.
         Files.createFile(setup.scratch().resolve("in-mpi"));
+        // They may hold secrets, and nobody cleans up after a power cut.
+        Files.delete(setup.scratch().resolve("flags"));
+        Files.delete(setup.scratch().resolve("defaults"));
         Link link = connection.open(point -> control.pass(point, traps, 0));
         control.setCarrier(connection.carrier());
         new RankLoop(setup, link, control, connection.lender()).run();

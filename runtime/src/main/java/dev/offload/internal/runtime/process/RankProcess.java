@@ -8,6 +8,7 @@ import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.host.Ranks;
 import dev.offload.internal.runtime.mpi.RankConnection;
 import dev.offload.internal.runtime.mpi.Spawn;
+import dev.offload.internal.runtime.output.RankOutput;
 import dev.offload.internal.runtime.wire.Link;
 import dev.offload.internal.runtime.wire.Signal;
 import java.io.IOException;
@@ -36,6 +37,7 @@ final class RankProcess {
     final RankId id;
     final String node;
     final RankConnection connection;
+    final RankOutput output = new RankOutput();
     private final Path log;
     private final Consumer<Runnable> toLoop;
     private final Queue<Consumer<Ranks.Listener>> news;
@@ -85,6 +87,10 @@ final class RankProcess {
 
     boolean hasEnded() {
         return ended;
+    }
+
+    boolean hasQuit() {
+        return ExitStatus.describe(0).equals(endedWith);
     }
 
     /** For any thread. */

@@ -31,6 +31,7 @@ public final class RankControl implements Signal.Receiver {
 
     private final Signal.Receiver host;
     private final Thread taskThread;
+    private final Runnable awaitOutput;
     private long takenOrSkippedUpTo;
     private long running = NONE;
     private volatile long cancelled = NONE;
@@ -45,6 +46,12 @@ public final class RankControl implements Signal.Receiver {
     private volatile LongConsumer fetches = version -> {};
 
     public RankControl(Signal.Receiver host, Thread taskThread) {
+        this(host, taskThread, () -> {});
+    }
+
+    /** {@code awaitOutput} returns once what the rank has printed is written. */
+    public RankControl(Signal.Receiver host, Thread taskThread, Runnable awaitOutput) {
+        this.awaitOutput = awaitOutput;
         this.host = host;
         this.taskThread = taskThread;
     }
@@ -102,6 +109,11 @@ public final class RankControl implements Signal.Receiver {
             host.on(Signal.REACHED, attempt, point.bit());
             parkUntil(() -> mayGo);
         }
+    }
+
+    /** Before any news from which the host or another rank may go on to print. */
+    void awaitOutput() {
+        awaitOutput.run();
     }
 
     void onFetch(LongConsumer fetches) {

@@ -40,6 +40,7 @@ final class Reporter {
 
     synchronized void report(Report kind, TaskHeader task, long elapsedNanos, Payload payload) {
         control.step();
+        control.awaitOutput();
         writeHeader(kind, task.attempt(), elapsedNanos, payload.length());
         boolean trapped = kind == Report.RETURNED && task.has(FaultPoint.RESULT_TRANSFER.bit());
         long untilTrap = trapped ? payload.length() / 2 : -1;
@@ -65,6 +66,7 @@ final class Reporter {
     }
 
     synchronized void ask(long attempt, Ask ask, Codec codec) {
+        control.awaitOutput();
         List<Payload> payloads = ask.pack(codec);
         for (int i = 0; i < payloads.size(); i++) {
             tell(Report.ASKS, attempt, payloads.size() - 1L - i, payloads.get(i));

@@ -20,6 +20,7 @@ import java.util.function.Consumer;
 final class ThreadRank {
     final String node;
     final Path staging;
+    final Path scratch;
     final Thread thread;
     final RankControl control;
     private final RankId id;
@@ -35,6 +36,7 @@ final class ThreadRank {
         this.toHost = toHost;
         node = setup.node();
         staging = setup.staging();
+        scratch = setup.scratch();
         thread = Daemons.create("offload-rank-" + id, () -> run(setup, traps, wakeHost));
         thread.setContextClassLoader(setup.loader());
         control = new RankControl(

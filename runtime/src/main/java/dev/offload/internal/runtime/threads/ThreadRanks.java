@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.TemporaryFolders;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.fault.SabotagedRanks;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -60,8 +62,9 @@ public final class ThreadRanks implements SabotagedRanks {
         RankId id = berth.rank();
         String node = berth.node();
         Path folder = live.resolve("rank-" + id);
-        RankSetup setup = new RankSetup(
-                id.number(), node, settings.count(Setting.CORES_PER_RANK), folder.resolve("scratch"), folder, loader);
+        Path scratch = TemporaryFolders.best().resolve("offload-rank-" + UUID.randomUUID());
+        RankSetup setup =
+                new RankSetup(id.number(), node, settings.count(Setting.CORES_PER_RANK), scratch, folder, loader);
         ThreadRank rank = new ThreadRank(id, setup, berth.traps(), delivery -> post(id, delivery), this::wake);
         ranks.put(id, rank);
         if (berth.doomed()) {
@@ -89,6 +92,7 @@ public final class ThreadRanks implements SabotagedRanks {
         ThreadRank rank = requireNonNull(ranks.remove(id));
         rank.control.stop();
         FileUtils.deleteQuietly(rank.staging.toFile());
+        FileUtils.deleteQuietly(rank.scratch.toFile());
     }
 
     @Override
@@ -143,6 +147,7 @@ public final class ThreadRanks implements SabotagedRanks {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
+        ranks.values().forEach(rank -> FileUtils.deleteQuietly(rank.scratch.toFile()));
     }
 
     @Override

@@ -8,12 +8,8 @@ shift 7
 main=dev.offload.internal.runtime.process.RankMain
 most_starts=3
 
-# The JVM's output goes to the terminal and the log. The shell's own remarks, such as "Killed", go nowhere.
-exec 5> >(tee -a "$log")
-out_copier=$!
-exec 6> >(exec 5>&-; tee -a "$log" >&2)
-err_copier=$!
-exec 2>/dev/null
+# The shell's own remarks, such as "Killed", go nowhere.
+exec 3>&2 2>/dev/null
 
 wait_while() {
   for _ in {1..100}; do
@@ -65,34 +61,89 @@ end_jvm() {
 
 mpi_waits() { [[ -d $scratch && ! -e $scratch/in-mpi && ! -e $scratch/dismissed ]]; }
 
+# Whether a copier's pipe holds more, or has no writer left. If not, a process that left the group keeps it open.
+# shellcheck disable=SC2317 # finish calls it
+can_finish() { read -rt 0 <"/proc/$1/fd/0"; }
+
 # shellcheck disable=SC2317 # the trap calls it
 finish() {
   end_jvm
-  rm -rf "$scratch"
   exec 5>&- 6>&-
-  for copier in "$out_copier" "$err_copier"; do
-    # It ends when it has copied all, unless a process that left the group still holds its pipe.
-    wait_while kill -0 "$copier" && kill "$copier"
+  rm -rf "$scratch"
+  for copier in "${copiers[@]}"; do
+    # It has all the time that the reader of the run's output needs.
+    while wait_while kill -0 "$copier"; do can_finish "$copier" || kill "$copier"; done
   done
   exit 0
 }
 
-jvm=
-scratch=$(mktemp -d --tmpdir offload-rank-XXXXXXXX 2>&6)
+# Connects descriptor 7 to the host, as the caller with this letter in Hello.java.
+call_host() {
+  if ! { exec 7<>"/dev/tcp/$address/$port"; } 2>>"$log"; then
+    cat "$log" >&3
+    exit
+  fi
+  printf '%s%s%010d%010d' "$token" "$1" "$number" "$incarnation" >&7
+}
+
+jvm='' scratch='' copiers=()
 trap finish EXIT
 trap exit HUP INT TERM PIPE
+mapfile -d '' -t places <"$live/scratch-places"
+for place in "${places[@]}" "${TMPDIR:-/tmp}" /tmp "$live"; do
+  scratch=$(mktemp -d -p "$place" offload-rank-XXXXXXXX) && break
+done
 mapfile -d '' -t java <"$live/java"
-mapfile -d '' -t user_flags <"$live/user-flags"
-mapfile -d '' -t variables <"$live/variables"
 unset JDK_JAVA_OPTIONS JAVA_TOOL_OPTIONS
 rank=("$live" "$scratch" "$address" "$port" "$number" "$incarnation" "$@")
 
-{ exec 4<>"/dev/tcp/$address/$port"; } 2>&6 || exit
-printf '%sK%010d%010d' "$(<"$live/token")" "$number" "$incarnation" >&4
+# Unset first, or a variable of the user's by that name would carry it to children.
+unset token
+token=$(<"$live/token")
+call_host K
+exec 4<&7
+
+# The JVM's output goes to the host and the log.
+call_host O
+exec 5> >(exec tee -a "$log" >&7 3>&- 4>&-)
+copiers+=($!)
+call_host E
+exec 6> >(exec tee -a "$log" >&7 3>&- 4>&- 5>&-)
+copiers+=($!)
+
+# The JVM's flags, its Java defaults, the host's TMPDIR, and then the other variables.
+call_host S
+mapfile -d '' -t setup <&7
+exec 3>&- 7>&-
+printf %s "${setup[0]}" >"$scratch/flags"
+printf %s "${setup[1]}" >"$scratch/defaults"
+
+# Exports each NAME=VALUE. A name that the shell cannot set, such as an exported function's, is left in _script for
+# "env -S", which takes it from a variable and not from its command line.
+set_variables() {
+  local _variable _count=0
+  _script=
+  for _variable; do
+    if [[ $_variable =~ ^[A-Za-z_][A-Za-z0-9_]*= ]]; then
+      unset -v "${_variable%%=*}"
+      export "${_variable?}"
+    else
+      export "_ODD_$((++_count))=$_variable"
+      _script="-u _ODD_$_count $_script \${_ODD_$_count}"
+    fi
+  done
+}
 
 start_rank() {
-  export "${variables[@]}"
-  exec "${java[@]}" "${user_flags[@]}" "$extra_flag" "$main" "${rank[@]}"
+  set -- "${java[@]}" "@$scratch/flags" "$extra_flag" "$main" "${rank[@]}"
+  unset LANG LANGUAGE TZ "${!LC_@}"
+  if [[ -z ${setup[2]} ]]; then unset TMPDIR; elif [[ -d ${setup[2]} ]]; then export TMPDIR=${setup[2]}; fi
+  set_variables "${setup[@]:3}" 2>/dev/null
+  # Before coreutils 8.30, env cannot.
+  if [[ -n $_script ]] && /usr/bin/env -S /bin/true 2>/dev/null; then set -- /usr/bin/env -S "$_script" "$@"; fi
+  # It has Open MPI listen on loopback alone.
+  [[ -z ${OMPI_OFFLOAD_LOOPBACK:-} ]] || export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$OMPI_OFFLOAD_LOOPBACK
+  exec "$@"
 }
 
 # MPI_Comm_spawn waits for ever for a child that dies before MPI_Init. So a JVM that is killed that early starts again,
