@@ -39,8 +39,9 @@ public interface OffloadExecutor extends ExecutorService {
 
     /**
      * Starts a run as {@link OffloadRuntime#start} does, with this executor as the only way in. The run ends when the
-     * executor has been shut down and its tasks are done. As in a pool of threads, a failure is kept in its future, or
-     * logged if the work was given to {@code execute}. For settings in code, use {@link OffloadRuntime#executor}.
+     * executor has been shut down, or the program has ended, and its tasks are done. A failure is kept in its future, or
+     * logged if the work was given to {@code execute}. If the program ends and has not asked for it, the exit status is
+     * 1. For settings in code, use {@link OffloadRuntime#executor}.
      *
      * @throws OffloadException if a setting is wrong, or the run's folder cannot be used
      */
