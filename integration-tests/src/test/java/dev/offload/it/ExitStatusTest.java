@@ -97,14 +97,18 @@ class ExitStatusTest {
         /** The task is called after main has returned, and ends after the thread that called it. */
         private static void leaveOpen(OffloadExecutor pool) {
             Thread main = Thread.currentThread();
-            new Thread(() -> {
-                        Waits.until(() -> !main.isAlive());
-                        var unused = pool.submit(() -> {
-                            Waits.until(() -> Thread.getAllStackTraces().keySet().stream()
-                                    .noneMatch(thread -> thread.getName().equals("caller")));
-                            return Files.writeString(Path.of("late"), "written").toString();
-                        });
-                    }, "caller")
+            new Thread(
+                            () -> {
+                                Waits.until(() -> !main.isAlive());
+                                var unused = pool.submit(() -> {
+                                    Waits.until(() -> Thread.getAllStackTraces().keySet().stream()
+                                            .noneMatch(
+                                                    thread -> thread.getName().equals("caller")));
+                                    return Files.writeString(Path.of("late"), "written")
+                                            .toString();
+                                });
+                            },
+                            "caller")
                     .start();
         }
 

@@ -72,7 +72,9 @@ class LoopbackTest {
                     .isTrue();
         }
         Process child = new ProcessBuilder("cat", "/proc/self/maps").start();
-        assertThat(new String(child.getInputStream().readAllBytes(), UTF_8)).contains("libc").doesNotContain("loopback");
+        assertThat(new String(child.getInputStream().readAllBytes(), UTF_8))
+                .contains("libc")
+                .doesNotContain("loopback");
     }
 
     static final class Program {

@@ -1,12 +1,12 @@
 package dev.offload.it;
 
-import java.util.List;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.internal.settings.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -26,7 +26,8 @@ class ProvideOpenMpiTest {
 
     @Test
     void aMissingPrerequisiteIsNamedWithItsCommand() throws Exception {
-        shell.run(0, "mkdir bin; ln -s $(type -P bash dirname realpath sha256sum uname cat mkdir flock find id gcc) bin");
+        shell.run(
+                0, "mkdir bin; ln -s $(type -P bash dirname realpath sha256sum uname cat mkdir flock find id gcc) bin");
         assertThat(shell.run(1, "PATH=$PWD/bin " + PROVIDE).errors()).contains("needs g++", "apt-get install g++");
     }
 
@@ -58,7 +59,8 @@ class ProvideOpenMpiTest {
     @Test
     void aCacheThatOthersCanWriteToIsRefused() throws Exception {
         Path prefix = prefixOf(refusedBuild());
-        shell.run(0, "umask 022; mkdir -p " + prefix + "/lib; cd " + prefix + "; touch complete lib/mpi.jar; " + PROVIDE);
+        shell.run(
+                0, "umask 022; mkdir -p " + prefix + "/lib; cd " + prefix + "; touch complete lib/mpi.jar; " + PROVIDE);
         for (Path open : List.of(prefix.resolve("lib/mpi.jar"), prefix.getParent())) {
             assertThat(shell.run(1, "chmod o+w " + open + "; " + PROVIDE).errors())
                     .contains("other users can write to " + open + ",");

@@ -1,9 +1,5 @@
 package dev.offload.it;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.util.List;
-import java.nio.file.Path;
-import java.io.IOException;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.Gang;
@@ -13,6 +9,10 @@ import dev.offload.TaskContext;
 import dev.offload.testkit.History;
 import dev.offload.testkit.Mode;
 import dev.offload.testkit.OffloadTest;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Without the fifth of Open MPI's patches, a node that has held a gang's second member can start nothing more. */
 class SpawnAfterGangTest {
@@ -23,7 +23,8 @@ class SpawnAfterGangTest {
     }
 
     @OffloadTest(modes = Mode.MPI, nodes = 2, ranks = 2, settings = "hosts=n2:2")
-    void aNodeStartsARankAfterItHasHeldAGang(OffloadRuntime runtime, History history, @TempDir Path folder) throws IOException {
+    void aNodeStartsARankAfterItHasHeldAGang(OffloadRuntime runtime, History history, @TempDir Path folder)
+            throws IOException {
         assertThat(SpawnAfterGangTestTasks.on(runtime).node().join()).containsExactly("n2", "n2");
 
         runtime.resize(1);

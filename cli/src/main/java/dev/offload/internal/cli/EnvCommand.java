@@ -1,14 +1,14 @@
 package dev.offload.internal.cli;
 
 import dev.offload.internal.launch.ThisNode;
-import dev.offload.internal.settings.SlurmJob;
-import dev.offload.internal.settings.NodeSlots;
-import java.util.stream.Stream;
 import dev.offload.internal.launcher.OpenMpi;
+import dev.offload.internal.settings.NodeSlots;
 import dev.offload.internal.settings.Settings;
+import dev.offload.internal.settings.SlurmJob;
 import dev.offload.internal.settings.Words;
 import java.util.Map;
 import java.util.Properties;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 
 @Command(

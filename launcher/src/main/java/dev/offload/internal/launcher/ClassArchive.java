@@ -1,8 +1,8 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.launch.CacheFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.offload.internal.launch.CacheFolder;
 import dev.offload.internal.launch.JvmFlags;
 import java.io.File;
 import java.nio.file.Path;
@@ -111,5 +111,4 @@ public final class ClassArchive {
                 .forEach(jar -> identity.append("\n" + jar + " " + jar.length() + " " + jar.lastModified()));
         return UUID.nameUUIDFromBytes(identity.toString().getBytes(UTF_8));
     }
-
 }

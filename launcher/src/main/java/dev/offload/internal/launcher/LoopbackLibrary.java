@@ -52,7 +52,8 @@ final class LoopbackLibrary {
     }
 
     private static Path spareCache() {
-        return Path.of("/tmp", "offload.cache." + System.getProperty("user.name").replaceAll("[^\\w.-]", "_"));
+        return Path.of(
+                "/tmp", "offload.cache." + System.getProperty("user.name").replaceAll("[^\\w.-]", "_"));
     }
 
     /** Runs that start together each compile it, and put the same file in place in one step. */

@@ -1,10 +1,10 @@
 package dev.offload.internal.launcher;
 
-import static java.util.Objects.requireNonNull;
-import dev.offload.internal.launch.CacheFolder;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.launch.CacheFolder;
 import dev.offload.internal.launch.JvmFlags;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,11 +1,11 @@
 package dev.offload.internal.runtime;
 
-import dev.offload.internal.runtime.host.ProgramEnd;
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.DefaultRunFolder;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.runtime.folder.HostFolders;
 import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.host.ProgramEnd;
 import dev.offload.internal.runtime.hosts.Hosts;
 import dev.offload.internal.runtime.hosts.SeveralHosts;
 import dev.offload.internal.settings.HostShare;
@@ -13,7 +13,6 @@ import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import java.nio.file.Path;
 import java.util.Optional;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,13 +1,13 @@
 package dev.offload.internal.cli.batch;
 
-import dev.offload.internal.settings.Setting;
-import dev.offload.internal.cli.batch.ChangedJobs.Choice;
 import dev.offload.OffloadException;
+import dev.offload.internal.cli.batch.ChangedJobs.Choice;
 import dev.offload.internal.cli.simulate.PolicyFlags;
 import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.launcher.StandardStream;
 import dev.offload.internal.scheduler.Machine;
 import dev.offload.internal.scheduler.Policy;
+import dev.offload.internal.settings.Setting;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -116,7 +116,8 @@ public final class BatchCommand implements Callable<Integer> {
         }
     }
 
-    private void run(List<BatchJob> jobs, Slots slots, Policy policy, BatchFolder folder, ChangedJobs changes, Display display)
+    private void run(
+            List<BatchJob> jobs, Slots slots, Policy policy, BatchFolder folder, ChangedJobs changes, Display display)
             throws IOException, InterruptedException {
         BlockingQueue<JobRunner.News> queue = new LinkedBlockingQueue<>();
         List<Setting> switchedOn = new ArrayList<>(retryFailed ? List.of(Setting.RETRY_FAILED) : List.of());

@@ -1,31 +1,31 @@
 package dev.offload.internal.cli.batch;
 
-import java.util.TreeMap;
-import java.util.Properties;
-import java.util.Optional;
-import java.util.Collection;
-import java.nio.file.NoSuchFileException;
-import java.io.InputStream;
-import java.io.ByteArrayOutputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.runtime.folder.Disk;
+import java.io.ByteArrayOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Collection;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Properties;
+import java.util.TreeMap;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 
@@ -104,7 +104,9 @@ final class BatchFolder implements AutoCloseable {
     }
 
     boolean hasOtherArguments(JobSpec job) {
-        return recordOf(job).filter(record -> !record.digest.equals(digestOf(job.arguments()))).isPresent();
+        return recordOf(job)
+                .filter(record -> !record.digest.equals(digestOf(job.arguments())))
+                .isPresent();
     }
 
     /** A job that is done stays so, and any other goes on. */

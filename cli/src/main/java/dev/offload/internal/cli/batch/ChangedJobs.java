@@ -84,7 +84,8 @@ final class ChangedJobs {
         Map<String, String> now = new JobInputs(folder.path()).of(requests.apply(job));
         for (String input : differences(atStart, now)) {
             if (JobInputs.fileOf(input).isPresent()) {
-                boolean wasAFile = !atStart.getOrDefault(input, JobInputs.FOLDER).startsWith(JobInputs.FOLDER);
+                boolean wasAFile =
+                        !atStart.getOrDefault(input, JobInputs.FOLDER).startsWith(JobInputs.FOLDER);
                 atStart.put(input, wasAFile ? now.getOrDefault(input, WRITTEN) : WRITTEN);
             }
         }
@@ -134,9 +135,10 @@ final class ChangedJobs {
             before.put(JobInputs.CODE, Files.readString(ofHost).strip());
         }
         if (isDone(job)) {
-            before.keySet().removeIf(input -> JobInputs.fileOf(input).stream()
-                    .flatMap(path -> JobInputs.contentsOf(path).stream())
-                    .anyMatch(file -> file.lastModified() > folder.savedAtMillis()));
+            before.keySet()
+                    .removeIf(input -> JobInputs.fileOf(input).stream()
+                            .flatMap(path -> JobInputs.contentsOf(path).stream())
+                            .anyMatch(file -> file.lastModified() > folder.savedAtMillis()));
         }
         return before;
     }
@@ -145,7 +147,8 @@ final class ChangedJobs {
         Set<String> inputs = new TreeSet<>(before.keySet());
         inputs.addAll(now.keySet());
         inputs.remove(UNDER_WAY);
-        inputs.removeIf(input -> WRITTEN.equals(before.get(input)) || Objects.equals(before.get(input), now.get(input)));
+        inputs.removeIf(
+                input -> WRITTEN.equals(before.get(input)) || Objects.equals(before.get(input), now.get(input)));
         return inputs;
     }
 
@@ -158,10 +161,15 @@ final class ChangedJobs {
     private OffloadException refusal(Map<JobSpec, String> changed) {
         Map.Entry<JobSpec, String> first = changed.entrySet().iterator().next();
         int others = changed.size() - 1;
-        return new OffloadException("job " + first.getKey().name() + " has results in " + folder.path() + ", but "
-                + first.getValue() + " changed since"
-                + (others == 0 ? "" : others == 1 ? "; one more job has changed" : "; " + others + " more jobs have changed")
-                + ".\nStart what has changed over with --rerun-changed, or go on with its results with --keep-results.");
+        return new OffloadException(
+                "job " + first.getKey().name() + " has results in " + folder.path() + ", but "
+                        + first.getValue() + " changed since"
+                        + (others == 0
+                                ? ""
+                                : others == 1
+                                        ? "; one more job has changed"
+                                        : "; " + others + " more jobs have changed")
+                        + ".\nStart what has changed over with --rerun-changed, or go on with its results with --keep-results.");
     }
 
     private boolean hasJournal(JobSpec job) throws IOException {

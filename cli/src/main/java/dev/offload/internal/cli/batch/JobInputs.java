@@ -84,9 +84,15 @@ final class JobInputs {
         List<String> entries = new ArrayList<>();
         for (String entry : classPath.split(File.pathSeparator, -1)) {
             File[] jars = entry.matches("(.*/)?\\*")
-                    ? new File(entry).getAbsoluteFile().getParentFile().listFiles((folder, name) -> name.matches(".*\\.(jar|JAR)"))
+                    ? new File(entry)
+                            .getAbsoluteFile()
+                            .getParentFile()
+                            .listFiles((folder, name) -> name.matches(".*\\.(jar|JAR)"))
                     : null;
-            entries.addAll(jars == null ? List.of(entry) : Stream.of(jars).map(File::toString).toList());
+            entries.addAll(
+                    jars == null
+                            ? List.of(entry)
+                            : Stream.of(jars).map(File::toString).toList());
         }
         return String.join(File.pathSeparator, entries);
     }
@@ -95,13 +101,15 @@ final class JobInputs {
     private static List<String> flagsOf(RunRequest job) {
         Settings settings = job.resolveSettings();
         Stream<String> inherited = Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
-                .flatMap(name -> Stream.of(Objects.toString(System.getenv(name), "").split("\\s+(?=-)", 0)))
+                .flatMap(name ->
+                        Stream.of(Objects.toString(System.getenv(name), "").split("\\s+(?=-)", 0)))
                 .map(String::strip);
         Stream<String> properties = Stream.of(
                         inherited, job.hostJvmFlags.stream(), settings.words(Setting.RANK_JVM_FLAG).stream())
                 .flatMap(flags -> flags)
                 .filter(flag -> flag.startsWith("-D") && !flag.matches(NOT_AN_INPUT));
-        return Stream.concat(properties, settings.words(Setting.RANK_ENV).stream()).toList();
+        return Stream.concat(properties, settings.words(Setting.RANK_ENV).stream())
+                .toList();
     }
 
     /** A word names a file as a whole, after an equals sign or an at sign, or in a list. */

@@ -36,7 +36,7 @@ final class SupervisedJobs implements JobRunner {
     SupervisedJobs(BatchFolder folder, ChangedJobs changes, List<Setting> switchedOn, Consumer<News> news) {
         this.folder = folder;
         this.changes = changes;
- this.switchedOn = switchedOn;
+        this.switchedOn = switchedOn;
         this.news = news;
     }
 

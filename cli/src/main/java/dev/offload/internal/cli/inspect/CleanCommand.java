@@ -76,7 +76,8 @@ public final class CleanCommand implements Callable<Integer> {
         // Held from the look to the deletion, so that nothing can resume the run in between.
         Closeable lock = dryRun ? () -> {} : tree.lock();
         try (lock) {
-            RunRecord.State state = unfinished ? RunRecord.State.FINISHED : RunRecord.read(dir).stateOnDisk();
+            RunRecord.State state =
+                    unfinished ? RunRecord.State.FINISHED : RunRecord.read(dir).stateOnDisk();
             if (state != RunRecord.State.FINISHED) {
                 throw new OffloadException(
                         dir + " is kept: " + state.words + ". To delete it all the same, add --unfinished.");

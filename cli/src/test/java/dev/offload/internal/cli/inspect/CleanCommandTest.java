@@ -1,9 +1,9 @@
 package dev.offload.internal.cli.inspect;
 
-import dev.offload.internal.runtime.folder.PendingMark;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.internal.runtime.folder.HostFolders;
+import dev.offload.internal.runtime.folder.PendingMark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

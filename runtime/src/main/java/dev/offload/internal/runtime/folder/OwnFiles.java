@@ -73,7 +73,8 @@ public final class OwnFiles {
 
     private static boolean isOfJournal(Path name, BasicFileAttributes file) {
         return file.isRegularFile()
-                ? StoreFiles.isOwnFile(name) || List.of(RunFolder.STARTED_BY, PendingMark.NAME).contains(name.toString())
+                ? StoreFiles.isOwnFile(name)
+                        || List.of(RunFolder.STARTED_BY, PendingMark.NAME).contains(name.toString())
                 : file.isDirectory() && StoreFiles.isOwnFolder(name);
     }
 

@@ -355,5 +355,4 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             parts.onClosed().accept(finished);
         }
     }
-
 }

@@ -1,10 +1,10 @@
 package dev.offload.internal.runtime.host;
 
-import dev.offload.internal.runtime.folder.PendingMark;
-import java.io.IOException;
 import dev.offload.internal.launch.ExitOrders;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.runtime.folder.PendingMark;
 import dev.offload.internal.runtime.hosts.Exit;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.hosts;
 
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 
 /** Why this JVM is ending, which Java does not tell a shutdown hook. */

@@ -1,8 +1,8 @@
 package dev.offload.internal.cli.inspect.model;
 
-import dev.offload.internal.runtime.folder.PendingMark;
 import dev.offload.OffloadException;
 import dev.offload.internal.launcher.SupervisedFolders;
+import dev.offload.internal.runtime.folder.PendingMark;
 import dev.offload.internal.runtime.folder.RunTree;
 import dev.offload.internal.store.StoreException;
 import java.io.IOException;
