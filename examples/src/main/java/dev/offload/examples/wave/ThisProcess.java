@@ -1,21 +1,20 @@
 package dev.offload.examples.wave;
 
 import java.io.IOException;
+import java.util.Arrays;
 
 /** Lets a task kill its rank, and find out first whether the host would die with it. */
 public final class ThisProcess {
-    /** Not a task's argument, as the host's pid would be: arguments must be the same when {@code main} runs again. */
-    private static volatile boolean host;
-
     private ThisProcess() {}
 
-    static void markAsHost() {
-        host = true;
-    }
-
-    /** True in a task only if ranks are threads of the host. */
+    /**
+     * True in a task only if ranks are threads of the host. It is no argument, as the host's pid would be, because
+     * arguments must be the same when {@code main} runs again.
+     */
     static boolean isHost() {
-        return host;
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Arrays::stream)
+                .anyMatch(frame -> frame.getClassName().equals(WaveDemo.class.getName()));
     }
 
     /** Sends a real SIGKILL. It takes a shell, because Java refuses to destroy its own process. */

@@ -16,7 +16,6 @@ public final class WaveDemo {
 
     public static void main(String[] arguments) throws IOException {
         System.setProperty("java.awt.headless", "true");
-        ThisProcess.markAsHost();
         DemoOptions options;
         try {
             options = DemoOptions.parse(arguments);

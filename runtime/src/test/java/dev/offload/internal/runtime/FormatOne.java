@@ -17,6 +17,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
@@ -33,7 +34,7 @@ final class FormatOne {
     record Shot(int number, String line, List<Double> offsets) {}
 
     /** Not an argument, so that it can differ between the run that made the journal and those that resume it. */
-    private static volatile Path report;
+    private static final AtomicReference<Path> report = new AtomicReference<>();
 
     private FormatOne() {}
 
@@ -66,7 +67,7 @@ final class FormatOne {
     @Offload
     static void writeReport(TaskContext context) throws IOException {
         Probe.note("writeReport");
-        Files.writeString(context.outputFile(report), "done");
+        Files.writeString(context.outputFile(report.getAndSet(null)), "done");
     }
 
     @Offload
@@ -87,7 +88,7 @@ final class FormatOne {
 
     /** All that the first start finished. Returns what {@code main} saw. */
     static List<Object> survey(OffloadRuntime runtime, Path reportFile, long seed) {
-        report = reportFile;
+        report.set(reportFile);
         FormatOneTasks tasks = FormatOneTasks.on(runtime);
         List<Object> seen = new ArrayList<>();
         seen.add(runtime.once("seed", () -> seed));

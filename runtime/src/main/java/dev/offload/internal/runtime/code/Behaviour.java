@@ -21,6 +21,7 @@ final class Behaviour {
     final Set<String> fieldsRead = new HashSet<>();
     private final Set<String> interfacesOfLambdas = new HashSet<>();
     private @Nullable Flow flow;
+    private @Nullable Boolean hidesCode;
 
     Behaviour(Reach reach) {
         this.reach = reach.complete();
@@ -45,11 +46,11 @@ final class Behaviour {
     }
 
     /** Whether what the holder has may go, as an argument of such a type, to code that was not read. */
-    boolean handsOver(String holder, String typeSuffix) {
+    boolean handsOver(String holder, String typePattern) {
         Set<String> targets = flow().targetsOf(List.of(holder));
         for (Link link : reach.links) {
             for (int i = link.call.hasReceiver ? 1 : 0; link.targets.isEmpty() && i < link.call.types.size(); i++) {
-                if (link.call.types.get(i).matches(typeSuffix)
+                if (link.call.types.get(i).matches(typePattern)
                         && link.call.arguments.get(i).stream().anyMatch(targets::contains)) {
                     return true;
                 }
@@ -60,13 +61,19 @@ final class Behaviour {
 
     /** The methods that may assign the static field, or change what it holds. */
     Set<MethodCode> writersOf(String holder, String type) {
-        Set<MethodCode> writers = new HashSet<>(changersOf(holder, type));
+        Set<MethodCode> writers = assignersOf(holder);
+        writers.addAll(changersOf(holder, type));
+        return writers;
+    }
+
+    Set<MethodCode> assignersOf(String holder) {
+        Set<MethodCode> assigners = new HashSet<>();
         for (MethodCode method : staticsAssigned.containsKey(holder) ? reach.methods : Set.<MethodCode>of()) {
             if (method.uses(holder, true)) {
-                writers.add(method);
+                assigners.add(method);
             }
         }
-        return writers;
+        return assigners;
     }
 
     Set<MethodCode> changersOf(String holder, String type) {
@@ -107,14 +114,15 @@ final class Behaviour {
 
     /** Whether it may run code of the program's that is not in the reach. */
     boolean hidesCode() {
-        for (Link link : reach.links) {
-            if (link.platformMethod != null
-                    && reach.program.owns(link.caller.owner)
-                    && PlatformCalls.reflects(link.platformMethod)) {
-                return true;
+        if (hidesCode == null) {
+            hidesCode = reach.isPastBound();
+            for (Link link : reach.links) {
+                hidesCode |= link.platformMethod != null
+                        && reach.program.owns(link.caller.owner)
+                        && PlatformCalls.reflects(link.platformMethod);
             }
         }
-        return reach.isPastBound();
+        return hidesCode;
     }
 
     Flow flow() {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import javassist.bytecode.ClassFile;
 import javassist.bytecode.FieldInfo;
@@ -110,6 +111,13 @@ final class ClassCode {
             scanned.put(nameAndDescriptor, code);
         }
         return code;
+    }
+
+    List<MethodCode> allMethods() {
+        return methods().keySet().stream()
+                .map(this::method)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     @Nullable

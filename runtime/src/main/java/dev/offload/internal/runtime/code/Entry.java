@@ -17,12 +17,17 @@ public final class Entry {
     private static final Map<TaskMethod, WeakReference<Entry>> OF_WORK =
             Collections.synchronizedMap(new WeakHashMap<>());
 
+    /** Each call with objects among its arguments needs these. */
+    private static final List<String> FIRST_ARGUMENTS = List.of("argument 0", "argument 1", "argument 2", "argument 3");
+
     final CallSite call;
+    final Program program;
     final boolean isWork;
     final boolean returnsNothing;
 
     private Entry(CallSite call, boolean isWork, boolean returnsNothing) {
         this.call = call;
+        program = new Program(call.caller);
         this.isWork = isWork;
         this.returnsNothing = returnsNothing;
     }
@@ -43,8 +48,18 @@ public final class Entry {
         return work != null ? work.get() : ofStub(ClassCode.of(method.invoker()), method.index());
     }
 
+    /** For a rank, which has no {@link TaskMethod}. What is no stub's task must be a runnable. */
+    static @Nullable Entry ofAttempt(Class<?> invoker, int index, @Nullable Object[] arguments) {
+        Entry task = ofStub(ClassCode.of(invoker), index);
+        if (task == null && arguments.length > 1 && arguments[1] instanceof Runnable work) {
+            CallSite lambda = ObjectShape.of(work).callOf(work);
+            return new Entry(lambda != null ? lambda : callOf(work.getClass(), true), true, true);
+        }
+        return task;
+    }
+
     /** A stub's invoker calls task number N from a method named {@code task_N}. Null for any other invoker. */
-    static @Nullable Entry ofStub(ClassCode invoker, int index) {
+    private static @Nullable Entry ofStub(ClassCode invoker, int index) {
         String suffix = "_" + index + "(Ldev/offload/TaskContext;[Ljava/lang/Object;)Ljava/lang/Object;";
         for (String name : invoker.methods().keySet()) {
             MethodCode adapter = name.endsWith(suffix) ? invoker.method(name) : null;
@@ -66,7 +81,7 @@ public final class Entry {
 
     /** The holder of the call's argument with this index, which does not count the context. */
     static String argument(int index) {
-        return "argument " + index;
+        return index >= 0 && index < FIRST_ARGUMENTS.size() ? FIRST_ARGUMENTS.get(index) : "argument " + index;
     }
 
     /** The holders of what the lambda captures are its fields. */
@@ -87,7 +102,7 @@ public final class Entry {
         return call;
     }
 
-    static CallSite callOf(Class<?> work, boolean runnable) {
+    private static CallSite callOf(Class<?> work, boolean runnable) {
         CallSite call = new CallSite(
                 ClassCode.of(work),
                 0,
@@ -105,6 +120,22 @@ public final class Entry {
         CallSite nested = staticCallLike(call);
         nested.arguments.addAll(Collections.nCopies(call.types.size(), List.of()));
         return nested;
+    }
+
+    /** A search that begins here, and to which more can be added. */
+    Reach reach(boolean withInitializers) {
+        Reach reach = new Reach(program, withInitializers).add(call);
+        return isWork && call.implemented.isEmpty() ? reach.addObjectOf(call.caller) : reach;
+    }
+
+    List<String> holdersOfChangeableArguments() {
+        List<String> holders = new ArrayList<>();
+        for (int i = takesContext() ? 1 : 0; i < call.types.size(); i++) {
+            if (!PlatformCalls.isImmutable(call.types.get(i))) {
+                holders.addAll(call.arguments.get(i));
+            }
+        }
+        return holders;
     }
 
     boolean takesContext() {

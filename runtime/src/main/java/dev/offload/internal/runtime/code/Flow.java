@@ -19,6 +19,9 @@ final class Flow {
     static final String TEXT = "\"";
     static final String CLASS = "/";
 
+    /** Ends the holder of a method's result. */
+    static final String RESULT = " result";
+
     enum Kind {
         /** The target gets the same object. */
         SAME,
@@ -81,11 +84,7 @@ final class Flow {
     Set<String> contentsOf(Collection<String> holders) {
         Set<String> contents = new HashSet<>();
         for (String container : sourcesOf(holders)) {
-            for (Edge edge : incoming.getOrDefault(container, List.of())) {
-                if (edge.kind() == Kind.INSIDE) {
-                    contents.add(edge.from());
-                }
-            }
+            edges(incoming, container, Kind.INSIDE).forEach(edge -> contents.add(edge.from()));
         }
         return contents;
     }
@@ -101,22 +100,43 @@ final class Flow {
         return literals;
     }
 
-    /** Whether the object of this holder may be handed on, and come back to it. */
-    boolean isOnCycle(String holder) {
-        Set<String> next = new HashSet<>();
+    /** Whether a variable that gets the object of one of these, or an array that holds it, may trade with another. */
+    boolean maySwap(Collection<String> holders) {
+        Set<String> places = new HashSet<>();
+        for (String holder : targetsOf(sourcesOf(holders))) {
+            places.add(holder);
+            edges(incoming, holder, Kind.PART).forEach(edge -> places.add(edge.from()));
+            edges(outgoing, holder, Kind.INSIDE).forEach(edge -> places.add(edge.to()));
+        }
+        return places.stream().anyMatch(this::getsBackWhatItGives);
+    }
+
+    /** What only comes back from a method, as in {@code u = smooth(u)}, has traded with nothing. */
+    private boolean getsBackWhatItGives(String holder) {
+        Set<String> found = new HashSet<>(Set.of(holder));
+        Deque<String> waiting = new ArrayDeque<>();
         for (Edge edge : outgoing.getOrDefault(holder, List.of())) {
-            if (edge.kind() != Kind.INSIDE) {
-                next.add(edge.to());
+            if (edge.kind() != Kind.INSIDE && found.add(edge.to())) {
+                waiting.add(edge.to());
             }
         }
-        for (String target : targetsOf(next)) {
-            for (Edge edge : outgoing.getOrDefault(target, List.of())) {
+        while (!waiting.isEmpty()) {
+            String next = waiting.remove();
+            for (Edge edge : next.endsWith(RESULT) ? List.<Edge>of() : outgoing.getOrDefault(next, List.of())) {
                 if (edge.kind() != Kind.PART && edge.to().equals(holder)) {
                     return true;
+                } else if (edge.kind() == Kind.SAME && found.add(edge.to())) {
+                    waiting.add(edge.to());
                 }
             }
         }
         return false;
+    }
+
+    private static List<Edge> edges(Map<String, List<Edge>> all, String holder, Kind kind) {
+        return all.getOrDefault(holder, List.of()).stream()
+                .filter(edge -> edge.kind() == kind)
+                .toList();
     }
 
     /** The holders that may get these objects or parts of them. A container is not one, but what is taken from it is. */

@@ -6,7 +6,9 @@ import javassist.bytecode.BadBytecode;
 import javassist.bytecode.BootstrapMethodsAttribute;
 import javassist.bytecode.BootstrapMethodsAttribute.BootstrapMethod;
 import javassist.bytecode.ClassFile;
+import javassist.bytecode.CodeAttribute;
 import javassist.bytecode.CodeIterator;
+import javassist.bytecode.ExceptionTable;
 import javassist.bytecode.Opcode;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +86,21 @@ final class Instructions {
             }
         }
         return jumps;
+    }
+
+    /** Whether the code cannot come to {@code later} but by way of {@code at}, with loops as compilers lay them out. */
+    static boolean alwaysPasses(CodeAttribute body, int at, int later) {
+        ExceptionTable handlers = body.getExceptionTable();
+        boolean passes = at < later;
+        for (int i = 0; i < handlers.size(); i++) {
+            passes &= handlers.startPc(i) > at || handlers.handlerPc(i) <= at || handlers.handlerPc(i) > later;
+        }
+        for (CodeIterator code = body.iterator(); passes && code.lookAhead() < at; ) {
+            for (int target : jumpsAt(code, next(code)).values()) {
+                passes &= target <= at || target > later;
+            }
+        }
+        return passes;
     }
 
     static boolean fallsThrough(int opcode) {

@@ -1,9 +1,13 @@
 package dev.offload.internal.runtime.code;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import javassist.bytecode.CodeAttribute;
 
 /** What one method's body does. It does not change once it is scanned. */
 final class MethodCode {
@@ -15,11 +19,7 @@ final class MethodCode {
     }
 
     /** The code between two points at which the stack is empty. A simple one has no jump and uses no local. */
-    record Statement(int from, int to, boolean isSimple) {
-        boolean has(int at) {
-            return at >= from && at < to;
-        }
-    }
+    record Statement(int from, int to, boolean isSimple) {}
 
     final ClassCode owner;
     /** Its name and descriptor. */
@@ -47,7 +47,34 @@ final class MethodCode {
     }
 
     String result() {
-        return id + " result";
+        return id + Flow.RESULT;
+    }
+
+    CodeAttribute body() {
+        return requireNonNull(owner.methods().get(signature)).getCodeAttribute();
+    }
+
+    Statement statementAt(int at) {
+        int low = 0;
+        for (int high = statements.size() - 1; low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (at < statements.get(middle).to()) {
+                high = middle;
+            } else {
+                low = middle + 1;
+            }
+        }
+        return statements.get(low);
+    }
+
+    /** The calls and the uses of static fields in some of its statements, as a method. */
+    MethodCode only(List<Statement> wanted) {
+        MethodCode part = new MethodCode(owner, signature);
+        BitSet offsets = new BitSet();
+        wanted.forEach(statement -> offsets.set(statement.from(), statement.to()));
+        calls.stream().filter(call -> offsets.get(call.at)).forEach(part.calls::add);
+        statics.stream().filter(use -> offsets.get(use.at())).forEach(part.statics::add);
+        return part;
     }
 
     boolean uses(String holder, boolean assigns) {

@@ -141,11 +141,12 @@ final class MethodScanner {
             case Opcode.GETFIELD -> {
                 List<String> object = stack.pop();
                 method.fieldsRead.add(field);
-                if (CallSite.isReference(type)) {
-                    link(List.of(field), Kind.SAME, here());
-                    link(PlatformCalls.isImmutable(type) ? List.of() : object, Kind.PART, here());
+                if (PlatformCalls.isImmutable(type)) {
+                    stack.push(type, field);
+                } else {
+                    link(object, Kind.PART, here());
+                    stack.push(List.of(field, here()));
                 }
-                stack.push(type, here());
             }
             default -> {
                 link(stack.pop(type), Kind.SAME, field);

@@ -80,6 +80,13 @@ final class Reach {
         return this;
     }
 
+    /** Must come first. The initializer itself is then left out. */
+    Reach addInPlaceOf(MethodCode initializer, MethodCode part) {
+        methods.add(initializer);
+        add(part).complete().methods.remove(initializer);
+        return this;
+    }
+
     Reach addObjectOf(ClassCode type) {
         make(type, outside);
         return this;
@@ -136,23 +143,20 @@ final class Reach {
         }
         MethodCode initializer =
                 PlatformCalls.isImmutable(read.type()) ? null : read.owner().initializer();
-        for (StaticUse use : initializer == null ? List.<StaticUse>of() : initializer.statics) {
-            if (initializer != null
-                    && use.name().equals(read.name())
-                    && use.owner().equals(read.owner())) {
-                addObjectsMadeAround(use.at(), initializer, reader);
+        if (initializer == null || withInitializers) {
+            return;
+        }
+        List<Statement> filling = new ArrayList<>();
+        for (StaticUse use : initializer.statics) {
+            if (use.name().equals(read.name()) && use.owner().equals(read.owner())) {
+                filling.add(initializer.statementAt(use.at()));
             }
         }
-    }
-
-    private void addObjectsMadeAround(int at, MethodCode initializer, MethodCode reader) {
-        for (Statement statement : initializer.statements) {
-            for (CallSite call : statement.has(at) ? initializer.calls : List.<CallSite>of()) {
-                if (statement.has(call.at) && !call.implemented.isEmpty()) {
-                    waiting.add(new Link(call, reader));
-                } else if (statement.has(call.at) && call.name.equals("<init>")) {
-                    make(call.caller.find(call.owner), reader);
-                }
+        for (CallSite call : initializer.only(filling).calls) {
+            if (!call.implemented.isEmpty()) {
+                waiting.add(new Link(call, reader));
+            } else if (call.name.equals("<init>")) {
+                make(call.caller.find(call.owner), reader);
             }
         }
     }

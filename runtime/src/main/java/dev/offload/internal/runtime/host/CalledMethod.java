@@ -16,19 +16,22 @@ final class CalledMethod {
     final TaskCode code;
     final Key key;
     final CallOptions options;
-    /** Tells a rank where the method is. */
+    /** Tells a rank where the method is, and whether to look out for lost changes. */
     final Payload address;
 
     final AtomicLong calls;
 
     CalledMethod(int number, TaskMethod declared, AtomicLong calls) {
-        code = TaskCode.of(declared, declared.invoker().getClassLoader());
+        code = TaskCode.of(declared);
         this.calls = calls;
         this.number = number;
         this.declared = declared;
         key = Keys.ofName("method", declared.signature() + "#" + declared.version());
         options = CallOptions.of(declared.options(), TaskOptions.none());
-        address = Texts.pack(declared.invoker().getName(), String.valueOf(declared.index()));
+        address = Texts.pack(
+                declared.invoker().getName(),
+                String.valueOf(declared.index()),
+                String.valueOf(code.mayOnlyChangeArguments()));
     }
 
     CallOptions optionsWith(TaskOptions overrides) {

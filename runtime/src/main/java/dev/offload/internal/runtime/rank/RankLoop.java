@@ -107,7 +107,7 @@ public final class RankLoop {
                 reporter.report(Report.DECLINED, task, 0, Payload.EMPTY);
             } else {
                 reporter.reportTaken(task);
-                attempt(task);
+                attemptWithProgramsLoader(task);
             }
         }
         tasks.skipRestOfTask();
@@ -122,6 +122,18 @@ public final class RankLoop {
         }
     }
 
+    /** A task may set another context loader. Neither the next task gets that, nor one that runs while it waits. */
+    private void attemptWithProgramsLoader(TaskHeader task) {
+        Thread thread = Thread.currentThread();
+        ClassLoader outer = thread.getContextClassLoader();
+        thread.setContextClassLoader(parts.setup().loader());
+        try {
+            attempt(task);
+        } finally {
+            thread.setContextClassLoader(outer);
+        }
+    }
+
     private void attempt(TaskHeader task) {
         long startNanos = System.nanoTime();
         AttemptContext context = new AttemptContext(parts, task);
@@ -133,15 +145,24 @@ public final class RankLoop {
         String stage = "could not read its arguments";
         try {
             context.beforeArguments();
-            @Nullable Object[] arguments = readArguments(task, context);
+            Loan loan = task.has(TaskHeader.HAS_PLAN) ? openLoan(context) : null;
+            @Nullable Object[] arguments = readArguments(task, context, loan);
             control.pass(FaultPoint.TASK_START, task.flags(), task.attempt());
             if (task.has(TaskHeader.TIMED)) {
                 reporter.report(Report.RUNNING, task, 0, Payload.EMPTY);
             }
             context.beforeCode(arguments);
+            RankMethods.Method method = methods.get(task.method());
+            LostChanges changes = method.mayOnlyChangeArguments && (loan == null || !loan.writes())
+                    ? new LostChanges(arguments, codec)
+                    : null;
             stage = null;
-            Object result = methods.invoke(task.method(), context, arguments);
+            Object result = method.invoke(context, arguments);
             context.afterCode();
+            if (changes != null) {
+                stage = "had no effect";
+                changes.check(method, result);
+            }
             stage = "could not return its result";
             control.onCodeEnded(task);
             context.passMidway();
@@ -181,14 +202,16 @@ public final class RankLoop {
         return Thrown.of(stage + ": " + (thrown instanceof Error ? thrown : thrown.getMessage()), thrown);
     }
 
-    private @Nullable Object[] readArguments(TaskHeader task, AttemptContext context) throws IOException {
-        Loan loan = null;
-        if (task.has(TaskHeader.HAS_PLAN)) {
-            TaskPlan plan = TaskPlan.unpack(tasks.nextPayload());
-            loan = new Loan(plan, residents, codec);
-            context.follow(plan, loan);
-            loan.open(tasks);
-        }
+    private Loan openLoan(AttemptContext context) {
+        TaskPlan plan = TaskPlan.unpack(tasks.nextPayload());
+        Loan loan = new Loan(plan, residents, codec);
+        context.follow(plan, loan);
+        loan.open(tasks);
+        return loan;
+    }
+
+    private @Nullable Object[] readArguments(TaskHeader task, AttemptContext context, @Nullable Loan loan)
+            throws IOException {
         if (task.has(TaskHeader.HAS_SAVE)) {
             context.startFromSave(tasks);
         }

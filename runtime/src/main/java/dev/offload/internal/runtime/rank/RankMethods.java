@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.rank;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.TaskContext;
+import dev.offload.internal.runtime.code.TaskCode;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.spi.TaskInvoker;
@@ -14,16 +15,32 @@ import org.jspecify.annotations.Nullable;
 
 /** The task methods that the host has named to this rank. Each is loaded when it is first called. */
 final class RankMethods {
-    private static final class Method {
-        final String invokerClass;
-        final int index;
+    final class Method {
+        final boolean mayOnlyChangeArguments;
+        private final String invokerClass;
+        private final int index;
+        private @Nullable TaskInvoker invoker;
+
+        private Method(ByteBuffer address) {
+            invokerClass = Texts.get(address);
+            index = Integer.parseInt(Texts.get(address));
+            mayOnlyChangeArguments = Boolean.parseBoolean(Texts.get(address));
+        }
 
         @Nullable
-        TaskInvoker invoker;
+        Object invoke(TaskContext context, @Nullable Object[] arguments) throws Throwable {
+            if (invoker == null) {
+                Constructor<?> constructor =
+                        Class.forName(invokerClass, true, loader).getDeclaredConstructor();
+                constructor.setAccessible(true);
+                invoker = (TaskInvoker) constructor.newInstance();
+            }
+            return invoker.invoke(index, context, arguments);
+        }
 
-        Method(String invokerClass, int index) {
-            this.invokerClass = invokerClass;
-            this.index = index;
+        /** Whether, with arguments of these very classes, it may do more than change them. */
+        boolean hasOtherEffect(@Nullable Object[] arguments) {
+            return TaskCode.hasOtherEffect(requireNonNull(invoker).getClass(), index, arguments);
         }
     }
 
@@ -34,20 +51,11 @@ final class RankMethods {
         this.loader = loader;
     }
 
-    void define(int id, Payload name) {
-        ByteBuffer in = Texts.unpack(name);
-        methods.put(id, new Method(Texts.get(in), Integer.parseInt(Texts.get(in))));
+    void define(int id, Payload address) {
+        methods.put(id, new Method(Texts.unpack(address)));
     }
 
-    @Nullable
-    Object invoke(int id, TaskContext context, @Nullable Object[] arguments) throws Throwable {
-        Method method = requireNonNull(methods.get(id));
-        if (method.invoker == null) {
-            Constructor<?> constructor =
-                    Class.forName(method.invokerClass, true, loader).getDeclaredConstructor();
-            constructor.setAccessible(true);
-            method.invoker = (TaskInvoker) constructor.newInstance();
-        }
-        return method.invoker.invoke(method.index, context, arguments);
+    Method get(int id) {
+        return requireNonNull(methods.get(id));
     }
 }

@@ -33,7 +33,7 @@ record Build(URLClassLoader loader) {
             if (field.getType() == TaskMethod.class
                     && field.get(null) instanceof TaskMethod method
                     && method.name().equals("P." + name)) {
-                return TaskCode.of(method, loader);
+                return TaskCode.of(method);
             }
         }
         throw new NoSuchMethodException(name);

@@ -73,7 +73,7 @@ class TaskCodeTest {
 
     @Test
     void anExecutorsWorkIsReadLikeATask() {
-        TaskCode code = TaskCode.of(Work.of(new Named("")).method(), getClass().getClassLoader());
+        TaskCode code = TaskCode.of(Work.of(new Named("")).method());
 
         assertThat(code.properties()).containsExactly("of.work");
         assertThat(code.digest()).isNotZero();
