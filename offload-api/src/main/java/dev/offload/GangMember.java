@@ -23,8 +23,8 @@ public interface GangMember {
 
     /**
      * Makes this member's part of an array a part of the checkpoints. If the task is going on from one, the part is
-     * filled from it, whatever size the gang had then. Registering a name again only changes which array is meant, as a
-     * solver that swaps two arrays needs. Members that share an element must have the same value for it.
+     * filled from it, whatever size the gang had then. Registering a name again only changes which array is meant; for two
+     * arrays that change places, use {@link #registerPair}. Members that share an element must have the same value for it.
      *
      * @param part a primitive array, with the elements that the distribution gives this member
      * @param length the length of the whole array
@@ -32,6 +32,22 @@ public interface GangMember {
      * @throws IllegalArgumentException if the part has another length, or the checkpoint has no such array
      */
     <A> A register(String name, A part, Distribution distribution, int length);
+
+    /**
+     * Registers two arrays that change places. The second is saved under the name with {@code .next} added.
+     *
+     * @throws IllegalArgumentException as {@link #register} does, or if the two are one array
+     */
+    default <A> ArrayPair<A> registerPair(String name, A current, A next, Distribution distribution, int length) {
+        if (current.equals(next)) {
+            throw new IllegalArgumentException("the pair '" + name + "' needs two arrays, but was given one twice");
+        }
+        String nextName = name + ".next";
+        return new ArrayPair<>(current, next, (first, second) -> {
+            register(name, first, distribution, length);
+            register(nextName, second, distribution, length);
+        });
+    }
 
     /** The iteration at which the checkpoint was taken, or 0. */
     int firstIteration();

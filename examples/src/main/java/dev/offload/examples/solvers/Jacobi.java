@@ -1,5 +1,6 @@
 package dev.offload.examples.solvers;
 
+import dev.offload.ArrayPair;
 import dev.offload.Distribution;
 import dev.offload.Gang;
 import dev.offload.GangMember;
@@ -8,7 +9,7 @@ import dev.offload.TaskContext;
 import mpi.Intracomm;
 import mpi.MPIException;
 
-/** Jacobi's iteration. Four lines make it malleable and fault tolerant: those that use {@code gang}, its steering aside. */
+/** Jacobi's iteration. The lines that use {@code gang}, its steering aside, make it malleable and fault tolerant. */
 public final class Jacobi {
     private Jacobi() {}
 
@@ -18,22 +19,29 @@ public final class Jacobi {
     public static double[] solve(TaskContext context, Poisson problem, Course course) throws MPIException {
         Strip strip = new Strip(context.require(Intracomm.class), problem.side());
         double[] source = strip.sourceOf(problem);
-        double[] sums = strip.zeros();
 
         GangMember gang = context.gang();
-        double[] u = gang.register("u", strip.zeros(), Distribution.block(problem.side()), problem.cells());
+        ArrayPair<double[]> u = gang.registerPair(
+                "u", strip.zeros(), strip.zeros(), Distribution.block(problem.side()), problem.cells());
         for (int i = gang.firstIteration(); i < course.iterations(); i++) {
             course.steer(gang, i);
             gang.beginIteration(i);
-            sweep(strip, u, source, sums);
+            strip.sumNeighbours(u.current(), u.next());
+            average(u.next(), source, u.next());
+            u.swap();
         }
-        return u;
+        return u.current();
     }
 
+    /** One step in place. */
     public static void sweep(Strip strip, double[] u, double[] source, double[] sums) throws MPIException {
         strip.sumNeighbours(u, sums);
-        for (int cell = 0; cell < u.length; cell++) {
-            u[cell] = (sums[cell] + source[cell]) / 4;
+        average(sums, source, u);
+    }
+
+    private static void average(double[] sums, double[] source, double[] result) {
+        for (int cell = 0; cell < result.length; cell++) {
+            result[cell] = (sums[cell] + source[cell]) / 4;
         }
     }
 }

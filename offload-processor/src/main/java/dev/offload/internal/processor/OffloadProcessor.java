@@ -43,6 +43,7 @@ public final class OffloadProcessor extends AbstractProcessor {
         }
         ElementFilter.methodsIn(round.getElementsAnnotatedWith(Offload.class)).forEach(this::enqueueOwner);
         ElementFilter.methodsIn(round.getElementsAnnotatedWith(Gang.class)).forEach(this::checkIsTask);
+        checkGangLoops(round);
         for (String name : List.copyOf(waiting)) {
             TypeElement owner = processingEnv.getElementUtils().getTypeElement(name);
             List<ExecutableElement> methods = ElementFilter.methodsIn(owner.getEnclosedElements()).stream()
@@ -58,6 +59,14 @@ public final class OffloadProcessor extends AbstractProcessor {
             }
         }
         return true;
+    }
+
+    private void checkGangLoops(RoundEnvironment round) {
+        try {
+            ElementFilter.typesIn(round.getRootElements()).forEach(type -> SwapRule.check(type, processingEnv));
+        } catch (IllegalArgumentException | NoClassDefFoundError notJavac) {
+            // No other compiler shows the bodies of methods. The rank looks out for the same mistake.
+        }
     }
 
     private void checkIsTask(ExecutableElement gang) {

@@ -32,6 +32,7 @@ final class Member implements GangMember {
     private record Part(Object values, int length, int[] runs, boolean sent) {}
 
     private final Map<String, Part> parts = new LinkedHashMap<>();
+    private final Map<String, SwapWatch> swapWatches = new LinkedHashMap<>();
     private final TaskPlan.Place place;
     private final TaskHeader task;
     private final RankParts rank;
@@ -86,6 +87,11 @@ final class Member implements GangMember {
             }
             System.arraycopy(saved, 0, part, 0, array.length());
         }
+        if (known == null) {
+            swapWatches.put(name, new SwapWatch(name, part));
+        } else if (!part.equals(known.values())) {
+            swapWatches.remove(name);
+        }
         parts.put(name, new Part(part, length, runs, index() == 0 || !(distribution instanceof Patterns.Replicated)));
         return part;
     }
@@ -94,6 +100,9 @@ final class Member implements GangMember {
     public void beginIteration(int iteration) {
         if (iteration < 0) {
             throw new IllegalArgumentException("iterations count from 0, so " + iteration + " is none");
+        }
+        if (!swapWatches.isEmpty()) {
+            swapWatches.values().removeIf(watch -> !watch.onIteration());
         }
         // Saving again what was just restored would forgive the deaths of a task that gets no further.
         checkpointRequested &= iteration != place.savedIteration();
