@@ -292,7 +292,12 @@ public interface OffloadRuntime extends AutoCloseable {
             return set(Setting.FRESH, fresh);
         }
 
-        /** Whether to resume although the class path's contents have changed. Default: false. */
+        /** Changes the {@linkplain TaskContext#seed seed} of every task. Default: 0. */
+        public Builder seed(long seed) {
+            return set(Setting.SEED, seed);
+        }
+
+        /** Whether to resume although the code, a flag or an input of the run has changed. Default: false. */
         public Builder keepResults(boolean keep) {
             return set(Setting.KEEP_RESULTS, keep);
         }

@@ -37,7 +37,10 @@ public interface TaskContext {
     /** Whether the task was cancelled. A long task should ask now and then, and return. */
     boolean isCancelled();
 
-    /** A seed for random numbers. It differs between calls, and is the same for every attempt of one call. */
+    /**
+     * A seed for random numbers. It differs between calls, even equal ones, and between hosts, runtimes and the members of a
+     * gang. It is the same for every attempt of one call, and in every run with the same setting {@code seed}.
+     */
     long seed();
 
     /** An empty folder on this node, deleted when the attempt ends. */
@@ -46,6 +49,8 @@ public interface TaskContext {
     /**
      * Returns where to write a file that is to appear as {@code target}. It appears, whole and synced, only if this
      * attempt's result is the one that counts. A resumed run checks it, and runs the task again if it has changed.
+     * Other files that the task writes beside it, such as an index, appear beside the target. Two tasks with one target
+     * end the run.
      */
     Path outputFile(Path target);
 

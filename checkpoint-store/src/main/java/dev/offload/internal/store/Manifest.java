@@ -16,7 +16,7 @@ import java.util.zip.CRC32C;
  * @param guessed whether the file was missing or damaged, so that the range is that of the folders found
  */
 record Manifest(int first, int last, boolean guessed) {
-    static final int FORMAT = 1;
+    static final int FORMAT = 2;
 
     private static final int MARKER = 0x4D46_4FF7;
     private static final int FORMAT_AT = 4;

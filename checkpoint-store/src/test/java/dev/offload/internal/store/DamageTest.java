@@ -161,28 +161,28 @@ class DamageTest {
     void aNewerManifestIsRefusedByName() throws IOException {
         ByteBuffer manifest =
                 ByteBuffer.wrap(Files.readAllBytes(layout.manifest())).order(ByteOrder.LITTLE_ENDIAN);
-        manifest.putInt(4, 2).putInt(16, crc(manifest.array(), 0, 16));
+        manifest.putInt(4, 3).putInt(16, crc(manifest.array(), 0, 16));
         Files.write(layout.manifest(), manifest.array());
 
         assertThatThrownBy(() -> read(store))
                 .isInstanceOf(StoreException.class)
-                .hasMessageContainingAll("format 2", "format 1");
+                .hasMessageContainingAll("format 3", "format 2");
         assertThatThrownBy(store::openJournal)
                 .isInstanceOf(StoreException.class)
-                .hasMessageContainingAll("format 2", "format 1");
+                .hasMessageContainingAll("format 3", "format 2");
     }
 
     @Test
     void aNewerFrameIsRefusedByName() throws IOException {
         ByteBuffer.wrap(queue)
                 .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt(starts[0] + 8, 2)
+                .putInt(starts[0] + 8, 3)
                 .putInt(starts[0] + 4, crc(queue, starts[0] + 8, ends[0]));
         Files.write(layout.queue(1), queue);
 
         assertThatThrownBy(() -> read(store))
                 .isInstanceOf(StoreException.class)
-                .hasMessageContainingAll("format 2", "format 1");
+                .hasMessageContainingAll("format 3", "format 2");
     }
 
     /** Some offsets in Chronicle's own header, and every one from just before the first frame. */

@@ -30,8 +30,9 @@ public enum Setting {
             Kind.FILE_SYSTEM,
             "auto",
             "auto, local or shared: where the run's folder is. If shared, the live journal is on a local disk."),
+    SEED(Kind.LONG, "0", "Changes the seed of every task. The same value gives the same seeds in every run."),
     FRESH(Kind.SWITCH, "false", "Discard what the run's folder holds, and start over."),
-    KEEP_RESULTS(Kind.SWITCH, "false", "Resume although the class path's contents have changed."),
+    KEEP_RESULTS(Kind.SWITCH, "false", "Resume although the code, a flag or an input of the run has changed."),
     RETRY_FAILED(Kind.SWITCH, "false", "On resume, try failed tasks again."),
     STRICT_RESUME(Kind.SWITCH, "false", "Make it an error when a resumed run departs from its journal.");
 
@@ -40,6 +41,8 @@ public enum Setting {
         COUNT,
         /** A count that may be 0. */
         NUMBER,
+        /** Any whole number of 64 bits. */
+        LONG,
         SIZE,
         PATH,
         FLAGS,

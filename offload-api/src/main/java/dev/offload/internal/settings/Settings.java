@@ -119,6 +119,10 @@ public final class Settings {
     }
 
     public long bytes(Setting setting) {
+        return number(setting);
+    }
+
+    public long number(Setting setting) {
         return (Long) requireNonNull(values.get(setting));
     }
 
@@ -200,6 +204,7 @@ public final class Settings {
         return switch (setting.kind()) {
             case COUNT -> parseCount(text);
             case NUMBER -> text.strip().matches("0+") ? 0 : parseCount(text);
+            case LONG -> parseLong(text);
             case SIZE -> Sizes.parse(text);
             case PATH -> Path.of(text);
             case FLAGS -> wordsLike(text, "-.+", "a JVM flag, such as -Xmx8g");
@@ -222,6 +227,14 @@ public final class Settings {
             throw new IllegalArgumentException("'" + text + "' is not a whole number from 1 to 999999999");
         }
         return Integer.parseInt(text.strip());
+    }
+
+    private static long parseLong(String text) {
+        try {
+            return Long.parseLong(text.strip());
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException("'" + text + "' is not a whole number of at most 64 bits", e);
+        }
     }
 
     private static List<String> wordsLike(String text, String pattern, String expected) {

@@ -18,6 +18,7 @@ import dev.offload.internal.runtime.host.FaultPoints;
 import dev.offload.internal.runtime.host.HostParts;
 import dev.offload.internal.runtime.host.HostRuntime;
 import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.host.ProgramEnd;
 import dev.offload.internal.runtime.hosts.HostGroup;
 import dev.offload.internal.runtime.hosts.Hosts;
 import dev.offload.internal.runtime.hosts.SeveralHosts;
@@ -47,6 +48,8 @@ import org.jspecify.annotations.Nullable;
 public final class Bootstrap implements RuntimeProvider {
     private static final String WORLD_SIZE = "OMPI_COMM_WORLD_SIZE";
     private static final AtomicInteger RUNTIMES_WITHOUT_LAUNCHER = new AtomicInteger();
+
+    private static final AtomicInteger ALL_RUNTIMES_WITHOUT_LAUNCHER = new AtomicInteger();
 
     private final @Nullable Launch launch = Launch.current();
     private final @Nullable LaunchFolder launcher = launch == null ? null : launch.folder();
@@ -84,15 +87,24 @@ public final class Bootstrap implements RuntimeProvider {
         int nthRuntime = launch != null
                 ? launch.runtimes().size() + 1
                 : dirInCode ? 0 : RUNTIMES_WITHOUT_LAUNCHER.incrementAndGet();
+        int ofAll = launch != null ? nthRuntime : ALL_RUNTIMES_WITHOUT_LAUNCHER.incrementAndGet();
         FolderChoice folder = FolderChoice.of(settings, dirInCode, launcher, underMpi, nthRuntime);
         Hosts hosts = meetHosts(settings);
         RunStorage storage = folder.path()
                 .map(run -> folder.arrangeFor(hosts, settings.isOn(Setting.FRESH), notices))
-                .map(own -> RunStorage.inFolder(own, settings, hosts, launcher, notices))
-                .orElseGet(() -> RunStorage.inMemory(launch != null && nthRuntime == 1 ? launch.memoryStore() : null));
+                .map(own -> RunStorage.inFolder(
+                        own, settings, new Surroundings(settings, loader()), ofAll, hosts, launcher, notices))
+                .orElseGet(() ->
+                        RunStorage.inMemory(launch != null && nthRuntime == 1 ? launch.memoryStore() : null, ofAll));
         try {
             // Only now that the folder shows a host: who sees none there counts on the next one to read the orders.
             pool = new StandingOrders(launcher).applyTo(pool);
+            if (underMpi) {
+                ProgramEnd.leaveToLauncher(launcher, share.index());
+            }
+            if (storage.folder != null) {
+                ProgramEnd.awaitIn(storage.folder.path(), notices);
+            }
             Tally tally = Tally.open(launcher, share.index(), nthRuntime);
             HostRuntime runtime = new HostRuntime(assemble(settings, pool, storage, folder, hosts, tally));
             folder.path().ifPresent(path -> control.start(storage.live, runtime::order));
@@ -118,8 +130,7 @@ public final class Bootstrap implements RuntimeProvider {
     private HostParts assemble(
             Settings settings, PoolSpec pool, RunStorage storage, FolderChoice folder, Hosts hosts, Tally tally)
             throws IOException {
-        ClassLoader loader = Objects.requireNonNullElse(
-                Thread.currentThread().getContextClassLoader(), Bootstrap.class.getClassLoader());
+        ClassLoader loader = loader();
         SabotagedRanks ranks = underMpi
                 ? new ProcessRanks(settings, pool, requireNonNull(storage.folder), launcher, notices)
                 : new ThreadRanks(settings, storage.live, loader, launcher);
@@ -132,7 +143,9 @@ public final class Bootstrap implements RuntimeProvider {
                 pool,
                 ranks,
                 storage.past,
-                () -> new JournalWriter(faults.watch(storage.store.openJournal()), storage.classPathDigest, tally),
+                storage.basis,
+                storage.restarted,
+                () -> new JournalWriter(faults.watch(storage.store.openJournal()), storage.basis, tally),
                 storage.live,
                 loader,
                 notices,
@@ -148,6 +161,11 @@ public final class Bootstrap implements RuntimeProvider {
                         folder.onClosed(finished, notices);
                     }
                 });
+    }
+
+    private static ClassLoader loader() {
+        return Objects.requireNonNullElse(
+                Thread.currentThread().getContextClassLoader(), Bootstrap.class.getClassLoader());
     }
 
     private Settings settingsWith(Map<Setting, String> fromBuilder) {

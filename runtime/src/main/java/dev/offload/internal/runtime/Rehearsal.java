@@ -74,6 +74,7 @@ public final class Rehearsal implements TaskInvoker {
         }
         new SecureRandom().nextBytes(new byte[1]);
         var unusedFlags = ManagementFactory.getRuntimeMXBean().getInputArguments();
+        var unusedCount = ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount();
         var unusedExit = ProcessHandle.current().parent().map(ProcessHandle::onExit);
     }
 

@@ -3,12 +3,15 @@ package dev.offload.internal.runtime;
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.TemporaryFolders;
 import dev.offload.internal.runtime.folder.ClassPathDigest;
 import dev.offload.internal.runtime.folder.RunFolder;
 import dev.offload.internal.runtime.folder.SharedDisks;
 import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.host.Refusal;
 import dev.offload.internal.runtime.hosts.Hosts;
 import dev.offload.internal.runtime.hosts.SeveralHosts;
+import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.settings.Setting;
@@ -34,29 +37,46 @@ final class RunStorage {
 
     final Store store;
     final PastRun past;
-    final String classPathDigest;
+    final Basis basis;
+
+    /** Whether the run goes on by itself, after a relaunch or a requeue. */
+    final boolean restarted;
     /** A folder for this host and its ranks. In memory, it is made only if a task asks for a file. */
     final Path live;
 
     final @Nullable RunFolder folder;
 
-    private RunStorage(Store store, PastRun past, String classPathDigest, Path live, @Nullable RunFolder folder) {
+    private RunStorage(
+            Store store, PastRun past, Basis basis, boolean restarted, Path live, @Nullable RunFolder folder) {
         this.store = store;
         this.past = past;
-        this.classPathDigest = classPathDigest;
+        this.basis = basis;
+        this.restarted = restarted;
         this.live = live;
         this.folder = folder;
     }
 
-    static RunStorage inMemory(@Nullable Store given) {
+    static RunStorage inMemory(@Nullable Store given, int runtime) {
         Store store = given != null ? given : new MemoryStore(MEMORY_JOURNAL_BYTES);
-        Path temporary = Path.of(System.getProperty("java.io.tmpdir"));
+        Path temporary = TemporaryFolders.best();
+        PastRun past = new PastRun(store, temporary);
         return new RunStorage(
-                store, new PastRun(store, temporary), "", temporary.resolve("offload-" + UUID.randomUUID()), null);
+                store,
+                past,
+                Basis.inMemory(past, runtime),
+                false,
+                temporary.resolve("offload-" + UUID.randomUUID()),
+                null);
     }
 
     static RunStorage inFolder(
-            Path path, Settings settings, Hosts hosts, @Nullable LaunchFolder launch, Notices notices) {
+            Path path,
+            Settings settings,
+            Surroundings now,
+            int runtime,
+            Hosts hosts,
+            @Nullable LaunchFolder launch,
+            Notices notices) {
         JvmFlags.require(JvmFlags.JOURNAL, "a journal in a folder");
         RunFolder folder = null;
         try {
@@ -64,7 +84,7 @@ final class RunStorage {
             if (launch != null) {
                 launch.add(LaunchFolder.Fact.LIVE_DIR, folder.live());
             }
-            return resume(folder, settings, hosts, launch, notices);
+            return resume(folder, settings, now, runtime, hosts, launch, notices);
         } catch (IOException | RuntimeException e) {
             if (folder != null) {
                 folder.close();
@@ -79,7 +99,13 @@ final class RunStorage {
     }
 
     private static RunStorage resume(
-            RunFolder folder, Settings settings, Hosts hosts, @Nullable LaunchFolder launch, Notices notices)
+            RunFolder folder,
+            Settings settings,
+            Surroundings now,
+            int runtime,
+            Hosts hosts,
+            @Nullable LaunchFolder launch,
+            Notices notices)
             throws IOException {
         String opened = folder.path().toAbsolutePath().toString();
         boolean relaunched =
@@ -92,34 +118,48 @@ final class RunStorage {
                         folder.path() + " cannot be locked (" + cause + "), so nothing keeps a second run out of"
                                 + " it. On Lustre, that needs the mount option flock."));
         discardIfFresh(folder, settings.isOn(Setting.FRESH) && !relaunched, notices);
-        String digest = ClassPathDigest.of(
+        ClassPathDigest code = ClassPathDigest.scan(
                 System.getProperty("java.class.path"),
                 Optional.ofNullable(launch)
                         .flatMap(given -> given.first(LaunchFolder.Fact.OWN_JARS))
                         .map(Path::of),
                 List.of(folder.path().toRealPath(), Path.of("").toRealPath()));
+        String digest = code.text();
+        code.codeFiles().writeTo(folder.live());
         // The index is a mapped file too.
         Path scratch = localDisk.orElse(folder.live());
         PastRun past = new PastRun(store, scratch);
         List<String> earlier = Stream.concat(past.classPathDigest().stream(), folder.classPathDigest().stream())
                 .toList();
         boolean hasResults = past.hasCalls() || past.checkpoint().isPresent();
-        if (hasResults && !earlier.contains(digest) && !settings.isOn(Setting.KEEP_RESULTS)) {
+        boolean restarted = relaunched
+                || SlurmJob.of(System.getenv()).filter(SlurmJob::wasRequeued).isPresent();
+        ResumeCheck check = new ResumeCheck(past, now, restarted);
+        try {
+            if (hasResults && !settings.isOn(Setting.KEEP_RESULTS)) {
+                if (!earlier.contains(digest)) {
+                    throw new Refusal("the class path's contents have changed since the run in " + folder.path()
+                            + " was started.");
+                }
+                check.refuseIfChanged(folder.path());
+            }
+        } catch (Refusal refusal) {
             past.close();
-            throw new OffloadException("the class path's contents have changed since the run in " + folder.path()
-                    + " was started. Start over with --fresh, or go on with its results with --keep-results.");
+            throw refusal;
         }
+        Basis basis = new Basis(digest, past.originOr(runtime), past.checkpoints(), now::digestOf);
+        check.carryOver(basis);
         folder.setClassPathDigest(digest);
         if (launch != null && !relaunched) {
             launch.add(LaunchFolder.Fact.OPENED_DIR, opened);
         }
         if (hosts instanceof SeveralHosts several
                 && several.settleCheckpoint(
-                        store, () -> new JournalWriter(store.openJournal(), digest), past.nextId())) {
+                        store, () -> new JournalWriter(store.openJournal(), basis), past.nextId())) {
             past.close();
             past = new PastRun(store, scratch);
         }
-        return new RunStorage(store, past, digest, folder.live(), folder);
+        return new RunStorage(store, past, basis, restarted, folder.live(), folder);
     }
 
     private static void discardIfFresh(RunFolder folder, boolean fresh, Notices notices) throws IOException {

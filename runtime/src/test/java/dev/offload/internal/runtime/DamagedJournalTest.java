@@ -91,7 +91,11 @@ class DamagedJournalTest extends WithRunFolder {
             Start resumed = run(DamagedJournalTest::checkEveryResult);
 
             assertThat(resumed.warnings()).hasSize(1);
-            assertThat(resumed.ran()).hasSizeLessThanOrEqualTo(1);
+            // One task, and the one that was made from its lost result.
+            assertThat(resumed.ran())
+                    .satisfiesAnyOf(
+                            ran -> assertThat(ran).hasSizeLessThanOrEqualTo(1),
+                            ran -> assertThat(ran).map(String::valueOf).containsExactly("square 2", "square 4"));
         }
     }
 

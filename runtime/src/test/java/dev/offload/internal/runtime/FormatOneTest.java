@@ -5,13 +5,13 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.offload.Task;
 import dev.offload.internal.runtime.folder.Disk;
-import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.EntryFormat;
 import dev.offload.internal.store.FolderStore;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipInputStream;
 import org.apache.commons.io.FileUtils;
@@ -21,6 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every later version must resume these journals. If a test here fails, mend the product and leave the zips alone. */
 class FormatOneTest extends WithRunFolder {
+    private static final int KINDS_OF_FORMAT_ONE = 24;
+
     private void unzip(String name) throws IOException {
         Disk.createPrivateFolder(dir);
         try (ZipInputStream zip = new ZipInputStream(FormatOne.class.getResourceAsStream(name))) {
@@ -40,7 +42,7 @@ class FormatOneTest extends WithRunFolder {
                             .read(frame -> EntryFormat.readFrame(frame, entry -> kinds.add(entry.getClass()))))
                     .isEmpty();
         }
-        assertThat(kinds).containsExactlyInAnyOrder(Entry.class.getPermittedSubclasses());
+        assertThat(kinds).hasSize(KINDS_OF_FORMAT_ONE);
         assertThat(journalFiles(".blob")).hasSize(1);
     }
 
@@ -61,6 +63,27 @@ class FormatOneTest extends WithRunFolder {
                     .containsExactly("42.0", "[[1, 2], [3]]", "[7 [0, 20, 40], 7 [10, 30]]");
         });
         assertThat(resumed.ran()).containsExactly("child done");
+    }
+
+    @Test
+    void callsWhoseKeysHaveChangedAreAnsweredAndKeepTheirSeedsInEveryLaterStart() throws Exception {
+        unzip("format-1-keys.zip");
+        List.of("member 0", "member 1", "child done").forEach(Probe::open);
+        long seedOfGang = new SplittableRandom(17).nextLong();
+        Main main = (runtime, tasks) -> {
+            assertThat(FormatOneKeys.finished(runtime))
+                    .hasToString(
+                            "[constant, keys, map, path, set, shared, transient, values, dependant,"
+                                    + " {four=4, one=2, three=3, two=2}, [3.0, 3.0], [4.0, 2.0], [6.0, 6.0], 6764836397866521095]");
+            assertThat(FormatOneKeys.unfinished(runtime).stream().<Object>map(Task::join))
+                    .containsExactly(List.of(seedOfGang, seedOfGang), "child");
+            tasks.echo(Set.of("a", "new", "call")).join();
+        };
+
+        assertThat(run(settings().ranks(4).keepResults(true).strictResume(true), main)
+                        .ran())
+                .containsExactlyInAnyOrder("member 0", "member 1", "child done", "echo");
+        assertThat(run(settings().strictResume(true), main).ran()).isEmpty();
     }
 
     @Test

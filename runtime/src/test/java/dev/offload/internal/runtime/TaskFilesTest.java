@@ -125,7 +125,8 @@ class TaskFilesTest extends WithRunFolder {
         }
 
         assertThat(runAndCrash(writeFile).warnings())
-                .singleElement(STRING)
+                .hasSize(missing ? 1 : 2)
+                .first(STRING)
                 .contains(file + " is missing or has changed");
 
         assertThat(file).hasContent("attempt 2");

@@ -4,9 +4,11 @@ import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.journal.Origin;
 import dev.offload.internal.runtime.journal.Stored;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.Journal;
@@ -41,7 +43,8 @@ final class ScriptedHost implements AutoCloseable {
         folder = RunFolder.open(dir);
         folder.setClassPathDigest("digest");
         store = new FolderStore(RunFolder.journalOf(dir));
-        journal = new JournalWriter(withOwnClock(store.openJournal()), "digest");
+        journal = new JournalWriter(
+                withOwnClock(store.openJournal()), new Basis("digest", new Origin(Origin.FORMAT, 1), 0, premise -> ""));
     }
 
     /** A run of one task that has finished. */
@@ -78,7 +81,7 @@ final class ScriptedHost implements AutoCloseable {
 
     ScriptedHost call(long task, String method, String label, long parent) {
         if (!methods.contains(method)) {
-            write(new Entry.MethodNamed(methods.size(), method, "", 0));
+            write(new Entry.MethodNamed(methods.size(), method, "", 0, 0));
             methods.add(method);
         }
         return write(new Entry.Called(task, KEY, methods.indexOf(method), label, parent));

@@ -21,12 +21,16 @@ import java.util.TreeSet;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
+import java.util.regex.Pattern;
 import java.util.zip.ZipEntry;
 import org.jspecify.annotations.Nullable;
 
 /** A hash of what a class path holds. Moving it, or building it again from the same sources, does not change it. */
 public final class ClassPathDigest {
+    private static final Pattern BUILD_FACTS = Pattern.compile("META-INF/(MANIFEST.MF|maven/.*)");
+
     private final HashStream128 hash = Hashing.xxh3_128().hashStream();
+    private final CodeFiles codeFiles = new CodeFiles();
     private final Set<Path> visited = new HashSet<>();
     private final Optional<Path> ownJars;
     private final List<Path> workFolders;
@@ -41,12 +45,51 @@ public final class ClassPathDigest {
      *
      * @param workFolders where the run writes: of an entry that holds one, only the classes count
      */
-    public static String of(String classPath, Optional<Path> ownJars, List<Path> workFolders) throws IOException {
+    public static ClassPathDigest scan(String classPath, Optional<Path> ownJars, List<Path> workFolders)
+            throws IOException {
         ClassPathDigest digest = new ClassPathDigest(ownJars, workFolders);
         for (String entry : classPath.split(File.pathSeparator, -1)) {
             digest.add(Path.of(entry).toAbsolutePath().normalize());
         }
-        return HexFormat.of().formatHex(digest.hash.get().toByteArray());
+        return digest;
+    }
+
+    public static String of(String classPath, Optional<Path> ownJars, List<Path> workFolders) throws IOException {
+        return scan(classPath, ownJars, workFolders).text();
+    }
+
+    public String text() {
+        return HexFormat.of().formatHex(hash.get().toByteArray());
+    }
+
+    public CodeFiles codeFiles() {
+        return codeFiles;
+    }
+
+    /** The hash of a class file, or of one jar's own entries. */
+    static String ofCodeFile(Path file) throws IOException {
+        if (file.toString().endsWith(".class")) {
+            return FileDigest.of(file);
+        }
+        try (JarFile zip = new JarFile(file.toFile(), false)) {
+            return ofEntries(zip);
+        }
+    }
+
+    private static String ofEntries(JarFile zip) {
+        HashStream128 own = Hashing.xxh3_128().hashStream();
+        addEntries(zip, own);
+        return HexFormat.of().formatHex(own.get().toByteArray());
+    }
+
+    /** From the jar's directory alone. Its META-INF holds build dates. */
+    private static void addEntries(JarFile zip, HashStream128 hash) {
+        zip.stream()
+                .filter(entry -> !entry.isDirectory()
+                        && !BUILD_FACTS.matcher(entry.getName()).matches())
+                .sorted(Comparator.comparing(ZipEntry::getName))
+                .forEach(entry ->
+                        hash.putString(entry.getName()).putLong(entry.getCrc()).putLong(entry.getSize()));
     }
 
     private void add(Path entry) throws IOException {
@@ -61,16 +104,11 @@ public final class ClassPathDigest {
         }
     }
 
-    /** From the jar's directory alone. Its META-INF holds build dates. */
     private void addJar(Path jar) throws IOException {
+        FileState state = FileState.of(jar);
         try (JarFile zip = new JarFile(jar.toFile(), false)) {
-            zip.stream()
-                    .filter(entry ->
-                            !entry.isDirectory() && !entry.getName().matches("META-INF/(MANIFEST.MF|maven/.*)"))
-                    .sorted(Comparator.comparing(ZipEntry::getName))
-                    .forEach(entry -> hash.putString(entry.getName())
-                            .putLong(entry.getCrc())
-                            .putLong(entry.getSize()));
+            addEntries(zip, hash);
+            codeFiles.add(jar, state, ofEntries(zip));
             addLinked(jar, zip.getManifest());
         } catch (java.util.zip.ZipException notAJar) {
             // The JVM ignores it too.
@@ -117,7 +155,12 @@ public final class ClassPathDigest {
             }
         });
         for (Path file : files) {
-            hash.putString(root.relativize(file).toString()).putString(FileDigest.of(file));
+            FileState state = FileState.of(file);
+            String digest = FileDigest.of(file);
+            hash.putString(root.relativize(file).toString()).putString(digest);
+            if (file.toString().endsWith(".class")) {
+                codeFiles.add(file, state, digest);
+            }
         }
     }
 }

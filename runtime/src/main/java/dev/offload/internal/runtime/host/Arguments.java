@@ -4,6 +4,7 @@ import dev.offload.Input;
 import dev.offload.Task;
 import dev.offload.internal.recovery.Use;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.Keyed;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.ArgumentShape;
 import dev.offload.internal.runtime.wire.FlatArguments;
@@ -18,13 +19,18 @@ import org.jspecify.annotations.Nullable;
  * The arguments of a call, captured as bytes.
  *
  * @param shape see {@link ArgumentShape}; empty if all are plain
+ * @param identity what stands for the plain ones in the key
+ * @param formatOne what stood for them in journal format 1, if such a journal is being resumed
  * @param distributed the arrays of which each member of a gang gets a part
  */
 record Arguments(
-        Payload shape, Payload plain, List<Call> inputs, List<ResidentUse> residents, List<Payload> distributed) {
-    Arguments(Payload shape, Payload plain, List<Call> inputs) {
-        this(shape, plain, inputs, List.of(), List.of());
-    }
+        Payload shape,
+        Payload plain,
+        Payload identity,
+        @Nullable Payload formatOne,
+        List<Call> inputs,
+        List<ResidentUse> residents,
+        List<Payload> distributed) {
 
     static boolean hasResidents(@Nullable Object[] arguments) {
         for (Object argument : arguments) {
@@ -44,10 +50,26 @@ record Arguments(
                         codec,
                         task -> callOf(task, owner),
                         resident -> add(resident, residents, owner.residents()));
-                return new Arguments(flat.shape(), flat.plain(), flat.inputs, residents, flat.distributed);
+                Keyed plain = flat.plain();
+                return new Arguments(
+                        flat.shape(),
+                        plain.bytes(),
+                        plain.identity(),
+                        formatOneToo ? flat.plainInFormatOne() : null,
+                        flat.inputs,
+                        residents,
+                        flat.distributed);
             }
         }
-        return new Arguments(Payload.EMPTY, codec.encodeAll(arguments), List.of());
+        Keyed plain = codec.encodeAllKeyed(arguments);
+        return new Arguments(
+                Payload.EMPTY,
+                plain.bytes(),
+                plain.identity(),
+                formatOneToo ? codec.encodeAllAsFormatOne(arguments) : null,
+                List.of(),
+                List.of(),
+                List.of());
     }
 
     /** The calls that must succeed first: the inputs, and the writers of the residents. */

@@ -75,6 +75,8 @@ final class Attempts {
             Payload answer = inputsOf(call).answer(part);
             dispatcher.afterCommit(
                     () -> ranks.sendErrand(serve.rank(), Errand.ANSWER, serve.attempt(), List.of(answer)));
+        } else if (ask instanceof Ask.Files named) {
+            dispatcher.files().onNamed(call, named.files());
         } else if (ask instanceof Ask.Call child) {
             dispatcher.next(() -> nested.onCall(call, serve, child));
         } else {

@@ -6,16 +6,23 @@ import dev.offload.internal.recovery.Needs;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.journal.Stored;
 import dev.offload.internal.runtime.wire.CallName;
 import dev.offload.internal.runtime.wire.CallOptions;
+import dev.offload.internal.runtime.wire.TaskHeader;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a task. The calling thread fills it in, and from then on its mutable fields belong to the host's loop. */
 final class Call implements Command {
+    /** The {@link #resultPosition} of a result that no earlier start has seen. */
+    static final long COMPUTED_NOW = Long.MAX_VALUE;
+
     final long id;
     final Key key;
     final CalledMethod method;
@@ -52,6 +59,27 @@ final class Call implements Command {
     @Nullable
     Family family;
 
+    long seed;
+
+    /** The bits of its {@link TaskHeader} that come from the journal's needs. */
+    int journalFlags;
+
+    /** Where in the journal its result first stood. What was journalled before that was made from another. */
+    volatile long resultPosition = COMPUTED_NOW;
+
+    /** The digest of the result that an earlier start did not keep, and that this one should get again; or 0. */
+    long unkeptDigest;
+
+    /** Whether the journal has answered a call that was made from that result. Under the lock of {@link Staleness}. */
+    boolean answeredDependant;
+
+    /** Whether what the journal has of it no longer holds. */
+    boolean stale;
+
+    /** By path. Only a task that a task called keeps them, for its parent. */
+    @Nullable
+    Map<String, Entry.OfFile> files;
+
     TaskHistory history = TaskHistory.NONE;
     int lastAttempt;
 
@@ -85,8 +113,15 @@ final class Call implements Command {
     /** The same call again, for the versions that it writes. Nobody sees its result. */
     Call asRebuild(Arguments kept) {
         Call rebuild = new Call(-id, key, method, name, options, kept, ordinal);
+        rebuild.seed = seed;
+        rebuild.journalFlags = journalFlags & TaskHeader.FORMAT_ONE;
         rebuild.history = new TaskHistory(lastAttempt++, 0, 0);
         return rebuild;
+    }
+
+    void keepForParent(Entry.OfFile file) {
+        files = files != null ? files : new LinkedHashMap<>();
+        files.put(file.path(), file);
     }
 
     boolean isRebuild() {

@@ -53,6 +53,8 @@ final class Dispatcher {
     private final Listener listener;
 
     private final Endings endings;
+    private final Resumer resumer;
+    private final FileRecords files;
     private final JournalWriter journal;
     private boolean followingUp;
     private boolean progressed;
@@ -77,7 +79,9 @@ final class Dispatcher {
         coordinator.start();
         runDeferred();
         journal = openJournal.get();
-        endings = new Endings(this, journal, ranks, faults);
+        resumer = parts.resumer();
+        files = new FileRecords(journal, resumer.fileChanges, resumer.outputFiles);
+        endings = new Endings(this, journal, ranks, faults, resumer.staleness);
         snapshots.setJournal(journal);
     }
 
@@ -106,6 +110,10 @@ final class Dispatcher {
 
     Attempts attempts() {
         return attempts;
+    }
+
+    FileRecords files() {
+        return files;
     }
 
     void journal(Entry entry) {
@@ -248,7 +256,12 @@ final class Dispatcher {
         if (call.dormant) {
             call.dormant = false;
         }
-        journal.nameOnce(call.method.number, call.method.declared, call.ordinal - 1);
+        if (journal.nameOnce(call.method.number, call.method.declared, call.ordinal - 1, call.method.code.digest())) {
+            resumer.assumeWhatCodeNames(call.method.code);
+        }
+        if (call.stale) {
+            journal.write(new Entry.Voided(call.id));
+        }
         journal.write(
                 call.isRebuild()
                         ? new Entry.Rebuilding(-call.id)

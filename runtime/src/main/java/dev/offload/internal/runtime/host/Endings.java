@@ -2,7 +2,6 @@ package dev.offload.internal.runtime.host;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.OffloadException;
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.Effect;
@@ -14,8 +13,6 @@ import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.Stored;
 import dev.offload.internal.runtime.wire.Signal;
-import dev.offload.internal.runtime.wire.StagedFile;
-import java.io.IOException;
 import java.util.List;
 
 /** The dispatcher's part for what tasks yield: results, failures and saves. */
@@ -24,9 +21,11 @@ final class Endings {
     private final JournalWriter journal;
     private final RankPort ranks;
     private final FaultPoints faults;
+    private final Staleness staleness;
 
-    Endings(Dispatcher dispatcher, JournalWriter journal, RankPort ranks, FaultPoints faults) {
+    Endings(Dispatcher dispatcher, JournalWriter journal, RankPort ranks, FaultPoints faults, Staleness staleness) {
         this.dispatcher = dispatcher;
+        this.staleness = staleness;
         this.journal = journal;
         this.ranks = ranks;
         this.faults = faults;
@@ -36,7 +35,7 @@ final class Endings {
         Result result = Result.of(complete.result());
         if (call.isRebuild()) {
             journal.write(new Entry.Completed(
-                    call.id, call.key, complete.rank(), complete.elapsedNanos(), new Stored.NotKept(), 0));
+                    call.id, call.key, complete.rank(), complete.elapsedNanos(), new Stored.NotKept(0), 0));
             end(call, new Outcome.Value(Payload.EMPTY));
             return;
         }
@@ -45,17 +44,13 @@ final class Endings {
             faults.pass(FaultPoint.BEFORE_JOURNAL, subject);
             dispatcher.afterCommit(() -> faults.pass(FaultPoint.AFTER_JOURNAL, subject));
         }
-        for (StagedFile file : result.files()) {
-            putInPlace(call, file);
+        if (call.unkeptDigest != 0) {
+            staleness.onRecomputed(call, result.digest());
         }
-        Stored stored = call.options.keepResult() ? journal.store(result.value()) : new Stored.NotKept();
-        journal.write(new Entry.Completed(
-                call.id,
-                call.key,
-                complete.rank(),
-                complete.elapsedNanos(),
-                stored,
-                result.files().size()));
+        int outputs = dispatcher.files().onCompleted(call, result.files());
+        Stored stored = call.options.keepResult() ? journal.store(result.value()) : new Stored.NotKept(result.digest());
+        journal.write(
+                new Entry.Completed(call.id, call.key, complete.rank(), complete.elapsedNanos(), stored, outputs));
         if (call.options.keepResult()) {
             dispatcher.onProgress();
         }
@@ -74,6 +69,7 @@ final class Endings {
             drop(call, new Outcome.Cancelled(call.name));
         } else {
             TaskFailure failure = Failures.of(call, fail, ranks::log);
+            dispatcher.files().onFailed(call);
             journal.write(new Entry.Failed(call.id, call.key, failure));
             end(call, new Outcome.Failed(call.id, failure));
         }
@@ -117,15 +113,5 @@ final class Endings {
             call.savedAs = null;
             dispatcher.afterCommit(() -> journal.discard(superseded));
         }
-    }
-
-    private void putInPlace(Call call, StagedFile file) {
-        try {
-            OutputFiles.publish(file);
-        } catch (IOException e) {
-            throw new OffloadException("the output file " + file.target() + " of task " + call.name
-                    + " cannot be put in place: " + e + ". The run can be resumed once that is mended.");
-        }
-        journal.write(new Entry.Published(call.id, call.key, file.target().toString(), file.digest()));
     }
 }

@@ -1,9 +1,12 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.Key;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -13,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class Family {
     private final Map<Key, List<Call>> byKey = new HashMap<>();
     private final Map<Key, Integer> claimed = new HashMap<>();
+    private final Map<Long, Long> occurrences = new HashMap<>();
+
     /** The calls of the current attempt, by their numbers. */
     private final List<Call> numbered = new ArrayList<>();
 
@@ -29,6 +34,7 @@ final class Family {
             this.rank = rank;
             this.attempt = attempt;
             claimed.clear();
+            occurrences.clear();
             byKey.values().forEach(alike -> alike.removeIf(this::mustRunAgain));
             retried = false;
             numbered.forEach(child -> child.numberInParent = -1);
@@ -38,6 +44,28 @@ final class Family {
 
     Call numbered(int number) {
         return numbered.get(number);
+    }
+
+    /** Counts the current attempt's calls with this content, from 0. */
+    long nextOccurrence(long ofContent) {
+        return occurrences.merge(ofContent, 1L, Long::sum) - 1;
+    }
+
+    /** The files of the current attempt's calls. Of those with one path, a writer's counts. */
+    Collection<Entry.OfFile> files() {
+        Map<String, Entry.OfFile> byPath = new LinkedHashMap<>();
+        for (Call child : numbered) {
+            if (child.files != null) {
+                child.files.forEach((path, file) -> byPath.merge(
+                        path,
+                        file,
+                        (first, next) ->
+                                next instanceof Entry.FileNamed named && named.use() != Entry.FileNamed.Use.WRITTEN
+                                        ? first
+                                        : next));
+            }
+        }
+        return byPath.values();
     }
 
     /** Takes the call that an earlier attempt made, or else a new one. */

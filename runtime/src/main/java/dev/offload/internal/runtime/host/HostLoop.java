@@ -144,7 +144,7 @@ final class HostLoop implements Dispatcher.Listener {
             serve(dispatcher);
         } catch (RuntimeException | Error e) {
             Outcome.Stopped failure = new Outcome.Stopped(e);
-            if (stopped.compareAndSet(null, failure) && !(e instanceof HostKilled)) {
+            if (stopped.compareAndSet(null, failure) && !(e instanceof HostKilled || e instanceof Refusal)) {
                 // Said here too, because the program may catch the exception, or not be looking.
                 parts.notices().error(String.valueOf(failure.toException().getMessage()));
             }

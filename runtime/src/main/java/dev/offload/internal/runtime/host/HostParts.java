@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.host;
 import dev.offload.internal.launch.Tally;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.hosts.Hosts;
+import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.settings.Settings;
@@ -13,6 +14,7 @@ import java.util.function.Supplier;
 /**
  * What a host is assembled from.
  *
+ * @param restarted whether the run goes on by itself, after a relaunch or a requeue
  * @param live a folder that the ranks see too, and that goes when the host does
  * @param onProgress called once, when this host first journals something that the next need not compute
  * @param onClosed frees the run's folder; told whether the program finished
@@ -22,6 +24,8 @@ public record HostParts(
         PoolSpec pool,
         Ranks ranks,
         PastRun past,
+        Basis basis,
+        boolean restarted,
         Supplier<JournalWriter> openJournal,
         Path live,
         ClassLoader loader,

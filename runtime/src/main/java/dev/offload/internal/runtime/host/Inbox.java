@@ -41,6 +41,7 @@ final class Inbox {
 
     private int filledOfLast;
     private List<StagedFile> files = List.of();
+    private long digest;
     private final List<Payload> asked = new ArrayList<>();
 
     Inbox(RankId rank, RingReader ring) {
@@ -156,8 +157,14 @@ final class Inbox {
                 files = files.isEmpty() ? new ArrayList<>() : files;
                 files.add(StagedFile.unpack(Payload.of(chunks)));
             }
+            case DIGEST -> digest = number;
+            case CODE_CHANGED ->
+                throw new Refusal(Texts.get(Texts.unpack(Payload.of(chunks)))
+                        + " has changed while the run was going, and rank " + rank.number()
+                        + " may have loaded it. With the old code put back, the run can be resumed.");
             case RETURNED -> {
-                events.accept(new Event.Returned(rank, subject, number, new Result(Payload.of(chunks), files)));
+                events.accept(new Event.Returned(rank, subject, number, new Result(Payload.of(chunks), files, digest)));
+                digest = 0;
                 files = List.of();
             }
         }

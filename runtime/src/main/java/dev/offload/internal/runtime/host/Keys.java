@@ -7,7 +7,8 @@ import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.wire.CallOptions;
-import java.util.SplittableRandom;
+import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the keys by which a resumed run is matched with its journal. What goes into them is a stored format. */
@@ -26,10 +27,45 @@ final class Keys {
     }
 
     static Key ofCall(@Nullable Call parent, CalledMethod method, CallOptions options, Arguments arguments) {
+        return ofCall(parent, method, options, arguments, arguments.identity(), version -> version.key);
+    }
+
+    /** The key that format 1 gave the call. Null if that is not wanted, or if it had none. */
+    static @Nullable Key ofCallInFormatOne(
+            @Nullable Call parent, CalledMethod method, CallOptions options, Arguments arguments) {
+        Payload plain = arguments.formatOne();
+        return plain == null
+                ? null
+                : ofCall(parent, method, options, arguments, plain, version -> version.formatOneKey);
+    }
+
+    /** The key without the call's parent, inputs and residents. */
+    static Key ofContent(CalledMethod method, CallOptions options, Arguments arguments) {
+        return ofCall(
+                null,
+                method,
+                options,
+                new Arguments(
+                        arguments.shape(),
+                        arguments.plain(),
+                        arguments.identity(),
+                        null,
+                        List.of(),
+                        List.of(),
+                        arguments.distributed()));
+    }
+
+    private static Key ofCall(
+            @Nullable Call parent,
+            CalledMethod method,
+            CallOptions options,
+            Arguments arguments,
+            Payload plain,
+            Function<ResidentVersion, Key> versionKeys) {
         HashStream128 hash = STREAM.get().reset();
         put(parent == null ? hash.putLong(NO_PARENT) : put(hash.putLong(Math.abs(parent.id)), parent.key), method.key);
         put(hash, arguments.shape());
-        put(hash, arguments.plain());
+        put(hash, plain);
         for (Call input : arguments.inputs()) {
             // The key too, because an id whose records were lost may be given out again.
             put(hash.putLong(input.id), input.key);
@@ -40,7 +76,7 @@ final class Keys {
             arguments.distributed().forEach(array -> put(hash, array));
         }
         for (ResidentUse use : arguments.residents()) {
-            put(hash.putBoolean(use.reads).putBoolean(use.writes), use.from.key);
+            put(hash.putBoolean(use.reads).putBoolean(use.writes), versionKeys.apply(use.from));
         }
         return finish(hash);
     }
@@ -55,6 +91,12 @@ final class Keys {
         return finish(hash);
     }
 
+    static Key ofState(Payload identity) {
+        HashStream128 hash = STREAM.get().reset().putString("state");
+        put(hash, identity);
+        return finish(hash);
+    }
+
     static Key ofOutput(Call writer, int index) {
         return finish(put(STREAM.get().reset().putString("output").putLong(writer.id), writer.key)
                 .putInt(index));
@@ -62,10 +104,6 @@ final class Keys {
 
     static Key ofRead(ResidentVersion version) {
         return finish(put(STREAM.get().reset().putString("read"), version.key));
-    }
-
-    static long seedOf(long id) {
-        return new SplittableRandom(Math.abs(id)).nextLong();
     }
 
     private static HashStream128 put(HashStream128 hash, Key key) {

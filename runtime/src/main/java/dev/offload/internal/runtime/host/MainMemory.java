@@ -5,8 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.codec.Keyed;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.output.OutputRoute;
 import dev.offload.internal.runtime.wire.Types;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -34,8 +36,10 @@ final class MainMemory {
         loop.requireRunning();
         String description = "once(\"" + name + "\")";
         Payload value = onceValues.next(name, key -> {
-            Payload journalled = resumer.claimValue(key, description);
-            return journalled != null ? journalled : note(key, encode(codec, supplier.get(), description));
+            Payload journalled = resumer.claimValue(key, description, 0);
+            return journalled != null
+                    ? journalled
+                    : note(key, encode(codec, supplier.get(), description).bytes());
         });
         // A copy the first time too, so that the program sees the same in every start.
         return (T) codec.decode(value);
@@ -45,11 +49,13 @@ final class MainMemory {
         parts.hosts().refuseInsideMpi("checkpoint");
         MainState stored = new MainState(residents, parts.loader());
         try {
-            Payload encoded = encode(stored.codec, requireNonNull(state, "state"), "checkpoint");
+            Keyed keyed = encode(stored.codec, requireNonNull(state, "state"), "checkpoint");
+            Payload encoded = keyed.bytes();
             Set<String> snapshots = stored.storeResidents();
             if (parts.hosts().beginCheckpoint()) {
                 onceValues.onCheckpoint();
-                OptionalLong nextId = resumer.onCheckpoint(encoded);
+                OptionalLong nextId = resumer.onCheckpoint(keyed.identity());
+                nextId.ifPresent(id -> OutputRoute.onCheckpoint(parts.live(), encoded));
                 Runnable toJournal = () ->
                         nextId.ifPresent(id -> loop.ask(dispatcher -> dispatcher.checkpoint(id, encoded, snapshots)));
                 parts.hosts().checkpoint(nextId, encoded, snapshots, toJournal);
@@ -62,16 +68,29 @@ final class MainMemory {
     <T> Optional<T> restore(Class<T> type) {
         try {
             Optional<Payload> stored = resumer.restore();
+            OutputRoute.onRestore(parts.live(), stored.orElse(null));
             parts.hosts().onRestore(stored.isPresent());
-            return stored.map(state -> Types.cast(type, new MainState(residents, parts.loader()).codec.decode(state)));
+            return stored.map(state -> Types.cast(type, decodeState(state)));
         } catch (CodecException e) {
             throw new OffloadException("the checkpoint cannot be restored: " + e.getMessage(), e);
         }
     }
 
-    static Payload encode(Codec codec, @Nullable Object value, String user) {
+    /** The stored bytes may be of an earlier format, or have another JVM's order, so they cannot be compared. */
+    private @Nullable Object decodeState(Payload state) {
+        MainState restored = new MainState(residents, parts.loader());
         try {
-            return codec.encode(value);
+            Object value = restored.codec.decode(state);
+            resumer.onRestored(Keys.ofState(restored.codec.encodeKeyed(value).identity()));
+            return value;
+        } finally {
+            restored.release();
+        }
+    }
+
+    static Keyed encode(Codec codec, @Nullable Object value, String user) {
+        try {
+            return codec.encodeKeyed(value);
         } catch (CodecException e) {
             throw new IllegalArgumentException(user + " cannot store its value: " + e.getMessage(), e);
         }

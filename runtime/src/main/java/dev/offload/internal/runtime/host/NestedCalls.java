@@ -43,14 +43,22 @@ final class NestedCalls {
         Arguments arguments = new Arguments(
                 payloads.get(0),
                 payloads.get(1),
+                payloads.get(payloads.get(2).length() == 0 ? 1 : 2),
+                payloads.get(3).length() == 0 ? null : payloads.get(3),
                 request.inputs().stream().map(family::numbered).toList(),
                 List.of(),
-                payloads.subList(2, payloads.size()));
+                payloads.subList(4, payloads.size()));
         CalledMethod method = parts.methods().of(declared.computeIfAbsent(request.method(), this::declare));
         CallOptions options = request.options().keepingResult();
         Key key = Keys.ofCall(parent, method, options, arguments);
-        Call child =
-                family.claim(key, () -> parts.resumer().identifyChild(key, method, request.name(), options, arguments));
+        Resumer resumer = parts.resumer();
+        long ofContent = resumer.seeds.ofContent(parent, key, method, options, arguments);
+        long occurrence = family.nextOccurrence(ofContent);
+        Call child = family.claim(key, () -> {
+            Call call = resumer.identifyChild(parent, key, method, request.name(), options, arguments);
+            call.seed = resumer.seeds.of(call.id, ofContent, occurrence);
+            return call;
+        });
         if (child.outcome != null) {
             child.parent = parent;
             tellParent(child);

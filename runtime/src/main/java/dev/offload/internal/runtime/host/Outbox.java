@@ -35,6 +35,7 @@ final class Outbox {
         List<Payload> plan = delivery.plan();
         Payload save = delivery.save();
         int flags = traps
+                | call.journalFlags
                 | (namedMethods.add(call.method) ? TaskHeader.NAMES_METHOD : 0)
                 | (save != null ? TaskHeader.HAS_SAVE : 0)
                 | (arguments.shape().length() > 0 ? TaskHeader.HAS_SHAPE : 0)
@@ -44,7 +45,7 @@ final class Outbox {
                 | (call.options.policy().timeoutNanos() > 0 ? TaskHeader.TIMED : 0);
         TaskHeader header = new TaskHeader(
                 dispatch.attempt(),
-                Keys.seedOf(call.id),
+                call.seed,
                 dispatch.number(),
                 call.method.number,
                 Integer.bitCount(flags & OPTIONAL_PARTS)

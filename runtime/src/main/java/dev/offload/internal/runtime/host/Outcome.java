@@ -32,6 +32,9 @@ sealed interface Outcome {
             if (cause instanceof HostKilled killed) {
                 throw killed;
             }
+            if (cause instanceof Refusal refusal) {
+                return refusal;
+            }
             boolean explainsItself = cause instanceof OffloadException || cause instanceof StoreException;
             return explainsItself
                     ? new OffloadException(String.valueOf(cause.getMessage()), cause.getCause())

@@ -8,6 +8,7 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Event.OfVersion.What;
 import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.codec.Keyed;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Key;
 import java.util.ArrayList;
@@ -36,8 +37,12 @@ final class ResidentCalls {
     }
 
     <T> Resident<T> create(T value) {
-        Payload encoded = MainMemory.encode(owner.codec(), value, "resident");
-        ResidentVersion first = firstVersion(Keys.ofResident(encoded), ArrayType.of(value));
+        Keyed keyed = MainMemory.encode(owner.codec(), value, "resident");
+        Payload encoded = keyed.bytes();
+        Key key = Keys.ofResident(keyed.identity());
+        Payload formatOne = resumer.hasFormatOneKeys() ? owner.codec().encodeAsFormatOne(value) : null;
+        ResidentVersion first =
+                firstVersion(key, formatOne == null ? key : Keys.ofResident(formatOne), ArrayType.of(value));
         // It waits, because the shelf cannot be full of what the loop has yet to put on it.
         loop.ask(dispatcher -> dispatcher.residents().create(first, encoded));
         awaitDiskIfFull();
@@ -54,7 +59,7 @@ final class ResidentCalls {
 
     /** For a version that the checkpoint of {@code main} has kept. */
     Resident<?> restore(Key key, @Nullable ArrayType array) {
-        ResidentVersion version = firstVersion(key, array);
+        ResidentVersion version = firstVersion(key, key, array);
         long bytes = shelf.snapshots.sizeIfIntact(version.fileName());
         if (bytes < 0) {
             throw new OffloadException("a resident in it is missing or damaged. Start over with --fresh");
@@ -162,8 +167,9 @@ final class ResidentCalls {
     private Payload readWritten(ResidentVersion version) {
         awaitWriter(version);
         Key key = Keys.ofRead(version);
+        Call writer = requireNonNull(version.writer);
         Payload journalled =
-                resumer.claimValue(key, "the read of a resident after " + requireNonNull(version.writer).name);
+                resumer.claimValue(key, "the read of a resident after " + writer.name, writer.resultPosition);
         if (journalled != null) {
             return journalled;
         }
@@ -184,8 +190,8 @@ final class ResidentCalls {
                 "a resident", (dispatcher, value) -> dispatcher.residents().deliver(version, value));
     }
 
-    private synchronized ResidentVersion firstVersion(Key key, @Nullable ArrayType array) {
-        return new ResidentVersion(--lastFirstVersion, key, array, null);
+    private synchronized ResidentVersion firstVersion(Key key, Key formatOneKey, @Nullable ArrayType array) {
+        return new ResidentVersion(--lastFirstVersion, key, formatOneKey, array, null);
     }
 
     private void tell(ResidentVersion version, What what) {

@@ -15,13 +15,21 @@ final class ResidentVersion {
     /** The same in every start of the host. */
     final Key key;
 
+    /** The key that journal format 1 gave it. That differs only for a first value. */
+    final Key formatOneKey;
+
     final @Nullable ArrayType array;
     final @Nullable Call writer;
     /** What the resident goes back to if the writer fails. Dropped once it has not, or all versions would be kept. */
     volatile @Nullable ResidentVersion previous;
 
     ResidentVersion(long id, Key key, @Nullable ArrayType array, @Nullable Call writer) {
+        this(id, key, key, array, writer);
+    }
+
+    ResidentVersion(long id, Key key, Key formatOneKey, @Nullable ArrayType array, @Nullable Call writer) {
         this.id = id;
+        this.formatOneKey = formatOneKey;
         this.key = key;
         this.array = array;
         this.writer = writer;

@@ -5,8 +5,13 @@ import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.StagedFile;
 import java.util.List;
 
-/** What an attempt returned. */
-record Result(Payload value, List<StagedFile> files) {
+/**
+ * What an attempt returned.
+ *
+ * @param digest that of a value that is not to be kept; or 0
+ */
+record Result(Payload value, List<StagedFile> files, long digest) {
+
     /** Takes one result, or those of a gang's members, which become a list. */
     static Result of(Object returned) {
         if (returned instanceof Result result) {
@@ -16,6 +21,7 @@ record Result(Payload value, List<StagedFile> files) {
                 ((List<?>) returned).stream().map(Result.class::cast).toList();
         return new Result(
                 Codec.listOf(members.stream().map(Result::value).toList()),
-                members.stream().flatMap(member -> member.files.stream()).toList());
+                members.stream().flatMap(member -> member.files.stream()).toList(),
+                members.stream().mapToLong(Result::digest).reduce(0, (sum, digest) -> 31 * sum + digest));
     }
 }

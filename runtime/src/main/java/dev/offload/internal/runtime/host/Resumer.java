@@ -1,18 +1,24 @@
 package dev.offload.internal.runtime.host;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.Tally;
+import dev.offload.internal.runtime.code.TaskCode;
 import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.journal.PastTask;
+import dev.offload.internal.runtime.journal.Premise;
 import dev.offload.internal.runtime.journal.Stored;
 import dev.offload.internal.runtime.wire.CallName;
 import dev.offload.internal.runtime.wire.CallOptions;
+import dev.offload.internal.runtime.wire.TaskHeader;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
-import java.util.Arrays;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -21,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each call its id, and answers it from the journal if an earlier start finished it. Safe for many threads. */
 final class Resumer {
+    final Seeds seeds;
+    final FileChanges fileChanges;
+    final OutputFiles outputFiles;
+    final Staleness staleness;
+    private final Basis basis;
     private final PastRun past;
     private final Settings settings;
     private final Notices notices;
@@ -28,17 +39,30 @@ final class Resumer {
     private final AtomicLong nextId;
     private final AtomicBoolean damageTold = new AtomicBoolean();
     private final AtomicBoolean departureTold = new AtomicBoolean();
-    private final AtomicBoolean changedOutputTold = new AtomicBoolean();
+
     private volatile boolean resuming;
     private volatile @Nullable Payload checkpoint;
+    private volatile @Nullable Key restoredState;
     private volatile boolean checkpointIgnored;
     private volatile boolean idleSinceCheckpoint = true;
 
     Resumer(HostParts parts) {
-        this(parts.past(), parts.settings(), parts.notices(), parts.tally());
+        this(
+                parts.past(),
+                parts.basis(),
+                parts.settings(),
+                parts.hosts().share().index(),
+                parts.restarted(),
+                parts.notices(),
+                parts.tally());
     }
 
-    Resumer(PastRun past, Settings settings, Notices notices, Tally tally) {
+    Resumer(PastRun past, Basis basis, Settings settings, int host, boolean restarted, Notices notices, Tally tally) {
+        this.basis = basis;
+        seeds = new Seeds(basis, settings.number(Setting.SEED), host, past.scratch());
+        fileChanges = new FileChanges(past.files(), basis, past.scratch());
+        outputFiles = new OutputFiles(past.files(), notices, past.scratch());
+        staleness = new Staleness(fileChanges, basis, settings.isOn(Setting.KEEP_RESULTS), restarted, notices);
         this.tally = tally;
         this.past = past;
         this.settings = settings;
@@ -61,39 +85,82 @@ final class Resumer {
     /** The call comes back with an outcome, or dormant, or else ready to be submitted. */
     Call identify(CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
         Key key = Keys.ofCall(null, method, options, arguments);
-        return callFor(claim(key, name), key, method, name, options, arguments);
+        long ofContent = seeds.ofContent(null, key, method, options, arguments);
+        if (!method.code.takesContext()) {
+            Call call = callFor(null, key, method, name, options, arguments);
+            call.seed = seeds.of(call.id, ofContent, 0);
+            return call;
+        }
+        // Equal calls must be counted in the order of their ids, or a resumed run would give out a seed twice.
+        synchronized (seeds) {
+            Call call = callFor(null, key, method, name, options, arguments);
+            call.seed = seeds.of(call.id, ofContent, seeds.nextOccurrence(ofContent));
+            return call;
+        }
     }
 
-    /** The same for a call that a task makes, of which a miss says nothing about {@code main}. */
-    Call identifyChild(Key key, CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
-        return callFor(resuming ? past.claim(key) : null, key, method, name, options, arguments);
+    /** The same for a call that a task makes, but without its seed. */
+    Call identifyChild(
+            Call parent, Key key, CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
+        return callFor(parent, key, method, name, options, arguments);
     }
 
     private Call callFor(
-            @Nullable PastTask earlier,
+            @Nullable Call parent,
             Key key,
             CalledMethod method,
             CallName name,
             CallOptions options,
             Arguments arguments) {
-        Call call = new Call(earlier == null ? newId() : earlier.id(), key, method, name, options, arguments);
+        Key formatOne = Keys.ofCallInFormatOne(parent, method, options, arguments);
+        PastTask ofFormatOne = formatOne != null && resuming ? past.claim(formatOne) : null;
+        PastTask earlier = ofFormatOne == null && resuming ? past.claim(key) : ofFormatOne;
+        if (parent == null) {
+            onClaim(earlier, name);
+        }
+        // A call of format 1 keeps its key, because those of its dependants and children were made from that.
+        Call call = new Call(
+                earlier == null ? newId() : earlier.id(),
+                ofFormatOne == null ? key : requireNonNull(formatOne),
+                method,
+                name,
+                options,
+                arguments);
+        call.journalFlags = (basis.outlivesProcess() ? TaskHeader.RESUMABLE : 0)
+                | (basis.outlivesProcess() && !options.keepResult() ? TaskHeader.WANTS_DIGEST : 0)
+                | (basis.origin().isFormatOne() ? TaskHeader.FORMAT_ONE : 0);
         if (earlier != null) {
-            adopt(call, earlier);
+            adopt(call, earlier, parent != null);
         }
         return call;
     }
 
-    /** What {@code main} noted under this key in an earlier start, if that is intact. */
+    /** What {@code main} noted under this key in an earlier start, after that position, if it is intact. */
     @Nullable
-    Payload claimValue(Key key, String name) {
-        // A value whose blob is lost may have been replaced by a later start.
-        for (PastTask earlier = claim(key, name); earlier != null; earlier = claim(key, name)) {
-            Payload value = earlier.outcome() instanceof Entry.Noted noted ? load(noted.value()) : null;
+    Payload claimValue(Key key, String name, long afterPosition) {
+        // A value whose blob is lost, or that is too old, may have been replaced by a later start.
+        boolean tooOld = false;
+        while (true) {
+            PastTask earlier = resuming ? past.claim(key) : null;
+            if (!tooOld) {
+                onClaim(earlier, name);
+            }
+            if (earlier == null) {
+                return null;
+            }
+            tooOld = earlier.position() < afterPosition;
+            Payload value = !tooOld && earlier.outcome() instanceof Entry.Noted noted ? load(noted.value()) : null;
             if (value != null) {
                 return value;
             }
         }
-        return null;
+    }
+
+    /** What a task's code reads by name is as much its input as its arguments are. */
+    void assumeWhatCodeNames(TaskCode code) {
+        code.variables().forEach(name -> basis.assume(new Premise(Premise.Kind.VARIABLE, name)));
+        code.properties().forEach(name -> basis.assume(new Premise(Premise.Kind.PROPERTY, name)));
+        code.resources().forEach(name -> basis.assume(new Premise(Premise.Kind.RESOURCE, name)));
     }
 
     /** When an earlier start handed this call out, as a number that orders hand-outs; or -1. */
@@ -103,7 +170,7 @@ final class Resumer {
     }
 
     boolean hasFormatOneKeys() {
-        return false;
+        return resuming && basis.origin().isFormatOne();
     }
 
     long newId() {
@@ -112,21 +179,26 @@ final class Resumer {
 
     Optional<Payload> restore() {
         checkpointIgnored = false;
+        basis.expectCheckpoints();
         return Optional.ofNullable(checkpoint);
+    }
+
+    void onRestored(Key state) {
+        restoredState = state;
     }
 
     /**
      * Forgets the past, and returns the first id that counts from now on. Empty if the state is the one just restored:
      * storing that again would throw away all that was done since.
      */
-    OptionalLong onCheckpoint(Payload state) {
-        Payload restored = checkpoint;
+    OptionalLong onCheckpoint(Payload identity) {
         if (idleSinceCheckpoint
-                && restored != null
-                && Arrays.deepEquals(restored.chunks().toArray(), state.chunks().toArray())) {
+                && restoredState != null
+                && Keys.ofState(identity).equals(restoredState)) {
             return OptionalLong.empty();
         }
         checkpoint = null;
+        restoredState = null;
         checkpointIgnored = false;
         close();
         return OptionalLong.of(nextId.get());
@@ -135,13 +207,16 @@ final class Resumer {
     void close() {
         resuming = false;
         past.close();
+        seeds.forgetOccurrences();
+        fileChanges.forgetWriters();
+        outputFiles.forgetOwners();
     }
 
-    private @Nullable PastTask claim(Key key, Object name) {
+    /** For what {@code main} itself has asked for. A child's miss says nothing about it. */
+    private void onClaim(@Nullable PastTask earlier, Object name) {
         if (idleSinceCheckpoint) {
             idleSinceCheckpoint = false;
         }
-        PastTask earlier = resuming ? past.claim(key) : null;
         if (earlier == null && checkpointIgnored) {
             onDeparture(name + " is not in the journal, which begins at a checkpoint that main has not restored");
         } else if (earlier == null && resuming && past.unclaimedOutcomes() > 0) {
@@ -149,7 +224,6 @@ final class Resumer {
                     + " finished results there are unclaimed. If main uses random numbers or the time, take them"
                     + " through runtime.once");
         }
-        return earlier;
     }
 
     private void onDeparture(String detail) {
@@ -165,10 +239,14 @@ final class Resumer {
         }
     }
 
-    private void adopt(Call call, PastTask earlier) {
+    private void adopt(Call call, PastTask earlier, boolean isChild) {
         call.history = earlier.history();
         call.lastAttempt = earlier.history().attempts();
-        if (earlier.outcome() instanceof Entry.Completed completed && hasItsFiles(earlier, completed)) {
+        if (staleness.isStale(call, earlier)) {
+            call.stale = true;
+            return;
+        }
+        if (earlier.outcome() instanceof Entry.Completed completed) {
             call.dormant = completed.result() instanceof Stored.NotKept;
             Payload result = call.dormant ? null : load(completed.result());
             if (result != null) {
@@ -180,25 +258,31 @@ final class Resumer {
             call.savedAs = earlier.save();
             call.save = load(earlier.save());
         }
+        boolean answered = call.dormant || call.outcome != null;
+        // A result that was not kept may have been on its way again when the host died. It is still the same one.
+        if (answered || earlier.unkeptDigest() != 0) {
+            call.resultPosition = earlier.resultPosition();
+            call.unkeptDigest = earlier.unkeptDigest();
+        }
+        if (answered) {
+            earlier.files().forEach(file -> onFileAnswered(call, file, isChild));
+        }
+    }
+
+    private void onFileAnswered(Call call, Entry.OfFile file, boolean isChild) {
+        fileChanges.onUsed(file);
+        if (file instanceof Entry.Published) {
+            outputFiles.onAnswered(call, Path.of(file.path()));
+        }
+        if (isChild) {
+            call.keepForParent(file);
+        }
     }
 
     private void answer(Call call, Outcome outcome) {
         tally.increment(outcome instanceof Outcome.Value ? Tally.Count.ANSWERED : Tally.Count.FAILED_BEFORE);
         call.settle(outcome);
         call.published.complete(outcome);
-    }
-
-    private boolean hasItsFiles(PastTask earlier, Entry.Completed completed) {
-        for (Entry.Published file : earlier.files()) {
-            if (!OutputFiles.isIntact(file)) {
-                if (changedOutputTold.compareAndSet(false, true)) {
-                    notices.warn("the output file " + file.path() + " is missing or has changed. Its task runs again,"
-                            + " as does any other of which that is true.");
-                }
-                return false;
-            }
-        }
-        return earlier.files().size() == completed.files();
     }
 
     private @Nullable Payload load(Stored value) {

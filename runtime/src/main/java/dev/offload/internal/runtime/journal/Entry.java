@@ -7,10 +7,14 @@ import java.util.List;
 /** One record of the journal. Their bytes are a stored format: see {@link EntryFormat}. */
 public sealed interface Entry {
     /** Begins every segment. */
-    record Opened(String classPathDigest, boolean byNewHost) implements Entry {}
+    record Opened(String classPathDigest, boolean byNewHost, Origin origin) implements Entry {}
+
+    /** The run's results may rest on this. An empty digest withdraws it. */
+    record Assumed(Premise premise, String digest) implements Entry {}
 
     /** Gives a method a number, which holds for the rest of the segment. */
-    record MethodNamed(int method, String name, String signature, long earlierCalls) implements Entry {}
+    record MethodNamed(int method, String name, String signature, long earlierCalls, long codeDigest)
+            implements Entry {}
 
     /** The task is to be run. A call that is answered from the journal leaves no record. */
     record Called(long task, Key key, int method, String label, long parent) implements Entry {}
@@ -25,10 +29,43 @@ public sealed interface Entry {
 
     record Replayed(long task, RankId rank, boolean charged) implements Entry {}
 
+    /** The task's outcome or save rests on something that has changed, and so does all that was made from it. */
+    record Voided(long task) implements Entry {}
+
     record Saved(long task, Key key, Stored progress) implements Entry {}
 
+    /** A task's file, or that of a task that it called. */
+    sealed interface OfFile extends Entry {
+        String path();
+
+        OfFile forTask(long task, Key key);
+    }
+
     /** A file that the task's next result comes with. */
-    record Published(long task, Key key, String path, String digest) implements Entry {}
+    record Published(long task, Key key, String path, String digest) implements OfFile {
+        @Override
+        public Published forTask(long task, Key key) {
+            return new Published(task, key, path, digest);
+        }
+    }
+
+    /** A file that the task's arguments name. It replaces an earlier record of the task with this path. */
+    record FileNamed(long task, Key key, String path, String stamp, String digest, Use use) implements OfFile {
+        /** A stored format: add uses only at the end. */
+        public enum Use {
+            /** It was there before the run, or is absent. */
+            INPUT,
+            /** It was written while a host was running, but not during this attempt. */
+            MADE,
+            /** It changed during the attempt, and has no digest. */
+            WRITTEN
+        }
+
+        @Override
+        public FileNamed forTask(long task, Key key) {
+            return new FileNamed(task, key, path, stamp, digest, use);
+        }
+    }
 
     record Completed(long task, Key key, RankId rank, long elapsedNanos, Stored result, int files) implements Entry {}
 
@@ -41,8 +78,8 @@ public sealed interface Entry {
     /** Something that {@code main} must see again on resume. Notes and tasks draw on one series of ids. */
     record Noted(long id, Key key, Stored value) implements Entry {}
 
-    /** Ids below {@code nextId} are void. */
-    record Checkpointed(long nextId, Stored state) implements Entry {}
+    /** Ids below {@code nextId} are void. {@code number} counts the checkpoints of the whole run. */
+    record Checkpointed(long nextId, Stored state, long number) implements Entry {}
 
     record RankJoined(RankId rank, String node, boolean replacement) implements Entry {}
 

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * The bytes of the journal's records, as docs/journal-format.md describes them. Every later release must read them, so
  * a kind keeps its number, and a record only ever gains fields at its end. A reader passes over what it does not know.
  */
+@SuppressWarnings("EnumOrdinal") // Those enums say that their order is stored.
 public final class EntryFormat {
     /** A bound on one record: its texts and its inline value are bounded. */
     static final int MAX_ENTRY_BYTES = 400_000;
@@ -24,6 +25,7 @@ public final class EntryFormat {
     private static final byte NOT_KEPT = 0;
     private static final byte INLINE = 1;
     private static final byte IN_BLOB = 2;
+    private static final byte DIGEST_ONLY = 3;
 
     private EntryFormat() {}
 
@@ -83,11 +85,15 @@ public final class EntryFormat {
         } else if (entry instanceof Entry.Noted e) {
             putStored(putKey(begin(out, 10).putLong(e.id()), e.key()), e.value());
         } else if (entry instanceof Entry.Checkpointed e) {
-            putStored(begin(out, 11).putLong(e.nextId()), e.state());
+            putStored(begin(out, 11).putLong(e.nextId()), e.state()).putLong(e.number());
         } else if (entry instanceof Entry.Opened e) {
-            putFlag(putTexts(begin(out, 12), e.classPathDigest()), e.byNewHost());
+            putFlag(putTexts(begin(out, 12), e.classPathDigest()), e.byNewHost())
+                    .putInt(e.origin().format())
+                    .putInt(e.origin().runtime());
         } else if (entry instanceof Entry.MethodNamed e) {
-            putTexts(begin(out, 13).putInt(e.method()), e.name(), e.signature()).putLong(e.earlierCalls());
+            putTexts(begin(out, 13).putInt(e.method()), e.name(), e.signature())
+                    .putLong(e.earlierCalls())
+                    .putLong(e.codeDigest());
         } else if (entry instanceof Entry.RankJoined e) {
             putFlag(putTexts(putRank(begin(out, 14), e.rank()), e.node()), e.replacement());
         } else if (entry instanceof Entry.RankLost e) {
@@ -111,6 +117,16 @@ public final class EntryFormat {
             putTexts(begin(out, 23), e.snapshot());
         } else if (entry instanceof Entry.Moved e) {
             putFlag(putRank(begin(out, 24).putLong(e.version()), e.rank()).putLong(e.bytes()), e.toHost());
+        } else if (entry instanceof Entry.Assumed e) {
+            putTexts(
+                    begin(out, 25).put((byte) e.premise().kind().ordinal()),
+                    e.premise().name(),
+                    e.digest());
+        } else if (entry instanceof Entry.Voided e) {
+            begin(out, 27).putLong(e.task());
+        } else if (entry instanceof Entry.FileNamed e) {
+            putTexts(putKey(begin(out, 26).putLong(e.task()), e.key()), e.path(), e.stamp(), e.digest())
+                    .put((byte) e.use().ordinal());
         } else {
             throw new IllegalArgumentException("no format for " + entry);
         }
@@ -118,11 +134,8 @@ public final class EntryFormat {
 
     private static @Nullable Entry readFields(ByteBuffer in) {
         return switch (in.get()) {
-            case 1 ->
-                new Entry.Called(
-                        in.getLong(), getKey(in), in.getInt(), Texts.get(in), in.hasRemaining() ? in.getLong() : 0);
-            case 2 ->
-                new Entry.Dispatched(in.getLong(), getRank(in), in.getInt(), in.hasRemaining() ? in.getLong() : 0);
+            case 1 -> new Entry.Called(in.getLong(), getKey(in), in.getInt(), Texts.get(in), getLongOrZero(in));
+            case 2 -> new Entry.Dispatched(in.getLong(), getRank(in), in.getInt(), getLongOrZero(in));
             case 3 ->
                 new Entry.Completed(in.getLong(), getKey(in), getRank(in), in.getLong(), getStored(in), in.getInt());
             case 4 -> new Entry.Failed(in.getLong(), getKey(in), getFailure(in));
@@ -132,10 +145,14 @@ public final class EntryFormat {
             case 8 -> new Entry.Saved(in.getLong(), getKey(in), getStored(in));
             case 9 -> new Entry.Published(in.getLong(), getKey(in), Texts.get(in), Texts.get(in));
             case 10 -> new Entry.Noted(in.getLong(), getKey(in), getStored(in));
-            case 11 -> new Entry.Checkpointed(in.getLong(), getStored(in));
-            case 12 -> new Entry.Opened(Texts.get(in), in.get() != 0);
+            case 11 -> new Entry.Checkpointed(in.getLong(), getStored(in), getLongOrZero(in));
+            case 12 ->
+                new Entry.Opened(
+                        Texts.get(in),
+                        in.get() != 0,
+                        in.hasRemaining() ? new Origin(in.getInt(), in.getInt()) : Origin.FORMAT_ONE);
             case 13 ->
-                new Entry.MethodNamed(in.getInt(), Texts.get(in), Texts.get(in), in.hasRemaining() ? in.getLong() : 0);
+                new Entry.MethodNamed(in.getInt(), Texts.get(in), Texts.get(in), getLongOrZero(in), getLongOrZero(in));
             case 14 -> new Entry.RankJoined(getRank(in), Texts.get(in), in.hasRemaining() && in.get() != 0);
             case 15 -> new Entry.RankLost(getRank(in), Texts.get(in), Texts.get(in));
             case 16 -> new Entry.Finished();
@@ -152,8 +169,23 @@ public final class EntryFormat {
             case 22 -> new Entry.ResidentStored(in.getLong(), in.getLong());
             case 23 -> new Entry.Kept(Texts.get(in));
             case 24 -> new Entry.Moved(in.getLong(), getRank(in), in.getLong(), in.get() != 0);
+            case 25 -> new Entry.Assumed(new Premise(Premise.Kind.values()[in.get()], Texts.get(in)), Texts.get(in));
+            case 26 ->
+                new Entry.FileNamed(
+                        in.getLong(),
+                        getKey(in),
+                        Texts.get(in),
+                        Texts.get(in),
+                        Texts.get(in),
+                        Entry.FileNamed.Use.values()[in.get()]);
+            case 27 -> new Entry.Voided(in.getLong());
             default -> null;
         };
+    }
+
+    /** For a field that earlier records lack. */
+    private static long getLongOrZero(ByteBuffer in) {
+        return in.hasRemaining() ? in.getLong() : 0;
     }
 
     private static ByteBuffer begin(ByteBuffer out, int kind) {
@@ -201,7 +233,8 @@ public final class EntryFormat {
                     .putLong(blob.length())
                     .putInt(blob.crc());
         }
-        return out.put(NOT_KEPT);
+        long digest = ((Stored.NotKept) stored).digest();
+        return digest == 0 ? out.put(NOT_KEPT) : out.put(DIGEST_ONLY).putLong(digest);
     }
 
     private static Stored getStored(ByteBuffer in) {
@@ -212,7 +245,8 @@ public final class EntryFormat {
                 yield new Stored.Inline(Payload.of(bytes));
             }
             case IN_BLOB -> new Stored.InBlob(new BlobRef(in.getInt(), in.getLong(), in.getLong(), in.getInt()));
-            default -> new Stored.NotKept();
+            case DIGEST_ONLY -> new Stored.NotKept(in.getLong());
+            default -> new Stored.NotKept(0);
         };
     }
 

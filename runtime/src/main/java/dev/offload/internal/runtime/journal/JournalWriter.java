@@ -23,22 +23,22 @@ public final class JournalWriter implements AutoCloseable {
     private static final int INPUTS_A_RECORD = 4096;
 
     private final Journal journal;
-    private final String classPathDigest;
+    private final Basis basis;
     private final ByteBuffer frame =
             ByteBuffer.allocate(FULL_FRAME_BYTES + EntryFormat.MAX_ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final Set<Integer> namedMethods = new HashSet<>();
     private final @Nullable EntryCounter counter;
     private boolean afterCheckpoint;
 
-    public JournalWriter(Journal journal, String classPathDigest) {
-        this(journal, classPathDigest, Tally.NONE);
+    public JournalWriter(Journal journal, Basis basis) {
+        this(journal, basis, Tally.NONE);
     }
 
-    public JournalWriter(Journal journal, String classPathDigest, Tally tally) {
+    public JournalWriter(Journal journal, Basis basis, Tally tally) {
         counter = tally.isKept() ? new EntryCounter(tally) : null;
         this.journal = journal;
-        this.classPathDigest = classPathDigest;
-        write(new Entry.Opened(classPathDigest, true));
+        this.basis = basis;
+        write(new Entry.Opened(basis.classPathDigest(), true, basis.origin()));
         commit();
     }
 
@@ -51,14 +51,18 @@ public final class JournalWriter implements AutoCloseable {
             counter.count(entry);
         }
         if (frame.position() >= FULL_FRAME_BYTES) {
-            commit();
+            append();
         }
     }
 
-    public void nameOnce(int number, TaskMethod method, long earlierCalls) {
-        if (namedMethods.add(number)) {
-            write(new Entry.MethodNamed(number, method.name(), method.signature(), afterCheckpoint ? earlierCalls : 0));
+    /** Returns whether the method is new to the segment. */
+    public boolean nameOnce(int number, TaskMethod method, long earlierCalls, long codeDigest) {
+        boolean isNew = namedMethods.add(number);
+        if (isNew) {
+            write(new Entry.MethodNamed(
+                    number, method.name(), method.signature(), afterCheckpoint ? earlierCalls : 0, codeDigest));
         }
+        return isNew;
     }
 
     public void writeInputs(long task, long[] inputs) {
@@ -71,6 +75,13 @@ public final class JournalWriter implements AutoCloseable {
 
     /** Once this returns, all that was written survives the death of the process. */
     public void commit() {
+        for (Entry premise = basis.nextUnwritten(); premise != null; premise = basis.nextUnwritten()) {
+            write(premise);
+        }
+        append();
+    }
+
+    private void append() {
         if (frame.position() > 0) {
             journal.append(frame.array(), frame.position());
             frame.clear();
@@ -103,9 +114,10 @@ public final class JournalWriter implements AutoCloseable {
         journal.startSegment();
         namedMethods.clear();
         afterCheckpoint = true;
-        write(new Entry.Opened(classPathDigest, false));
+        write(new Entry.Opened(basis.classPathDigest(), false, basis.origin()));
+        basis.premisesForCheckpoint().forEach(this::write);
         snapshots.forEach(name -> write(new Entry.Kept(name)));
-        write(new Entry.Checkpointed(nextId, store(state)));
+        write(new Entry.Checkpointed(nextId, store(state), basis.countCheckpoint()));
         commit();
         journal.dropOlderSegments();
     }

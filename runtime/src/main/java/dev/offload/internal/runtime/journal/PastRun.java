@@ -12,9 +12,14 @@ import dev.offload.internal.store.StoreException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongUnaryOperator;
@@ -22,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What earlier starts of the host journalled, indexed on disk so that a run of any length can be resumed. */
 public final class PastRun implements AutoCloseable {
-    // The index's columns. OUTCOME, SAVE and FILES hold handles of records.
+    // The index's columns. OUTCOME, SAVE, FILES and NAMED_FILES hold handles of records.
     private static final int KEY_HIGH = 0;
     private static final int KEY_LOW = 1;
     private static final int ATTEMPTS = 2;
@@ -34,7 +39,15 @@ public final class PastRun implements AutoCloseable {
     /** 1 for a task that a task called. If its parent has finished, no call will claim it. */
     private static final int NESTED = 8;
 
-    private static final int COLUMNS = 9;
+    private static final int NAMED_FILES = 9;
+    // As in PastTask.
+    private static final int POSITION = 10;
+    private static final int RESULT_POSITION = 11;
+    private static final int UNKEPT_DIGEST = 12;
+    private static final int CODE_DIGEST = 13;
+    private static final int CLASS_PATH = 14;
+
+    private static final int COLUMNS = 15;
 
     private final Store store;
     private final Path scratch;
@@ -42,7 +55,15 @@ public final class PastRun implements AutoCloseable {
             ByteBuffer.allocate(Long.BYTES + EntryFormat.MAX_ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
     private final List<String> damage;
     private final Set<String> keptByNext = new HashSet<>();
+    private final Map<Premise, String> premises = new LinkedHashMap<>();
+    private final Map<Integer, Long> codeDigests = new HashMap<>();
+    private final PastFiles files;
     private Set<String> kept = Set.of();
+    private @Nullable Origin origin;
+    private long checkpoints;
+    private long position;
+    private long classPath;
+    private long lastMicros;
     private @Nullable KeyIndex index;
     private @Nullable String classPathDigest;
     private @Nullable Stored checkpoint;
@@ -58,7 +79,11 @@ public final class PastRun implements AutoCloseable {
     public PastRun(Store store, Path scratch) {
         this.store = store;
         this.scratch = scratch;
-        damage = store.read(frame -> EntryFormat.readFrame(frame, this::apply));
+        files = new PastFiles(scratch);
+        damage = store.read(frame -> {
+            lastMicros = frame.getLong(frame.position());
+            EntryFormat.readFrame(frame, this::apply);
+        });
         nextInOrder = firstLiveId;
     }
 
@@ -72,6 +97,32 @@ public final class PastRun implements AutoCloseable {
 
     public Optional<Stored> checkpoint() {
         return Optional.ofNullable(checkpoint);
+    }
+
+    /** Where what grows with the run is kept off the heap. */
+    public Path scratch() {
+        return scratch;
+    }
+
+    /** That of the run in the journal, or else that of a new run in this runtime. */
+    public Origin originOr(int runtime) {
+        return origin != null ? origin : new Origin(Origin.FORMAT, runtime);
+    }
+
+    public long checkpoints() {
+        return checkpoints;
+    }
+
+    public Map<Premise, String> premises() {
+        return premises;
+    }
+
+    public PastFiles files() {
+        return files;
+    }
+
+    public Instant lastWritten() {
+        return Instant.EPOCH.plus(lastMicros, ChronoUnit.MICROS);
     }
 
     public Snapshots snapshots() {
@@ -114,7 +165,19 @@ public final class PastRun implements AutoCloseable {
         TaskHistory history = new TaskHistory(
                 (int) index.get(id, ATTEMPTS), (int) index.get(id, RETRIES), (int) index.get(id, DEATHS));
         Stored save = recordAt(index, index.get(id, SAVE)) instanceof Entry.Saved saved ? saved.progress() : null;
-        return new PastTask(id, history, save, outcome, filesAt(index, index.get(id, FILES)));
+        List<Entry.OfFile> ofTask = filesAt(index, index.get(id, FILES));
+        ofTask.addAll(filesAt(index, index.get(id, NAMED_FILES)));
+        return new PastTask(
+                id,
+                history,
+                save,
+                outcome,
+                ofTask,
+                index.get(id, POSITION),
+                index.get(id, RESULT_POSITION),
+                index.get(id, UNKEPT_DIGEST),
+                index.get(id, CODE_DIGEST),
+                index.get(id, CLASS_PATH));
     }
 
     /** Null if the value was not kept, or its blob is damaged. */
@@ -134,6 +197,7 @@ public final class PastRun implements AutoCloseable {
             index = null;
         }
         unclaimedOutcomes = 0;
+        files.clear();
     }
 
     /** Calls mostly come in the order that they had before. While they do, the index's hash table is not even built. */
@@ -164,19 +228,19 @@ public final class PastRun implements AutoCloseable {
     }
 
     private void apply(Entry entry) {
+        position++;
         if (entry instanceof Entry.Called called) {
-            settle(called.task(), called.key(), null);
-            update(called.task(), FILES, old -> 0);
-            if (called.parent() != 0) {
-                update(called.task(), NESTED, old -> 1);
-            }
-            finished = false;
+            onCalled(called);
         } else if (entry instanceof Entry.Dispatched dispatched) {
             update(dispatched.task(), ATTEMPTS, old -> dispatched.number());
         } else if (entry instanceof Entry.Completed completed) {
-            settle(completed.task(), completed.key(), entry);
+            onCompleted(completed);
         } else if (entry instanceof Entry.Failed failed) {
             settle(failed.task(), failed.key(), entry);
+        } else if (entry instanceof Entry.Voided voided) {
+            update(voided.task(), SAVE, old -> 0);
+            update(voided.task(), UNKEPT_DIGEST, old -> 0);
+            update(voided.task(), RESULT_POSITION, old -> position);
         } else if (entry instanceof Entry.Noted noted) {
             settle(noted.id(), noted.key(), entry);
         } else if (entry instanceof Entry.Retried retried) {
@@ -186,10 +250,20 @@ public final class PastRun implements AutoCloseable {
         } else if (entry instanceof Entry.Saved saved) {
             register(saved.task(), saved.key());
             update(saved.task(), SAVE, old -> keep(entry, 0));
+            update(saved.task(), POSITION, old -> position);
             update(saved.task(), DEATHS, old -> 0);
         } else if (entry instanceof Entry.Published published) {
             register(published.task(), published.key());
             update(published.task(), FILES, previous -> keep(entry, previous));
+            files.add(published);
+        } else if (entry instanceof Entry.FileNamed named) {
+            register(named.task(), named.key());
+            update(named.task(), NAMED_FILES, previous -> keep(entry, previous));
+            files.add(named);
+        } else if (entry instanceof Entry.Assumed assumed) {
+            premises.compute(assumed.premise(), (same, old) -> assumed.digest().isEmpty() ? null : assumed.digest());
+        } else if (entry instanceof Entry.MethodNamed method) {
+            codeDigests.put(method.method(), method.codeDigest());
         } else if (entry instanceof Entry.Kept snapshot) {
             keptByNext.add(snapshot.snapshot());
         } else if (entry instanceof Entry.Checkpointed checkpointed) {
@@ -197,12 +271,54 @@ public final class PastRun implements AutoCloseable {
             kept = Set.copyOf(keptByNext);
             keptByNext.clear();
             checkpoint = checkpointed.state();
+            checkpoints = checkpointed.number();
             firstLiveId = checkpointed.nextId();
             nextId = Math.max(nextId, firstLiveId);
         } else if (entry instanceof Entry.Opened opened) {
             classPathDigest = opened.classPathDigest();
+            classPath = PastFiles.hash(classPathDigest);
+            origin = opened.origin();
+            codeDigests.clear();
         } else if (entry instanceof Entry.Finished) {
             finished = true;
+        }
+    }
+
+    private void onCalled(Entry.Called called) {
+        long id = called.task();
+        finished = false;
+        KeyIndex ids = register(id, called.key());
+        if (ids == null) {
+            return;
+        }
+        settle(id, called.key(), null);
+        ids.set(id, FILES, 0);
+        if (ids.get(id, SAVE) == 0) {
+            ids.set(id, NAMED_FILES, 0);
+        }
+        if (called.parent() != 0) {
+            ids.set(id, NESTED, 1);
+        }
+        long code = codeDigests.getOrDefault(called.method(), 0L);
+        ids.set(id, CODE_DIGEST, code);
+        // Format 1 has no digests of code, and its failures are answered as they were.
+        ids.set(id, CLASS_PATH, code == 0 ? 0 : classPath);
+    }
+
+    /** A result that is not kept is the same one as before, unless the digests say otherwise. */
+    private void onCompleted(Entry.Completed completed) {
+        long id = completed.task();
+        settle(id, completed.key(), completed);
+        if (index == null || id < firstLiveId) {
+            return;
+        }
+        long before = index.get(id, UNKEPT_DIGEST);
+        long now = !(completed.result() instanceof Stored.NotKept unkept)
+                ? 0
+                : unkept.digest() == 0 ? PastTask.NO_DIGEST : unkept.digest();
+        index.set(id, UNKEPT_DIGEST, now);
+        if (before == 0 || (before != now && before != PastTask.NO_DIGEST)) {
+            index.set(id, RESULT_POSITION, position);
         }
     }
 
@@ -217,6 +333,7 @@ public final class PastRun implements AutoCloseable {
         }
         ids.set(id, OUTCOME, outcome == null ? 0 : keep(outcome, 0));
         if (outcome != null) {
+            ids.set(id, POSITION, position);
             ids.set(id, RETRIES, 0);
             ids.set(id, DEATHS, 0);
             ids.set(id, SAVE, 0);
@@ -253,13 +370,15 @@ public final class PastRun implements AutoCloseable {
         return handle == 0 ? null : EntryFormat.read(index.load(handle).position(Long.BYTES));
     }
 
-    private static List<Entry.Published> filesAt(KeyIndex index, long newest) {
-        List<Entry.Published> files = new ArrayList<>();
+    /** The newest record of each path. */
+    private static List<Entry.OfFile> filesAt(KeyIndex index, long newest) {
+        Map<String, Entry.OfFile> byPath = new LinkedHashMap<>();
         for (long handle = newest; handle != 0; ) {
             ByteBuffer kept = index.load(handle);
             handle = kept.getLong();
-            files.add((Entry.Published) EntryFormat.read(kept));
+            Entry.OfFile file = (Entry.OfFile) EntryFormat.read(kept);
+            byPath.putIfAbsent(file.path(), file);
         }
-        return files;
+        return new ArrayList<>(byPath.values());
     }
 }

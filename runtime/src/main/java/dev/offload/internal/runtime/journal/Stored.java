@@ -9,6 +9,6 @@ public sealed interface Stored {
 
     record InBlob(BlobRef blob) implements Stored {}
 
-    /** The task opted out of keeping its result. */
-    record NotKept() implements Stored {}
+    /** The task opted out of keeping its result. The digest is 0 if there is none. */
+    record NotKept(long digest) implements Stored {}
 }

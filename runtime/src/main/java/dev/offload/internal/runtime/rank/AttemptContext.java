@@ -2,6 +2,8 @@ package dev.offload.internal.runtime.rank;
 
 import static java.util.Objects.requireNonNull;
 
+import com.dynatrace.hash4j.hashing.HashStream64;
+import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.GangMember;
 import dev.offload.Task;
 import dev.offload.TaskContext;
@@ -9,11 +11,16 @@ import dev.offload.TaskOptions;
 import dev.offload.device.Device;
 import dev.offload.internal.devices.DeviceSession;
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.runtime.codec.Keyed;
 import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.runtime.wire.Ask;
+import dev.offload.internal.runtime.wire.NamedFile;
 import dev.offload.internal.runtime.wire.Report;
+import dev.offload.internal.runtime.wire.SeedMixer;
 import dev.offload.internal.runtime.wire.StagedFile;
 import dev.offload.internal.runtime.wire.TaskHeader;
 import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.internal.runtime.wire.Types;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
@@ -36,6 +43,8 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     private @Nullable Member member;
     private @Nullable Children children;
     private List<StagedFile> outputs = List.of();
+    private @Nullable ArgumentFiles argumentFiles;
+    private long resultDigest;
     private int depth;
     private boolean passedMidway;
     private boolean savedWhenAsked;
@@ -73,7 +82,9 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
 
     @Override
     public long seed() {
-        return task.seed();
+        return member == null || task.has(TaskHeader.FORMAT_ONE)
+                ? task.seed()
+                : SeedMixer.mix(task.seed(), member.index());
     }
 
     @Override
@@ -101,6 +112,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
             member.save(encoded);
             return;
         }
+        reportChangedCode();
         Payload sent = loan != null && loan.writes() ? loan.encodeSave(progress) : encoded;
         rank.control().awaitSave(task.attempt(), () -> rank.reporter().report(Report.SAVED, task, 0, sent));
         passMidway();
@@ -187,6 +199,10 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     }
 
     void beforeCode(@Nullable Object[] arguments) {
+        if (argumentFiles != null) {
+            rank.codec().listen(null);
+            tellHost(argumentFiles.beforeAttempt());
+        }
         if (loan != null) {
             loan.begin();
         }
@@ -228,15 +244,38 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         }
     }
 
-    void beforeArguments() {}
+    void beforeArguments() {
+        if (task.has(TaskHeader.RESUMABLE)) {
+            argumentFiles = new ArgumentFiles();
+            rank.codec().listen(argumentFiles);
+        }
+    }
 
     Payload encodeResult(@Nullable Object result) {
-        return rank.codec().encode(result);
+        if (!task.has(TaskHeader.WANTS_DIGEST)) {
+            return rank.codec().encode(result);
+        }
+        Keyed keyed = rank.codec().encodeKeyed(result);
+        HashStream64 hash = Hashing.xxh3_64().hashStream();
+        keyed.identity().chunks().forEach(hash::putBytes);
+        resultDigest = hash.getAsLong();
+        return keyed.bytes();
     }
 
     void beforeVerdict(Report verdict) {
-        for (StagedFile output : verdict == Report.RETURNED ? outputs : List.<StagedFile>of()) {
+        if (argumentFiles != null) {
+            rank.codec().listen(null);
+            tellHost(argumentFiles.changedSince());
+        }
+        reportChangedCode();
+        if (verdict != Report.RETURNED) {
+            return;
+        }
+        for (StagedFile output : outputs) {
             rank.reporter().report(Report.OUTPUT, task, 0, output.pack());
+        }
+        if (resultDigest != 0) {
+            rank.reporter().report(Report.DIGEST, task, resultDigest, Payload.EMPTY);
         }
     }
 
@@ -250,6 +289,24 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
             files.cleanUp(succeeded && !isCancelled());
         }
         return loan != null && loan.close();
+    }
+
+    private void tellHost(List<NamedFile> named) {
+        if (!named.isEmpty()) {
+            rank.reporter().ask(task.attempt(), new Ask.Files(named), rank.codec());
+        }
+    }
+
+    private void reportChangedCode() {
+        Optional<Path> changed = task.has(TaskHeader.RESUMABLE) ? rank.code().changedFile() : Optional.empty();
+        if (changed.isPresent()) {
+            rank.reporter()
+                    .report(
+                            Report.CODE_CHANGED,
+                            task,
+                            0,
+                            Texts.pack(changed.get().toString()));
+        }
     }
 
     private AttemptFiles files() {

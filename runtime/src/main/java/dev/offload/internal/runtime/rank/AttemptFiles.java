@@ -1,5 +1,7 @@
 package dev.offload.internal.runtime.rank;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.internal.runtime.codec.FileDigest;
 import dev.offload.internal.runtime.folder.Disk;
 import dev.offload.internal.runtime.wire.StagedFile;
@@ -11,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** The scratch folder and the output files of one attempt. Nothing touches the disk until the task asks. */
@@ -42,10 +45,26 @@ final class AttemptFiles {
             if (!Files.isRegularFile(staged)) {
                 throw new IOException("the task did not write its output file " + output.getKey());
             }
-            Disk.sync(staged);
-            files.add(new StagedFile(staged, output.getKey(), FileDigest.of(staged)));
+            // Tools write an index or a log beside their file, and it would be deleted with the attempt.
+            Path folder = requireNonNull(staged.getParent());
+            try (Stream<Path> written = Files.walk(folder)) {
+                for (Path file : written.filter(Files::isRegularFile).sorted().toList()) {
+                    files.add(seal(file, output.getKey().resolveSibling(folder.relativize(file))));
+                }
+            }
         }
         return files;
+    }
+
+    private static StagedFile seal(Path staged, Path target) throws IOException {
+        if (Files.isSymbolicLink(staged)) {
+            // It may point into the scratch folder, which is about to go.
+            Path content = staged.toRealPath();
+            Files.delete(staged);
+            Files.copy(content, staged);
+        }
+        Disk.sync(staged);
+        return new StagedFile(staged, target, FileDigest.of(staged));
     }
 
     void cleanUp(boolean keepOutputs) {

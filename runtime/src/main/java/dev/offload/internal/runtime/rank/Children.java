@@ -6,6 +6,7 @@ import dev.offload.Task;
 import dev.offload.TaskOptions;
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.codec.Keyed;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Ask;
 import dev.offload.internal.runtime.wire.CallName;
@@ -111,7 +112,13 @@ final class Children {
                 throw new IllegalArgumentException("only main can call a task with a resident");
             });
             options.check(name, false, !flat.distributed.isEmpty());
-            List<Payload> payloads = new ArrayList<>(List.of(flat.shape(), flat.plain()));
+            Keyed plain = flat.plain();
+            Payload formatOne = task.has(TaskHeader.FORMAT_ONE) ? flat.plainInFormatOne() : null;
+            List<Payload> payloads = new ArrayList<>(List.of(
+                    flat.shape(),
+                    plain.bytes(),
+                    plain.identity().equals(plain.bytes()) ? Payload.EMPTY : plain.identity(),
+                    formatOne == null ? Payload.EMPTY : formatOne));
             payloads.addAll(flat.distributed);
             List<String> address = List.of(
                     method.invoker().getName(),

@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.runtime.codec.Codec;
+import java.util.Objects;
 
 /** What all attempts on a rank share. */
 record RankParts(
@@ -10,4 +11,24 @@ record RankParts(
         Reporter reporter,
         RankLocals locals,
         Codec codec,
-        MpiLender mpi) {}
+        MpiLender mpi,
+        CodeCheck code) {
+    RankParts(
+            RankSetup setup,
+            RankLoop loop,
+            RankControl control,
+            Reporter reporter,
+            RankLocals locals,
+            Codec codec,
+            MpiLender mpi) {
+        this(
+                setup,
+                loop,
+                control,
+                reporter,
+                locals,
+                codec,
+                mpi,
+                new CodeCheck(Objects.requireNonNull(setup.staging().getParent())));
+    }
+}

@@ -1,7 +1,5 @@
 package dev.offload.internal.runtime.wire;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.Payload;
 import java.util.List;
@@ -14,7 +12,8 @@ public sealed interface Ask {
      *
      * @param method the invoker's class, its index there, the name, the signature and the version
      * @param inputs the numbers of the calls that it depends on
-     * @param payloads the shape, the plain arguments, and any distributed arrays
+     * @param payloads the shape; the plain arguments, their identity (empty if it is their bytes) and their bytes in format 1
+     *     (empty if not needed); and any distributed arrays
      */
     record Call(List<String> method, CallOptions options, CallName name, List<Integer> inputs, List<Payload> payloads)
             implements Ask {
@@ -22,6 +21,9 @@ public sealed interface Ask {
             return new Call(method, options, name, inputs, others);
         }
     }
+
+    /** It tells of files that its arguments name: before its code runs, and afterwards of those that have changed. */
+    record Files(List<NamedFile> files) implements Ask {}
 
     record Cancel(int child, boolean interrupt) implements Ask {}
 
@@ -35,6 +37,11 @@ public sealed interface Ask {
     record Part(String name, int argument, int length, int[] runs) implements Ask {}
 
     default List<Payload> pack(Codec codec) {
+        if (this instanceof Files named) {
+            return Stream.concat(
+                            Stream.of(codec.encode(null)), named.files.stream().map(NamedFile::pack))
+                    .toList();
+        }
         if (this instanceof Part part) {
             // As plain values, so that a gang that is starting again need not wait for Kryo to load.
             return List.of(Codec.listOf(Stream.of(part.name, part.argument, part.length, part.runs)
@@ -48,7 +55,10 @@ public sealed interface Ask {
     }
 
     static Ask unpack(List<Payload> payloads, Codec codec) {
-        Object first = requireNonNull(codec.decode(payloads.get(0)));
+        Object first = codec.decode(payloads.get(0));
+        if (first == null) {
+            return new Files(payloads.stream().skip(1).map(NamedFile::unpack).toList());
+        }
         if (first instanceof List<?> part) {
             return new Part((String) part.get(0), (Integer) part.get(1), (Integer) part.get(2), (int[]) part.get(3));
         }

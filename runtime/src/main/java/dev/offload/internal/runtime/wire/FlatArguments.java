@@ -8,6 +8,7 @@ import dev.offload.internal.input.DistributedInput;
 import dev.offload.internal.input.ListInput;
 import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.Keyed;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.spi.ResidentArgument;
 import java.nio.ByteBuffer;
@@ -56,8 +57,12 @@ public final class FlatArguments<C> {
         return Payload.of(bytes.array());
     }
 
-    public Payload plain() {
-        return codec.encodeAll(plain.toArray());
+    public Keyed plain() {
+        return codec.encodeAllKeyed(plain.toArray());
+    }
+
+    public @Nullable Payload plainInFormatOne() {
+        return codec.encodeAllAsFormatOne(plain.toArray());
     }
 
     private Slice sliceOf(DistributedInput<?> input) {

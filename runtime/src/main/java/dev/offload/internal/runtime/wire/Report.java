@@ -13,6 +13,10 @@ public enum Report {
     SAVED,
     /** One file that belongs to the result that follows. */
     OUTPUT,
+    /** The number is the digest of the result that follows. */
+    DIGEST,
+    /** The bytes name a class file or jar that is no longer what the host found. */
+    CODE_CHANGED,
     RETURNED,
     THREW,
     /** The rank cannot run the attempt. */

@@ -12,6 +12,15 @@ import java.nio.ByteBuffer;
 public record TaskHeader(long attempt, long seed, int number, int method, int parts, int flags) {
     public static final int BYTES = 2 * Long.BYTES + 4 * Integer.BYTES;
 
+    /** The journal outlives the host, so say which files the arguments name, and look out for changed code. */
+    public static final int RESUMABLE = 1 << 20;
+
+    /** Report the result's digest, because the result will not be kept. */
+    public static final int WANTS_DIGEST = 1 << 21;
+
+    /** The run began in journal format 1, with that format's keys and seeds. */
+    public static final int FORMAT_ONE = 1 << 22;
+
     /** It is meant to run while the attempts that the rank has begun are waiting. */
     public static final int BESIDE_WAITING = 1 << 23;
 

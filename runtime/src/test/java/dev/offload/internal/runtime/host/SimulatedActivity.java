@@ -169,7 +169,7 @@ abstract class SimulatedActivity {
         if (loan != null) {
             loan.commit(result);
         }
-        end(new Event.Returned(rank.id, id(), script.stepNanos(), new Result(rank.codec.encode(result), List.of())));
+        end(new Event.Returned(rank.id, id(), script.stepNanos(), new Result(rank.codec.encode(result), List.of(), 0)));
     }
 
     void fail(String what) {

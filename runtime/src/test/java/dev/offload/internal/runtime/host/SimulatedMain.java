@@ -68,10 +68,15 @@ final class SimulatedMain {
         List<SimulatedCall> inputs =
                 line.inputs().stream().map(callsByLine::get).toList();
         CalledMethod method = methods.get(task.method());
+        Payload plain = Payload.of(new byte[] {(byte) task.argument()});
         Arguments arguments = new Arguments(
                 Payload.EMPTY,
-                Payload.of(new byte[] {(byte) task.argument()}),
-                inputs.stream().map(input -> input.call).toList());
+                plain,
+                plain,
+                null,
+                inputs.stream().map(input -> input.call).toList(),
+                List.of(),
+                List.of());
         CallName name = new CallName(method.declared.name(), 1, task.argument(), "");
         Call call = resumer.identify(method, name, task.options(), arguments);
         SimulatedCall made = new SimulatedCall(call, task, inputs);

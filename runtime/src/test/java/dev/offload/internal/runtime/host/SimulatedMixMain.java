@@ -79,7 +79,8 @@ final class SimulatedMixMain {
     }
 
     Call call(SimulatedScript script, List<Call> inputs, List<ResidentUse> uses) {
-        Arguments arguments = new Arguments(Payload.EMPTY, script.argument(), inputs, uses, List.of());
+        Arguments arguments =
+                new Arguments(Payload.EMPTY, script.argument(), script.argument(), null, inputs, uses, List.of());
         Call call = parts.resumer()
                 .identify(parts.methods().of(SimulatedScript.METHOD), script.name(), script.options(), arguments);
         world.trace(call.id, script);

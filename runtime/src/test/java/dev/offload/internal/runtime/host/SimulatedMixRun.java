@@ -12,6 +12,7 @@ import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
@@ -71,14 +72,15 @@ final class SimulatedMixRun implements Dispatcher.Listener {
         PrintStream standardError = System.err;
         System.setErr(new NoticeReader());
         try (PastRun past = new PastRun(disk, scratch)) {
+            Basis basis = Basis.inMemory(past, 1);
             DeskParts parts = new DeskParts(
                     shelf,
                     scratch,
                     DEFAULTS,
-                    new Resumer(past, DEFAULTS, notices, Tally.NONE),
+                    new Resumer(past, basis, DEFAULTS, 0, false, notices, Tally.NONE),
                     new CalledMethods(),
                     getClass().getClassLoader());
-            Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), "");
+            Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), basis);
             Dispatcher dispatcher = new Dispatcher(pool, journal, cluster, this, notices, FaultPoints.NONE, parts);
             host.start(dispatcher, () -> {});
             main = new SimulatedMixMain(host, cluster, scripts, parts);

@@ -108,7 +108,7 @@ final class SimulatedRank extends SimulatedProcess {
         running.progress = running.progress.next();
         Payload bytes = running.task.pack(running.progress);
         if (last) {
-            end(new Event.Returned(id, running.id(), running.task.stepNanos(), new Result(bytes, List.of())));
+            end(new Event.Returned(id, running.id(), running.task.stepNanos(), new Result(bytes, List.of(), 0)));
             return;
         }
         tell(ringOut, new Event.Saved(id, running.id(), bytes));

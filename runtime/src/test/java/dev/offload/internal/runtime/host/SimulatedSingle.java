@@ -61,7 +61,11 @@ final class SimulatedSingle extends SimulatedActivity {
         SimulatedScript called = child.script();
         world.markIf(called.isGang(), SimulationMixBranch.GANG_CALLED_BY_TASK);
         ask(new Ask.Call(
-                ADDRESS, called.options(), called.name(), child.inputs(), List.of(Payload.EMPTY, called.argument())));
+                ADDRESS,
+                called.options(),
+                called.name(),
+                child.inputs(),
+                List.of(Payload.EMPTY, called.argument(), Payload.EMPTY, Payload.EMPTY)));
         spend(world.nanosBetween(MICROSECOND, script.stepNanos()), () -> {
             if (child.then() == Then.CANCELS) {
                 ask(new Ask.Cancel(number, world.chance(0.5)));

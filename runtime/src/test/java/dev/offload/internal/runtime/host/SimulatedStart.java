@@ -6,6 +6,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.Tally;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
@@ -56,9 +57,10 @@ final class SimulatedStart implements Dispatcher.Listener {
         PrintStream standardError = System.err;
         System.setErr(new NoticeReader());
         try (PastRun past = new PastRun(disk, scratch)) {
-            Resumer resumer = new Resumer(past, DEFAULTS, notices, Tally.NONE);
+            Basis basis = Basis.inMemory(past, 1);
+            Resumer resumer = new Resumer(past, basis, DEFAULTS, 0, false, notices, Tally.NONE);
             SimulatedMain main = new SimulatedMain(world, resumer, host, taskChecker);
-            Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), "");
+            Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), basis);
             host.start(
                     new Dispatcher(
                             pool,
