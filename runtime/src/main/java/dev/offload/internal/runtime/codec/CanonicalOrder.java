@@ -6,6 +6,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,12 @@ import org.jspecify.annotations.Nullable;
  * among them, which bounds the work even on a dense, cyclic graph. Keys that tie keep their order, and at worst a resumed
  * run computes a result again.
  */
-final class CanonicalOrder {
+public final class CanonicalOrder {
+    /** Format 1's keys rest on this order. */
+    public static final CanonicalOrder FORMAT_ONE = new CanonicalOrder(Classes::openFields);
+
+    static final CanonicalOrder CURRENT = new CanonicalOrder(StoredHash::otherFields);
+
     private static final int BUDGET = 1024;
 
     /** Such a class prints its content, while its hash code may rest on that of an enum. */
@@ -35,9 +41,35 @@ final class CanonicalOrder {
 
     private record Hashed<T>(long hash, T item) {}
 
-    private CanonicalOrder() {}
+    private final Function<Class<?>, List<Field>> fieldsOf;
 
-    static <T> List<T> sort(List<T> items, Function<T, @Nullable Object> keyOf) {
+    private CanonicalOrder(Function<Class<?>, List<Field>> fieldsOf) {
+        this.fieldsOf = fieldsOf;
+    }
+
+    long hash(@Nullable Object value) {
+        return hash(value, BUDGET);
+    }
+
+    /** By key, and by value where keys tie, as those do that have nothing but their identity. */
+    <E extends Map.Entry<?, ?>> List<E> sortEntries(List<E> entries) {
+        List<Hashed<E>> hashed = new ArrayList<>(entries.size());
+        entries.forEach(entry -> hashed.add(new Hashed<>(hash(entry.getKey()), entry)));
+        hashed.sort(Comparator.comparingLong(Hashed::hash));
+        List<E> sorted = new ArrayList<>(hashed.size());
+        for (int from = 0, to = 0; from < hashed.size(); from = to) {
+            while (to < hashed.size() && hashed.get(to).hash == hashed.get(from).hash) {
+                sorted.add(hashed.get(to++).item);
+            }
+            if (to - from > 1) {
+                List<E> tied = sorted.subList(from, to);
+                Collections.copy(tied, sort(tied, Map.Entry::getValue));
+            }
+        }
+        return sorted;
+    }
+
+    public <T> List<T> sort(List<T> items, Function<T, @Nullable Object> keyOf) {
         return items.stream()
                 .map(item -> new Hashed<>(hash(keyOf.apply(item), BUDGET), item))
                 .sorted(Comparator.comparingLong(Hashed::hash))
@@ -45,7 +77,7 @@ final class CanonicalOrder {
                 .toList();
     }
 
-    private static long hash(@Nullable Object value, int budget) {
+    private long hash(@Nullable Object value, int budget) {
         if (value == null) {
             return 0;
         }
@@ -94,7 +126,7 @@ final class CanonicalOrder {
         return budget == 0 ? name : hashInOrder(name, fieldValues(value), budget);
     }
 
-    private static long hashInOrder(long seed, List<?> parts, int budget) {
+    private long hashInOrder(long seed, List<?> parts, int budget) {
         long hash = mix(4, seed);
         for (Object part : parts) {
             hash = mix(hash, hash(part, budget / Math.max(2, parts.size())));
@@ -102,7 +134,7 @@ final class CanonicalOrder {
         return hash;
     }
 
-    private static long hashInAnyOrder(Collection<?> parts, int budget) {
+    private long hashInAnyOrder(Collection<?> parts, int budget) {
         int size = parts.size();
         long sum = 0;
         if (size <= budget) {
@@ -113,10 +145,10 @@ final class CanonicalOrder {
         return mix(size, sum);
     }
 
-    private static List<@Nullable Object> fieldValues(Object value) {
+    private List<@Nullable Object> fieldValues(Object value) {
         List<@Nullable Object> values = new ArrayList<>();
         try {
-            for (Field field : Classes.openFields(value.getClass())) {
+            for (Field field : fieldsOf.apply(value.getClass())) {
                 values.add(field.get(value));
             }
         } catch (IllegalAccessException e) {

@@ -9,9 +9,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** What reflection tells about a class without opening the JDK. */
-final class Classes {
+public final class Classes {
     /** Simple fields come first, so that an object in a cycle mostly has its hash code before a set asks for it. */
-    private static final Comparator<Field> FIELD_ORDER = Comparator.comparing(
+    static final Comparator<Field> FIELD_ORDER = Comparator.comparing(
                     (Field field) -> !field.getType().isPrimitive() && field.getType() != String.class)
             .thenComparing(Field::getName);
 
@@ -27,13 +27,13 @@ final class Classes {
 
     private Classes() {}
 
-    static boolean isJdk(Class<?> type) {
+    public static boolean isJdk(Class<?> type) {
         ClassLoader loader = type.getClassLoader();
         return loader == null || loader == ClassLoader.getPlatformClassLoader();
     }
 
     /** The class and its superclasses, without {@code Object}. */
-    static List<Class<?>> lineage(Class<?> type) {
+    public static List<Class<?>> lineage(Class<?> type) {
         List<Class<?>> lineage = new ArrayList<>();
         for (Class<?> next = type; next != null && next != Object.class; next = next.getSuperclass()) {
             lineage.add(next);
@@ -42,14 +42,27 @@ final class Classes {
     }
 
     /** Every field that is neither static nor transient, inherited and captured ones included. */
-    static Stream<Field> stateOf(Class<?> type) {
+    public static Stream<Field> stateOf(Class<?> type) {
         return lineage(type).stream()
                 .flatMap(owner -> Arrays.stream(owner.getDeclaredFields()))
                 .filter(field -> (field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0);
     }
 
+    static Stream<Field> instanceFields(Class<?> owner) {
+        return Arrays.stream(owner.getDeclaredFields()).filter(field -> !Modifier.isStatic(field.getModifiers()));
+    }
+
+    /** Whether the class or a base of it defines this method of {@code Object} anew. */
+    static boolean overrides(Class<?> type, String method, Class<?>... parameters) {
+        try {
+            return type.getMethod(method, parameters).getDeclaringClass() != Object.class;
+        } catch (NoSuchMethodException | LinkageError e) {
+            return false;
+        }
+    }
+
     /** The part of the state that can be read and set, in an order that is the same in every JVM. */
-    static List<Field> openFields(Class<?> type) {
+    public static List<Field> openFields(Class<?> type) {
         return OPEN_FIELDS.get(type);
     }
 }

@@ -1,29 +1,47 @@
 package dev.offload.internal.runtime.codec;
 
+import dev.offload.internal.runtime.codec.formatone.Graph;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Encodes and decodes values. Equal values give equal bytes in every JVM, as long as they share their parts alike.
+ * Encodes and decodes values. An unchanged value gives the same bytes each time. Equal values have equal identities in
+ * every JVM, as long as they share their parts alike.
  *
  * <p>Not thread-safe: keep one per thread. It is usable again after a failure, and holds on to no value after a call.
  * Every failure is a {@link CodecException}.
  */
 public final class Codec {
+    private enum Purpose {
+        TRAVEL,
+        IDENTITY,
+        FORMAT_ONE
+    }
+
     // Stored format: each value starts with one of these tags, or with that of a Plain.
     private static final byte NULL_TAG = 0;
+    private static final byte GRAPH_TAG = 125;
     private static final byte LIST_TAG = 126;
-    private static final byte GRAPH_TAG = 127;
+    private static final byte FORMAT_ONE_GRAPH_TAG = 127;
 
     private final ClassLoader loader;
     private final @Nullable ResidentNames residents;
     private final ChunkOutput output = new ChunkOutput();
     private final StreamInput input = new StreamInput();
-    private @Nullable Graph graph;
+    // Made on first use, because they would slow the start of ranks that never need them.
+    private @Nullable Catalog catalog;
+    private @Nullable Graph formatOne;
+
+    // Those of the current call, if it has come to a graph.
+    private @Nullable GraphWriter writer;
+    private @Nullable GraphReader reader;
+
+    private Set<Object> leftOut = Set.of();
 
     /** Makes a codec that finds classes with {@code loader}. */
     public Codec(ClassLoader loader) {
@@ -49,50 +67,37 @@ public final class Codec {
     }
 
     public Payload encode(@Nullable Object value) {
-        try {
-            write(value, true);
-            return finishWriting();
-        } catch (Throwable thrown) {
-            throw writeFailure(thrown);
-        }
+        return encode(new Object[] {value}, false, false).bytes();
     }
 
     /** Encodes the values as one graph, so that what they share is still shared after {@link #decodeAll}. */
     public Payload encodeAll(@Nullable Object[] values) {
-        try {
-            boolean unshared = shareNothing(values);
-            output.writeVarInt(values.length, true);
-            for (Object value : values) {
-                write(value, unshared);
-            }
-            return finishWriting();
-        } catch (Throwable thrown) {
-            throw writeFailure(thrown);
-        }
+        return encode(values, true, false).bytes();
     }
 
+    /** The identity is the very same payload as the bytes, unless the value holds something in hash order. */
     public Keyed encodeKeyed(@Nullable Object value) {
-        Payload bytes = encode(value);
-        return new Keyed(bytes, bytes);
+        return encode(new Object[] {value}, false, true);
     }
 
     public Keyed encodeAllKeyed(@Nullable Object[] values) {
-        Payload bytes = encodeAll(values);
-        return new Keyed(bytes, bytes);
+        return encode(values, true, true);
     }
 
     /** The bytes that the keys of journal format 1 were made from. Null for a value that format 1 could not hold. */
     public @Nullable Payload encodeAsFormatOne(@Nullable Object value) {
-        return encode(value);
+        return encodeAsFormatOne(new Object[] {value}, false);
     }
 
     /** The same for the arguments of a call. */
     public @Nullable Payload encodeAllAsFormatOne(@Nullable Object[] values) {
-        return encodeAll(values);
+        return encodeAsFormatOne(values, true);
     }
 
     /** Tells the listener of what is decoded from now on, until this is called with null. */
-    public void listen(@Nullable NameListener listener) {}
+    public void listen(@Nullable NameListener listener) {
+        input.listener = listener;
+    }
 
     public @Nullable Object decode(Payload payload) {
         return decode(new PayloadStream(payload));
@@ -155,20 +160,82 @@ public final class Codec {
         return false;
     }
 
-    private void write(@Nullable Object value, boolean unshared) {
-        if (value == null) {
-            output.writeByte(NULL_TAG);
-            return;
-        }
-        Plain plain = Plain.of(value.getClass());
-        if (plain == null || (plain.isArray() && !unshared)) {
-            output.writeByte(GRAPH_TAG);
-            graph().write(value);
-            return;
-        }
+    private Keyed encode(@Nullable Object[] values, boolean counted, boolean keyed) {
         try {
-            output.writeByte(plain.tag);
-            plain.write(output, value);
+            Payload bytes = writeWhatTravels(values, counted);
+            if (!keyed || writer == null || !writer.sawHashOrder()) {
+                return new Keyed(bytes, bytes);
+            }
+            writer = null;
+            return new Keyed(bytes, write(values, counted, ChunkOutput.hashing(), Purpose.IDENTITY));
+        } catch (Throwable thrown) {
+            output.reset();
+            throw Failure.of(thrown).toException("serialized");
+        } finally {
+            if (writer != null) {
+                writer = null;
+                leftOut = Set.of();
+            }
+        }
+    }
+
+    private Payload writeWhatTravels(@Nullable Object[] values, boolean counted) {
+        try {
+            return write(values, counted, output, Purpose.TRAVEL);
+        } catch (Failure failure) {
+            if (writer == null || !writer.failedInOptionalField()) {
+                throw failure;
+            }
+            output.reset();
+            leftOut = Untravelled.among(values, catalog());
+            writer = null;
+            return write(values, counted, output, Purpose.TRAVEL);
+        }
+    }
+
+    private @Nullable Payload encodeAsFormatOne(@Nullable Object[] values, boolean counted) {
+        try {
+            Payload bytes = write(values, counted, output, Purpose.FORMAT_ONE);
+            finishGraphs();
+            return bytes;
+        } catch (Failure refused) {
+            formatOne = null;
+            output.reset();
+            return null;
+        }
+    }
+
+    private Payload write(@Nullable Object[] values, boolean counted, ChunkOutput out, Purpose purpose) {
+        boolean unshared = shareNothing(values);
+        if (counted) {
+            out.writeVarInt(values.length, true);
+        }
+        for (Object value : values) {
+            if (value == null) {
+                out.writeByte(NULL_TAG);
+                continue;
+            }
+            Plain plain = Plain.of(value.getClass());
+            if (plain != null && (unshared || !plain.isArray())) {
+                writePlain(plain, value, out);
+            } else if (purpose == Purpose.FORMAT_ONE) {
+                out.writeByte(FORMAT_ONE_GRAPH_TAG);
+                formatOne().writeRoot(value);
+            } else {
+                if (writer == null) {
+                    writer = new GraphWriter(catalog(), out, purpose == Purpose.IDENTITY, leftOut);
+                }
+                out.writeByte(GRAPH_TAG);
+                writer.write(value);
+            }
+        }
+        return out.take();
+    }
+
+    private static void writePlain(Plain plain, Object value, ChunkOutput out) {
+        try {
+            out.writeByte(plain.tag);
+            plain.write(out, value);
         } catch (Throwable thrown) {
             throw Failure.of(thrown).about(plain.type);
         }
@@ -180,7 +247,13 @@ public final class Codec {
             return null;
         }
         if (tag == GRAPH_TAG) {
-            return graph().read();
+            if (reader == null) {
+                reader = new GraphReader(catalog(), input);
+            }
+            return reader.read();
+        }
+        if (tag == FORMAT_ONE_GRAPH_TAG) {
+            return formatOne().read();
         }
         if (tag == LIST_TAG) {
             return readList();
@@ -198,26 +271,33 @@ public final class Codec {
         List<@Nullable Object> items = new ArrayList<>();
         for (int left = input.readInt(); left > 0; left--) {
             items.add(read());
-            if (graph != null) {
-                graph.finish();
-            }
+            finishGraphs();
         }
         return items;
     }
 
-    /** Made on first use, because starting Kryo would slow the start of ranks that never need it. */
-    private Graph graph() {
-        if (graph == null) {
-            graph = new Graph(loader, output, input, residents);
+    private Catalog catalog() {
+        if (catalog == null) {
+            catalog = new Catalog(loader, residents);
         }
-        return graph;
+        return catalog;
     }
 
-    private Payload finishWriting() {
-        if (graph != null) {
-            graph.finish();
+    private Graph formatOne() {
+        if (formatOne == null) {
+            formatOne = new Graph(loader, output, input, residents);
         }
-        return output.take();
+        return formatOne;
+    }
+
+    private void finishGraphs() {
+        if (reader != null) {
+            reader.finish();
+            reader = null;
+        }
+        if (formatOne != null) {
+            formatOne.finish();
+        }
     }
 
     private void finishReading() {
@@ -226,19 +306,12 @@ public final class Codec {
         }
         // A readObject method may have swallowed it.
         input.rethrowStreamFailure();
-        if (graph != null) {
-            graph.finish();
-        }
-    }
-
-    private CodecException writeFailure(Throwable thrown) {
-        graph = null;
-        output.reset();
-        return Failure.of(thrown).toException("serialized");
+        finishGraphs();
     }
 
     private CodecException readFailure(Throwable thrown) {
-        graph = null;
+        reader = null;
+        formatOne = null;
         input.rethrowStreamFailure();
         return Failure.of(thrown).toException("deserialized");
     }

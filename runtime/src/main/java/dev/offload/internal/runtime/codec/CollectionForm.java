@@ -2,95 +2,86 @@ package dev.offload.internal.runtime.codec;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
-import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A collection or map that is rebuilt in a {@link Container}. A map is written as its keys, then its values. */
+/**
+ * A collection or map that is rebuilt in a {@link Container}. Its parts are a sorted one's comparator, its elements or
+ * keys, and a map's values, in the order that the sender sees.
+ */
 final class CollectionForm implements Form {
+    // Stored format: the flags are fixed.
+    static final int UNMODIFIABLE = 1;
+    static final int UNORDERED = 2;
+    static final int EXACT_CLASS = 4;
+    static final int HAS_TABLE = 8;
+
     @Override
-    public void write(Graph graph, Object value) {
-        Container container = Container.of(value);
-        graph.out.writeByte(container.code);
-        graph.out.writeBoolean(Traits.isUnmodifiable(value));
+    public Parts write(GraphWriter writer, Object value) {
+        Object original = value instanceof HashBases.Twin twin ? twin.table() : value;
+        Container container = Container.of(original);
+        boolean unordered = Traits.isUnordered(original);
+        HashTable table = writer.canonical ? null : HashTable.of(original, container);
+        writer.out.writeByte(Tag.COLLECTION);
+        writer.out.writeByte(container.code);
+        writer.out.writeByte((Traits.isUnmodifiable(original) ? UNMODIFIABLE : 0)
+                | (unordered ? UNORDERED : 0)
+                | (value instanceof HashBases.Twin ? EXACT_CLASS : 0)
+                | (table != null ? HAS_TABLE : 0));
+        if (table != null) {
+            writer.out.writeVarInt(table.buckets(), true);
+            writer.out.writeFloat(table.loadFactor());
+        }
+        if (unordered) {
+            writer.noteHashOrder();
+        }
+        List<@Nullable Object> parts = new ArrayList<>();
         if (container.isSorted()) {
-            graph.write(value instanceof SortedMap<?, ?> map ? map.comparator() : ((SortedSet<?>) value).comparator());
+            parts.add(
+                    original instanceof SortedMap<?, ?> map
+                            ? map.comparator()
+                            : ((SortedSet<?>) original).comparator());
         }
-        if (value instanceof Map<?, ?> map) {
-            List<? extends Map.Entry<?, ?>> entries = snapshot(map.entrySet(), value, Map.Entry::getKey);
-            graph.out.writeVarInt(entries.size(), true);
-            for (Map.Entry<?, ?> entry : entries) {
-                graph.write(entry.getKey());
-            }
-            for (Map.Entry<?, ?> entry : entries) {
-                graph.write(entry.getValue());
-            }
+        boolean sort = unordered && writer.canonical;
+        if (original instanceof Map<?, ?> map) {
+            List<? extends Map.Entry<?, ?>> entries = entriesOf(map, sort);
+            writer.out.writeVarInt(entries.size(), true);
+            entries.forEach(entry -> parts.add(entry.getKey()));
+            entries.forEach(entry -> parts.add(entry.getValue()));
         } else {
-            List<?> elements = snapshot((Collection<?>) value, value, element -> element);
-            graph.out.writeVarInt(elements.size(), true);
-            for (Object element : elements) {
-                graph.write(element);
+            Collection<?> elements = (Collection<?>) original;
+            int before = parts.size();
+            parts.addAll(sort ? inCanonicalOrder(writer, elements) : elements);
+            writer.out.writeVarInt(parts.size() - before, true);
+        }
+        return new Parts(parts.toArray(), Parts.NO_SLOTS, container.isSorted() ? 1 : 0, false);
+    }
+
+    private static List<? extends Map.Entry<?, ?>> entriesOf(Map<?, ?> map, boolean sort) {
+        List<? extends Map.Entry<?, ?>> entries = new ArrayList<>(map.entrySet());
+        return sort ? CanonicalOrder.CURRENT.sortEntries(entries) : entries;
+    }
+
+    /** A map's keys and values stay in step, and its values are not mistaken for those under other keys. */
+    private static Collection<?> inCanonicalOrder(GraphWriter writer, Collection<?> elements) {
+        Map<?, ?> map = Traits.mapBehind(elements);
+        if (!(elements instanceof Set)) {
+            if (map == null) {
+                return elements;
             }
+            List<? extends Map.Entry<?, ?>> entries = entriesOf(map, true);
+            writer.out.writeLong(entries.stream()
+                    .mapToLong(entry -> CanonicalOrder.CURRENT.hash(entry.getKey()))
+                    .sum());
+            return entries.stream().map(Map.Entry::getValue).toList();
         }
-    }
-
-    @Override
-    @SuppressWarnings("unchecked")
-    public Object read(Graph graph) {
-        Container container = Container.ofCode(graph.in.readByte());
-        boolean unmodifiable = graph.in.readBoolean();
-        long backReferences = graph.backReferences();
-        Object copy = container.create(container.isSorted() ? (Comparator<Object>) graph.read() : null);
-        Object result = unmodifiable ? unmodifiable(copy) : copy;
-        graph.announce(result);
-        int size = graph.in.readVarInt(true);
-        if (copy instanceof List) {
-            readInto((List<@Nullable Object>) copy, size, graph);
-            return result;
+        if (map != null && elements.getClass() == map.keySet().getClass()) {
+            return entriesOf(map, true).stream().map(Map.Entry::getKey).toList();
         }
-        List<@Nullable Object> keys = readInto(new ArrayList<>(), size, graph);
-        boolean keysMayBeIncomplete = graph.backReferences() != backReferences;
-        Filling filling = new Filling(copy, keys, readInto(new ArrayList<>(), copy instanceof Map ? size : 0, graph));
-        if (keysMayBeIncomplete) {
-            filling.fillProvisionally(graph);
-        } else {
-            filling.fill();
-        }
-        return result;
-    }
-
-    private static <T> List<T> snapshot(Collection<T> items, Object owner, Function<T, @Nullable Object> keyOf) {
-        List<T> snapshot = new ArrayList<>(items);
-        return snapshot.size() > 1 && Traits.isUnordered(owner) ? CanonicalOrder.sort(snapshot, keyOf) : snapshot;
-    }
-
-    private static List<@Nullable Object> readInto(List<@Nullable Object> list, int count, Graph graph) {
-        for (int i = 0; i < count; i++) {
-            list.add(graph.read());
-        }
-        return list;
-    }
-
-    /** A wrapper, unlike {@code List.of}, exists before its elements do, so they can refer back to it. */
-    private static Object unmodifiable(Object copy) {
-        if (copy instanceof Map<?, ?> map) {
-            return map instanceof NavigableMap<?, ?> sorted
-                    ? Collections.unmodifiableNavigableMap(sorted)
-                    : Collections.unmodifiableMap(map);
-        }
-        if (copy instanceof Set<?> set) {
-            return set instanceof NavigableSet<?> sorted
-                    ? Collections.unmodifiableNavigableSet(sorted)
-                    : Collections.unmodifiableSet(set);
-        }
-        return Collections.unmodifiableList((List<?>) copy);
+        return CanonicalOrder.CURRENT.sort(new ArrayList<>(elements), element -> element);
     }
 }

@@ -16,7 +16,10 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.LinkedList;
+import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -28,7 +31,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import org.jspecify.annotations.Nullable;
 
 /** The collections and maps that a copy is built in: its own class for the common ones, and the nearest for a view. */
-enum Container {
+public enum Container {
     // Stored format: the codes are fixed.
     ARRAY_LIST(1, ArrayList.class),
     LINKED_LIST(2, LinkedList.class),
@@ -48,7 +51,7 @@ enum Container {
 
     private static final Container[] ALL = values();
 
-    final int code;
+    public final int code;
     private final @Nullable Class<?> type;
 
     Container(int code, @Nullable Class<?> type) {
@@ -60,7 +63,7 @@ enum Container {
      * Whether a class of the JDK is rebuilt in a container. The wrappers of {@code Collections} and {@code Arrays} are
      * not: Java serialization keeps their exact behaviour, and hands what they wrap back to the graph.
      */
-    static boolean rebuilds(Class<?> type) {
+    public static boolean rebuilds(Class<?> type) {
         if (ofExactly(type) != null) {
             return true;
         }
@@ -72,7 +75,10 @@ enum Container {
                 && !wrapper;
     }
 
-    static Container of(Object original) {
+    public static Container of(Object original) {
+        if (original instanceof SentOrder copy) {
+            return copy.container();
+        }
         Container exact = ofExactly(original.getClass());
         if (exact == LINKED_MAP && Traits.isAccessOrdered(original)) {
             return ACCESS_ORDERED_MAP;
@@ -80,7 +86,7 @@ enum Container {
         return exact != null ? exact : nearestTo(original);
     }
 
-    static Container ofCode(int code) {
+    public static Container ofCode(int code) {
         for (Container container : ALL) {
             if (container.code == code) {
                 return container;
@@ -90,7 +96,7 @@ enum Container {
     }
 
     @SuppressWarnings("JdkObsolete") // A copy has the class of its original.
-    Object create(@Nullable Comparator<Object> order) {
+    public Object create(@Nullable Comparator<Object> order) {
         return switch (this) {
             case ARRAY_LIST -> new ArrayList<>();
             case LINKED_LIST -> new LinkedList<>();
@@ -110,7 +116,26 @@ enum Container {
         };
     }
 
-    boolean isSorted() {
+    /** A wrapper, unlike {@code List.of}, exists before its elements do, so they can refer back to it. */
+    public static Object unmodifiable(Object copy) {
+        if (copy instanceof Map<?, ?> map) {
+            return map instanceof NavigableMap<?, ?> sorted
+                    ? Collections.unmodifiableNavigableMap(sorted)
+                    : Collections.unmodifiableMap(map);
+        }
+        if (copy instanceof Set<?> set) {
+            return set instanceof NavigableSet<?> sorted
+                    ? Collections.unmodifiableNavigableSet(sorted)
+                    : Collections.unmodifiableSet(set);
+        }
+        return Collections.unmodifiableList((List<?>) copy);
+    }
+
+    boolean isMap() {
+        return code >= HASH_MAP.code;
+    }
+
+    public boolean isSorted() {
         return this == TREE_SET || this == TREE_MAP || this == SKIP_LIST_MAP;
     }
 

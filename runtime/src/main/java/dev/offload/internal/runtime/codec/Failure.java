@@ -8,13 +8,16 @@ import java.lang.reflect.InvocationTargetException;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers the parts of a {@link CodecException}'s message on its way out of a value. The innermost of each is kept. */
-final class Failure extends RuntimeException {
+public final class Failure extends RuntimeException {
+    static final String CODEC_REMEDY =
+            "name a ValueCodec for it, or for what holds it, in META-INF/services/dev.offload.ValueCodec";
+
     private static final int MAX_REASON_CHARS = 300;
 
     private @Nullable String typeName;
     private @Nullable String place;
 
-    Failure(String reason) {
+    public Failure(String reason) {
         this(reason, null);
     }
 
@@ -22,7 +25,7 @@ final class Failure extends RuntimeException {
         super(reason, cause, false, false);
     }
 
-    static Failure of(Throwable thrown) {
+    public static Failure of(Throwable thrown) {
         if (thrown instanceof Failure failure) {
             return failure;
         }
@@ -43,28 +46,28 @@ final class Failure extends RuntimeException {
         return new Failure(line.length() > MAX_REASON_CHARS ? line.substring(0, MAX_REASON_CHARS) + "…" : line, thrown);
     }
 
-    static Failure tooDeep() {
+    public static Failure tooDeep() {
         return new Failure("it is nested too deeply; hold a long chain of objects in a list or an array");
     }
 
-    Failure about(Class<?> type) {
+    public Failure about(Class<?> type) {
         return about(type.isHidden() ? "lambda of " + type.getNestHost().getName() : type.getTypeName());
     }
 
-    Failure about(String name) {
+    public Failure about(String name) {
         if (typeName == null) {
             typeName = name;
         }
         return this;
     }
 
-    Failure in(Field field) {
+    public Failure in(Field field) {
         return in(
                 "field " + field.getName() + " of " + field.getDeclaringClass().getName());
     }
 
     /** Says what holds the offender, if one is named already. */
-    Failure in(String holder) {
+    public Failure in(String holder) {
         if (place == null && typeName != null) {
             place = holder;
         }

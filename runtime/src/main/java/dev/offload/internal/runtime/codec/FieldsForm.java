@@ -1,112 +1,84 @@
 package dev.offload.internal.runtime.codec;
 
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
-import java.lang.reflect.RecordComponent;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Comparator;
 import org.jspecify.annotations.Nullable;
-import org.objenesis.instantiator.ObjectInstantiator;
-import org.objenesis.strategy.StdInstantiatorStrategy;
 
-/**
- * A record or an ordinary object, field by field. As in Java serialization, a record is rebuilt by its canonical
- * constructor, and another object without any constructor.
- */
+/** A record or an ordinary object, field by field. No constructor runs, so none can convert a value twice. */
 final class FieldsForm implements Form {
-    private final Class<?> type;
-    private final List<Field> fields;
+    private final Layout layout;
+    private final Slot[] slots;
     private final int fingerprint;
-    private @Nullable ObjectInstantiator<?> instantiator;
-    private @Nullable Constructor<?> recordConstructor;
+    private final @Nullable StoredHash storedHash;
 
-    FieldsForm(Class<?> type) {
-        this.type = type;
-        List<Field> open = Classes.openFields(type);
-        if (hasHiddenState(type, open)) {
-            throw new Failure("it has state that cannot be copied; leave it out, or make its field transient");
-        }
-        fields = type.isRecord() ? inComponentOrder(type, open) : open;
-        fingerprint = fields.stream()
-                .map(field -> field.getName() + ':' + field.getType().getName())
+    FieldsForm(Layout layout) {
+        this.layout = layout;
+        slots = layout.levels.stream()
+                .flatMap(level -> level.fields().values().stream())
+                .sorted(Comparator.comparing(slot -> slot.field, Classes.FIELD_ORDER))
+                .toArray(Slot[]::new);
+        fingerprint = Arrays.stream(slots)
+                .map(slot -> slot.field.getName() + ':' + slot.field.getType().getName())
                 .toList()
                 .hashCode();
+        storedHash = StoredHash.of(layout.type, slots);
     }
 
     @Override
-    public void write(Graph graph, Object value) throws IllegalAccessException {
-        if (graph.isFirstUse(this)) {
-            graph.out.writeInt(fingerprint);
+    public Parts write(GraphWriter writer, Object value) throws ReflectiveOperationException {
+        layout.check();
+        writer.out.writeByte(Tag.FIELDS);
+        writer.writeClass(layout.type);
+        if (writer.isFirstUse(this)) {
+            writer.out.writeInt(fingerprint);
         }
-        for (Field field : fields) {
-            try {
-                graph.write(field.get(value));
-            } catch (Failure failure) {
-                throw failure.in(field);
+        @Nullable Object[] values = new Object[slots.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = slots[i].get(value);
+        }
+        if (storedHash != null) {
+            storedHash.makePortable(values);
+        }
+        return new Parts(values, slots, 0, true);
+    }
+
+    Assembly read(GraphReader reader) throws ReflectiveOperationException {
+        if ((int) reader.readOnce(this, reader.in::readInt) != fingerprint) {
+            throw Layout.changed();
+        }
+        Object copy = layout.newInstance();
+        return new Assembly(layout.type, slots.length) {
+            private int @Nullable [] formula;
+            private int hashIndex;
+
+            @Override
+            void set(int index, @Nullable Object part) {
+                if (part instanceof int[] sent && slots[index].field.getType() == int.class) {
+                    formula = sent;
+                    hashIndex = index;
+                } else if (part != ABSENT) {
+                    slots[index].set(copy, part);
+                }
             }
-        }
-    }
 
-    @Override
-    public Object read(Graph graph) throws ReflectiveOperationException {
-        if (graph.isFirstUse(this) && graph.in.readInt() != fingerprint) {
-            throw new Failure("the fields of its class have changed since it was serialized");
-        }
-        if (type.isRecord()) {
-            @Nullable Object[] components = new Object[fields.size()];
-            for (int i = 0; i < components.length; i++) {
-                components[i] = readField(graph, fields.get(i));
+            @Override
+            @Nullable
+            Object finish() throws Throwable {
+                if (formula != null) {
+                    slots[hashIndex].set(copy, StoredHash.compute(formula, slots, copy));
+                }
+                return layout.resolve(copy);
             }
-            return recordConstructor().newInstance(components);
-        }
-        Object copy = instantiator().newInstance();
-        graph.announce(copy);
-        for (Field field : fields) {
-            field.set(copy, readField(graph, field));
-        }
-        return copy;
-    }
 
-    @Override
-    public boolean isBuiltLast(Object value) {
-        return value instanceof Record;
-    }
+            @Override
+            Object unfinished() {
+                return copy;
+            }
 
-    private static @Nullable Object readField(Graph graph, Field field) {
-        try {
-            return graph.read();
-        } catch (RuntimeException e) {
-            throw Failure.of(e).in(field);
-        }
-    }
-
-    private static boolean hasHiddenState(Class<?> type, List<Field> open) {
-        // Reflection does not even list the fields of a class loader, nor of some other classes of the JDK.
-        return (Classes.isJdk(type) && type != Object.class)
-                || ClassLoader.class.isAssignableFrom(type)
-                || Classes.stateOf(type).count() > open.size();
-    }
-
-    private static List<Field> inComponentOrder(Class<?> type, List<Field> fields) {
-        return Arrays.stream(type.getRecordComponents())
-                .map(RecordComponent::getName)
-                .flatMap(name -> fields.stream().filter(field -> field.getName().equals(name)))
-                .toList();
-    }
-
-    private ObjectInstantiator<?> instantiator() {
-        if (instantiator == null) {
-            instantiator = new StdInstantiatorStrategy().newInstantiatorOf(type);
-        }
-        return instantiator;
-    }
-
-    private Constructor<?> recordConstructor() throws NoSuchMethodException {
-        if (recordConstructor == null) {
-            recordConstructor = type.getDeclaredConstructor(
-                    fields.stream().map(Field::getType).toArray(Class<?>[]::new));
-            recordConstructor.setAccessible(true);
-        }
-        return recordConstructor;
+            @Override
+            Slot slot(int index) {
+                return slots[index];
+            }
+        };
     }
 }

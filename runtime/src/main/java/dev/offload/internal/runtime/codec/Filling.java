@@ -3,12 +3,13 @@ package dev.offload.internal.runtime.codec;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts what was read into a set or a map. A set has no values. */
-record Filling(Object container, List<@Nullable Object> keys, List<@Nullable Object> values) {
+public record Filling(Object container, List<@Nullable Object> keys, List<@Nullable Object> values) {
     @SuppressWarnings("unchecked")
-    void fill() {
+    public void fill() {
         if (container instanceof Map) {
             for (int i = 0; i < keys.size(); i++) {
                 ((Map<@Nullable Object, @Nullable Object>) container).put(keys.get(i), values.get(i));
@@ -17,21 +18,22 @@ record Filling(Object container, List<@Nullable Object> keys, List<@Nullable Obj
             storedKeys().addAll(keys);
         }
         if (storedKeys().size() != keys.size()) {
-            throw new Failure("keys that were distinct are equal in the copy; does equals use a transient field?");
+            throw new Failure(
+                    "keys that were distinct are equal in the copy; does equals use a field that is left out?");
         }
     }
 
     /** In a cycle, a key may lack the fields that it is hashed or compared by until the whole graph is read. */
-    void fillProvisionally(Graph graph) {
+    public void fillProvisionally(Consumer<Runnable> repairLater) {
         try {
             fill();
-            graph.repairLater(() -> {
+            repairLater.accept(() -> {
                 if (!storedKeys().stream().allMatch(storedKeys()::contains)) {
                     refill();
                 }
             });
         } catch (RuntimeException incompleteKey) {
-            graph.repairLater(this::refill);
+            repairLater.accept(this::refill);
         }
     }
 

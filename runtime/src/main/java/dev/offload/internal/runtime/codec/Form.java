@@ -1,21 +1,12 @@
 package dev.offload.internal.runtime.codec;
 
-import java.io.IOException;
-
-/** How one kind of object is written into a {@link Graph} and read from it. */
+/** How the objects of a class are written. The form's class also has the method that reads them. */
 interface Form {
-    void write(Graph graph, Object value) throws IOException, ReflectiveOperationException;
+    /** Writes the object's tag and header, and returns its parts, which the writer then writes. */
+    Parts write(GraphWriter writer, Object value) throws Throwable;
 
-    /** A form whose parts may refer back to the object must {@link Graph#announce} it before it reads them. */
-    Object read(Graph graph) throws IOException, ReflectiveOperationException;
-
-    /** Whether the graph writes a second occurrence of an object as a reference to the first. */
+    /** Whether a second occurrence of an object is written as a reference to the first. */
     default boolean isTracked() {
         return true;
-    }
-
-    /** Whether the copy exists only once its parts do, so that none of them can refer back to it. */
-    default boolean isBuiltLast(Object value) {
-        return false;
     }
 }

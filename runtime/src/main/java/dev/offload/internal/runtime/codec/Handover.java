@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.codec;
 
+import dev.offload.internal.runtime.codec.formatone.JavaInput;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
@@ -10,12 +11,12 @@ import java.io.Serializable;
  * {@link End}. The stream links the part to its end mark only once that is written, so that a reference from within the
  * part is handed over too, and never resolves to a mark.
  *
- * <p>Stored format: the marks' class names are fixed.
+ * <p>Only format 1 uses it. It stays in this package because the marks' class names are stored.
  */
-final class Handover {
+public final class Handover {
     private Handover() {}
 
-    static final class Start implements Serializable {
+    public static final class Start implements Serializable {
         private static final long serialVersionUID = 1;
 
         /** The stream allows nested reads only while an object is open, so the mark reads what follows it. */
@@ -24,12 +25,12 @@ final class Handover {
         }
     }
 
-    static final class End implements Serializable {
+    public static final class End implements Serializable {
         private static final long serialVersionUID = 1;
 
-        final transient Object part;
+        public final transient Object part;
 
-        End(Object part) {
+        public End(Object part) {
             this.part = part;
         }
     }

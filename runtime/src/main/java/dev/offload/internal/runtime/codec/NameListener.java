@@ -8,4 +8,6 @@ public interface NameListener {
     void onPath(Path path);
 
     void onText(String text);
+
+    default void onInputFile(Path path) {}
 }

@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.codec;
 
 import org.jspecify.annotations.Nullable;
 
-/** The types that hold no other object, and so need no {@link Graph}. */
-enum Plain {
+/** The types that hold no other object, and so need no graph. */
+public enum Plain {
     // Stored format: the tags are fixed. Within a graph they are the registration ids.
     INT(1, Integer.class),
     LONG(2, Long.class),
@@ -25,8 +25,8 @@ enum Plain {
 
     private static final Plain[] ALL = values();
 
-    final int tag;
-    final Class<?> type;
+    public final int tag;
+    public final Class<?> type;
     final int elementBytes;
 
     Plain(int tag, Class<?> type) {
@@ -39,7 +39,7 @@ enum Plain {
         this.elementBytes = elementBytes;
     }
 
-    static @Nullable Plain of(Class<?> type) {
+    public static @Nullable Plain of(Class<?> type) {
         for (Plain plain : ALL) {
             if (plain.type == type) {
                 return plain;
@@ -57,11 +57,11 @@ enum Plain {
         throw new Failure("its tag " + tag + " is unknown to this release");
     }
 
-    boolean isArray() {
+    public boolean isArray() {
         return elementBytes > 0;
     }
 
-    void write(ChunkOutput out, Object value) {
+    public void write(ChunkOutput out, Object value) {
         switch (this) {
             case INT -> out.writeVarInt((Integer) value, false);
             case LONG -> out.writeVarLong((Long) value, false);
@@ -76,12 +76,12 @@ enum Plain {
         }
     }
 
-    Object read(StreamInput in) {
+    public Object read(StreamInput in) {
         return switch (this) {
             case INT -> in.readVarInt(false);
             case LONG -> in.readVarLong(false);
             case DOUBLE -> Double.longBitsToDouble(in.readLong());
-            case STRING -> in.readString();
+            case STRING -> in.report(in.readString());
             case BOOLEAN -> in.readBoolean();
             case FLOAT -> Float.intBitsToFloat(in.readInt());
             case BYTE -> in.readByte();

@@ -4,13 +4,17 @@ import com.esotericsoftware.kryo.io.Input;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Array;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one stream after another through a reused buffer, and remembers what the stream itself threw. */
-final class StreamInput extends Input {
+public final class StreamInput extends Input {
     private static final int BUFFER_BYTES = 32 * 1024;
 
     private @Nullable Throwable streamFailure;
+
+    @Nullable
+    NameListener listener;
 
     StreamInput() {
         super(BUFFER_BYTES);
@@ -39,6 +43,20 @@ final class StreamInput extends Input {
             position += count * elementBytes;
         }
         return array;
+    }
+
+    String report(String text) {
+        if (listener != null) {
+            listener.onText(text);
+        }
+        return text;
+    }
+
+    Path report(Path path) {
+        if (listener != null) {
+            listener.onPath(path);
+        }
+        return path;
     }
 
     void rethrowStreamFailure() {

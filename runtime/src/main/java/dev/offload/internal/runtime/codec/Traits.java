@@ -10,13 +10,15 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** Finds out what a collection or map of the JDK does not declare, without changing it. */
-final class Traits {
+public final class Traits {
     /** Listed, because spliterators would call the views of an {@code EnumMap} unordered too. */
     private static final Set<Class<?>> UNORDERED_NESTS = Set.of(
             HashSet.class,
@@ -28,10 +30,23 @@ final class Traits {
             Properties.class,
             Set.of().getClass().getNestHost());
 
+    private static final ClassValue<Optional<Slot>> MAP_OF_VIEW = new ClassValue<>() {
+        @Override
+        protected Optional<Slot> computeValue(Class<?> type) {
+            return Classes.stateOf(type)
+                    .filter(field -> Map.class.isAssignableFrom(field.getType()))
+                    .findFirst()
+                    .map(Slot::new);
+        }
+    };
+
     private Traits() {}
 
-    static boolean isUnordered(Object original) {
+    public static boolean isUnordered(Object original) {
         Class<?> nest = original.getClass().getNestHost();
+        if (nest == SentOrder.class || (nest == LinkedHashMap.class && mapBehind(original) instanceof SentOrder)) {
+            return true;
+        }
         if (nest == AbstractMap.class) {
             // Map.of inherits its keySet and values.
             return isUnmodifiable(original);
@@ -39,7 +54,15 @@ final class Traits {
         return UNORDERED_NESTS.contains(nest) && !(original instanceof List);
     }
 
-    static boolean isUnmodifiable(Object original) {
+    /** The map whose keys, values or entries this is a view of, if it is one. */
+    static @Nullable Map<?, ?> mapBehind(Object view) {
+        return MAP_OF_VIEW
+                .get(view.getClass())
+                .map(slot -> (Map<?, ?>) slot.get(view))
+                .orElse(null);
+    }
+
+    public static boolean isUnmodifiable(Object original) {
         if (Modifier.isPublic(original.getClass().getModifiers())) {
             return false;
         }
@@ -56,6 +79,12 @@ final class Traits {
         } catch (UnsupportedOperationException refused) {
             return true;
         }
+    }
+
+    /** Trying setValue would write to the user's map. */
+    public static boolean isUnmodifiableEntry(Map.Entry<?, ?> entry) {
+        String name = entry.getClass().getName();
+        return name.endsWith("KeyValueHolder") || name.contains("Unmodifiable");
     }
 
     @SuppressWarnings("unchecked")

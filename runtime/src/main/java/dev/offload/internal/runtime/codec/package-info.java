@@ -1,7 +1,6 @@
 /**
  * Turns arguments and results into bytes and back.
  *
- * <p>The bytes are a stored format: journals hold them, and every later release must read them. A tag, a registration
- * id or a container code may be added, but never changed or reused.
+ * <p>The bytes are a stored format: journals hold them, and every later release must read them. A tag or a container code may be added, but never changed or reused.
  */
 package dev.offload.internal.runtime.codec;

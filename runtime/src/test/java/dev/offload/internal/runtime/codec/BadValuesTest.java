@@ -13,15 +13,19 @@ import dev.offload.internal.runtime.codec.Samples.Node;
 import dev.offload.internal.runtime.codec.Samples.Pair;
 import dev.offload.internal.runtime.codec.Samples.Shot;
 import java.io.ByteArrayInputStream;
+import java.io.Externalizable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.ObjectInput;
 import java.io.ObjectInputStream;
+import java.io.ObjectOutput;
 import java.io.SequenceInputStream;
 import java.io.Serializable;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -46,14 +50,9 @@ class BadValuesTest {
     void aSocketIsRefusedInsideJavaSerializationToo() throws IOException {
         try (Socket unconnected = new Socket()) {
             assertThat(encodingError(new Hooked(unconnected)))
-                    .startsWith("a java.net.Socket (in " + Hooked.class.getName() + ") cannot be serialized: ");
+                    .startsWith("a java.net.Socket (in field content of " + Hooked.class.getName()
+                            + ") cannot be serialized: ");
         }
-    }
-
-    @Test
-    void aPlainLambdaGetsAdvice() {
-        assertThat(encodingError((Runnable) () -> {}))
-                .contains("a lambda of " + getClass().getName(), "Serializable");
     }
 
     @Test
@@ -63,43 +62,28 @@ class BadValuesTest {
     }
 
     @Test
-    void aLongChainIsRefused() {
-        Object nodes = null;
-        Object hooked = null;
-        for (int i = 0; i < 100_000; i++) {
-            nodes = new Node(null, nodes);
-            hooked = new Hooked(hooked);
-        }
-        assertThat(encodingError(nodes)).contains(Node.class.getName(), "nested too deeply");
-        assertThat(encodingError(hooked)).contains(Hooked.class.getName(), "nested too deeply");
-    }
-
-    @Test
-    void aCycleThatStartsAtARecordIsRefusedByTheSender() {
+    void aCycleThatStartsAtAnOptionalIsRefusedByTheSender() {
         List<Object> parts = new ArrayList<>();
-        Pair<?, ?> pair = new Pair<>(1, parts);
-        parts.add(pair);
-        assertThat(encodingError(pair)).contains(Pair.class.getName(), "cycle");
+        Optional<?> optional = Optional.of(parts);
+        parts.add(optional);
+        assertThat(encodingError(optional)).contains(Optional.class.getName(), "cycle");
     }
 
-    private static class Base {
-        Base(int unused) {}
-    }
+    @SuppressWarnings("ExternalizableWithoutPublicNoArgConstructor")
+    private static final class Unconstructible implements Externalizable {
+        private Unconstructible() {}
 
-    private static final class Unconstructible extends Base implements Serializable {
-        Unconstructible() {
-            super(1);
-        }
+        @Override
+        public void writeExternal(ObjectOutput out) {}
 
-        private Object readResolve() {
-            return this;
-        }
+        @Override
+        public void readExternal(ObjectInput in) {}
     }
 
     @Test
     void aMissingConstructorIsFoundByTheSender() {
         assertThat(encodingError(new Unconstructible()))
-                .contains("constructor without arguments in " + Base.class.getName());
+                .contains("constructor without arguments in " + Unconstructible.class.getName());
     }
 
     private static final class Unreadable implements Serializable {
@@ -111,24 +95,8 @@ class BadValuesTest {
     @Test
     void aThrowingReadObjectIsNamed() {
         assertThat(decodingError(codec.encode(new Hooked(new Unreadable()))))
-                .isEqualTo(
-                        "a " + Unreadable.class.getName() + " cannot be deserialized: java.io.IOException: no licence");
-    }
-
-    private record Empty(List<Integer> items) {
-        Empty {
-            if (!items.isEmpty()) {
-                throw new IllegalArgumentException("not empty");
-            }
-        }
-    }
-
-    @Test
-    void aThrowingRecordConstructorIsNamed() {
-        Empty empty = new Empty(new ArrayList<>());
-        empty.items().add(1);
-        assertThat(decodingError(codec.encode(new Node("n", empty))))
-                .contains(Empty.class.getName() + " (in field link", "not empty");
+                .isEqualTo("a " + Unreadable.class.getName() + " (in field content of " + Hooked.class.getName()
+                        + ") cannot be deserialized: java.io.IOException: no licence");
     }
 
     @Test
@@ -141,7 +109,7 @@ class BadValuesTest {
 
     private record OldPoint(int x, int y) {}
 
-    record NewPoint(int y, int x) {}
+    record NewPoint(int x, int z) {}
 
     @Test
     void aChangedClassIsNotMisread() {

@@ -19,6 +19,7 @@ import java.util.HashSet;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
@@ -32,7 +33,7 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 class OtherJvmTest {
     @Test
-    void equalValuesAndTheirCopiesGiveEqualBytesAndNoWarning() throws Exception {
+    void equalValuesAndTheirCopiesGiveEqualIdentitiesAndNoWarning() throws Exception {
         List<String> here = PrintEncodings.encodings(1);
         assertThat(run(PrintEncodings.class, "-Dseed=2")).isEqualTo(here);
         assertThat(run(PrintEncodings.class, "-Dseed=3")).isEqualTo(here);
@@ -46,8 +47,25 @@ class OtherJvmTest {
     }
 
     @Test
-    void theDeepestValueFitsTheStackOfAnInterpreter() throws Exception {
-        assertThat(run(CopyDeepestValue.class, "-Xint")).containsExactly("copied");
+    void aChainOfAnyKindNeedsNoStack() throws Exception {
+        assertThat(run(CopyLongChain.class, "-Xss256k")).containsExactly("100000");
+    }
+
+    /** Stores a hash that differs between JVMs. */
+    private record Shift(DayOfWeek day, int hash) {
+        Shift(DayOfWeek day) {
+            this(day, Objects.hash(day));
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            return other instanceof Shift shift && day == shift.day;
+        }
+
+        @Override
+        public int hashCode() {
+            return hash;
+        }
     }
 
     static final class PrintEncodings {
@@ -61,11 +79,14 @@ class OtherJvmTest {
             for (DayOfWeek day : DayOfWeek.values()) {
                 Node cyclic = new Node(day.name(), null);
                 cyclic.link = cyclic;
-                Collections.addAll(keys, day, new Pair<>(day, Set.of(day, Colour.BLUE)), cyclic, List.of(day));
+                Collections.addAll(
+                        keys, day, new Pair<>(day, Set.of(day, Colour.BLUE)), cyclic, List.of(day), new Shift(day));
             }
             Collections.shuffle(keys, new Random(seed));
             Map<Object, Object> map = new HashMap<>(16 << seed);
             keys.forEach(key -> map.put(key, new Pair<>(key, seed == 2 ? String.valueOf(new char[] {'v'}) : "v")));
+            Map<Object, Object> subclass = new RandomGraphs.Index();
+            subclass.putAll(map);
             List<Object> sets =
                     List.of(Set.copyOf(keys), new HashSet<>(keys), Collections.unmodifiableSet(new HashSet<>(keys)));
             List<Object> strings = IntStream.range(0, 3)
@@ -74,13 +95,18 @@ class OtherJvmTest {
             return Stream.concat(
                             Stream.of(
                                             map,
+                                            subclass,
                                             Map.copyOf(map),
                                             new ConcurrentHashMap<>(map),
                                             Collections.unmodifiableMap(map))
                                     .flatMap(each -> Stream.of(each, each.keySet(), each.values(), each.entrySet())),
                             Stream.concat(sets.stream(), Stream.of(strings)))
-                    .flatMap(value -> Stream.of(value, copy(value), new Hooked(value)))
-                    .map(value -> HexFormat.of().formatHex(bytesOf(newCodec().encode(value))))
+                    // The copy of a map's values is a list, whose order counts.
+                    .flatMap(value -> value instanceof Map || value instanceof Set || value instanceof List
+                            ? Stream.of(value, copy(value), new Hooked(value))
+                            : Stream.of(value, new Hooked(value)))
+                    .map(value -> HexFormat.of()
+                            .formatHex(bytesOf(newCodec().encodeKeyed(value).identity())))
                     .toList();
         }
     }
@@ -92,13 +118,19 @@ class OtherJvmTest {
         }
     }
 
-    static final class CopyDeepestValue {
+    static final class CopyLongChain {
         public static void main(String[] args) {
             Object value = null;
-            for (int depth = 0; depth < Graph.MAX_DEPTH; depth++) {
-                value = depth % 2 == 0 ? new Node(null, value) : List.of(value);
+            for (int depth = 0; depth < 100_000; depth++) {
+                value = new Node(null, new Hooked(Map.of(1, Optional.of(new Pair<>(0, new Object[] {value})))));
             }
-            System.out.println(copy(value) == null ? "lost" : "copied");
+            value = newCodec().decode(newCodec().encodeKeyed(value).bytes());
+            int depth = 0;
+            for (; value instanceof Node node; depth++) {
+                Optional<?> next = (Optional<?>) ((Map<?, ?>) ((Hooked) node.link).content).get(1);
+                value = ((Object[]) ((Pair<?, ?>) next.orElseThrow()).second())[0];
+            }
+            System.out.println(depth);
         }
     }
 

@@ -1,5 +1,8 @@
-package dev.offload.internal.runtime.codec;
+package dev.offload.internal.runtime.codec.formatone;
 
+import dev.offload.internal.runtime.codec.Classes;
+import dev.offload.internal.runtime.codec.Failure;
+import dev.offload.internal.runtime.codec.Handover;
 import java.io.Externalizable;
 import java.io.IOException;
 import java.io.Serializable;

@@ -1,5 +1,8 @@
-package dev.offload.internal.runtime.codec;
+package dev.offload.internal.runtime.codec.formatone;
 
+import dev.offload.internal.runtime.codec.Failure;
+import dev.offload.internal.runtime.codec.Handover;
+import dev.offload.internal.runtime.codec.Plain;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
 import java.lang.invoke.MethodHandle;

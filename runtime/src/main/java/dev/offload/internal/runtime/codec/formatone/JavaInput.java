@@ -1,5 +1,6 @@
-package dev.offload.internal.runtime.codec;
+package dev.offload.internal.runtime.codec.formatone;
 
+import dev.offload.internal.runtime.codec.Handover;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
@@ -7,7 +8,7 @@ import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a {@link JavaOutput} wrote, and finds classes with the codec's loader. */
-final class JavaInput extends ObjectInputStream {
+public final class JavaInput extends ObjectInputStream {
     private final Graph graph;
     private final ClassLoader loader;
     private String lastClassName = "value";
@@ -25,7 +26,7 @@ final class JavaInput extends ObjectInputStream {
         return lastClassName;
     }
 
-    void readPartAndEnd() throws IOException, ClassNotFoundException {
+    public void readPartAndEnd() throws IOException, ClassNotFoundException {
         handedOver = graph.read();
         readObject();
     }

@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.codec;
+package dev.offload.internal.runtime.codec.formatone;
 
 import com.esotericsoftware.kryo.Kryo;
 import com.esotericsoftware.kryo.Registration;
@@ -7,6 +7,7 @@ import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.util.DefaultClassResolver;
 import com.esotericsoftware.kryo.util.MapReferenceResolver;
+import dev.offload.internal.runtime.codec.Failure;
 import java.io.IOException;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +25,7 @@ final class FormKryo extends Kryo {
         setRegistrationRequired(false);
         setReferenceResolver(new References());
         // These replace Kryo's own ids, which are not ours to keep fixed.
-        for (Forms.Fixed fixed : Forms.fixed(this)) {
+        for (Forms.Fixed fixed : Forms.fixed()) {
             Registration registration = registrationOf(fixed.type(), fixed.form(), fixed.id());
             registrations.put(fixed.type(), getClassResolver().register(registration));
         }

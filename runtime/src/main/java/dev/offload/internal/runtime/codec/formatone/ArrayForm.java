@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.codec;
+package dev.offload.internal.runtime.codec.formatone;
 
 import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;

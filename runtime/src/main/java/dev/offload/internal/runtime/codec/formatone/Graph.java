@@ -1,5 +1,9 @@
-package dev.offload.internal.runtime.codec;
+package dev.offload.internal.runtime.codec.formatone;
 
+import dev.offload.internal.runtime.codec.ChunkOutput;
+import dev.offload.internal.runtime.codec.Failure;
+import dev.offload.internal.runtime.codec.ResidentNames;
+import dev.offload.internal.runtime.codec.StreamInput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -9,9 +13,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Walks the objects of one call, in either direction. It cannot be used again after a failure. */
-final class Graph {
+public final class Graph {
     /** Fits a default stack even when interpreted, so that a warm sender never writes what a cold rank cannot read. */
     static final int MAX_DEPTH = 1000;
+
+    private static final ThreadLocal<Boolean> WRITING = ThreadLocal.withInitial(() -> false);
 
     static {
         // Kryo would otherwise touch sun.misc.Unsafe as it loads, which JDK 24 and later warn about.
@@ -32,11 +38,24 @@ final class Graph {
     private int depth;
     private long backReferences;
 
-    Graph(ClassLoader loader, ChunkOutput out, StreamInput in, @Nullable ResidentNames residents) {
+    public Graph(ClassLoader loader, ChunkOutput out, StreamInput in, @Nullable ResidentNames residents) {
         this.residents = residents;
         this.out = out;
         this.in = in;
         kryo = new FormKryo(this, loader);
+    }
+
+    public static boolean isWriting() {
+        return WRITING.get();
+    }
+
+    public void writeRoot(Object value) {
+        WRITING.set(true);
+        try {
+            write(value);
+        } finally {
+            WRITING.remove();
+        }
     }
 
     void write(@Nullable Object value) {
@@ -64,14 +83,13 @@ final class Graph {
         }
     }
 
-    @Nullable
-    Object read() {
+    public @Nullable Object read() {
         started = true;
         return kryo.readClassAndObject(in);
     }
 
     /** Runs the repairs, and forgets every object. */
-    void finish() {
+    public void finish() {
         if (!started) {
             return;
         }

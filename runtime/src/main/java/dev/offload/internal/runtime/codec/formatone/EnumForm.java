@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.codec;
+package dev.offload.internal.runtime.codec.formatone;
 
 /** An enum constant, by name, so that a stored one survives a reordering of its enum. */
 record EnumForm(Class<?> type) implements Form {

@@ -1,0 +1,35 @@
+package dev.offload.internal.runtime.codec;
+
+import org.jspecify.annotations.Nullable;
+
+/** A lambda or a method reference, serializable or not: where it was written, and what it captured. */
+final class LambdaForm implements Form {
+    private final Slot[] captured;
+    private volatile @Nullable String site;
+
+    LambdaForm(Class<?> type) {
+        captured = LambdaSite.capturedFields(type).stream().map(Slot::new).toArray(Slot[]::new);
+    }
+
+    @Override
+    public Parts write(GraphWriter writer, Object value) throws Throwable {
+        String text = site;
+        if (text == null) {
+            text = LambdaSite.of(value).text();
+            site = text;
+        }
+        writer.out.writeByte(Tag.LAMBDA);
+        writer.writeName(text);
+        @Nullable Object[] values = new Object[captured.length];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = captured[i].get(value);
+        }
+        return Parts.ingredients(values);
+    }
+
+    static Assembly read(GraphReader reader) throws Throwable {
+        LambdaSite.Factory factory = reader.catalog.lambdaFactory(reader.readName());
+        return Assembly.from(factory.type(), factory.captured(), parts ->
+                (Object) factory.handle().invokeExact(parts));
+    }
+}
