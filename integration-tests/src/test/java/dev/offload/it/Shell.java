@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.file.PathUtils;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -70,7 +71,8 @@ final class Shell implements BeforeEachCallback, AfterEachCallback {
             assertThat(root.resolve("tmp")).isEmptyDirectory();
             assertThat(commonFiles()).isSubsetOf(filesBefore);
         } finally {
-            FileUtils.deleteDirectory(root.toFile());
+            // Not FileUtils, which opens what it deletes, and so hangs on a named pipe.
+            PathUtils.deleteDirectory(root);
         }
     }
 

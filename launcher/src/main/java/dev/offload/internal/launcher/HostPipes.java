@@ -53,7 +53,9 @@ final class HostPipes {
 
     private void listen() throws IOException {
         DataInputStream in = new DataInputStream(new BufferedInputStream(new FileInputStream(messages.getFD())));
-        for (OutputMessage next; (next = OutputMessage.readFrom(in)).kind() != Kind.LAST; ) {
+        for (OutputMessage next = OutputMessage.readFrom(in);
+                next.kind() != Kind.LAST;
+                next = OutputMessage.readFrom(in)) {
             // What main wrote before it called a task comes before what the task writes.
             if (next.kind() != Kind.SETTLE) {
                 (next.kind() == Kind.ERR ? err : out).catchUp();

@@ -74,6 +74,7 @@ final class RepeatFilter implements Closeable {
 
     synchronized void onCheckpoint(long hash) throws IOException {
         endLine();
+        earlier.onCheckpoint(WrittenLines.checkpointEntry(hash));
         current.writeLong(WrittenLines.checkpointEntry(hash));
         flush();
     }

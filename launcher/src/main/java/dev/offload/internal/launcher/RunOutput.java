@@ -1,5 +1,6 @@
 package dev.offload.internal.launcher;
 
+import dev.offload.internal.launch.CrashReport;
 import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.Notice;
@@ -32,6 +33,7 @@ final class RunOutput implements AutoCloseable {
     private final SharedLines err;
     private final BiConsumer<String, Integer> onFailure;
     private final List<RepeatFilter> filters = new ArrayList<>();
+    private final List<CrashReport> crashes = new ArrayList<>();
     private final List<HostPipes> pipes = new ArrayList<>();
     private volatile boolean failed;
     private volatile boolean aborted;
@@ -55,6 +57,7 @@ final class RunOutput implements AutoCloseable {
         err = stderr.equals(stdout) ? out : new SharedLines(stderr);
         boolean showsPrompts = request.readsTerminal() && StandardStream.OUTPUT.isTerminal();
         for (Integer host : hosts) {
+            crashes.add(new CrashReport());
             filters.add(new RepeatFilter(
                     launch.path().resolve("written-" + host),
                     showsPrompts,
@@ -84,8 +87,9 @@ final class RunOutput implements AutoCloseable {
 
     void prepareRelaunch() throws InterruptedException {
         await(() -> {
-            for (RepeatFilter filter : filters) {
-                filter.startOver();
+            for (int host : hosts) {
+                releaseHeld(host, true);
+                filters.get(host).startOver();
             }
             if (!err.equals(out)) {
                 err.finish(hosts);
@@ -95,9 +99,11 @@ final class RunOutput implements AutoCloseable {
 
     void finish(int status) throws InterruptedException {
         await(() -> {
-            if (status != ExitStatus.RESUMABLE && status != ExitStatus.SUSPENDED) {
-                for (RepeatFilter filter : filters) {
-                    filter.finish(status == 0);
+            boolean cutShort = status == ExitStatus.RESUMABLE || status == ExitStatus.SUSPENDED;
+            for (int host : hosts) {
+                releaseHeld(host, cutShort);
+                if (!cutShort) {
+                    filters.get(host).finish(status == 0);
                 }
             }
             out.finish(hosts);
@@ -120,7 +126,12 @@ final class RunOutput implements AutoCloseable {
     }
 
     ByteSink outOf(int host) {
-        return (bytes, length) -> attempt(() -> filters.get(host).write(bytes, length));
+        return (bytes, length) -> attempt(() -> {
+            synchronized (crashes.get(host)) {
+                byte[] clear = crashes.get(host).filter(bytes, length);
+                filters.get(host).write(clear, clear.length);
+            }
+        });
     }
 
     ByteSink errOf(int host) {
@@ -136,6 +147,7 @@ final class RunOutput implements AutoCloseable {
     }
 
     void onCheckpoint(OutputMessage message, int host) {
+        attempt(() -> releaseHeld(host, false));
         if (message.kind() == OutputMessage.Kind.RESTORE) {
             attempt(() -> filters.get(host).onRestore(message.subject()));
         } else {
@@ -148,6 +160,15 @@ final class RunOutput implements AutoCloseable {
         thread.setDaemon(true);
         thread.start();
         return thread;
+    }
+
+    private void releaseHeld(int host, boolean died) throws IOException {
+        CrashReport crash = crashes.get(host);
+        synchronized (crash) {
+            ByteSink target = died && crash.isRecognized() ? errOf(host) : filters.get(host)::write;
+            byte[] held = crash.release();
+            target.accept(held, held.length);
+        }
     }
 
     /** On another thread, because a write to a reader that has stopped cannot be interrupted. */

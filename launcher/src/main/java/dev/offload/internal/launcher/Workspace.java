@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * The private temporary folders of one command, and a janitor: a shell that waits on a pipe from this process, and
@@ -112,7 +113,12 @@ final class Workspace implements AutoCloseable {
     @Override
     public void close() {
         janitor.destroyForcibly().onExit().join();
-        FileUtils.deleteQuietly(root.toFile());
+        try {
+            // Not FileUtils, which opens what it deletes, and so hangs on a named pipe.
+            PathUtils.deleteDirectory(root);
+        } catch (IOException inUseOrReadOnly) {
+            FileUtils.deleteQuietly(root.toFile());
+        }
         sharedMemory.ifPresent(folder -> FileUtils.deleteQuietly(folder.toFile()));
     }
 }

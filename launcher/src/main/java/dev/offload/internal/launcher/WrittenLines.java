@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * The lines that a host's earlier launches have written, and its current one has not yet. They are read from a file of
@@ -17,6 +19,7 @@ import java.util.Arrays;
 final class WrittenLines implements Closeable {
     private final Path file;
     private final long entries;
+    private final Set<Long> takenAgain = new HashSet<>();
     private DataInputStream in;
     /** The first entry that has not been passed in order. */
     private long position;
@@ -57,6 +60,13 @@ final class WrittenLines implements Closeable {
         return found;
     }
 
+    /** The place that the current launch gives this checkpoint is the one that counts. */
+    void onCheckpoint(long checkpoint) {
+        if (position < entries) {
+            takenAgain.add(checkpoint);
+        }
+    }
+
     /** Leaves just the lines that followed the checkpoint, if an earlier launch took or restored it. */
     void skipTo(long checkpoint) throws IOException {
         long after = -1;
@@ -78,7 +88,10 @@ final class WrittenLines implements Closeable {
         try (DataInputStream rest = openAt(position)) {
             for (long i = position; i < entries; i++) {
                 long entry = rest.readLong();
-                if (!cameOutOfOrder() || !isLine(entry) || taken[firstAtLeast(entry)]-- <= 0) {
+                boolean struckOff = isLine(entry)
+                        ? cameOutOfOrder() && taken[firstAtLeast(entry)]-- > 0
+                        : takenAgain.contains(entry);
+                if (!struckOff) {
                     out.writeLong(entry);
                 }
             }

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.output;
 
+import dev.offload.internal.launch.CrashReport;
 import dev.offload.internal.launch.OutputMessage;
 import dev.offload.internal.launch.OutputMessage.Kind;
 import dev.offload.internal.runtime.wire.Daemons;
@@ -30,6 +31,7 @@ public final class RankOutput {
     private final Stream out = new Stream(Kind.OUT);
     private final Stream err = new Stream(Kind.ERR);
     private final List<CompletableFuture<?>> copies = new ArrayList<>();
+    private final CrashReport crash = new CrashReport();
     private final List<Socket> waiters = new ArrayList<>();
     private volatile boolean gone;
 
@@ -50,6 +52,7 @@ public final class RankOutput {
                 while (true) {
                     long outBytes = out.await(in.readLong());
                     long errBytes = err.await(in.readLong());
+                    releaseHeld(false);
                     OutputRoute.send(new OutputMessage(Kind.SETTLE, number));
                     socket.getOutputStream().write(counts(outBytes, errBytes));
                 }
@@ -86,11 +89,35 @@ public final class RankOutput {
     private void end(boolean orderly) {
         out.onEnd();
         err.onEnd();
+        releaseHeld(!orderly);
         if (out.passed() + err.passed() > 0) {
             if (orderly) {
                 OutputRoute.send(new OutputMessage(Kind.SETTLE, number));
             }
             OutputRoute.send(new OutputMessage(Kind.END, number));
+        }
+    }
+
+    private void pass(Kind kind, byte[] bytes, int length) {
+        if (kind == Kind.ERR) {
+            send(kind, Arrays.copyOf(bytes, length));
+            return;
+        }
+        synchronized (crash) {
+            send(kind, crash.filter(bytes, length));
+        }
+    }
+
+    private void releaseHeld(boolean died) {
+        synchronized (crash) {
+            send(died && crash.isRecognized() ? Kind.ERR : Kind.OUT, crash.release());
+        }
+    }
+
+    private void send(Kind kind, byte[] bytes) {
+        for (int from = 0; from < bytes.length; from += OutputMessage.MOST_BYTES) {
+            int to = Math.min(bytes.length, from + OutputMessage.MOST_BYTES);
+            OutputRoute.send(new OutputMessage(kind, number, Arrays.copyOfRange(bytes, from, to)));
         }
     }
 
@@ -116,7 +143,7 @@ public final class RankOutput {
                     if (count < 0) {
                         break;
                     } else if (count > 0) {
-                        OutputRoute.send(new OutputMessage(kind, number, Arrays.copyOf(buffer, count)));
+                        pass(kind, buffer, count);
                         onPassed(count);
                     }
                 }
