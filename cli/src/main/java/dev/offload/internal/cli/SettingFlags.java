@@ -2,6 +2,7 @@ package dev.offload.internal.cli;
 
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Words;
+import java.lang.reflect.Field;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +20,12 @@ final class SettingFlags {
 
     static void addIfWanted(CommandLine subcommand) {
         if (subcommand.getMixins().values().stream().anyMatch(SettingFlags.class::isInstance)) {
-            Stream.of(Setting.values()).map(SettingFlags::optionFor).forEach(subcommand.getCommandSpec()::addOption);
+            // The --seed of chaos chooses its faults. There the setting has its other spellings.
+            CommandSpec spec = subcommand.getCommandSpec();
+            Stream.of(Setting.values())
+                    .filter(setting -> spec.findOption(setting.flag()) == null)
+                    .map(SettingFlags::optionFor)
+                    .forEach(spec::addOption);
         }
     }
 
@@ -27,7 +33,7 @@ final class SettingFlags {
         Map<Setting, String> values = new EnumMap<>(Setting.class);
         for (Setting setting : Setting.values()) {
             OptionSpec option = command.commandLine().getParseResult().matchedOption(setting.flag());
-            if (option != null) {
+            if (option != null && !(option.userObject() instanceof Field)) {
                 Object value = option.getValue();
                 values.put(
                         setting, value instanceof String[] words ? Words.join(List.of(words)) : String.valueOf(value));

@@ -5,6 +5,7 @@ import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.TemporaryFolders;
 import dev.offload.internal.runtime.folder.ClassPathDigest;
+import dev.offload.internal.runtime.folder.Disk;
 import dev.offload.internal.runtime.folder.RunFolder;
 import dev.offload.internal.runtime.folder.SharedDisks;
 import dev.offload.internal.runtime.host.Notices;
@@ -149,6 +150,7 @@ final class RunStorage {
         }
         Basis basis = new Basis(digest, past.originOr(runtime), past.checkpoints(), now::digestOf);
         check.carryOver(basis);
+        basis.setStarted(Disk.timeAtTick(folder.live()));
         folder.setClassPathDigest(digest);
         if (launch != null && !relaunched) {
             launch.add(LaunchFolder.Fact.OPENED_DIR, opened);

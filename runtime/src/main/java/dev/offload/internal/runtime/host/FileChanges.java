@@ -11,7 +11,6 @@ import dev.offload.internal.runtime.journal.Premise;
 import dev.offload.internal.runtime.wire.NamedFile;
 import dev.offload.internal.store.LongTable;
 import java.nio.file.Path;
-import java.time.Instant;
 
 /**
  * Tells whether a file that a finished task was given has changed under it. The disk alone cannot say: a run may write one
@@ -25,7 +24,6 @@ final class FileChanges {
         UNCLEAR
     }
 
-    private final Instant started = Instant.now();
     private final PastFiles past;
     private final Basis basis;
 
@@ -93,7 +91,7 @@ final class FileChanges {
     }
 
     private boolean isNew(FileState state) {
-        return state.modified().isAfter(started);
+        return state.modified().isAfter(basis.started());
     }
 
     private static boolean wasAbsent(Entry.FileNamed file) {

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.journal;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +18,7 @@ public final class Basis {
     private final Map<Premise, String> premises = new ConcurrentHashMap<>();
     private final Queue<Entry> unwritten = new ConcurrentLinkedQueue<>();
     private volatile long checkpoints;
+    private volatile Instant started = Instant.MAX;
     private volatile boolean expectsCheckpoints;
     private volatile List<Premise> filesOfMain = List.of();
 
@@ -36,6 +38,15 @@ public final class Basis {
     /** For a journal that ends with its JVM, and so never meets other code or files. */
     public static Basis inMemory(PastRun past, int runtime) {
         return new Basis("", past.originOr(runtime), past.checkpoints(), premise -> "");
+    }
+
+    /** When this host started, by the clock that gives files their times. */
+    public Instant started() {
+        return started;
+    }
+
+    public void setStarted(Instant started) {
+        this.started = started;
     }
 
     public boolean outlivesProcess() {

@@ -165,14 +165,16 @@ public final class PastRun implements AutoCloseable {
         TaskHistory history = new TaskHistory(
                 (int) index.get(id, ATTEMPTS), (int) index.get(id, RETRIES), (int) index.get(id, DEATHS));
         Stored save = recordAt(index, index.get(id, SAVE)) instanceof Entry.Saved saved ? saved.progress() : null;
-        List<Entry.OfFile> ofTask = filesAt(index, index.get(id, FILES));
-        ofTask.addAll(filesAt(index, index.get(id, NAMED_FILES)));
+        // A task is mostly given the name of its output file, which does not make that its input.
+        Map<String, Entry.OfFile> byPath = new LinkedHashMap<>();
+        addNewest(index, index.get(id, FILES), byPath);
+        addNewest(index, index.get(id, NAMED_FILES), byPath);
         return new PastTask(
                 id,
                 history,
                 save,
                 outcome,
-                ofTask,
+                List.copyOf(byPath.values()),
                 index.get(id, POSITION),
                 index.get(id, RESULT_POSITION),
                 index.get(id, UNKEPT_DIGEST),
@@ -370,15 +372,12 @@ public final class PastRun implements AutoCloseable {
         return handle == 0 ? null : EntryFormat.read(index.load(handle).position(Long.BYTES));
     }
 
-    /** The newest record of each path. */
-    private static List<Entry.OfFile> filesAt(KeyIndex index, long newest) {
-        Map<String, Entry.OfFile> byPath = new LinkedHashMap<>();
+    private static void addNewest(KeyIndex index, long newest, Map<String, Entry.OfFile> byPath) {
         for (long handle = newest; handle != 0; ) {
             ByteBuffer kept = index.load(handle);
             handle = kept.getLong();
             Entry.OfFile file = (Entry.OfFile) EntryFormat.read(kept);
             byPath.putIfAbsent(file.path(), file);
         }
-        return new ArrayList<>(byPath.values());
     }
 }

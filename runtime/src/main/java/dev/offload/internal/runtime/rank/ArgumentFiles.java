@@ -39,6 +39,7 @@ final class ArgumentFiles implements NameListener {
         add(path, false);
     }
 
+    @Override
     public void onInputFile(Path path) {
         add(path, true);
     }

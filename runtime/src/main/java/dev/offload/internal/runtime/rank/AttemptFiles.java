@@ -14,7 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
+import org.apache.commons.io.file.PathUtils;
 
 /** The scratch folder and the output files of one attempt. Nothing touches the disk until the task asks. */
 final class AttemptFiles {
@@ -68,9 +68,20 @@ final class AttemptFiles {
     }
 
     void cleanUp(boolean keepOutputs) {
-        FileUtils.deleteQuietly(folderIn(rank.scratch()).toFile());
+        delete(folderIn(rank.scratch()));
         if (!keepOutputs) {
-            FileUtils.deleteQuietly(folderIn(rank.staging()).toFile());
+            delete(folderIn(rank.staging()));
+        }
+    }
+
+    /** Not with FileUtils, which opens a named pipe that a task has left, and waits for ever. */
+    private static void delete(Path folder) {
+        try {
+            if (Files.exists(folder)) {
+                PathUtils.deleteDirectory(folder);
+            }
+        } catch (IOException e) {
+            // It goes with the rank.
         }
     }
 
