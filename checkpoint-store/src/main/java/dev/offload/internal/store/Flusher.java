@@ -38,6 +38,7 @@ final class Flusher implements AutoCloseable {
     private Supplier<LocalQueue.Mark> written = () -> new LocalQueue.Mark(0, 0);
     private volatile boolean appended;
     private volatile boolean closed;
+    private volatile @Nullable Throwable death;
     private volatile @Nullable StoreException failure;
 
     Flusher(Layout layout) {
@@ -46,6 +47,7 @@ final class Flusher implements AutoCloseable {
 
     void start() {
         thread.setDaemon(true);
+        thread.setUncaughtExceptionHandler((same, thrown) -> death = thrown);
         thread.start();
     }
 
@@ -77,7 +79,7 @@ final class Flusher implements AutoCloseable {
 
     /** A failure is for good: after a failed force, the kernel may have dropped the pages and call them clean. */
     void throwIfFailed() {
-        StoreException cause = failure;
+        Throwable cause = failure != null ? failure : death;
         if (cause != null) {
             throw new StoreException(String.valueOf(cause.getMessage()), cause);
         }

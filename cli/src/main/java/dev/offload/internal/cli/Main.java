@@ -15,6 +15,7 @@ import dev.offload.internal.cli.simulate.SimulateCommand;
 import dev.offload.internal.cli.steer.DrainCommand;
 import dev.offload.internal.cli.steer.MigrateCommand;
 import dev.offload.internal.cli.steer.ResizeCommand;
+import dev.offload.internal.launch.FatalError;
 import dev.offload.internal.launch.Notice;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -65,6 +66,8 @@ public final class Main {
     boolean version;
 
     public static void main(String[] args) {
+        // Every thread here is ours. If the supervisor ends so, its janitor ends the run.
+        Thread.setDefaultUncaughtExceptionHandler(FatalError.HANDLER);
         // Reading the other commands' annotations would only delay a run's start.
         boolean runs = args.length > 0 && args[0].equals("run");
         System.exit(commandLine(runs ? List.of(RunCommand.class) : COMMANDS).execute(args));

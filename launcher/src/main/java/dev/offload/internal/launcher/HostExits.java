@@ -31,6 +31,16 @@ final class HostExits {
         return statuses.size() == hosts;
     }
 
+    /** Whether some hosts are still in their shutdown hooks, and no other is left for which they could be waiting. */
+    boolean areAllExiting() {
+        return !areAllIn() && launch.read(Fact.ORDERLY_EXIT).size() == hosts;
+    }
+
+    boolean ranOutOfMemory() {
+        return failedHosts()
+                .anyMatch(host -> died(host) && requireNonNull(statuses.get(host)) == ExitStatus.OUT_OF_MEMORY);
+    }
+
     /** A host that has succeeded leaves the others to go on. */
     boolean endTheLaunch() {
         return areAllIn() || statuses.values().stream().anyMatch(status -> status != 0);

@@ -4,6 +4,7 @@ import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.LaunchFolder.Fact;
 import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.settings.Durations;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -18,8 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One mpiexec and its hosts, watched until they end or have to be ended. */
 final class OneLaunch {
-    /** Either the program's own end, with its status, or a reason to launch again. */
-    record End(int status, @Nullable String relaunchReason, List<String> lostNodes) {}
+    /** The program's own end, with its status; or a reason to launch again; or a problem that no launch would mend. */
+    record End(
+            int status,
+            @Nullable String relaunchReason,
+            List<String> lostNodes,
+            @Nullable String problem) {
+        static End forGood(int status, String problem) {
+            return new End(status, null, List.of(), problem);
+        }
+    }
 
     private static final long POLL_MILLIS = 50;
     private static final int POLLS_A_SECOND = 20;
@@ -42,6 +51,7 @@ final class OneLaunch {
     private final Process mpiexec;
     private final OutputPump remarks;
     private final Set<ProcessHandle> children = ConcurrentHashMap.newKeySet();
+    private boolean hookBlocks;
     private volatile boolean aborted;
     private volatile int pollsForLeaving = POLLS_FOR_LEAVING;
 
@@ -82,6 +92,18 @@ final class OneLaunch {
         Optional<Integer> status = exits.status();
         endAll();
         remarks.awaitEnd();
+        if (hookBlocks) {
+            return End.forGood(
+                    1,
+                    "the program has ended, but a shutdown hook of it did not return within "
+                            + Durations.format(startLimit)
+                            + ", so the host was killed. If the hook needs longer, raise --start-timeout.");
+        }
+        if (exits.ranOutOfMemory()) {
+            return End.forGood(
+                    ExitStatus.RESUMABLE,
+                    "the host ran out of memory, and would again if it were launched again. Resume the run with a larger heap, as in --jvm-flag=-Xmx8g.");
+        }
         List<String> lostNodes = LOST_DAEMON
                 .matcher(remarks.tail())
                 .results()
@@ -99,7 +121,7 @@ final class OneLaunch {
                     ? exits.relaunchReason().orElse(null)
                     : "mpiexec " + (launch.has(Fact.HOST_PID) ? "ended" : "could not start") + " the host";
         }
-        return new End(status.orElse(1), reason, lostNodes);
+        return new End(status.orElse(1), reason, lostNodes, null);
     }
 
     /** For any thread. Lets the program's shutdown hooks run, for a moment. */
@@ -132,6 +154,7 @@ final class OneLaunch {
         long afterHost = 0;
         long afterAbort = 0;
         long suspended = 0;
+        long exiting = 0;
         boolean started = false;
         int step = 1;
         for (long poll = 0; !mpiexec.waitFor(step * POLL_MILLIS, TimeUnit.MILLISECONDS); poll += step) {
@@ -145,13 +168,18 @@ final class OneLaunch {
             stopped = isStopped() ? stopped + 1 : 0;
             afterHost = exits().endTheLaunch() ? afterHost + 1 : 0;
             afterAbort += aborted ? 1 : 0;
+            exiting = !aborted && exits().areAllExiting() ? exiting + 1 : 0;
+            if (exiting > startPolls) {
+                hookBlocks = true;
+                break;
+            }
             if (stopped > stallPolls || (!started && poll > startPolls)) {
                 return started ? "mpiexec hangs" : "mpiexec did not start the host in time";
             }
             if ((afterHost > POLLS_AFTER_HOST && stopped == 0) || afterAbort > pollsForLeaving) {
                 break;
             }
-            boolean calm = started && stopped + afterHost + afterAbort + suspended == 0;
+            boolean calm = started && stopped + afterHost + afterAbort + suspended + exiting == 0;
             step = calm && poll % CALM_STEP == 0 ? CALM_STEP : 1;
         }
         return null;

@@ -193,12 +193,14 @@ public final class Supervisor implements AutoCloseable {
     }
 
     private int launchUntilEnd() throws IOException, InterruptedException {
+        int threadDeaths = 0;
         for (int fruitless = 0; ; ) {
             OneLaunch.End end = startUnlessAborted()
                     .await(settings.duration(Setting.RANK_TIMEOUT), settings.duration(Setting.START_TIMEOUT));
             input.endLaunch();
             output.endLaunch();
             removeLeftovers();
+            Optional.ofNullable(end.problem()).ifPresent(problem -> tell(Notice.error(problem)));
             // A host that is told to leave may fail as it does.
             if (aborted || (end.relaunchReason() == null && (end.status() == 0 || !suspended))) {
                 return aborted ? ExitStatus.RESUMABLE : end.status();
@@ -208,6 +210,11 @@ public final class Supervisor implements AutoCloseable {
                 return ExitStatus.SUSPENDED;
             }
             fruitless = launch.has(Fact.PROGRESS) ? 0 : fruitless + 1;
+            threadDeaths = end.status() == ExitStatus.THREAD_DIED ? threadDeaths + 1 : 0;
+            if (threadDeaths > 1) {
+                say(end.relaunchReason() + ". Giving up, because the launch before ended alike.");
+                return ExitStatus.RESUMABLE;
+            }
             if (fruitless > request.maxRestarts) {
                 say(end.relaunchReason() + ". Giving up after " + fruitless + " launches in a row without progress.");
                 return ExitStatus.RESUMABLE;

@@ -14,6 +14,11 @@ public final class ExitStatus {
     /** As if by SIGPIPE: nobody reads the program's output any more. The run can be resumed. */
     public static final int BROKEN_PIPE = 141;
 
+    /** Of a JVM that {@link FatalError} has ended. No convention gives these two a meaning. */
+    public static final int OUT_OF_MEMORY = 117;
+
+    public static final int THREAD_DIED = 118;
+
     private ExitStatus() {}
 
     public static boolean isSignal(int status) {
@@ -21,6 +26,10 @@ public final class ExitStatus {
     }
 
     public static String describe(int status) {
-        return isSignal(status) ? "signal " + (status - 128) : "exit status " + status;
+        return switch (status) {
+            case OUT_OF_MEMORY -> "out of memory; a larger -Xmx may help";
+            case THREAD_DIED -> "one of its threads failed";
+            default -> isSignal(status) ? "signal " + (status - 128) : "exit status " + status;
+        };
     }
 }

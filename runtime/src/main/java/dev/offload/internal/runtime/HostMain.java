@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.launch.FatalError;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.Notice;
 import dev.offload.internal.launch.TemporaryFolders;
@@ -21,7 +22,18 @@ import java.util.Map;
 public final class HostMain {
     private HostMain() {}
 
-    public static void main(String[] args) throws Throwable {
+    public static void main(String[] args) {
+        // Loaded now, because the heap may be full by the time that it is needed.
+        Thread.UncaughtExceptionHandler fatal = FatalError.HANDLER;
+        Thread main = Thread.currentThread();
+        try {
+            run(args);
+        } catch (Throwable evenTheReportFailed) {
+            fatal.uncaughtException(main, evenTheReportFailed);
+        }
+    }
+
+    private static void run(String[] args) throws Throwable {
         LaunchFolder folder = new LaunchFolder(Path.of(args[0]));
         Launch launch = new Launch(folder, Map.of(), null);
         launch.installForProcess();
@@ -51,10 +63,19 @@ public final class HostMain {
             // As the JVM would, but without waiting for the program's other threads. During an exit, the runtime was
             // closed under main's feet, and its exception is no news.
             if (!Exit.hasBegun()) {
-                Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), e);
-                System.exit(1);
+                exitFor(e);
             }
         }
+    }
+
+    private static void exitFor(Throwable thrown) {
+        Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), thrown);
+        if (FatalError.outOfMemoryIn(thrown) != null) {
+            System.err.println(
+                    Notice.error("main ran out of memory. Resume the run with a larger heap, as in --jvm-flag=-Xmx8g.")
+                            .line());
+        }
+        System.exit(1);
     }
 
     public static MethodHandle findMain(String className, ClassLoader loader) {

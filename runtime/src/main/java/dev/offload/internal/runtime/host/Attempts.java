@@ -77,6 +77,8 @@ final class Attempts {
                     () -> ranks.sendErrand(serve.rank(), Errand.ANSWER, serve.attempt(), List.of(answer)));
         } else if (ask instanceof Ask.Files named) {
             dispatcher.files().onNamed(call, named.files());
+        } else if (ask instanceof Ask.Room) {
+            dispatcher.next(() -> nested.onRoomAsked(serve));
         } else if (ask instanceof Ask.Call child) {
             dispatcher.next(() -> nested.onCall(call, serve, child));
         } else {

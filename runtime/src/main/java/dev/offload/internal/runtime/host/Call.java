@@ -86,6 +86,9 @@ final class Call implements Command {
     /** Its share of the limit on outstanding bytes; negative if it has none. */
     long admittedBytes = -1;
 
+    /** The same for a task that a task called, or 0. */
+    long nestedBytes;
+
     /** It finished in an earlier start without keeping its result, and runs again only if that is needed. */
     volatile boolean dormant;
 

@@ -3,10 +3,12 @@ package dev.offload.internal.runtime.host;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.launch.FatalError;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.runtime.wire.Patience;
+import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.StoreException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,6 +38,7 @@ final class HostLoop implements Dispatcher.Listener {
     private final Outstanding outstanding;
     private final UnseenFailures unseenFailures;
     private final RankChannels channels;
+    private final LoopWatch watch;
     private @Nullable Dispatcher dispatcher;
     private boolean progressed;
     private long endedTasks;
@@ -45,6 +48,13 @@ final class HostLoop implements Dispatcher.Listener {
         this.parts = parts;
         this.outstanding = outstanding;
         this.unseenFailures = unseenFailures;
+        watch = new LoopWatch(
+                parts.settings().duration(Setting.START_TIMEOUT),
+                parts.ranks()::wake,
+                place -> parts.notices()
+                        .haltForRelaunch(
+                                "the host's loop has stopped" + place,
+                                parts.basis().outlivesProcess() ? parts.live().getParent() : null));
         PastRun past = parts.past();
         Shelf shelf = new Shelf(
                 new SnapshotKeeper(past.snapshots(), past.keptSnapshots(), this::tell),
@@ -62,7 +72,12 @@ final class HostLoop implements Dispatcher.Listener {
     }
 
     void post(Command command) {
-        commands.add(command);
+        try {
+            commands.add(command);
+        } catch (OutOfMemoryError e) {
+            // Its call is counted already, so a program that caught this would wait for it for ever.
+            FatalError.halt(Thread.currentThread(), e);
+        }
         if (stopped.get() != null) {
             abandonCommands();
         } else if (asleep.get() && asleep.compareAndSet(true, false)) {
@@ -139,16 +154,21 @@ final class HostLoop implements Dispatcher.Listener {
 
     private void run() {
         try {
+            watch.start();
             dispatcher = new Dispatcher(
                     parts.pool(), parts.openJournal(), channels, this, parts.notices(), parts.faults(), desks);
             serve(dispatcher);
         } catch (RuntimeException | Error e) {
+            if (FatalError.outOfMemoryIn(e) != null) {
+                FatalError.halt(Thread.currentThread(), e);
+            }
             Outcome.Stopped failure = new Outcome.Stopped(e);
             if (stopped.compareAndSet(null, failure) && !(e instanceof HostKilled || e instanceof Refusal)) {
                 // Said here too, because the program may catch the exception, or not be looking.
                 parts.notices().error(String.valueOf(failure.toException().getMessage()));
             }
         } finally {
+            watch.close();
             shutDown();
         }
     }
@@ -169,6 +189,7 @@ final class HostLoop implements Dispatcher.Listener {
     }
 
     private int cycle(Dispatcher dispatcher) {
+        watch.onCycle();
         long nowNanos = System.nanoTime();
         dispatcher.on(new Event.Tick(nowNanos));
         parts.faults().onTick(nowNanos);

@@ -36,8 +36,6 @@ final class Inbox {
     private long number;
     private long length;
     private long missingBytes;
-    /** The report does not fit the heap, and is being passed over. */
-    private boolean tooLarge;
 
     private int filledOfLast;
     private List<StagedFile> files = List.of();
@@ -84,48 +82,28 @@ final class Inbox {
         number = header.getLong();
         length = header.getLong();
         missingBytes = length;
-        tooLarge = length > Payload.MAX_CHUNK_BYTES
-                && length > Runtime.getRuntime().maxMemory() * 3 / 4;
+        if (length > Payload.MAX_CHUNK_BYTES && length > Runtime.getRuntime().maxMemory() * 3 / 4) {
+            // No fault of its task, so the run ends and the task does not fail.
+            throw new OffloadException("rank " + rank.number() + " sent " + length
+                    + " bytes, which do not fit the host's heap. Resume the run with a larger one, as in --jvm-flag=-Xmx"
+                    + (3 * (length >> 20) + 64) + "m.");
+        }
         return Report.HEADER_BYTES;
     }
 
     private int readBody() {
-        byte[] chunk = chunkToFill();
-        int count =
-                chunk == null ? ring.skip(missingBytes) : ring.read(chunk, filledOfLast, chunk.length - filledOfLast);
+        if (chunks.isEmpty() || filledOfLast == chunks.get(chunks.size() - 1).length) {
+            chunks.add(new byte[(int) Math.min(missingBytes, Payload.MAX_CHUNK_BYTES)]);
+            filledOfLast = 0;
+        }
+        byte[] chunk = chunks.get(chunks.size() - 1);
+        int count = ring.read(chunk, filledOfLast, chunk.length - filledOfLast);
         filledOfLast += count;
         missingBytes -= count;
         return count;
     }
 
-    private byte @Nullable [] chunkToFill() {
-        if (tooLarge) {
-            return null;
-        }
-        try {
-            if (chunks.isEmpty() || filledOfLast == chunks.get(chunks.size() - 1).length) {
-                chunks.add(new byte[(int) Math.min(missingBytes, Payload.MAX_CHUNK_BYTES)]);
-                filledOfLast = 0;
-            }
-            return chunks.get(chunks.size() - 1);
-        } catch (OutOfMemoryError e) {
-            chunks.clear();
-            tooLarge = true;
-            return null;
-        }
-    }
-
     private void deliver(Report report, Consumer<Event> events) {
-        if (tooLarge) {
-            String problem = length + " bytes, which do not fit the host's heap. Give the host a larger -Xmx";
-            if (report != Report.RETURNED) {
-                throw new OffloadException("a rank sent " + problem + ".");
-            }
-            files = List.of();
-            events.accept(new Event.Threw(
-                    rank, subject, new Thrown("returned " + problem + ", and resume with --retry-failed", "", "", "")));
-            return;
-        }
         switch (report) {
             case TAKEN -> events.accept(new Event.Taken(rank, subject));
             case RUNNING -> events.accept(new Event.Running(rank, subject));

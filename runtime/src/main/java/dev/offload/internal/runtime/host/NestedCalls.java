@@ -17,13 +17,15 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The dispatcher's part for tasks that call tasks. Their calls are not held back: their parents hold room already. */
+/** The dispatcher's part for tasks that call tasks. Their arguments have room of their own, or {@code main} could take all and starve them. */
 final class NestedCalls {
     private final Map<List<String>, TaskMethod> declared = new HashMap<>();
     private final Dispatcher dispatcher;
     private final RankPort ranks;
     private final DeskParts parts;
     private final Codec codec;
+    private final long mostBytes = Runtime.getRuntime().maxMemory() / 4;
+    private long unfinishedBytes;
 
     NestedCalls(Dispatcher dispatcher, RankPort ranks, DeskParts parts, Codec codec) {
         this.dispatcher = dispatcher;
@@ -65,8 +67,15 @@ final class NestedCalls {
         } else if (child.parent == null) {
             child.parent = parent;
             child.depth = parent.depth + 1;
+            child.nestedBytes = arguments.bytes();
+            unfinishedBytes += child.nestedBytes;
             dispatcher.submit(child);
         }
+    }
+
+    void onRoomAsked(Effect.Serve serve) {
+        List<Payload> answer = List.of(codec.encode(unfinishedBytes < mostBytes));
+        dispatcher.afterCommit(() -> ranks.sendErrand(serve.rank(), Errand.ANSWER, serve.attempt(), answer));
     }
 
     void onCancel(Call parent, Ask.Cancel request) {
@@ -84,6 +93,7 @@ final class NestedCalls {
     }
 
     void onEnded(Call call) {
+        unfinishedBytes -= call.nestedBytes;
         Family family = call.family;
         if (family != null) {
             call.family = null;

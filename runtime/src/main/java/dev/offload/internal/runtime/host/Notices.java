@@ -1,9 +1,11 @@
 package dev.offload.internal.runtime.host;
 
+import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.Notice;
 import dev.offload.internal.runtime.log.Log;
 import dev.offload.internal.settings.HostShare;
+import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** What a host tells the user. It goes to the {@link Log}, and to the launcher if there is one. */
@@ -35,6 +37,20 @@ public final class Notices {
 
     public void error(String text) {
         tell(Notice.Level.ERROR, text);
+    }
+
+    /** Ends the host at once, so that its supervisor launches another. The folder is null for a journal in memory. */
+    public void haltForRelaunch(String reason, @Nullable Path runFolder) {
+        if (launch == null) {
+            error(reason + ", so the host halts."
+                    + (runFolder == null
+                            ? ""
+                            : " Resume the run with -Doffload.dir=" + runFolder
+                                    + ", or start it with `offload run`, which does that by itself."));
+        } else {
+            launch.add(LaunchFolder.Fact.RELAUNCH_REASON, reason);
+        }
+        Runtime.getRuntime().halt(ExitStatus.RESUMABLE);
     }
 
     private void tell(Notice.Level level, String text) {

@@ -1,6 +1,5 @@
 package dev.offload.internal.runtime.process;
 
-import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.runtime.host.Notices;
 import dev.offload.internal.runtime.mpi.MpiThread;
@@ -97,12 +96,6 @@ final class Watchdog {
     }
 
     private void halt(String reason) {
-        if (launch == null) {
-            notices.error(reason + ", so the host halts. Resume the run with -Doffload.dir=" + runFolder
-                    + ", or start it with `offload run`, which does that by itself.");
-        } else {
-            launch.add(LaunchFolder.Fact.RELAUNCH_REASON, reason);
-        }
-        Runtime.getRuntime().halt(ExitStatus.RESUMABLE);
+        notices.haltForRelaunch(reason, runFolder);
     }
 }

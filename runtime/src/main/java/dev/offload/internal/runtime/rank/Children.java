@@ -31,6 +31,9 @@ final class Children {
     /** A call waits while this many are unfinished, so that one task cannot flood the host. */
     private static final int MOST_UNFINISHED = 1024;
 
+    /** The host is asked for room each time that the arguments sent have grown by this much. */
+    private static final long BYTES_BETWEEN_QUESTIONS = 1 << 20;
+
     private final Map<Integer, ChildTask<?>> unfinished = new HashMap<>();
     /** By the id of the task that failed. Its dependants share its failure. */
     private final Map<Long, TaskFailure> unseenFailures = new LinkedHashMap<>();
@@ -41,6 +44,8 @@ final class Children {
     private final RankParts rank;
     private final Runnable requireTaskThread;
     private int calls;
+    private long bytesSinceQuestion;
+    private @Nullable Boolean hostHasRoom;
 
     Children(TaskHeader task, int depth, RankParts rank, Runnable requireTaskThread) {
         this.task = task;
@@ -60,6 +65,11 @@ final class Children {
         if (unfinished.size() >= MOST_UNFINISHED) {
             await(() -> unfinished.size() <= MOST_UNFINISHED / 2, Long.MAX_VALUE);
         }
+        if (bytesSinceQuestion >= BYTES_BETWEEN_QUESTIONS) {
+            awaitRoom();
+        }
+        bytesSinceQuestion +=
+                request.payloads().stream().mapToLong(Payload::length).sum();
         ChildTask<T> child = new ChildTask<>(this, calls++, name);
         unfinished.put(child.number, child);
         rank.reporter().ask(task.attempt(), request, rank.codec());
@@ -89,7 +99,12 @@ final class Children {
     }
 
     void onEnded(TaskStream tasks) {
-        ChildOutcome outcome = (ChildOutcome) requireNonNull(rank.codec().decode(tasks.nextPart()));
+        Object answer = requireNonNull(rank.codec().decode(tasks.nextPart()));
+        if (answer instanceof Boolean room) {
+            hostHasRoom = room;
+            return;
+        }
+        ChildOutcome outcome = (ChildOutcome) answer;
         requireNonNull(unfinished.remove(outcome.child())).end(outcome, tasks.nextPayload());
         if (outcome.failure() != null && !seenFailures.contains(outcome.failedTask())) {
             unseenFailures.put(outcome.failedTask(), outcome.failure());
@@ -104,6 +119,22 @@ final class Children {
     @Nullable
     Object decode(Payload result) {
         return rank.codec().decode(result);
+    }
+
+    /** A parent may always have one child, so that those who hold the room can finish. */
+    private void awaitRoom() {
+        while (!unfinished.isEmpty() && !askForRoom()) {
+            int before = unfinished.size();
+            await(() -> unfinished.isEmpty() || unfinished.size() < before, Long.MAX_VALUE);
+        }
+        bytesSinceQuestion = 0;
+    }
+
+    private boolean askForRoom() {
+        hostHasRoom = null;
+        rank.reporter().ask(task.attempt(), new Ask.Room(), rank.codec());
+        await(() -> hostHasRoom != null, Long.MAX_VALUE);
+        return Boolean.TRUE.equals(hostHasRoom);
     }
 
     private Ask.Call requestFor(TaskMethod method, CallOptions options, CallName name, @Nullable Object[] values) {

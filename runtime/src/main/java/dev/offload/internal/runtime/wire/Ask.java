@@ -25,6 +25,9 @@ public sealed interface Ask {
     /** It tells of files that its arguments name: before its code runs, and afterwards of those that have changed. */
     record Files(List<NamedFile> files) implements Ask {}
 
+    /** Whether the host has room for the arguments of more calls. It is answered at once, with a Boolean. */
+    record Room() implements Ask {}
+
     record Cancel(int child, boolean interrupt) implements Ask {}
 
     /**

@@ -1,12 +1,15 @@
 package dev.offload.internal.runtime.wire;
 
-/** The runtime's threads never keep a JVM alive: when {@code main} dies, so does the run. */
+import dev.offload.internal.launch.FatalError;
+
+/** The runtime's threads never keep a JVM alive: when {@code main} dies, so does the run. When one of them dies, so does the JVM. */
 public final class Daemons {
     private Daemons() {}
 
     public static Thread create(String name, Runnable body) {
         Thread thread = new Thread(body, name);
         thread.setDaemon(true);
+        thread.setUncaughtExceptionHandler(FatalError.HANDLER);
         return thread;
     }
 
