@@ -100,6 +100,11 @@ class LostEffectsTest extends WithRuntime {
                     out[0] = System.nanoTime();
                 }),
                 pool.submit(() -> Arrays.fill(out, 1), "done"),
+                pool.submit(() -> {
+                    Thread.sleep(1);
+                    out[0] = 1;
+                    return null;
+                }),
                 pool.submit(new Filler(new ArrayList<>())));
 
         assertThat(lost)
@@ -120,6 +125,7 @@ class LostEffectsTest extends WithRuntime {
 
         assertThat(List.of(temp.resolve("a"), temp.resolve("b")))
                 .allSatisfy(file -> assertThat(file).hasContent("[1, 2]"));
+        assertThat(pool.submit(() -> values[0]++ > 0 ? 1 : 0).join()).isEqualTo(1);
         assertThat(least.read()).containsExactly(1);
         assertThat(Probe.events()).containsExactly("square 1");
         assertThat(pool.submit(() -> Arrays.sort(values), values).join()).containsExactly(1, 2);

@@ -230,6 +230,31 @@ class StaticFieldsTest extends WithRuntime {
         }
     }
 
+    static final class Lazy {
+        static Options instance;
+
+        static Options instance() {
+            if (instance == null) {
+                instance = new Options();
+            }
+            return instance;
+        }
+    }
+
+    @Offload
+    static double rate() {
+        return Lazy.instance().rate;
+    }
+
+    @Test
+    void aLazySingletonIsComparedWithWhatItsGetterWouldMake() {
+        assertThat(own.rate().join()).isEqualTo(0.5);
+        Lazy.instance().rate = 2;
+        assertRefused("Lazy.instance", () -> own.rate().join());
+        Lazy.instance = new Options();
+        assertThat(own.rate().join()).isEqualTo(0.5);
+    }
+
     static final class OnRanksOnly {
         static String thread = Thread.currentThread().getName();
     }

@@ -44,10 +44,11 @@ final class Callers {
     }
 
     /** For a library's field, only the program's own assignment counts, or its call of a method that has one. */
-    synchronized boolean mayWrite(StaticField field) {
+    synchronized boolean mayWrite(StaticField field, Set<MethodCode> ignored) {
         Behaviour code = behaviourWith(ClassCode.of(field.owner.type.getNestHost()));
         Set<MethodCode> writers = code.writersOf(field.holder, field.type);
         writers.remove(field.owner.initializer());
+        writers.removeAll(ignored);
         if (program.owns(field.owner)) {
             return !writers.isEmpty();
         }

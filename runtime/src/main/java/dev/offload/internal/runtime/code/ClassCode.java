@@ -81,7 +81,7 @@ final class ClassCode {
         try {
             return bytes == null ? null : new ClassFile(new DataInputStream(new ByteArrayInputStream(bytes)));
         } catch (IOException e) {
-            throw new UncheckedIOException("the class file of " + className + " is damaged. Compile it again.", e);
+            throw new UncheckedIOException("the class file of " + className + " cannot be parsed", e);
         }
     }
 
@@ -93,7 +93,7 @@ final class ClassCode {
     /** Those that it declares, by name and descriptor. */
     synchronized Map<String, MethodInfo> methods() {
         if (methods == null) {
-            file = isPlatform || type.isHidden() ? null : read(type, type.getName());
+            file = isPlatform || type.isHidden() ? null : readIfPossible();
             methods = new HashMap<>();
             for (MethodInfo method : file == null ? List.<MethodInfo>of() : file.getMethods()) {
                 methods.put(method.getName() + method.getDescriptor(), method);
@@ -168,6 +168,15 @@ final class ClassCode {
             }
         }
         return all;
+    }
+
+    /** The JVM has the class already, so a file that a compiler is writing, or that is too new, must not stop the run. */
+    private @Nullable ClassFile readIfPossible() {
+        try {
+            return read(type, type.getName());
+        } catch (UncheckedIOException e) {
+            return null;
+        }
     }
 
     private boolean declaresField(String name) {

@@ -23,13 +23,13 @@ public final class Entry {
     final CallSite call;
     final Program program;
     final boolean isWork;
-    final boolean returnsNothing;
+    private final boolean isVoid;
 
-    private Entry(CallSite call, boolean isWork, boolean returnsNothing) {
+    private Entry(CallSite call, boolean isWork, boolean isVoid) {
         this.call = call;
         program = new Program(call.caller);
         this.isWork = isWork;
-        this.returnsNothing = returnsNothing;
+        this.isVoid = isVoid;
     }
 
     /**
@@ -48,14 +48,16 @@ public final class Entry {
         return work != null ? work.get() : ofStub(ClassCode.of(method.invoker()), method.index());
     }
 
-    /** For a rank, which has no {@link TaskMethod}. What is no stub's task must be a runnable. */
+    /** For a rank, which has no {@link TaskMethod}. What is no stub's task is an executor's work. */
     static @Nullable Entry ofAttempt(Class<?> invoker, int index, @Nullable Object[] arguments) {
         Entry task = ofStub(ClassCode.of(invoker), index);
-        if (task == null && arguments.length > 1 && arguments[1] instanceof Runnable work) {
-            CallSite lambda = ObjectShape.of(work).callOf(work);
-            return new Entry(lambda != null ? lambda : callOf(work.getClass(), true), true, true);
+        Object work = task == null && arguments.length > 1 ? arguments[1] : null;
+        if (work == null) {
+            return task;
         }
-        return task;
+        boolean runnable = arguments.length > 2;
+        CallSite lambda = ObjectShape.of(work).callOf(work);
+        return new Entry(lambda != null ? lambda : callOf(work.getClass(), runnable), true, runnable);
     }
 
     /** A stub's invoker calls task number N from a method named {@code task_N}. Null for any other invoker. */
@@ -138,6 +140,12 @@ public final class Entry {
         return holders;
     }
 
+    /** Work that can throw a checked exception is a callable, which may end in {@code return null} for that alone. */
+    boolean returnsNothing() {
+        MethodCode body = isWork && !isVoid ? body() : null;
+        return isVoid || (body != null && Instructions.returnsOneLiteral(body.body()));
+    }
+
     boolean takesContext() {
         return !isWork && takesContext(call);
     }
@@ -148,7 +156,7 @@ public final class Entry {
         ClassCode named = call.caller.find(call.owner);
         MethodCode body =
                 named == null ? null : named.ownerOfMethod(call.method()).method(call.method());
-        if (body != null && body.isBridge && body.calls.size() == 1) {
+        if (body != null && body.isBridge() && body.calls.size() == 1) {
             return body.owner.method(body.calls.get(0).method());
         }
         return body;

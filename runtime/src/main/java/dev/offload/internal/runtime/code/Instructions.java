@@ -8,6 +8,7 @@ import javassist.bytecode.BootstrapMethodsAttribute.BootstrapMethod;
 import javassist.bytecode.ClassFile;
 import javassist.bytecode.CodeAttribute;
 import javassist.bytecode.CodeIterator;
+import javassist.bytecode.ConstPool;
 import javassist.bytecode.ExceptionTable;
 import javassist.bytecode.Opcode;
 import org.jspecify.annotations.Nullable;
@@ -101,6 +102,34 @@ final class Instructions {
             }
         }
         return passes;
+    }
+
+    /** Whether the code has one return, of a literal that may be boxed. */
+    static boolean returnsOneLiteral(CodeAttribute body) {
+        int returns = 0;
+        int literalAt = -1;
+        int furthestJump = -1;
+        for (CodeIterator code = body.iterator(); code.hasNext(); ) {
+            int at = next(code);
+            int opcode = code.byteAt(at);
+            if (opcode >= Opcode.IRETURN && opcode <= Opcode.ARETURN) {
+                returns += literalAt >= 0 && furthestJump <= literalAt ? 1 : 2;
+            } else if (opcode >= Opcode.ACONST_NULL && opcode <= Opcode.LDC2_W) {
+                literalAt = at;
+            } else if (opcode != Opcode.INVOKESTATIC || !isBoxing(body.getConstPool(), constantAt(code, at))) {
+                literalAt = -1;
+            }
+            for (int target : jumpsAt(code, at).values()) {
+                furthestJump = Math.max(furthestJump, target);
+            }
+        }
+        return returns == 1;
+    }
+
+    private static boolean isBoxing(ConstPool pool, int method) {
+        return pool.getClassInfo(pool.getMemberClass(method)).matches("java\\.lang\\.(Integer|Boolean)")
+                && pool.getUtf8Info(pool.getNameAndTypeName(pool.getMemberNameAndType(method)))
+                        .equals("valueOf");
     }
 
     static boolean fallsThrough(int opcode) {

@@ -7,7 +7,9 @@ import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import javassist.bytecode.AccessFlag;
 import javassist.bytecode.CodeAttribute;
+import javassist.bytecode.MethodInfo;
 
 /** What one method's body does. It does not change once it is scanned. */
 final class MethodCode {
@@ -26,7 +28,6 @@ final class MethodCode {
     final String signature;
 
     final String id;
-    boolean isBridge;
     final List<CallSite> calls = new ArrayList<>();
     final List<StaticUse> statics = new ArrayList<>();
     final Set<String> fieldsRead = new HashSet<>();
@@ -51,7 +52,15 @@ final class MethodCode {
     }
 
     CodeAttribute body() {
-        return requireNonNull(owner.methods().get(signature)).getCodeAttribute();
+        return declaration().getCodeAttribute();
+    }
+
+    boolean isStatic() {
+        return (declaration().getAccessFlags() & AccessFlag.STATIC) != 0;
+    }
+
+    boolean isBridge() {
+        return (declaration().getAccessFlags() & AccessFlag.BRIDGE) != 0;
     }
 
     Statement statementAt(int at) {
@@ -84,5 +93,9 @@ final class MethodCode {
             }
         }
         return false;
+    }
+
+    private MethodInfo declaration() {
+        return requireNonNull(owner.methods().get(signature));
     }
 }

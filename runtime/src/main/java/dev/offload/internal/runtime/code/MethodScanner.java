@@ -3,7 +3,6 @@ package dev.offload.internal.runtime.code;
 import dev.offload.internal.runtime.code.Flow.Kind;
 import java.util.List;
 import java.util.Map;
-import javassist.bytecode.AccessFlag;
 import javassist.bytecode.BootstrapMethodsAttribute.BootstrapMethod;
 import javassist.bytecode.ClassFile;
 import javassist.bytecode.CodeIterator;
@@ -22,7 +21,6 @@ final class MethodScanner {
 
     private MethodScanner(ClassCode owner, ClassFile file, MethodInfo info) {
         method = new MethodCode(owner, info.getName() + info.getDescriptor());
-        method.isBridge = (info.getAccessFlags() & AccessFlag.BRIDGE) != 0;
         this.file = file;
         pool = file.getConstPool();
         code = info.getCodeAttribute().iterator();

@@ -24,7 +24,7 @@ final class StaticField {
     final boolean isFinal;
 
     // Ranks that are threads share the field with main, so what any task does to it is not held against main.
-    volatile boolean isAssignedByTasks;
+    final Set<MethodCode> assignersInTasks = ConcurrentHashMap.newKeySet();
     volatile boolean isChangedByTasks;
 
     private volatile boolean isInitialized;

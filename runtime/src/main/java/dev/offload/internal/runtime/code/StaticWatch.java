@@ -24,7 +24,10 @@ final class StaticWatch {
     final StaticField field;
     private final Program program;
     private final Callers callers;
-    private final Set<String> fieldsRead;
+    private final Behaviour task;
+    /** The one method by which the task fills the field, if it does. */
+    private final @Nullable MethodCode getter;
+
     private final long startNanos = System.nanoTime();
     private volatile @Nullable Passed passed;
     private volatile boolean isOutOfMainsReach;
@@ -37,11 +40,12 @@ final class StaticWatch {
         this.field = field;
         this.callers = callers;
         program = task.reach.program;
-        fieldsRead = task.fieldsRead;
+        this.task = task;
+        getter = lazyGetterOf(field, task);
     }
 
     /**
-     * One for each field that the task reads, and that neither it nor another class's initializer sets.
+     * One for each field that the task reads, and that neither it, unless lazily, nor another class's initializer sets.
      *
      * @param withInitializers the task's code and that of the initializers which it sets off
      */
@@ -50,7 +54,7 @@ final class StaticWatch {
         for (StaticUse use : task.staticsAssigned.values()) {
             StaticField field = StaticField.of(use);
             if (field != null && (field.isUpdatedBy(task.reach.methods) || !hasLeftConstant(field, program))) {
-                field.isAssignedByTasks = true;
+                field.assignersInTasks.addAll(task.assignersOf(field.holder));
             }
         }
         List<StaticWatch> watches = new ArrayList<>();
@@ -76,7 +80,8 @@ final class StaticWatch {
 
     private static boolean isOnlyRead(StaticField field, Behaviour task, Behaviour withInitializers) {
         Program program = task.reach.program;
-        if (task.staticsAssigned.containsKey(field.holder) || (field.isFinal && field.isChangedByTasks)) {
+        boolean isAssigned = task.staticsAssigned.containsKey(field.holder);
+        if ((isAssigned && lazyGetterOf(field, task) == null) || (field.isFinal && field.isChangedByTasks)) {
             return false;
         }
         if (task.hidesCode() || !program.owns(field.owner)) {
@@ -90,11 +95,24 @@ final class StaticWatch {
         return writers.isEmpty() || field.initializerMethods(program).containsAll(writers);
     }
 
+    /** As in {@code Settings.instance()}, whose object main may change or replace. */
+    private static @Nullable MethodCode lazyGetterOf(StaticField field, Behaviour task) {
+        Set<MethodCode> assigners = task.assignersOf(field.holder);
+        if (assigners.size() != 1 || !CallSite.isReference(field.type) || !field.isUpdatedBy(assigners)) {
+            return null;
+        }
+        MethodCode only = assigners.iterator().next();
+        return only.isStatic() && only.signature.contains("()") ? only : null;
+    }
+
     boolean differsFromRanks() {
-        if (isOutOfMainsReach || field.isAssignedByTasks || !field.isInitialized()) {
+        if (isOutOfMainsReach || field.assignersInTasks.size() > (getter == null ? 0 : 1) || !field.isInitialized()) {
             return false;
         }
         Object value = field.value();
+        if (getter != null && (value == null || field.isChangedByTasks)) {
+            return false;
+        }
         Passed last = passed;
         boolean isSame = last != null && isSame(value, last.value());
         if (last != null && isSame && (!last.isChangeable() || field.isChangedByTasks)) {
@@ -124,7 +142,7 @@ final class StaticWatch {
         }
         contentsCount = !field.isChangedByTasks;
         Fingerprint here = fingerprintOf(value);
-        if (!isPrepared && !prepare(here)) {
+        if (!isPrepared && !(getter == null ? prepare(here) : prepareLazy())) {
             isOutOfMainsReach = true;
             return false;
         }
@@ -147,14 +165,28 @@ final class StaticWatch {
     private boolean prepare(Fingerprint here) {
         InitialValue initial = field.constant(program);
         if (initial == null || !program.owns(field.owner)) {
-            if ((field.isFinal && !here.isChangeable) || !callers.mayWrite(field)) {
+            if ((field.isFinal && !here.isChangeable) || !callers.mayWrite(field, Set.of())) {
                 return false;
             }
         }
-        initial = initial != null ? initial : InitialValue.ofSecondRun(field, program);
+        initial = initial != null ? initial : new SecondRun(field, program, null).value();
         onRanks = initial == null ? null : fingerprintOf(initial.value());
         isPrepared = true;
         return true;
+    }
+
+    /** What the getter makes may depend on another field that the task sets, and then it cannot be foreseen. */
+    private boolean prepareLazy() {
+        Behaviour filling = new Behaviour(new Reach(program, false).add(getter));
+        boolean isForeseeable = filling.staticsRead.values().stream()
+                .filter(read -> !read.holder().equals(field.holder))
+                .allMatch(read -> filling.reach.methods.containsAll(task.writersOf(read.holder(), read.type())));
+        InitialValue filled = isForeseeable && callers.mayWrite(field, task.reach.methods)
+                ? new SecondRun(field, program, getter).value()
+                : null;
+        onRanks = filled == null ? null : fingerprintOf(filled.value());
+        isPrepared = onRanks != null && !onRanks.isOpaque;
+        return isPrepared;
     }
 
     private boolean mayRead(long size) {
@@ -168,6 +200,6 @@ final class StaticWatch {
     }
 
     private Fingerprint fingerprintOf(@Nullable Object value) {
-        return new Fingerprint(value, program, contentsCount ? fieldsRead : null);
+        return new Fingerprint(value, program, contentsCount ? task.fieldsRead : null);
     }
 }

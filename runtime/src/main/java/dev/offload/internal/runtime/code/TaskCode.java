@@ -36,7 +36,7 @@ public final class TaskCode {
         Behaviour withInitializers = new Behaviour(entry.reach(true));
         digest = BodyDigest.of(entry, withInitializers.reach.nestedTasks);
         names.addThoseOf(withInitializers);
-        mayOnlyChangeArguments = entry.returnsNothing && mayOnlyChangeArguments(entry);
+        mayOnlyChangeArguments = entry.returnsNothing() && mayOnlyChangeArguments(entry);
     }
 
     public static TaskCode of(TaskMethod method) {

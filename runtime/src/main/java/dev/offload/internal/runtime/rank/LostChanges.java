@@ -24,7 +24,7 @@ final class LostChanges {
         before = fingerprint();
     }
 
-    /** @param result null, or what a runnable was submitted with, which may carry its changes back */
+    /** @param result null, a literal, or what a runnable was submitted with, which may carry its changes back */
     void check(RankMethods.Method method, @Nullable Object result) {
         boolean carriesNothing = result == null
                 || result instanceof String
@@ -36,7 +36,7 @@ final class LostChanges {
                 && !before.equals(fingerprint())
                 && !method.hasOtherEffect(arguments)) {
             throw new IllegalStateException("it changed only its own copy of what it was given, so its work is lost."
-                    + " Return the result, from a Callable or a task that is not void, or keep the value in a resident"
+                    + " Return the result, or keep the value in a resident"
                     + " that the task takes as @InOut.");
         }
     }
