@@ -118,6 +118,9 @@ class LostEffectsTest extends WithRuntime {
         int[] values = {2, 1};
 
         own.sortFor(values, new Writer(temp.resolve("a"))).join();
+        Writer writer = new Writer(temp.resolve("c"));
+        own.sortFor(values, sorted -> writer.accept(sorted)).join();
+        own.sortFor(values, new Ignorer().andThen(writer)).join();
         own.sortToFile(values, temp.resolve("b")).join();
         own.sortInto(values, least).join();
         own.sortAndCall(values).join();

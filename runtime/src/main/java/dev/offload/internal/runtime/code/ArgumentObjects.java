@@ -26,6 +26,9 @@ final class ArgumentObjects {
 
     final List<Found> generatorsAndAtomics = new ArrayList<>(0);
 
+    /** Whether there is a lambda whose code is not known, such as one of the JDK's that wraps another. */
+    boolean hasUnknownLambda;
+
     private final Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>(4));
     private final List<Found> found = new ArrayList<>();
     private int room;
@@ -69,6 +72,7 @@ final class ArgumentObjects {
         if (value == null || shape == null || shape.isPlain) {
             return;
         }
+        hasUnknownLambda |= value.getClass().isHidden() && (shape.isPlatform || shape.callOf(value) == null);
         if (!shape.isPlatform) {
             samples.putIfAbsent(value.getClass(), value);
         }

@@ -37,6 +37,7 @@ final class ObjectShape {
 
     final List<Member> members = new ArrayList<>();
     private volatile @Nullable CallSite lambdaCall;
+    private volatile boolean hasLooked;
 
     private ObjectShape(Class<?> type) {
         ClassCode code = ClassCode.of(type);
@@ -66,7 +67,7 @@ final class ObjectShape {
     /** Null unless the object is a serializable lambda. */
     @Nullable
     CallSite callOf(Object lambda) {
-        if (lambdaCall == null && lambda.getClass().isHidden()) {
+        if (!hasLooked && lambda.getClass().isHidden()) {
             try {
                 Method replace = lambda.getClass().getDeclaredMethod("writeReplace");
                 if (replace.trySetAccessible() && replace.invoke(lambda) instanceof SerializedLambda form) {
@@ -75,6 +76,7 @@ final class ObjectShape {
             } catch (ReflectiveOperationException notSerializable) {
                 // The codec has the words for that.
             }
+            hasLooked = true;
         }
         return lambdaCall;
     }

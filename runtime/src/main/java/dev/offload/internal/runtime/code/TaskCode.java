@@ -47,7 +47,7 @@ public final class TaskCode {
     public static boolean hasOtherEffect(Class<?> invoker, int index, @Nullable Object[] arguments) {
         ArgumentObjects objects = new ArgumentObjects(arguments, MOST_OBJECTS_BEFORE_A_FAILURE);
         Entry entry = Entry.ofAttempt(invoker, index, arguments);
-        return entry == null || new Behaviour(objects.addTo(entry.reach(false))).acts(true);
+        return entry == null || objects.hasUnknownLambda || new Behaviour(objects.addTo(entry.reach(false))).acts(true);
     }
 
     /**
