@@ -13,7 +13,7 @@ exec 3>&2 2>/dev/null
 
 wait_while() {
   for _ in {1..100}; do
-    "$@" || return
+    "$@" || return 1
     sleep 0.005
   done
 }
