@@ -9,6 +9,8 @@ public final class Constants {
     public static final Label SPECIAL = new Label("special");
     public static final Settings SETTINGS = new Settings();
     public static final List<String> NAMES = new ArrayList<>();
+
+    @SuppressWarnings("MutablePublicArray")
     public static final double[] TABLE = new double[3];
 
     /** Differs between any two loadings of the class. */

@@ -6,12 +6,12 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +26,7 @@ public final class CanonicalOrder {
     static final CanonicalOrder CURRENT = new CanonicalOrder(StoredHash::otherFields);
 
     private static final int BUDGET = 1024;
+    private static final int QUICK_BUDGET = 8;
 
     /** Such a class prints its content, while its hash code may rest on that of an enum. */
     private static final ClassValue<Boolean> IS_JDK_VALUE = new ClassValue<>() {
@@ -47,28 +48,40 @@ public final class CanonicalOrder {
         this.fieldsOf = fieldsOf;
     }
 
-    long hash(@Nullable Object value) {
-        return hash(value, BUDGET);
+    /** One that looks only at the first parts, which is enough for most keys. */
+    long quickHash(@Nullable Object value) {
+        return hash(value, QUICK_BUDGET);
     }
 
     /** By key, and by value where keys tie, as those do that have nothing but their identity. */
-    <E extends Map.Entry<?, ?>> List<E> sortEntries(List<E> entries) {
-        List<Hashed<E>> hashed = new ArrayList<>(entries.size());
-        entries.forEach(entry -> hashed.add(new Hashed<>(hash(entry.getKey()), entry)));
-        hashed.sort(Comparator.comparingLong(Hashed::hash));
-        List<E> sorted = new ArrayList<>(hashed.size());
-        for (int from = 0, to = 0; from < hashed.size(); from = to) {
-            while (to < hashed.size() && hashed.get(to).hash == hashed.get(from).hash) {
-                sorted.add(hashed.get(to++).item);
-            }
-            if (to - from > 1) {
-                List<E> tied = sorted.subList(from, to);
-                Collections.copy(tied, sort(tied, Map.Entry::getValue));
-            }
-        }
+    <T> List<T> sort(Collection<T> items, Function<T, @Nullable Object> keyOf, Function<T, @Nullable Object> valueOf) {
+        List<T> sorted = new ArrayList<>(items);
+        refine(
+                sorted,
+                List.of(
+                        item -> quickHash(keyOf.apply(item)),
+                        item -> hash(keyOf.apply(item), BUDGET),
+                        item -> hash(valueOf.apply(item), BUDGET)));
         return sorted;
     }
 
+    /** Sorts by the first hash, and computes the next only for items that tie. */
+    private static <T> void refine(List<T> items, List<ToLongFunction<T>> hashes) {
+        if (items.size() < 2 || hashes.isEmpty()) {
+            return;
+        }
+        List<Hashed<T>> hashed = new ArrayList<>(items.size());
+        items.forEach(item -> hashed.add(new Hashed<>(hashes.get(0).applyAsLong(item), item)));
+        hashed.sort(Comparator.comparingLong(Hashed::hash));
+        for (int from = 0, to = 0; from < hashed.size(); from = to) {
+            for (; to < hashed.size() && hashed.get(to).hash == hashed.get(from).hash; to++) {
+                items.set(to, hashed.get(to).item);
+            }
+            refine(items.subList(from, to), hashes.subList(1, hashes.size()));
+        }
+    }
+
+    /** As format 1 did. */
     public <T> List<T> sort(List<T> items, Function<T, @Nullable Object> keyOf) {
         return items.stream()
                 .map(item -> new Hashed<>(hash(keyOf.apply(item), BUDGET), item))

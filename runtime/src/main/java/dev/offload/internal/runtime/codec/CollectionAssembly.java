@@ -27,6 +27,7 @@ final class CollectionAssembly extends Assembly {
     private @Nullable Object copy;
 
     private @Nullable Object result;
+    private @Nullable OrderedIdentityMap identities;
 
     private CollectionAssembly(
             GraphReader reader, Container container, int flags, @Nullable HashTable table, int count) {
@@ -76,6 +77,9 @@ final class CollectionAssembly extends Assembly {
     @SuppressWarnings("unchecked")
     Object finish() {
         Object filled = copy != null ? copy : create(keysMayBeIncomplete);
+        if (identities != null) {
+            identities.setOrder(keys);
+        }
         if (filled instanceof List) {
             ((List<@Nullable Object>) filled).addAll(keys);
         } else if (keysMayBeIncomplete) {
@@ -113,10 +117,16 @@ final class CollectionAssembly extends Assembly {
         return (container == Container.HASH_SET || container == Container.HASH_MAP) && !has(CollectionForm.EXACT_CLASS);
     }
 
+    @SuppressWarnings("unchecked")
     private Object create(boolean orderInDoubt) {
         boolean view = container == Container.LINKED_SET || container == Container.LINKED_MAP;
         if (view ? has(CollectionForm.UNORDERED) : orderInDoubt && count > 1 && mayBeLinked()) {
             copy = container.isMap() ? new SentOrder.OfMap(container) : new SentOrder.OfSet(container);
+        } else if (count > 1 && (container == Container.IDENTITY_MAP || container == Container.IDENTITY_SET)) {
+            identities = new OrderedIdentityMap();
+            copy = container.isMap()
+                    ? identities
+                    : Collections.newSetFromMap((Map<Object, Boolean>) (Map<?, ?>) identities);
         } else {
             copy = table != null ? table.create(container) : container.create(order);
         }

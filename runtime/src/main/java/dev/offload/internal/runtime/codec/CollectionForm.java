@@ -63,7 +63,7 @@ final class CollectionForm implements Form {
 
     private static List<? extends Map.Entry<?, ?>> entriesOf(Map<?, ?> map, boolean sort) {
         List<? extends Map.Entry<?, ?>> entries = new ArrayList<>(map.entrySet());
-        return sort ? CanonicalOrder.CURRENT.sortEntries(entries) : entries;
+        return sort ? CanonicalOrder.CURRENT.sort(entries, Map.Entry::getKey, Map.Entry::getValue) : entries;
     }
 
     /** A map's keys and values stay in step, and its values are not mistaken for those under other keys. */
@@ -75,13 +75,13 @@ final class CollectionForm implements Form {
             }
             List<? extends Map.Entry<?, ?>> entries = entriesOf(map, true);
             writer.out.writeLong(entries.stream()
-                    .mapToLong(entry -> CanonicalOrder.CURRENT.hash(entry.getKey()))
+                    .mapToLong(entry -> CanonicalOrder.CURRENT.quickHash(entry.getKey()))
                     .sum());
             return entries.stream().map(Map.Entry::getValue).toList();
         }
         if (map != null && elements.getClass() == map.keySet().getClass()) {
             return entriesOf(map, true).stream().map(Map.Entry::getKey).toList();
         }
-        return CanonicalOrder.CURRENT.sort(new ArrayList<>(elements), element -> element);
+        return CanonicalOrder.CURRENT.sort(elements, element -> element, element -> null);
     }
 }

@@ -53,8 +53,8 @@ final class FieldsForm implements Form {
 
             @Override
             void set(int index, @Nullable Object part) {
-                if (part instanceof int[] sent && slots[index].field.getType() == int.class) {
-                    formula = sent;
+                if (StoredHash.isFormula(slots[index], part)) {
+                    formula = (int[]) part;
                     hashIndex = index;
                 } else if (part != ABSENT) {
                     slots[index].set(copy, part);

@@ -70,7 +70,7 @@ final class Forms {
                 || (Classes.isJdk(type) && Container.rebuilds(type))) {
             return new CollectionForm();
         }
-        if (LambdaSite.isLambda(type)) {
+        if (Lambdas.isLambda(type)) {
             return new LambdaForm(type);
         }
         if (Proxy.isProxyClass(type)) {

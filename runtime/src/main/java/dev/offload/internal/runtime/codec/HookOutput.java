@@ -1,11 +1,14 @@
 package dev.offload.internal.runtime.codec;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.NotActiveException;
 import java.io.ObjectOutput;
 import java.io.ObjectOutputStream;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -55,7 +58,9 @@ final class HookOutput extends ObjectOutputStream {
     public void writeUnshared(@Nullable Object value) {
         ArrayType array = value == null ? null : ArrayType.of(value);
         writeObjectOverride(
-                array != null ? array.copyOf(value) : value instanceof Object[] objects ? objects.clone() : value);
+                array != null
+                        ? array.copyOf(requireNonNull(value))
+                        : value instanceof Object[] objects ? objects.clone() : value);
     }
 
     @Override
@@ -183,7 +188,7 @@ final class HookOutput extends ObjectOutputStream {
     }
 
     /** Cuts the data into blocks, so that there may be more than an array holds. */
-    private final class Blocks extends java.io.OutputStream {
+    private final class Blocks extends OutputStream {
         @Override
         public void write(int value) {
             write(new byte[] {(byte) value}, 0, 1);

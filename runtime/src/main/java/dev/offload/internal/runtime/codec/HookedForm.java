@@ -8,6 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,8 +26,19 @@ final class HookedForm implements Form {
 
     private final Layout layout;
 
+    /** The fields that are set before any hook runs. */
+    private final Slot[] earlySlots;
+
+    private final @Nullable StoredHash storedHash;
+
     HookedForm(Layout layout) {
         this.layout = layout;
+        earlySlots = layout.levels.stream()
+                .filter(level -> !isSetLast(level))
+                .flatMap(level -> level.fields().values().stream())
+                .filter(Objects::nonNull)
+                .toArray(Slot[]::new);
+        storedHash = StoredHash.of(layout.type, earlySlots);
     }
 
     @Override
@@ -58,7 +70,11 @@ final class HookedForm implements Form {
             }
         }
         Plain.BYTES.write(writer.out, recording.steps());
-        return recording.parts();
+        Parts parts = recording.parts();
+        if (storedHash != null) {
+            storedHash.makePortable(value, earlySlots, parts);
+        }
+        return parts;
     }
 
     @SuppressWarnings("unchecked")
@@ -114,6 +130,7 @@ final class HookedForm implements Form {
         private final byte[] steps;
         private final List<@Nullable Slot> slots;
         private final @Nullable Object[] parts;
+        private int hashIndex = -1;
 
         Replay(GraphReader reader, Object copy, List<List<String>> names, byte[] steps, List<@Nullable Slot> slots) {
             super(layout.type, slots.size());
@@ -130,7 +147,9 @@ final class HookedForm implements Form {
         void set(int index, @Nullable Object part) {
             parts[index] = part;
             Slot slot = slots.get(index);
-            if (slot != null && part != ABSENT) {
+            if (slot != null && StoredHash.isFormula(slot, part)) {
+                hashIndex = index;
+            } else if (slot != null && part != ABSENT) {
                 slot.set(copy, part);
             }
         }
@@ -138,6 +157,9 @@ final class HookedForm implements Form {
         @Override
         @Nullable
         Object finish() throws Throwable {
+            if (hashIndex >= 0) {
+                set(hashIndex, StoredHash.compute((int[]) requireNonNull(parts[hashIndex]), earlySlots, copy));
+            }
             HookInput playback = new HookInput(reader, copy, steps, parts);
             if (copy instanceof Externalizable external) {
                 external.readExternal(playback);

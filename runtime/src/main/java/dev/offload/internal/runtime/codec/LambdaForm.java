@@ -8,14 +8,14 @@ final class LambdaForm implements Form {
     private volatile @Nullable String site;
 
     LambdaForm(Class<?> type) {
-        captured = LambdaSite.capturedFields(type).stream().map(Slot::new).toArray(Slot[]::new);
+        captured = Lambdas.capturedFields(type).stream().map(Slot::new).toArray(Slot[]::new);
     }
 
     @Override
     public Parts write(GraphWriter writer, Object value) throws Throwable {
         String text = site;
         if (text == null) {
-            text = LambdaSite.of(value).text();
+            text = Lambdas.siteOf(value).text();
             site = text;
         }
         writer.out.writeByte(Tag.LAMBDA);

@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Which fields of a class are copied, and by which hooks. Thread-safe. */
@@ -31,6 +32,12 @@ final class Layout {
             Map<String, @Nullable Slot> fields,
             @Nullable MethodHandle writeObject,
             @Nullable MethodHandle readObject) {}
+
+    /** Like those of {@code Properties}, their hooks would refill the JDK's maps inside them, in another order, and cut their views off. */
+    private static final Set<String> COPIED_WHOLE = Set.of(
+            "com.google.common.collect.HashMultimap",
+            "com.google.common.collect.ArrayListMultimap",
+            "com.google.common.collect.HashMultiset");
 
     final Class<?> type;
 
@@ -125,8 +132,7 @@ final class Layout {
 
     private Level levelOf(Class<?> owner) {
         Map<String, @Nullable Slot> fields = new LinkedHashMap<>();
-        if (owner == Properties.class) {
-            // Its hooks would lose the order of the map inside.
+        if (owner == Properties.class || (COPIED_WHOLE.contains(type.getName()) && isSerializable(owner))) {
             Classes.instanceFields(owner).forEach(field -> fields.put(field.getName(), new Slot(field)));
             return new Level(owner, fields, null, null);
         }

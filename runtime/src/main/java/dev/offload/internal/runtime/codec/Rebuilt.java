@@ -1,9 +1,11 @@
 package dev.offload.internal.runtime.codec;
 
+import java.io.ObjectStreamClass;
 import java.lang.ref.SoftReference;
 import java.util.AbstractMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** Types of the JDK that are taken apart, and made anew, through their public methods. */
@@ -13,7 +15,8 @@ enum Rebuilt implements Form {
     ENTRY(2),
     SOFT_REFERENCE(3),
     LOGGER(4),
-    IMAGE(5);
+    IMAGE(5),
+    CLASS_DESCRIPTION(6);
 
     private final int code;
 
@@ -31,6 +34,7 @@ enum Rebuilt implements Form {
             case "java.lang.ref.SoftReference" -> SOFT_REFERENCE;
             case "java.util.logging.Logger" -> LOGGER;
             case "java.awt.image.BufferedImage" -> IMAGE;
+            case "java.io.ObjectStreamClass" -> CLASS_DESCRIPTION;
             default -> null;
         };
     }
@@ -42,8 +46,9 @@ enum Rebuilt implements Form {
             case OPTIONAL -> new Object[] {((Optional<?>) value).orElse(null)};
             case ENTRY -> partsOf((Map.Entry<?, ?>) value);
             case SOFT_REFERENCE -> new Object[] {((SoftReference<?>) value).get()};
-            case LOGGER -> new Object[] {((java.util.logging.Logger) value).getName()};
+            case LOGGER -> new Object[] {((Logger) value).getName()};
             case IMAGE -> Images.partsOf(value);
+            case CLASS_DESCRIPTION -> new Object[] {((ObjectStreamClass) value).forClass()};
         };
         writer.out.writeByte(Tag.REBUILT);
         writer.out.writeByte(code);
@@ -69,11 +74,9 @@ enum Rebuilt implements Form {
                         ? new AbstractMap.SimpleImmutableEntry<>(parts[1], parts[2])
                         : new AbstractMap.SimpleEntry<>(parts[1], parts[2]);
             case SOFT_REFERENCE -> new SoftReference<>(parts[0]);
-            case LOGGER ->
-                parts[0] instanceof String name
-                        ? java.util.logging.Logger.getLogger(name)
-                        : java.util.logging.Logger.getAnonymousLogger();
+            case LOGGER -> parts[0] instanceof String name ? Logger.getLogger(name) : Logger.getAnonymousLogger();
             case IMAGE -> Images.build(parts);
+            case CLASS_DESCRIPTION -> ObjectStreamClass.lookupAny((Class<?>) parts[0]);
         };
     }
 

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.codec;
 
 import dev.offload.OffloadRuntime;
 import dev.offload.TaskContext;
+import dev.offload.spi.TaskSubmitter;
 import java.io.Serializable;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
@@ -14,7 +15,8 @@ final class Refusals {
     /** What the JDK has left without {@code Serializable}, though it is only data. Nested classes count too. */
     private static final Pattern JDK_DATA = Pattern.compile("(java\\.time\\..*|jdk\\.(internal\\.)?random\\..*"
             + "|java\\.util\\.(SplittableRandom|(Int|Long|Double)SummaryStatistics|StringJoiner|HexFormat|Formatter"
-            + "|Base64|zip\\.(CRC32C?|Adler32)|stream\\.Collectors|random\\..*)|java\\.awt\\.image\\.\\w*SampleModel)"
+            + "|Base64|zip\\.(CRC32C?|Adler32)|stream\\.Collectors|random\\..*)|java\\.awt\\.image\\.\\w*SampleModel"
+            + "|java\\.nio\\.file\\.attribute\\.FileTime|java\\.lang\\.Runtime\\$Version)"
             + "(\\$.*)?");
 
     private static final Pattern SURELY_NATIVE =
@@ -27,7 +29,7 @@ final class Refusals {
     static @Nullable String reasonFor(Class<?> type) {
         if (OffloadRuntime.class.isAssignableFrom(type)
                 || TaskContext.class.isAssignableFrom(type)
-                || dev.offload.spi.TaskSubmitter.class.isAssignableFrom(type)) {
+                || TaskSubmitter.class.isAssignableFrom(type)) {
             return "it works only where it was made; leave it out, or make its field transient";
         }
         if (hasClosedState(type)) {

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.codec;
 import dev.offload.internal.runtime.codec.formatone.Graph;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.function.Supplier;
 
 /**
  * The copy of a hash set or map whose keys would fall into another order here. It keeps the sender's, and is still
@@ -11,6 +12,11 @@ import java.util.LinkedHashSet;
 public interface SentOrder {
     /** What the original was rebuilt in. */
     Container container();
+
+    /** For Java serialization: a user's own files should not name these classes, but format 1 must still see them. */
+    static Object replace(SentOrder copy, Supplier<Object> plain) {
+        return Graph.isWriting() ? copy : plain.get();
+    }
 
     /** For a map. */
     final class OfMap extends LinkedHashMap<Object, Object> implements SentOrder {
@@ -25,9 +31,8 @@ public interface SentOrder {
             return container;
         }
 
-        /** A user's own files should not name this class, but format 1 must still see it. */
         private Object writeReplace() {
-            return Graph.isWriting() ? this : new LinkedHashMap<>(this);
+            return SentOrder.replace(this, () -> new LinkedHashMap<>(this));
         }
     }
 
@@ -45,7 +50,7 @@ public interface SentOrder {
         }
 
         private Object writeReplace() {
-            return Graph.isWriting() ? this : new LinkedHashSet<>(this);
+            return SentOrder.replace(this, () -> new LinkedHashSet<>(this));
         }
     }
 }

@@ -133,7 +133,8 @@ final class StaticFields {
             }
             Object value = Slot.getStatic(field);
             if (value != null && value.getClass() == type) {
-                List<Field> holding = byObject.computeIfAbsent(value, first -> new ArrayList<>());
+                List<Field> holding = new ArrayList<>(byObject.getOrDefault(value, List.of()));
+                byObject.put(value, holding);
                 holding.add(field);
                 holding.sort(Comparator.comparing((Field each) -> !Sentinels.isDeclaredByItsClass(each, value))
                         .thenComparing(each -> each.getDeclaringClass().getName())

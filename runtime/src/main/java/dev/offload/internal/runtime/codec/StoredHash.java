@@ -81,6 +81,10 @@ final class StoredHash {
                 .orElse(fields);
     }
 
+    static boolean isFormula(Slot slot, @Nullable Object part) {
+        return part instanceof int[] && slot.field.getType() == int.class;
+    }
+
     static int compute(int[] formula, Slot[] slots, Object copy) {
         int hash = formula[0];
         for (int i = 2; i < formula.length; i++) {
@@ -106,6 +110,17 @@ final class StoredHash {
         }
         if (formula != null && Arrays.stream(formula).skip(2).anyMatch(used -> restsOnIdentity(values[used]))) {
             values[index] = formula;
+        }
+    }
+
+    /** The same among what an object's hooks wrote. */
+    void makePortable(Object owner, Slot[] slots, Parts written) {
+        @Nullable
+        Object[] values = Arrays.stream(slots).map(slot -> slot.get(owner)).toArray();
+        makePortable(values);
+        int at = Arrays.asList(written.slots()).indexOf(slots[index]);
+        if (at >= 0) {
+            written.values()[at] = values[index];
         }
     }
 

@@ -44,7 +44,8 @@ public final class Traits {
 
     public static boolean isUnordered(Object original) {
         Class<?> nest = original.getClass().getNestHost();
-        if (nest == SentOrder.class || (nest == LinkedHashMap.class && mapBehind(original) instanceof SentOrder)) {
+        if (original instanceof SentOrder
+                || (nest == LinkedHashMap.class && mapBehind(original) instanceof SentOrder)) {
             return true;
         }
         if (nest == AbstractMap.class) {

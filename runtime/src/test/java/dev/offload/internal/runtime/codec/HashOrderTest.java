@@ -90,6 +90,20 @@ class HashOrderTest {
     }
 
     @Test
+    void anIdentityMapKeepsItsOrderAndItsViewsWriteThrough() {
+        IdentityHashMap<Shot, Integer> map = new IdentityHashMap<>();
+        IntStream.range(0, 500).forEach(i -> map.put(new Shot(i % 2), i));
+        IdentityHashMap<Shot, Integer> copy = copy(map);
+        assertThat(copy.values()).containsExactlyElementsOf(map.values());
+        assertThat(copy(map.keySet()).toArray()).containsExactly(map.keySet().toArray());
+        assertThat(copy.keySet().contains(new Shot(0))).isFalse();
+        copy.entrySet().forEach(entry -> entry.setValue(entry.getValue() % 2));
+        copy.values().removeIf(value -> value == 1);
+        assertThat(copy.keySet().toArray()).hasSize(250).containsOnly(new Shot(0));
+    }
+
+    @Test
+    @SuppressWarnings("IdentityHashMapUsage")
     void theViewsOfAMapStayInStep() {
         Map<String, Integer> map = Map.of("one", 1, "two", 2, "three", 3, "four", 4, "five", 5);
         for (Map<String, Integer> each : List.of(map, new HashMap<>(map), new IdentityHashMap<>(map))) {

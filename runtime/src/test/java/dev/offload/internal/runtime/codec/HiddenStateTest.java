@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** State that Java serialization would drop or change. */
-@SuppressWarnings("UnusedVariable") // The codec reads the fields.
+@SuppressWarnings({"UnusedVariable", "UnusedMethod"}) // The codec uses them.
 class HiddenStateTest {
     private static final class Model {
         transient double gain = 10;
@@ -147,7 +147,7 @@ class HiddenStateTest {
         assertThat(copy(new Angle(180)).radians).isEqualTo(Math.PI);
     }
 
-    private static final class Face {
+    private static class Face {
         final Node owner;
         final int index;
         final int hash;
@@ -166,6 +166,17 @@ class HiddenStateTest {
         @Override
         public int hashCode() {
             return hash;
+        }
+    }
+
+    private static final class CheckedFace extends Face {
+        CheckedFace(Node owner) {
+            super(owner, 4);
+        }
+
+        private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+            in.defaultReadObject();
+            assertThat(hash).isEqualTo(Objects.hash(index, owner));
         }
     }
 
@@ -194,9 +205,10 @@ class HiddenStateTest {
     @Test
     void aStoredHashIsTheReceiversOwn() {
         Node owner = new Node("n", null);
-        owner.link = new HashMap<>(Map.of(new Face(owner, 3), 1, new Lazy(owner), 2));
+        owner.link = new HashMap<>(Map.of(new Face(owner, 3), 1, new Lazy(owner), 2, new CheckedFace(owner), 3));
         Node copy = copy(owner);
         assertThat(((Map<?, ?>) copy.link).get(new Face(copy, 3))).isEqualTo(1);
+        assertThat(((Map<?, ?>) copy.link).get(new CheckedFace(copy))).isEqualTo(3);
         assertThat(((Map<?, ?>) copy.link).get(new Lazy(copy))).isEqualTo(2);
     }
 

@@ -47,6 +47,7 @@ class LambdasTest {
         Function<Integer, Shot> constructor = Shot::new;
         Function<StringBuilder, Integer> inherited = StringBuilder::length;
         assertThat(copy(copy(add.andThen(subtract))).applyAsInt(10)).isEqualTo(9);
+        assertThat(LambdaTarget.of(ofLong).name()).isEqualTo("toHexString");
         assertThat(copy(ofInteger).apply(255)).isEqualTo("ff");
         assertThat(copy(ofLong).apply(1L << 40)).isEqualTo("10000000000");
         assertThat(copy(constructor).apply(3)).isEqualTo(new Shot(3));

@@ -91,6 +91,8 @@ class LibraryValuesTest {
         multi.putAll("a", List.of(1, 2));
         multi.asMap().get("a");
         ImmutableMap<String, Integer> map = ImmutableMap.of("z", 1, "b", 2, "m", 3);
+        Multimap<Integer, Integer> roomy = HashMultimap.create(1024, 1024);
+        List.of(1, 16, 33, 64).forEach(key -> roomy.putAll(key, List.of(1, 16, 33, 64)));
         MutableGraph<String> graph = GraphBuilder.directed().build();
         graph.putEdge("a", "b");
         graph.putEdge("c", "a");
@@ -106,6 +108,7 @@ class LibraryValuesTest {
                                 multi.get("a"),
                                 multi.asMap(),
                                 multi.entries(),
+                                roomy,
                                 ArrayListMultimap.create(multi).asMap(),
                                 LinkedHashMultimap.create(multi),
                                 ImmutableList.of(1, 2).reverse(),

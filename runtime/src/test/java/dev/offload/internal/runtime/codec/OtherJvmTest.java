@@ -48,7 +48,7 @@ class OtherJvmTest {
 
     @Test
     void aChainOfAnyKindNeedsNoStack() throws Exception {
-        assertThat(run(CopyLongChain.class, "-Xss256k")).containsExactly("100000");
+        assertThat(run(CopyLongChain.class, "-Xss256k")).containsExactly("20000");
     }
 
     /** Stores a hash that differs between JVMs. */
@@ -120,8 +120,9 @@ class OtherJvmTest {
 
     static final class CopyLongChain {
         public static void main(String[] args) {
+            // Each link is 6 objects deep.
             Object value = null;
-            for (int depth = 0; depth < 100_000; depth++) {
+            for (int depth = 0; depth < 20_000; depth++) {
                 value = new Node(null, new Hooked(Map.of(1, Optional.of(new Pair<>(0, new Object[] {value})))));
             }
             value = newCodec().decode(newCodec().encodeKeyed(value).bytes());

@@ -61,6 +61,7 @@ final class RandomGraphs {
         return graphs.parts(5).toArray();
     }
 
+    @SuppressWarnings("JdkObsolete")
     private Object any(int depth) {
         if (!made.isEmpty() && shape.nextInt(6) == 0) {
             return made.get(shape.nextInt(made.size()));
