@@ -2,6 +2,7 @@ package dev.offload.internal.launcher;
 
 import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.ShellVariables;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.settings.NodeSlots;
 import dev.offload.internal.settings.Setting;
@@ -9,7 +10,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Builds mpiexec's command lines for one request. */
@@ -17,18 +20,20 @@ final class Mpiexec {
     private static final String HOST_MAIN = "dev.offload.internal.runtime.HostMain";
     /**
      * Records a host's process id and how it ended, because mpiexec's own status says little: it is 0 when a host
-     * is killed. Gives the host the supervisor's pipes and the user's own TMPDIR. What is typed at a terminal comes
+     * is killed. Gives the host the supervisor's pipes and the user's own TMPDIR and PATH. What is typed at a terminal comes
      * through mpiexec, and is kept for the next launch.
      */
     private static final String HOST_KEEPER = """
             pid_file=$1 status_file=$2 pipe=$3/$OMPI_COMM_WORLD_RANK
             if [[ $4 == - ]]; then unset TMPDIR; else TMPDIR=$4; fi
             shift 4
+            PATH=${_OFFLOAD_SHELL_PATH:-$PATH}
             exec 2>/dev/null
             if [[ ! -p $pipe.in ]]; then exec < <(cat "$pipe.typed"; exec tee -a "$pipe.typed"); fi
             (
               echo "$BASHPID" >>"$pid_file"
               if [[ -p $pipe.in ]]; then exec <"$pipe.in"; fi
+              export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$OMPI_OFFLOAD_CHILDREN
               exec "$@" >"$pipe.out" 2>"$pipe.err"
             )
             echo "$OMPI_COMM_WORLD_RANK $?" >>"$status_file"
@@ -122,7 +127,10 @@ final class Mpiexec {
         command.addAll(program);
         ProcessBuilder builder = new ProcessBuilder(command);
         Map<String, String> environment = builder.environment();
+        ShellVariables.record(System.getenv(), environment);
+        ShellVariables.record(request.variables, environment);
         openMpi.prepare(environment, otherNodes.isEmpty());
+        environment.put(ShellVariables.ADDED, addedLibraries(environment));
         environment.putAll(request.variables);
         slurm.ifPresent(job -> job.prepare(environment, openMpi));
         request.settings.forEach((setting, value) -> environment.put(setting.variable(), value));
@@ -134,6 +142,19 @@ final class Mpiexec {
                         .forEach(component ->
                                 environment.put("OMPI_MCA_" + component + "_backing_directory", folder.toString())));
         return builder;
+    }
+
+    /** Open MPI puts its own folder first, where a child that is linked with another MPI would find it. */
+    private String addedLibraries(Map<String, String> environment) {
+        String folder = openMpi.prefix().resolve("lib").toString();
+        boolean users = List.of(environment.getOrDefault("LD_LIBRARY_PATH", "").split(":"))
+                .contains(folder);
+        return Stream.of(
+                        environment.get(ShellVariables.LIBRARY),
+                        environment.get(OpenMpi.LOOPBACK_LIBRARY),
+                        users ? null : folder)
+                .filter(Objects::nonNull)
+                .collect(Collectors.joining(":"));
     }
 
     private String hostNode() {

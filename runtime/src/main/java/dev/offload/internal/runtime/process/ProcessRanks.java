@@ -109,6 +109,9 @@ public final class ProcessRanks implements SabotagedRanks {
 
     @Override
     public void signal(RankId id, Signal signal, long first, long second) {
+        if (signal == Signal.PING) {
+            rankOf(id).onPing();
+        }
         rankOf(id).signal(signal, first, second);
     }
 

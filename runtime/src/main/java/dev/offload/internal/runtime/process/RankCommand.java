@@ -31,7 +31,7 @@ import java.util.stream.Stream;
  * fetches over the lifeline, so that it is on no command line, and a killed host leaves none of it in the run's folder.
  */
 public final class RankCommand {
-    /** Set in a rank and its children. */
+    /** Set in a rank. */
     public static final String RANK_VARIABLE = "OFFLOAD_IN_RANK";
 
     static final String TOKEN_FILE = "token";
@@ -56,6 +56,7 @@ public final class RankCommand {
         }
         Files.write(folder.live().resolve(TOKEN_FILE), token);
         writeList("java", Stream.concat(Stream.of(JvmFlags.javaCommand()), baseFlags().stream()));
+        writeList("libraries", ChildrenLibrary.provideIn(folder.live()));
         writeList("scratch-places", scratchPlaces());
         JavaDefaults defaults = new JavaDefaults(settings);
         RankVariables variables = new RankVariables(settings);

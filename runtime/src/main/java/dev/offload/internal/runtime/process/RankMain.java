@@ -1,20 +1,29 @@
 package dev.offload.internal.runtime.process;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.launch.Notice;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.mpi.HostConnection;
 import dev.offload.internal.runtime.output.CountedStreams;
+import dev.offload.internal.runtime.rank.ChildProcesses;
 import dev.offload.internal.runtime.rank.RankControl;
 import dev.offload.internal.runtime.rank.RankLoop;
 import dev.offload.internal.runtime.rank.RankSetup;
+import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.runtime.wire.Link;
 import dev.offload.internal.runtime.wire.Signal;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /** Where a rank's JVM starts. Its keeper gives it the arguments. */
 public final class RankMain {
@@ -66,7 +75,29 @@ public final class RankMain {
         CountedStreams streams =
                 new CountedStreams(() -> lifeline.connect(new Hello(Hello.WRITTEN, id).toBytes(token)));
         streams.install();
+        limitShutdown(timeoutSeconds);
         new RankMain(lifeline, streams).run(setup, traps);
+    }
+
+    /** A JVM whose shutdown hook blocks would go on answering the host, and never finish its task. */
+    private static void limitShutdown(int seconds) {
+        Runnable timer = () -> {
+            long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(seconds);
+            while (System.nanoTime() - deadline < 0) {
+                LockSupport.parkNanos(deadline - System.nanoTime());
+            }
+            try {
+                // Not System.err, whose lock the hook may hold.
+                Notice notice =
+                        Notice.note("a rank is exiting, and its shutdown hooks have not ended within rank-timeout");
+                new FileOutputStream(FileDescriptor.err).write((notice.line() + "\n").getBytes(US_ASCII));
+            } catch (IOException nobodyListens) {
+                // It ends all the same.
+            } finally {
+                Runtime.getRuntime().halt(1);
+            }
+        };
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> Daemons.start("offload-shutdown-limit", timer)));
     }
 
     private void run(RankSetup setup, int traps) throws IOException {
@@ -82,6 +113,7 @@ public final class RankMain {
         Files.delete(setup.scratch().resolve("flags"));
         Files.delete(setup.scratch().resolve("defaults"));
         Link link = connection.open(point -> control.pass(point, traps, 0));
+        control.setChildren(ChildProcesses.ofProcess());
         control.setCarrier(connection.carrier());
         new RankLoop(setup, link, control, connection.lender()).run();
         lifeline.stopListening();

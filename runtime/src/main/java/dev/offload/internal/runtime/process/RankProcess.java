@@ -50,6 +50,7 @@ final class RankProcess {
     private @Nullable Link link;
     private @Nullable String endedWith;
     private @Nullable String mpiError;
+    private boolean pingUnanswered;
     private boolean joined;
     private boolean ended;
     private long endByNanos = NEVER;
@@ -101,6 +102,14 @@ final class RankProcess {
             signal.writeTo(frame, first, second);
             line.send(frame.flip());
         }
+    }
+
+    /** A JVM answers nothing while it collects garbage. Its keeper can see that it works, and answers for it. */
+    void onPing() {
+        if (pingUnanswered) {
+            order("CHECK");
+        }
+        pingUnanswered = true;
     }
 
     /** One of the orders in the keeper's script. */
@@ -215,6 +224,7 @@ final class RankProcess {
         }
 
         private void onSignal(Signal signal, long first, long second) {
+            pingUnanswered &= signal != Signal.PONG;
             if (signal == Signal.WAKE) {
                 connection.wake();
             } else if (!ended) {
@@ -237,18 +247,18 @@ final class RankProcess {
     }
 
     private final class FromKeeper implements Line.Reader {
-        /** Its lines are "killing" for each such order, and at last the JVM's exit status. */
+        /** Its lines are "killing" for each such order, "working" after a check, and at last the JVM's exit status. */
         @Override
         public void onBytes(ByteBuffer bytes) {
             if (!bytes.hasRemaining() || bytes.get(bytes.limit() - 1) != '\n') {
                 return;
             }
             for (String line : US_ASCII.decode(bytes).toString().lines().toList()) {
-                if (!line.equals("killing")) {
+                if (!line.equals("killing") && !line.equals("working")) {
                     endedWith = ExitStatus.describe(Integer.parseInt(line));
                     onDying();
                 } else if (!ended) {
-                    news.add(loop -> loop.onSignal(id, Signal.KILLING, 0, 0));
+                    news.add(loop -> loop.onSignal(id, line.equals("killing") ? Signal.KILLING : Signal.PONG, 0, 0));
                 }
             }
         }

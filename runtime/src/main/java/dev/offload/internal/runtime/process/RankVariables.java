@@ -4,15 +4,21 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.internal.devices.Devices;
+import dev.offload.internal.launch.ShellVariables;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The variables that a rank gets from its host, on top of those that mpiexec gives it on its node. Each char of them
@@ -27,7 +33,7 @@ final class RankVariables {
             "HOST|HOSTNAME|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|SSH_.*|XDG_(RUNTIME_DIR|SESSION_.*)|KRB5CCNAME",
             "DBUS_SESSION_BUS_ADDRESS|.*_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|ZE_AFFINITY_MASK",
             // A shell keeps these itself.
-            "_|SHLVL|PWD|OLDPWD|SHELLOPTS|BASHOPTS|BASH_VERSINFO|E?UID|PPID",
+            "_|_OFFLOAD_JVM|SHLVL|PWD|OLDPWD|SHELLOPTS|BASHOPTS|BASH_VERSINFO|E?UID|PPID",
             // The rank gets those of their flags that concern it.
             "JDK_JAVA_OPTIONS|JAVA_TOOL_OPTIONS"));
 
@@ -37,19 +43,18 @@ final class RankVariables {
     RankVariables(Settings settings) throws IOException {
         Stream.of(Files.readString(Path.of("/proc/self/environ"), ISO_8859_1).split("\0"))
                 .forEach(this::put);
-        // A library may have taken itself out of it since the process began.
-        variables.remove("LD_PRELOAD");
-        if (System.getenv("LD_PRELOAD") != null) {
-            put(asBytes("LD_PRELOAD=" + System.getenv("LD_PRELOAD")));
-        }
         variables.keySet().removeIf(NOT_PASSED.asMatchPredicate());
         temporary = variables.getOrDefault("TMPDIR", "");
         variables.remove("TMPDIR");
         put(RankCommand.RANK_VARIABLE + "=1");
         put("OMP_NUM_THREADS=" + settings.count(Setting.CORES_PER_RANK));
-        Devices.rankEnvironment(Path.of(System.getProperty("java.home")), System.getenv())
-                .forEach((name, value) -> put(asBytes(name + "=" + value)));
-        settings.words(Setting.RANK_ENV).forEach(variable -> put(asBytes(variable)));
+        setLibraries();
+        Map<String, String> ranksOwn = new LinkedHashMap<>();
+        settings.words(Setting.RANK_ENV).stream()
+                .map(variable -> asBytes(variable).split("=", 2))
+                .forEach(pair -> ranksOwn.put(pair[0], pair[1]));
+        variables.putAll(ranksOwn);
+        ShellVariables.record(ranksOwn, variables);
     }
 
     static String asBytes(String text) {
@@ -64,6 +69,30 @@ final class RankVariables {
     /** As {@code NAME=VALUE}. */
     Stream<String> others() {
         return variables.entrySet().stream().map(Object::toString);
+    }
+
+    /** Leaves out those that the keeper preloads, and notes for the rank's children which are not the user's. */
+    private void setLibraries() {
+        List<String> added = new ArrayList<>(entriesOf(variables.get(ShellVariables.ADDED)));
+        Map<String, String> users = new HashMap<>(System.getenv());
+        users.put(
+                "LD_PRELOAD",
+                entriesOf(users.get("LD_PRELOAD")).stream()
+                        .filter(entry -> !added.contains(entry))
+                        .collect(Collectors.joining(":")));
+        variables.put("LD_PRELOAD", asBytes(users.getOrDefault("LD_PRELOAD", "")));
+        Devices.rankEnvironment(Path.of(System.getProperty("java.home")), users).forEach((name, value) -> {
+            variables.put(name, asBytes(value));
+            entriesOf(value).stream()
+                    .filter(entry -> name.startsWith("LD_")
+                            && !entriesOf(users.get(name)).contains(entry))
+                    .forEach(entry -> added.add(asBytes(entry)));
+        });
+        variables.put(ShellVariables.ADDED, String.join(":", added));
+    }
+
+    private static List<String> entriesOf(@Nullable String list) {
+        return list == null || list.isEmpty() ? List.of() : List.of(list.split(":"));
     }
 
     private void put(String variable) {

@@ -46,6 +46,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     private @Nullable ArgumentFiles argumentFiles;
     private long resultDigest;
     private int depth;
+    private int makingLocals;
     private boolean passedMidway;
     private boolean savedWhenAsked;
     private boolean ended;
@@ -128,7 +129,19 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
 
     @Override
     public <T> T local(Object key, Supplier<? extends T> factory) {
-        return rank.locals().get(key, factory);
+        ChildProcesses processes = rank.control().children();
+        return rank.locals().get(key, () -> {
+            // What the factory starts is the rank's, as its state is.
+            processes.assignNew(makingLocals > 0 ? ChildProcesses.RANK : task.attempt());
+            makingLocals++;
+            try {
+                T state = factory.get();
+                processes.assignNew(ChildProcesses.RANK);
+                return state;
+            } finally {
+                makingLocals--;
+            }
+        });
     }
 
     @Override
@@ -282,6 +295,9 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     /** Returns whether the device is ruined. */
     synchronized boolean end(boolean succeeded) {
         ended = true;
+        if (!succeeded || isCancelled()) {
+            rank.control().children().onFailed(task.attempt());
+        }
         if (member != null) {
             rank.mpi().takeBack();
         }

@@ -43,6 +43,7 @@ public final class RankControl implements Signal.Receiver {
     private volatile @Nullable Throwable crash;
     private volatile @Nullable Thread courier;
     private volatile Carrier carrier = Carrier.NONE;
+    private volatile ChildProcesses children = ChildProcesses.NONE;
     private volatile LongConsumer fetches = version -> {};
 
     public RankControl(Signal.Receiver host, Thread taskThread) {
@@ -78,6 +79,14 @@ public final class RankControl implements Signal.Receiver {
 
     public void setCarrier(Carrier carrier) {
         this.carrier = carrier;
+    }
+
+    public void setChildren(ChildProcesses children) {
+        this.children = children;
+    }
+
+    public ChildProcesses children() {
+        return children;
     }
 
     public void wake() {
@@ -172,6 +181,7 @@ public final class RankControl implements Signal.Receiver {
 
     /** Makes room for another attempt. Returns whether the one that waits had been interrupted. */
     synchronized boolean setAside() {
+        children.assignNew(running);
         aside.put(running, cancelled == running);
         running = NONE;
         return Thread.interrupted();

@@ -41,6 +41,9 @@ final class Reporter {
     synchronized void report(Report kind, TaskHeader task, long elapsedNanos, Payload payload) {
         control.step();
         control.awaitOutput();
+        if (kind == Report.RETURNED) {
+            control.children().onSucceeded(elapsedNanos);
+        }
         writeHeader(kind, task.attempt(), elapsedNanos, payload.length());
         boolean trapped = kind == Report.RETURNED && task.has(FaultPoint.RESULT_TRANSFER.bit());
         long untilTrap = trapped ? payload.length() / 2 : -1;

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.threads;
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.host.Ranks;
+import dev.offload.internal.runtime.rank.ChildProcesses;
 import dev.offload.internal.runtime.rank.MpiLender;
 import dev.offload.internal.runtime.rank.RankControl;
 import dev.offload.internal.runtime.rank.RankLoop;
@@ -71,6 +72,7 @@ final class ThreadRank {
         if (!killed) {
             killed = true;
             control.stop();
+            control.children().killAll();
             toHost.accept(host -> host.onEnded(id, "killed"));
         }
     }
@@ -80,13 +82,16 @@ final class ThreadRank {
             for (FaultPoint point : FaultPoint.values()) {
                 control.pass(point, traps, 0);
             }
+            control.setChildren(ChildProcesses.ofThread());
             started = true;
             Ring down = Ring.allocate();
             Ring up = Ring.allocate();
             toHost.accept(host -> host.onJoined(id, new Link(up, down, control::wake, true)));
             new RankLoop(setup, new Link(down, up, wakeHost, true), control, MpiLender.NONE).run();
+            control.children().killAll();
             toHost.accept(host -> host.onEnded(id, "it quit"));
         } catch (RuntimeException | Error e) {
+            control.children().killAll();
             toHost.accept(host -> host.onEnded(id, e.toString()));
         }
     }

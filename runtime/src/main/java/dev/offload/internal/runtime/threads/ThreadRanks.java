@@ -91,6 +91,7 @@ public final class ThreadRanks implements SabotagedRanks {
     public void release(RankId id) {
         ThreadRank rank = requireNonNull(ranks.remove(id));
         rank.control.stop();
+        rank.control.children().killAll();
         FileUtils.deleteQuietly(rank.staging.toFile());
         FileUtils.deleteQuietly(rank.scratch.toFile());
     }
@@ -147,7 +148,10 @@ public final class ThreadRanks implements SabotagedRanks {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        ranks.values().forEach(rank -> FileUtils.deleteQuietly(rank.scratch.toFile()));
+        for (ThreadRank rank : ranks.values()) {
+            rank.control.children().killAll();
+            FileUtils.deleteQuietly(rank.scratch.toFile());
+        }
     }
 
     @Override

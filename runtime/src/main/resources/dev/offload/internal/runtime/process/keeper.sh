@@ -3,6 +3,14 @@
 # kill it even while it is stopped, kill its children, and tell the host how it ended.
 # It always exits 0, or mpiexec would report a run that has recovered as failed.
 
+# With children.c preloaded, it adopts the orphans among the JVM's descendants. A file that is not the user's could be
+# anybody's on this node.
+library=
+while IFS= read -r -d '' path; do [[ -z $library && -O $path ]] && library=$path; done <"$1/libraries"
+if [[ -n $library && ${_OFFLOAD_KEEPER:-} != "$$" ]]; then
+  _OFFLOAD_KEEPER=$$ LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$library exec "$BASH" "$0" "$@"
+fi
+
 live=$1 log=$2 address=$3 port=$4 number=$5 incarnation=$6 extra_flag=$7
 shift 7
 main=dev.offload.internal.runtime.process.RankMain
@@ -22,6 +30,32 @@ wait_while() {
 # shellcheck disable=SC2317 # wait_while calls it
 group_runs() { grep -qsE "\) [^Z] [0-9]+ $1 " /proc/[0-9]*/stat; }
 
+# Kills all processes below this one but the copiers, and fails if there were none.
+# shellcheck disable=SC2317 # wait_while calls it
+kill_below() {
+  local list children child none=1
+  for list in "/proc/$1"/task/*/children; do
+    children=()
+    read -ra children <"$list"
+    for child in "${children[@]}"; do
+      [[ " ${copiers[*]} " != *" $child "* ]] || continue
+      kill_below "$child"
+      kill -KILL "$child" && none=0
+    done
+  done
+  return "$none"
+}
+
+# Whether the JVM is not stopped, and has had more than a timer's share of the processor, or has waited for its pages,
+# since the last call. Then a long garbage collection is why it does not answer.
+is_working() {
+  local stat before=${effort:-0}
+  read -r stat <"/proc/$jvm/stat" || return 1
+  read -ra stat <<<"${stat##*) }"
+  effort=$((stat[9] + stat[11] + stat[12]))
+  [[ ${stat[0]} != [TtZ] ]] && ((effort - before > 2))
+}
+
 # Carries out the host's orders. The end of the line means that the host is dead, or done with this rank.
 obey() {
   local order
@@ -30,6 +64,7 @@ obey() {
       KILL) echo killing >&4 && kill -KILL -- "-$jvm" ;;
       STOP | CONT) kill "-$order" -- "-$jvm" ;;
       KILL_NODE) kill -KILL -- "$PPID" "-$jvm" ;;
+      CHECK) is_working && echo working >&4 ;;
       DISMISS) break ;;
     esac
   done
@@ -37,7 +72,7 @@ obey() {
   kill -KILL -- "-$jvm"
 }
 
-# Runs a JVM in a process group of its own, and returns its status once the whole group is gone.
+# Runs a JVM in a process group of its own, and returns its status once all that it started is gone.
 run() {
   local status
   set -m
@@ -56,6 +91,7 @@ end_jvm() {
   [[ -n $jvm ]] || return
   kill -KILL "$listener"
   kill -KILL -- "-$jvm" && wait_while group_runs "$jvm"
+  wait_while kill_below $$
   jvm=
 }
 
@@ -135,6 +171,7 @@ set_variables() {
 }
 
 start_rank() {
+  local _library=$library
   set -- "${java[@]}" "@$scratch/flags" "$extra_flag" "$main" "${rank[@]}"
   unset LANG LANGUAGE TZ "${!LC_@}"
   if [[ -z ${setup[2]} ]]; then unset TMPDIR; elif [[ -d ${setup[2]} ]]; then export TMPDIR=${setup[2]}; fi
@@ -143,6 +180,7 @@ start_rank() {
   if [[ -n $_script ]] && /usr/bin/env -S /bin/true 2>/dev/null; then set -- /usr/bin/env -S "$_script" "$@"; fi
   # It has Open MPI listen on loopback alone.
   [[ -z ${OMPI_OFFLOAD_LOOPBACK:-} ]] || export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$OMPI_OFFLOAD_LOOPBACK
+  [[ -z $_library ]] || export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$_library _OFFLOAD_ADDED=$_OFFLOAD_ADDED:$_library
   exec "$@"
 }
 
