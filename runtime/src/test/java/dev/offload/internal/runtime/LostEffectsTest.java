@@ -94,6 +94,7 @@ class LostEffectsTest extends WithRuntime {
         long[] out = new long[1];
         List<Task<?>> lost = List.of(
                 own.sortFor(new int[] {2, 1}, new Ignorer()),
+                own.sortFor(new int[] {2, 1}, sorted -> {}),
                 own.sortFor(tasks.echo(new int[] {2, 1}), Input.of(new Ignorer())),
                 pool.submit(() -> {
                     Thread.onSpinWait();

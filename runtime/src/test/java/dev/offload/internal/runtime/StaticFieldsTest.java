@@ -80,6 +80,9 @@ class StaticFieldsTest extends WithRuntime {
         assertRefused("Plain.scale", () -> own.scaled(2).join());
         assertRefused("Plain.scale", () -> own.total(mixed).join());
         assertRefused("Plain.scale", () -> own.total(Input.of(mixed)).join());
+        assertRefused(
+                "Plain.scale",
+                () -> own.total(List.<Shape>of(() -> Plain.scale)).join());
         assertRefused("Plain.scale", () -> own.parent().join());
         assertRefused(
                 "Plain.scale",

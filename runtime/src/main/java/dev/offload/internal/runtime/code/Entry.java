@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.code;
 
+import dev.offload.internal.runtime.codec.LambdaTarget;
 import dev.offload.spi.TaskMethod;
-import java.lang.invoke.SerializedLambda;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,13 +32,9 @@ public final class Entry {
         this.isVoid = isVoid;
     }
 
-    /**
-     * Makes known what an executor's method runs, for as long as the caller keeps the result.
-     *
-     * @param lambda null unless the work is one
-     */
-    public static Entry ofWork(TaskMethod method, Class<?> work, @Nullable SerializedLambda lambda, boolean runnable) {
-        Entry entry = new Entry(lambda == null ? callOf(work, runnable) : callOf(work, lambda), true, runnable);
+    /** Makes known what an executor's method runs, for as long as the caller keeps the result. */
+    public static Entry ofWork(TaskMethod method, Object work, boolean runnable) {
+        Entry entry = ofWork(work, runnable);
         OF_WORK.put(method, new WeakReference<>(entry));
         return entry;
     }
@@ -52,12 +48,7 @@ public final class Entry {
     static @Nullable Entry ofAttempt(Class<?> invoker, int index, @Nullable Object[] arguments) {
         Entry task = ofStub(ClassCode.of(invoker), index);
         Object work = task == null && arguments.length > 1 ? arguments[1] : null;
-        if (work == null) {
-            return task;
-        }
-        boolean runnable = arguments.length > 2;
-        CallSite lambda = ObjectShape.of(work).callOf(work);
-        return new Entry(lambda != null ? lambda : callOf(work.getClass(), runnable), true, runnable);
+        return work == null ? task : ofWork(work, arguments.length > 2);
     }
 
     /** A stub's invoker calls task number N from a method named {@code task_N}. Null for any other invoker. */
@@ -87,21 +78,26 @@ public final class Entry {
     }
 
     /** The holders of what the lambda captures are its fields. */
-    static CallSite callOf(Class<?> type, SerializedLambda lambda) {
+    static CallSite callOf(Class<?> type, LambdaTarget target, int captures) {
         CallSite call = new CallSite(
                 ClassCode.of(type.getNestHost()),
                 0,
-                lambda.getImplMethodKind(),
-                lambda.getImplClass().replace('/', '.'),
-                lambda.getImplMethodName(),
-                lambda.getImplMethodSignature(),
+                target.kind(),
+                target.owner().replace('/', '.'),
+                target.name(),
+                target.descriptor(),
                 type.getName());
         List<List<String>> captured = new ArrayList<>();
-        for (int i = 1; i <= lambda.getCapturedArgCount(); i++) {
+        for (int i = 1; i <= captures; i++) {
             captured.add(List.of(Flow.field(type, "arg$" + i)));
         }
-        call.capture(captured, lambda.getFunctionalInterfaceClass().replace('/', '.'));
+        call.capture(captured, type.getInterfaces()[0].getName());
         return call;
+    }
+
+    private static Entry ofWork(Object work, boolean runnable) {
+        CallSite lambda = ObjectShape.of(work).callOf(work);
+        return new Entry(lambda != null ? lambda : callOf(work.getClass(), runnable), true, runnable);
     }
 
     private static CallSite callOf(Class<?> work, boolean runnable) {

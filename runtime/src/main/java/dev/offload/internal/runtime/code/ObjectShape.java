@@ -1,8 +1,7 @@
 package dev.offload.internal.runtime.code;
 
-import java.lang.invoke.SerializedLambda;
+import dev.offload.internal.runtime.codec.LambdaTarget;
 import java.lang.reflect.Field;
-import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -64,18 +63,12 @@ final class ObjectShape {
         }
     }
 
-    /** Null unless the object is a serializable lambda. */
+    /** Null unless the object is a lambda whose code can be found. */
     @Nullable
     CallSite callOf(Object lambda) {
         if (!hasLooked && lambda.getClass().isHidden()) {
-            try {
-                Method replace = lambda.getClass().getDeclaredMethod("writeReplace");
-                if (replace.trySetAccessible() && replace.invoke(lambda) instanceof SerializedLambda form) {
-                    lambdaCall = Entry.callOf(lambda.getClass(), form);
-                }
-            } catch (ReflectiveOperationException notSerializable) {
-                // The codec has the words for that.
-            }
+            LambdaTarget target = LambdaTarget.of(lambda);
+            lambdaCall = target == null ? null : Entry.callOf(lambda.getClass(), target, members.size());
             hasLooked = true;
         }
         return lambdaCall;

@@ -66,7 +66,7 @@ final class WorkClass {
             asCallable = method(WorkInvoker.CALL, name, signature + ".call()");
             asRunnable = method(WorkInvoker.RUN, name, signature + ".run()");
         }
-        entries = List.of(Entry.ofWork(asCallable, type, lambda, false), Entry.ofWork(asRunnable, type, lambda, true));
+        entries = List.of(Entry.ofWork(asCallable, work, false), Entry.ofWork(asRunnable, work, true));
     }
 
     static WorkClass of(Object work) {
