@@ -46,6 +46,28 @@ abstract class Assembly {
         };
     }
 
+    /** For an object whose parts go into its fields, one each. */
+    static Assembly into(Object copy, Slot... slots) {
+        return new Assembly(copy.getClass(), slots.length) {
+            @Override
+            void set(int index, @Nullable Object part) {
+                if (part != ABSENT) {
+                    slots[index].set(copy, part);
+                }
+            }
+
+            @Override
+            Object finish() {
+                return copy;
+            }
+
+            @Override
+            Object unfinished() {
+                return copy;
+            }
+        };
+    }
+
     abstract void set(int index, @Nullable Object part);
 
     abstract @Nullable Object finish() throws Throwable;

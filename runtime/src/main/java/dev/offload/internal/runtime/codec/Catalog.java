@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.codec;
 
+import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
 import java.util.Collections;
@@ -27,7 +28,7 @@ final class Catalog {
     private final IdentityHashMap<Class<?>, Kind> kinds = new IdentityHashMap<>();
     private final Map<String, Class<?>> classes = new HashMap<>();
     private final Map<Field, Optional<Constant.Arrival>> arrivals = new HashMap<>();
-    private final Map<String, LambdaSite.Factory> lambdas = new HashMap<>();
+    private final Map<String, MethodHandle> lambdas = new HashMap<>();
 
     Catalog(ClassLoader loader, @Nullable ResidentNames residents) {
         this.loader = loader;
@@ -70,8 +71,8 @@ final class Catalog {
         return null;
     }
 
-    LambdaSite.Factory lambdaFactory(String text) throws Exception {
-        LambdaSite.Factory factory = lambdas.get(text);
+    MethodHandle lambdaFactory(String text) throws Exception {
+        MethodHandle factory = lambdas.get(text);
         if (factory == null) {
             LambdaSite site = LambdaSite.parse(text);
             try {

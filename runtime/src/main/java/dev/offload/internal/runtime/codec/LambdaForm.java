@@ -24,12 +24,12 @@ final class LambdaForm implements Form {
         for (int i = 0; i < values.length; i++) {
             values[i] = captured[i].get(value);
         }
-        return Parts.ingredients(values);
+        return Parts.ofFields(values);
     }
 
+    /** The lambda is made empty, so that what it captured can refer back to it. */
     static Assembly read(GraphReader reader) throws Throwable {
-        LambdaSite.Factory factory = reader.catalog.lambdaFactory(reader.readName());
-        return Assembly.from(factory.type(), factory.captured(), parts ->
-                (Object) factory.handle().invokeExact(parts));
+        Object copy = (Object) reader.catalog.lambdaFactory(reader.readName()).invokeExact();
+        return Assembly.into(copy, ((LambdaForm) Forms.of(copy.getClass())).captured);
     }
 }

@@ -7,6 +7,7 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleInfo;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -34,13 +35,10 @@ record LambdaSite(
         String targetDescriptor,
         String instantiated,
         List<String> extras) {
-    /** The handle takes the captured values in an array. */
-    record Factory(Class<?> type, int captured, MethodHandle handle) {}
-
     /** By owner, because each linking defines a class that lives as long as the owner does. */
-    private static final ClassValue<Map<LambdaSite, Factory>> LINKED = new ClassValue<>() {
+    private static final ClassValue<Map<LambdaSite, MethodHandle>> LINKED = new ClassValue<>() {
         @Override
-        protected Map<LambdaSite, Factory> computeValue(Class<?> owner) {
+        protected Map<LambdaSite, MethodHandle> computeValue(Class<?> owner) {
             return new ConcurrentHashMap<>();
         }
     };
@@ -76,9 +74,10 @@ record LambdaSite(
                 extras);
     }
 
-    Factory link(Class<?> ownerClass) throws ReflectiveOperationException, LambdaConversionException {
-        Map<LambdaSite, Factory> linked = LINKED.get(ownerClass);
-        Factory known = linked.get(this);
+    /** Returns what makes such a lambda, with nothing captured yet. */
+    MethodHandle link(Class<?> ownerClass) throws ReflectiveOperationException, LambdaConversionException {
+        Map<LambdaSite, MethodHandle> linked = LINKED.get(ownerClass);
+        MethodHandle known = linked.get(this);
         if (known != null) {
             return known;
         }
@@ -109,14 +108,12 @@ record LambdaSite(
             arguments.add(list.size());
             arguments.addAll(list);
         }
-        int captured = factoryType.parameterCount();
-        Factory made = new Factory(
-                factoryType.returnType(),
-                captured,
-                LambdaMetafactory.altMetafactory(lookup, method, factoryType, arguments.toArray())
-                        .getTarget()
-                        .asType(factoryType.generic())
-                        .asSpreader(Object[].class, captured));
+        Object[] blanks = factoryType.parameterList().stream()
+                .map(type -> Array.get(Array.newInstance(type, 1), 0))
+                .toArray();
+        MethodHandle capturing = LambdaMetafactory.altMetafactory(lookup, method, factoryType, arguments.toArray())
+                .getTarget();
+        MethodHandle made = MethodHandles.insertArguments(capturing, 0, blanks).asType(MethodType.genericMethodType(0));
         return Objects.requireNonNullElse(linked.putIfAbsent(this, made), made);
     }
 

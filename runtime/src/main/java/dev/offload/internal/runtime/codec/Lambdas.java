@@ -4,7 +4,6 @@ import java.lang.invoke.LambdaMetafactory;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.SerializedLambda;
-import java.lang.reflect.Array;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -66,10 +65,7 @@ final class Lambdas {
         for (LambdaSite site :
                 Bytecode.fileOf(owner).map(file -> sitesLike(type, file)).orElse(List.of())) {
             if (symbols.contains(site.targetName()) && symbols.contains(site.targetDescriptor())) {
-                Object[] blanks = capturedFields(type).stream()
-                        .map(field -> Array.get(Array.newInstance(field.getType(), 1), 0))
-                        .toArray();
-                Object linked = (Object) site.link(owner).handle().invokeExact(blanks);
+                Object linked = (Object) site.link(owner).invokeExact();
                 if (symbolsOf(linked.getClass()).equals(symbols)) {
                     return site;
                 }

@@ -19,6 +19,11 @@ record Parts(@Nullable Object[] values, @Nullable Slot[] slots, int neededFirst,
         return new Parts(values, NO_SLOTS, 0, false);
     }
 
+    /** Of an object that is read by {@link Assembly#into}. */
+    static Parts ofFields(@Nullable Object... values) {
+        return new Parts(values, NO_SLOTS, 0, true);
+    }
+
     /** Of an object that is made from them. */
     static Parts ingredients(@Nullable Object... values) {
         return new Parts(values, NO_SLOTS, values.length, false);

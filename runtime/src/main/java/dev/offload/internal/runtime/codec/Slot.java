@@ -25,7 +25,9 @@ final class Slot {
         this.field = field;
         this.optional = optional;
         open = field.trySetAccessible();
-        settable = open && !field.getDeclaringClass().isRecord();
+        settable = open
+                && !field.getDeclaringClass().isRecord()
+                && !field.getDeclaringClass().isHidden();
     }
 
     static Slot of(Class<?> owner, String name) {

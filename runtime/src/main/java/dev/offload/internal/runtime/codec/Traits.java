@@ -83,8 +83,8 @@ public final class Traits {
     }
 
     /** Trying setValue would write to the user's map. */
-    public static boolean isUnmodifiableEntry(Map.Entry<?, ?> entry) {
-        String name = entry.getClass().getName();
+    public static boolean isUnmodifiableEntry(Class<?> entry) {
+        String name = entry.getName();
         return name.endsWith("KeyValueHolder") || name.contains("Unmodifiable");
     }
 

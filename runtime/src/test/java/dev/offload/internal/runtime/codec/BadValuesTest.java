@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import com.google.common.collect.ImmutableList;
 import dev.offload.Input;
 import dev.offload.internal.runtime.codec.Samples.Hooked;
 import dev.offload.internal.runtime.codec.Samples.Node;
@@ -22,10 +23,8 @@ import java.io.ObjectOutput;
 import java.io.SequenceInputStream;
 import java.io.Serializable;
 import java.net.Socket;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -62,11 +61,14 @@ class BadValuesTest {
     }
 
     @Test
-    void aCycleThatStartsAtAnOptionalIsRefusedByTheSender() {
-        List<Object> parts = new ArrayList<>();
-        Optional<?> optional = Optional.of(parts);
-        parts.add(optional);
-        assertThat(encodingError(optional)).contains(Optional.class.getName(), "cycle");
+    void aCycleThatStartsAtAReplacedObjectIsRefusedUnlessAFieldClosesIt() {
+        Node node = new Node("n", null);
+        Object replaced = ImmutableList.of(node, 1);
+        node.link = replaced;
+        List<?> copy = (List<?>) codec.decode(codec.encode(replaced));
+        assertThat(((Node) copy.get(0)).link).isSameAs(copy);
+        node.link = List.of(replaced);
+        assertThat(encodingError(replaced)).contains("ImmutableList", "cycle");
     }
 
     @SuppressWarnings("ExternalizableWithoutPublicNoArgConstructor")

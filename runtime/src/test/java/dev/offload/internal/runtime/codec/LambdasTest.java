@@ -9,6 +9,7 @@ import dev.offload.internal.runtime.codec.Samples.Shot;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -79,9 +80,9 @@ class LambdasTest {
     void aLambdaMayBeHeldByWhatItCaptured() {
         Node node = new Node("n", null);
         Supplier<Node> lambda = () -> node;
-        node.link = lambda;
+        node.link = List.of(lambda);
         Supplier<Node> copy = copy(lambda);
-        assertThat(copy.get().link).isSameAs(copy);
+        assertThat(((List<?>) copy.get().link).get(0)).isSameAs(copy);
     }
 
     @Test

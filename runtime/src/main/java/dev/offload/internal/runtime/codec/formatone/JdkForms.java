@@ -31,7 +31,7 @@ final class JdkForms {
         @Override
         public void write(Graph graph, Object value) {
             Map.Entry<?, ?> entry = (Map.Entry<?, ?>) value;
-            graph.out.writeBoolean(Traits.isUnmodifiableEntry(entry));
+            graph.out.writeBoolean(Traits.isUnmodifiableEntry(entry.getClass()));
             graph.write(entry.getKey());
             graph.write(entry.getValue());
         }
