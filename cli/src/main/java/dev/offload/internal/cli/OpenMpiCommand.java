@@ -9,6 +9,7 @@ final class OpenMpiCommand implements Runnable {
     public void run() {
         // Now, because the nodes on which runs start may have no compiler.
         OpenMpi.provideLoopbackLibrary();
+        OpenMpi.provideChildrenLibrary();
         System.out.println(OpenMpi.locate().prefix());
     }
 }

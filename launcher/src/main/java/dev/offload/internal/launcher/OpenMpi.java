@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.CacheFolder;
 import dev.offload.internal.launch.JvmFlags;
+import dev.offload.internal.launch.ShellVariables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,7 +50,12 @@ public record OpenMpi(Path prefix) {
 
     /** Compiles it into the cache, if it is not there yet. */
     public static Path provideLoopbackLibrary() {
-        return LoopbackLibrary.provide(CacheFolder.root());
+        return PreloadedLibrary.provide("loopback", CacheFolder.root());
+    }
+
+    /** The same for the library that keeps the launchers' variables from the programs that hosts and ranks start. */
+    public static Path provideChildrenLibrary() {
+        return PreloadedLibrary.provide("children", CacheFolder.root());
     }
 
     /** Sets up the environment of one mpiexec. What the user has set there stays. */
@@ -57,6 +63,7 @@ public record OpenMpi(Path prefix) {
         // `offload env` may have left these.
         environment.remove(INTERFACES, LOOPBACK);
         environment.remove(LOOPBACK_LIBRARY);
+        environment.remove(ShellVariables.LIBRARY);
         environment.computeIfPresent(LAUNCHER, (name, path) -> path.endsWith("/openmpi/prterun") ? null : path);
         boolean loopbackAlone = oneNode && !environment.containsKey(INTERFACES);
         variables(loopbackAlone).forEach(environment::putIfAbsent);
@@ -76,6 +83,7 @@ public record OpenMpi(Path prefix) {
         variables.put("PRTE_MCA_prte_allowed_exit_without_sync", "true");
         variables.put("PRTE_MCA_rmaps_default_mapping_policy", ":oversubscribe");
         variables.put("PRTE_MCA_hwloc_default_binding_policy", "none");
+        variables.put(ShellVariables.LIBRARY, provideChildrenLibrary().toString());
         if (oneNode) {
             // Spawned ranks use TCP even here, and Open MPI leaves loopback out unless it is told.
             variables.put(INTERFACES, LOOPBACK);

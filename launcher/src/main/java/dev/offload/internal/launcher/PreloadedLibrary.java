@@ -15,15 +15,15 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.UUID;
 import org.apache.commons.io.FileUtils;
 
-/** Provides the library that {@code loopback.c} describes. It is compiled at its first use, in a fraction of a second. */
-final class LoopbackLibrary {
-    private LoopbackLibrary() {}
+/** Provides the library that {@code loopback.c} or {@code children.c} describes. It is compiled at its first use, in a fraction of a second. */
+final class PreloadedLibrary {
+    private PreloadedLibrary() {}
 
-    static Path provide(Path cache) {
-        try (InputStream resource = requireNonNull(LoopbackLibrary.class.getResourceAsStream("loopback.c"))) {
+    static Path provide(String stem, Path cache) {
+        try (InputStream resource = requireNonNull(PreloadedLibrary.class.getResourceAsStream(stem + ".c"))) {
             byte[] source = resource.readAllBytes();
             String recipe = new String(source, UTF_8) + System.getProperty("os.arch");
-            String name = "natives/loopback-" + UUID.nameUUIDFromBytes(recipe.getBytes(UTF_8)) + ".so";
+            String name = "natives/" + stem + "-" + UUID.nameUUIDFromBytes(recipe.getBytes(UTF_8)) + ".so";
             Path root = canServe(cache, cache.resolve(name)) ? cache : spareCache();
             Path library = root.resolve(name);
             CacheFolder.create(requireNonNull(library.getParent()));
@@ -34,7 +34,7 @@ final class LoopbackLibrary {
             return library;
         } catch (IOException e) {
             throw new OffloadException(
-                    "the library that keeps Open MPI's ports on loopback cannot be built: " + e.getMessage()
+                    "Offload's library " + stem + ".so cannot be built: " + e.getMessage()
                             + ". Run `offload openmpi` once on a node that has gcc and sees your cache.",
                     e);
         }
