@@ -7,7 +7,6 @@ import dev.offload.Offload;
 import dev.offload.OffloadRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -41,15 +40,13 @@ class ChildEnvironmentTest {
         private Starts() {}
 
         public static void main(String[] args) throws IOException {
-            List<String> fromShell = Files.readAllLines(Path.of("from-shell"));
-            assertThat(fromShell).contains("OMPI_MCA_mine=1", "ended");
-            String script = "sh describe 2>&1";
-            assertThat(run(script, Map.of()).lines()).containsExactlyElementsOf(fromShell);
+            String script = "sh describe 2>&1 | diff from-shell -";
+            assertThat(run(script, Map.of())).isEmpty();
             try (OffloadRuntime runtime = OffloadRuntime.start()) {
                 ChildEnvironmentTestTasks tasks = ChildEnvironmentTestTasks.on(runtime);
                 for (Map<String, String> changes : List.of(Map.<String, String>of(), Map.of("SHLVL", "9"))) {
-                    assertThat(run(script, changes).lines()).containsExactlyElementsOf(fromShell);
-                    assertThat(tasks.run(script, changes).join().lines()).containsExactlyElementsOf(fromShell);
+                    assertThat(run(script, changes)).isEmpty();
+                    assertThat(tasks.run(script, changes).join()).isEmpty();
                 }
                 assertThat(tasks.run(
                                         "echo $OMPI_MCA_mine $OMPI_MCA_pml",
@@ -87,6 +84,6 @@ class ChildEnvironmentTest {
                 """);
         return "export MPI=$(offload openmpi) OMPI_MCA_mine=1 PRTE_MCA_ras=^slurm LD_LIBRARY_PATH=/mine;"
                 + " export JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1; \"$MPI/bin/mpicc\" -o size size.c; " + more
-                + "; sh describe >from-shell 2>&1; ";
+                + "; sh describe >from-shell 2>&1; grep -q ended from-shell; ";
     }
 }

@@ -16,7 +16,7 @@ import java.util.concurrent.locks.LockSupport;
 
 /** A rank that does not answer because it works is left alone, and one that will never go on is replaced. */
 class UnansweringRankTest {
-    private static final Duration PAUSE = Duration.ofMillis(2500);
+    private static final Duration PAUSE = Duration.ofSeconds(2);
 
     /** Compiled without a safepoint in its loop, by the test's flags. */
     static long churn(int rounds) {
@@ -35,9 +35,7 @@ class UnansweringRankTest {
     static long pause() throws InterruptedException {
         AtomicLong longestNanos = new AtomicLong();
         AtomicLong sink = new AtomicLong();
-        for (long rounds = 1000;
-                longestNanos.get() < PAUSE.toNanos();
-                rounds = Math.min(Integer.MAX_VALUE, rounds * 2)) {
+        for (double rounds = 1e6; longestNanos.get() < PAUSE.toNanos(); ) {
             Thread collector = new Thread(() -> {
                 LockSupport.parkNanos(20_000_000);
                 long start = System.nanoTime();
@@ -47,6 +45,7 @@ class UnansweringRankTest {
             collector.start();
             sink.addAndGet(churn((int) rounds));
             collector.join();
+            rounds *= Math.min(5, 1.2 * PAUSE.toNanos() / longestNanos.get());
         }
         return longestNanos.get();
     }

@@ -28,6 +28,9 @@ static const char *const LAUNCHERS[] = {
     "OMPI_", "OPAL_", "PMI_", "PMIX_", "PRTE_", "SLURM_", "OFFLOAD_", "JAVA_TOOL_OPTIONS=", "JDK_JAVA_OPTIONS=",
     "_JAVA_SR_SIGNUM=", "POCL_SIGFPE_HANDLER=", "IPATH_NO_BACKTRACE=", "HFI_NO_BACKTRACE=", "ZES_ENABLE_SYSMAN="};
 
+/* This process's variables as it began. The JDK puts a child's in `environ` before it executes the program. */
+static char **own_variables;
+
 static int begins(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
@@ -50,14 +53,19 @@ static const char *namesake(const char *variable, char *const list[]) {
     return NULL;
 }
 
+static const char *own_value(const char *name_and_equals) {
+    const char *variable = own_variables ? namesake(name_and_equals, own_variables) : NULL;
+    return variable ? variable + strlen(name_and_equals) : NULL;
+}
+
 /* False if the program has set, changed or removed it for this child. */
 static int is_inherited(const char *variable, char *const given[]) {
-    const char *own = namesake(variable, environ), *childs = namesake(variable, given);
+    const char *own = namesake(variable, own_variables), *childs = namesake(variable, given);
     return own && childs ? strcmp(own, childs) == 0 : own == childs;
 }
 
 static int was_added(const char *entry, size_t length) {
-    for (const char *added = getenv(ADDED); added && *added; added += strspn(added, ":")) {
+    for (const char *added = own_value(ADDED "="); added && *added; added += strspn(added, ":")) {
         size_t own = strcspn(added, ":");
         if (own == length && strncmp(added, entry, length) == 0) return 1;
         added += own;
@@ -91,16 +99,16 @@ static void restore_signals(void) {
     sigprocmask(SIG_UNBLOCK, &all, NULL);
 }
 
-static int names(const char *variable, pid_t process) {
-    const char *value = getenv(variable);
-    return value && atoi(value) == process;
+static int is_this_process(const char *pid) {
+    return pid && atoi(pid) == getpid();
 }
 
 typedef int Execute(const char *program, char *const arguments[], char *const variables[]);
 
 static int execute_as_child(Execute *execute, const char *program, char *const arguments[], char *const given[]) {
     /* Scripts may come before the JVM, and the java command may execute itself again. */
-    if (!given || !getenv(JVM) || names(JVM, getpid())) return execute(program, arguments, given);
+    const char *jvm = own_value(JVM "=");
+    if (!given || !jvm || is_this_process(jvm)) return execute(program, arguments, given);
 
     size_t count = 0, list_bytes = 1;
     for (; given[count]; count++) {
@@ -120,7 +128,7 @@ static int execute_as_child(Execute *execute, const char *program, char *const a
         }
     }
     *next = NULL;
-    if (getenv("OFFLOAD_IGNORE_SIGNALS")) restore_signals();
+    if (own_value("OFFLOAD_IGNORE_SIGNALS=")) restore_signals();
     return execute(program, arguments, kept);
 }
 
@@ -139,11 +147,16 @@ int execvp(const char *file, char *const arguments[]) {
 
 __attribute__((constructor)) static void on_load(void) {
     /* Orphans among the rank's descendants then become the keeper's children, wherever they have moved. */
-    if (names(KEEPER, getpid())) prctl(PR_SET_CHILD_SUBREAPER, 1);
+    if (is_this_process(getenv(KEEPER))) prctl(PR_SET_CHILD_SUBREAPER, 1);
 
     if (!getenv(JVM) && dlsym(RTLD_DEFAULT, "JLI_Launch")) {
         char pid[16];
         snprintf(pid, sizeof pid, "%d", (int) getpid());
         setenv(JVM, pid, 1);
     }
+
+    size_t count = 0;
+    while (environ && environ[count]) count++;
+    own_variables = calloc(count + 1, sizeof *own_variables);
+    if (own_variables && count) memcpy(own_variables, environ, count * sizeof *own_variables);
 }
