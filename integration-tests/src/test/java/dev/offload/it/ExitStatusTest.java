@@ -41,6 +41,13 @@ class ExitStatusTest {
     }
 
     @Test
+    void anExitRightAfterTheLastResultIsASuccess() throws Exception {
+        assertThat(shell.run(0, RUN + " --no-progress" + ENDS + "exit-when-done")
+                        .errors())
+                .isEmpty();
+    }
+
+    @Test
     void aRunIsFinishedOnlyOnceItsProgramHasSucceeded() throws Exception {
         String run = RUN + " --dir run" + ENDS + "write-after-close";
         shell.run(1, run);
@@ -82,6 +89,11 @@ class ExitStatusTest {
                     pool.shutdown();
                 }
                 case "execute" -> pool.execute(() -> refuse());
+                case "exit-when-done" -> {
+                    pool.submit(() -> 1).get();
+                    pool.shutdown();
+                    System.exit(0);
+                }
                 case "ask-late" -> askLate(pool);
                 case "throw-while-busy" -> {
                     var unused = pool.submit(Ends::forEver);

@@ -7,6 +7,7 @@ import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.journal.Premise;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +28,11 @@ record ResumeCheck(PastRun past, Surroundings now, boolean restarted) {
         boolean knowsAll = !earlier.isEmpty() && past.damage().isEmpty();
         Set<Premise> all = new LinkedHashSet<>(knowsAll ? now.given() : Set.of());
         all.addAll(earlier.keySet());
+        // A flag or a rank-env is mostly also the property or variable that a task reads.
+        Set<String> names = new HashSet<>();
         List<String> changed = all.stream()
                 .filter(premise -> matters(premise) && !now.matches(premise, earlier.get(premise)))
+                .filter(premise -> names.add(premise.name()))
                 .map(Premise::toString)
                 .toList();
         if (!changed.isEmpty()) {

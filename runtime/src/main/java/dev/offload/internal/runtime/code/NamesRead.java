@@ -13,12 +13,15 @@ final class NamesRead {
     /** As a class loader takes them. Where the package is in doubt, there is a name for each candidate. */
     final Set<String> resources = ConcurrentHashMap.newKeySet();
 
-    void addThoseOf(Behaviour code) {
+    volatile int count;
+
+    synchronized void addThoseOf(Behaviour code) {
         for (Link link : code.reach.links) {
             if (link.platformMethod != null) {
                 add(code, link.platformMethod, link.call);
             }
         }
+        count = variables.size() + properties.size() + resources.size();
     }
 
     private void add(Behaviour code, String method, CallSite call) {

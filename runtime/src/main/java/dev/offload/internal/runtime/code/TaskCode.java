@@ -78,6 +78,11 @@ public final class TaskCode {
         return names.resources;
     }
 
+    /** How many variables, properties and resources there are so far. */
+    public int nameCount() {
+        return names.count;
+    }
+
     /** Whether it returns nothing, may change its arguments, and is not known to do anything else. */
     public boolean mayOnlyChangeArguments() {
         return mayOnlyChangeArguments;

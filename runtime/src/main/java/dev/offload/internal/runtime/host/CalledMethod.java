@@ -21,6 +21,9 @@ final class CalledMethod {
 
     final AtomicLong calls;
 
+    /** The loop's count of the names that its code reads, which grows when it gets arguments of new classes. */
+    int namesAssumed;
+
     CalledMethod(int number, TaskMethod declared, AtomicLong calls) {
         code = TaskCode.of(declared);
         this.calls = calls;

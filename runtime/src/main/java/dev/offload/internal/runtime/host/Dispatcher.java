@@ -256,9 +256,8 @@ final class Dispatcher {
         if (call.dormant) {
             call.dormant = false;
         }
-        if (journal.nameOnce(call.method.number, call.method.declared, call.ordinal - 1, call.method.code.digest())) {
-            resumer.assumeWhatCodeNames(call.method.code);
-        }
+        journal.nameOnce(call.method.number, call.method.declared, call.ordinal - 1, call.method.code.digest());
+        resumer.assumeWhatCodeNames(call.method);
         if (call.stale) {
             journal.write(new Entry.Voided(call.id));
         }

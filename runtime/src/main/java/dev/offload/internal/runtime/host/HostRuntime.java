@@ -54,6 +54,8 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     /** Whether it was closed for an executor, and the program has failures to ask about before it ends. */
     private volatile boolean failuresPending;
 
+    private volatile boolean failuresThrown;
+
     public HostRuntime(HostParts parts) {
         this.parts = parts;
         ClassLoader loader = parts.loader();
@@ -217,7 +219,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     @Override
     public void close() {
-        close(unseenFailures::throwIfAny);
+        close(this::throwUnseenFailures);
     }
 
     /** The program may ask a future after its executor has terminated, so failures are left until the program ends. */
@@ -231,8 +233,13 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         if (failuresPending) {
             failuresPending = false;
             endWatcher.dismiss();
-            unseenFailures.throwIfAny();
+            throwUnseenFailures();
         }
+    }
+
+    private void throwUnseenFailures() {
+        failuresThrown = true;
+        unseenFailures.throwIfAny();
     }
 
     private void close(Runnable checkFailures) {
@@ -333,10 +340,12 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     }
 
     private void onExit() {
+        // First, because the loop counts a task as ended just after the program can see its result.
+        loop.stop("the runtime is closed");
         if (outstanding.tasks() > 0) {
             parts.notices().note("the program is ending with " + outstanding.tasks() + " of its tasks unfinished");
             ProgramEnd.denySuccess("it exited before its tasks were done. Close the runtime first, or cancel them.");
-        } else if (failuresPending || !closing.get()) {
+        } else if (!failuresThrown) {
             try {
                 unseenFailures.throwIfAny();
             } catch (OffloadException unseen) {

@@ -157,7 +157,13 @@ final class Resumer {
     }
 
     /** What a task's code reads by name is as much its input as its arguments are. */
-    void assumeWhatCodeNames(TaskCode code) {
+    void assumeWhatCodeNames(CalledMethod method) {
+        TaskCode code = method.code;
+        int names = code.nameCount();
+        if (names == method.namesAssumed) {
+            return;
+        }
+        method.namesAssumed = names;
         code.variables().forEach(name -> basis.assume(new Premise(Premise.Kind.VARIABLE, name)));
         code.properties().forEach(name -> basis.assume(new Premise(Premise.Kind.PROPERTY, name)));
         code.resources().forEach(name -> basis.assume(new Premise(Premise.Kind.RESOURCE, name)));

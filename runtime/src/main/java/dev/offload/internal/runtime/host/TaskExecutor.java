@@ -1,9 +1,11 @@
 package dev.offload.internal.runtime.host;
 
+import dev.offload.OffloadException;
 import dev.offload.OffloadExecutor;
 import dev.offload.Task;
 import dev.offload.TaskOptions;
 import dev.offload.internal.runtime.executor.Work;
+import dev.offload.internal.runtime.hosts.Exit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -174,6 +176,12 @@ final class TaskExecutor implements OffloadExecutor {
             runtime.closeForExecutor();
         } catch (InterruptedException e) {
             runtime.abandon();
+        } catch (OffloadException stopped) {
+            // During an exit the runtime's own hook has the word.
+            if (!Exit.hasBegun()) {
+                ProgramEnd.denySuccess("its executor could not finish: " + stopped.getMessage());
+                throw stopped;
+            }
         } finally {
             terminated.countDown();
         }

@@ -55,14 +55,11 @@ public final class JournalWriter implements AutoCloseable {
         }
     }
 
-    /** Returns whether the method is new to the segment. */
-    public boolean nameOnce(int number, TaskMethod method, long earlierCalls, long codeDigest) {
-        boolean isNew = namedMethods.add(number);
-        if (isNew) {
+    public void nameOnce(int number, TaskMethod method, long earlierCalls, long codeDigest) {
+        if (namedMethods.add(number)) {
             write(new Entry.MethodNamed(
                     number, method.name(), method.signature(), afterCheckpoint ? earlierCalls : 0, codeDigest));
         }
-        return isNew;
     }
 
     public void writeInputs(long task, long[] inputs) {
