@@ -34,6 +34,8 @@ public final class Coordinator {
     private final Matchmaker matchmaker;
     private final Departures departures;
     private final Orders orders;
+    private final UnfitRanks unfit;
+    private final RankBlame blame;
     private final Reports reports;
     private final Gangs gangs;
     private final GangQueue gangQueue;
@@ -59,7 +61,10 @@ public final class Coordinator {
         pool = new RankPool(nodes, placement, departures, clock, effects);
         orders = new Orders(pool, placement, residents, departures, effects);
         verdicts = new Verdicts(graph, placement, effects);
-        reports = new Reports(graph, pool, placement, residents, verdicts, spec.cancelGraceNanos(), clock, effects);
+        unfit = new UnfitRanks(pool, placement, residents, spec.rankTimeoutNanos(), clock);
+        blame = new RankBlame(unfit, pool.nodes, clock, effects);
+        reports = new Reports(
+                graph, pool, placement, residents, verdicts, blame, unfit, spec.cancelGraceNanos(), clock, effects);
         gangs = new Gangs(pool, placement, clock, effects);
         gangQueue = new GangQueue(placement, pool, gangs, clock);
         gangResizer = new GangResizer(gangs, pool, placement, checkpointInterval, clock, effects);
@@ -89,6 +94,7 @@ public final class Coordinator {
         } else if (event instanceof Event.Ordered ordered) {
             orders.take(ordered.id(), ordered.order());
         }
+        unfit.fenceThoseDone();
         if (!departures.areOver()) {
             departures.dismissThoseDone();
         }
@@ -115,9 +121,13 @@ public final class Coordinator {
 
     private void onRankEvent(Rank rank, Event.FromRank event) {
         if (event instanceof Event.Ended ended) {
+            if (ended.outOfMemory()) {
+                blame.onDiedOfMemory(rank);
+            }
             onEnded(rank, ended.cause());
         } else if (rank.state == Rank.State.STARTING && event instanceof Event.Joined joined) {
             pool.admit(rank, joined.exact());
+            unfit.passOnHeldTask(rank, null);
             if (rank.gang != null) {
                 gangs.onJoined(rank, rank.gang);
             }
@@ -135,7 +145,7 @@ public final class Coordinator {
 
     private void onTaken(Rank rank, @Nullable Attempt attempt) {
         if (attempt != null) {
-            rank.hasTakenWork = true;
+            rank.attemptsTaken += attempt.taken ? 0 : 1;
             attempt.taken = true;
             attempt.count();
             startGraceIfDue(attempt);
@@ -174,7 +184,7 @@ public final class Coordinator {
 
     private void onEnded(Rank rank, String observedCause) {
         boolean joined = rank.state != Rank.State.STARTING;
-        boolean failedToStart = !joined || (!rank.hasTakenWork && !rank.held.isEmpty() && rank.atFault);
+        boolean failedToStart = !joined || (rank.attemptsTaken == 0 && !rank.held.isEmpty() && rank.atFault);
         String cause = rank.fenceCause != null ? rank.fenceCause : observedCause;
         pool.remove(rank);
         int replayedWithGang = rank.gang == null ? 0 : gangReports.onLost(rank, rank.gang, cause);
@@ -182,6 +192,7 @@ public final class Coordinator {
         residents.onRankGone(rank);
         if (rank.dismissed) {
             gangs.onSeatLost(rank, null);
+            unfit.passOnHeldTask(rank, null);
             effects.accept(new Effect.Retire(rank.id, rank.node.name));
             return;
         }
@@ -195,7 +206,9 @@ public final class Coordinator {
         effects.accept(new Effect.Release(rank.id, rank.node.name, cause, joined, replayed));
         // Replays go out first, because a spawn holds up the transfers between nodes.
         turns.dispatchAll();
-        gangs.onSeatLost(rank, pool.replace(rank, failedToStart, cause));
+        Rank replacement = pool.replace(rank, failedToStart, cause);
+        gangs.onSeatLost(rank, replacement);
+        unfit.passOnHeldTask(rank, replacement);
     }
 
     private void onTick(long readingNanos) {

@@ -28,7 +28,9 @@ public sealed interface Effect {
         /** Take a checkpoint when the iteration with this count begins. */
         SAVE_AT,
         /** The same, and go no further. */
-        YIELD_AT
+        YIELD_AT,
+        /** The rank is kept in spite of its {@link LastingError}. */
+        GO_ON
     }
 
     /** Do what an attempt has asked. */

@@ -107,7 +107,11 @@ public sealed interface Event {
     record Killing(RankId rank) implements FromRank {}
 
     /** The rank's processes are gone, or it could not be started. */
-    record Ended(RankId rank, String cause) implements FromRank {}
+    record Ended(RankId rank, String cause, boolean outOfMemory) implements FromRank {
+        public Ended(RankId rank, String cause) {
+            this(rank, cause, false);
+        }
+    }
 
     /** The rank began an attempt, by reading its arguments. */
     record Taken(RankId rank, long attempt) implements FromRank {}
@@ -122,7 +126,18 @@ public sealed interface Event {
 
     record Returned(RankId rank, long attempt, long elapsedNanos, Object result) implements OfAttempt {}
 
-    record Threw(RankId rank, long attempt, Object thrown) implements OfAttempt {}
+    record Threw(
+            RankId rank,
+            long attempt,
+            Object thrown,
+            @Nullable LastingError lasting) implements OfAttempt {
+        public Threw(RankId rank, long attempt, Object thrown) {
+            this(rank, attempt, thrown, null);
+        }
+    }
+
+    /** The rank could not serialize a version. */
+    record Unsendable(RankId rank, long version, Object reason) implements FromRank {}
 
     /** The rank has a copy of a version. */
     record Gained(RankId rank, long version, long bytes) implements FromRank {}

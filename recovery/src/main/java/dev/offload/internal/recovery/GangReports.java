@@ -43,10 +43,13 @@ final class GangReports {
             });
         } else if (event instanceof Event.Threw threw) {
             member.held.clear();
+            if (threw.lasting() != null && run.threw == null) {
+                run.excused = RankBlame.excuse(run.attempts.get(index));
+            }
             onThrew(gang, run, new Failure.Threw(member.id, member.node.name, threw.thrown()));
         } else if (event instanceof Event.Present) {
             if (run.rollCall.add(index, true).isPresent()) {
-                gangs.disband(gang, () -> verdicts.retryOrFail(run.attempts.get(index), requireNonNull(run.threw)));
+                gangs.disband(gang, () -> judgeThrow(run, run.attempts.get(index)));
             }
         } else if (event instanceof Event.Declined) {
             gangs.disband(gang, () -> placement.requeue(run.task));
@@ -70,6 +73,14 @@ final class GangReports {
         if (run.threw == null) {
             run.threw = threw;
             gang.members.forEach(member -> effects.accept(new Effect.Tell(member.id, Effect.Cue.ROLL_CALL, 0, 0)));
+        }
+    }
+
+    private void judgeThrow(GangRun run, Attempt attempt) {
+        if (run.excused) {
+            verdicts.replayUncharged(attempt, false);
+        } else {
+            verdicts.retryOrFail(attempt, requireNonNull(run.threw));
         }
     }
 

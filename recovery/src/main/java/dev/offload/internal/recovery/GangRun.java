@@ -56,6 +56,8 @@ final class GangRun {
     int askedFor;
     /** A member's exception, which counts only if no other member turns out to have died. */
     Failure.@Nullable Threw threw;
+    /** An earlier task of the same members may have caused that. */
+    boolean excused;
     /** What becomes of the task, once the members are gone. */
     @Nullable
     Runnable verdict;

@@ -73,11 +73,10 @@ final class Nodes {
                 .orElse(null);
     }
 
-    void onTaskSucceeded(TaskNode task, Node node) {
+    /** Its last failures were those of one rank, which goes. */
+    void forgiveFailures(Node node) {
         node.failuresInARow = 0;
-        if (task.troubleOn != null && task.troubleOn != node && task.retries > 0) {
-            strike(task.troubleOn, "tasks that fail there succeed elsewhere");
-        }
+        setResting(node, false);
     }
 
     /** A node that fails every task at once would otherwise take the whole queue. */

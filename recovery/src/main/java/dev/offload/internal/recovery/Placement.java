@@ -26,7 +26,7 @@ final class Placement {
     private final RankSet waiting = new RankSet();
     private final RankSet idle = new RankSet();
     private final RankSet busyWithRoom = new RankSet();
-    private final List<Node> nodes;
+    private final Avoidance avoidance;
     private final RunClock clock;
     private final Consumer<Effect> effects;
     /** Tasks with needs that have come, or come back, since the matchmaker last looked. */
@@ -40,7 +40,7 @@ final class Placement {
     private boolean halted;
 
     Placement(List<Node> nodes, RunClock clock, Consumer<Effect> effects) {
-        this.nodes = nodes;
+        avoidance = new Avoidance(nodes, clock);
         this.clock = clock;
         this.effects = effects;
     }
@@ -75,13 +75,24 @@ final class Placement {
         }
     }
 
-    /** A parent that ran on top of its own child would wait for ever, so it starts again only when they are done. */
     void requeue(TaskNode task) {
-        task.attempt = null;
-        task.awaitsChildren = task.unfinishedChildren > 0;
-        if (!task.awaitsChildren && task.missingInputs == 0) {
-            (task.needs.isNone() ? returned : needy).add(task);
+        if (mayStartAgain(task)) {
+            (task.needs.isNone() ? returned : needy).addLast(task);
         }
+    }
+
+    /** The rank that went idle last gets it, unless it has needs that say otherwise. */
+    void requeueFirst(TaskNode task) {
+        if (mayStartAgain(task)) {
+            (task.needs.isNone() ? returned : needy).addFirst(task);
+        }
+    }
+
+    /** A parent that ran on top of its own child would wait for ever, so it starts again only when they are done. */
+    private static boolean mayStartAgain(TaskNode task) {
+        task.attempt = null;
+        task.awaitsChildren = task.unfinishedChildren > 0 && !task.awaitsNewRank;
+        return !task.awaitsNewRank && !task.awaitsChildren && task.missingInputs == 0;
     }
 
     void halt() {
@@ -134,7 +145,7 @@ final class Placement {
         if (!available) {
             // Even a rank that is leaving runs what its parents wait for: there may be no other.
             boolean lent = rank.isWaiting() && !rank.held.getLast().isSuspectThatGoesOn();
-            set = rank.state == Rank.State.READY && lent ? waiting : null;
+            set = rank.state == Rank.State.READY && rank.unfitBecause == null && lent ? waiting : null;
         }
         RankSet.move(rank, rank.seated ? null : set);
     }
@@ -162,7 +173,7 @@ final class Placement {
                 && !rank.node.resting
                 && !(rank.emptying && task.usesResidents())
                 && rank.node.mayHave(task.needs.devices())
-                && rank.node != nodeToAvoid(task);
+                && avoidance.ranksFor(task).test(rank);
     }
 
     @Nullable
@@ -180,7 +191,7 @@ final class Placement {
                 && !last.taken
                 && !last.task.usesResidents()
                 && last.id > rank.recalledUpTo
-                && idle.find(0, nodeToAvoid(last.task)) != null;
+                && idle.find(0, avoidance.ranksFor(last.task)) != null;
     }
 
     void relieveIfStalled(Rank rank) {
@@ -233,33 +244,23 @@ final class Placement {
 
     /** The rank that went idle last comes first: it is probably still awake. */
     private @Nullable Rank rankFor(TaskNode task, boolean mayQueue) {
-        Node avoid = nodeToAvoid(task);
-        Rank rank = idle.find(0, avoid);
+        Predicate<Rank> allowed = avoidance.ranksFor(task);
+        Rank rank = idle.find(0, allowed);
         if (rank == null && !waiting.isEmpty()) {
             rank = waiting.newest(1, free -> fitsOnTop(free, task)).stream()
                     .findFirst()
                     .orElse(null);
         }
-        return rank != null || !mayQueue ? rank : busyWithRoom.find(turn++, avoid);
+        return rank != null || !mayQueue ? rank : busyWithRoom.find(turn++, allowed);
     }
 
     /** Depth is bounded, so the pile is too. */
-    private static boolean fitsOnTop(Rank rank, TaskNode task) {
+    private boolean fitsOnTop(Rank rank, TaskNode task) {
         return !task.usesResidents()
+                && avoidance.otherRanksFor(task).test(rank)
                 && rank.node.mayHave(task.needs.devices())
                 && (task.depth > rank.held.getLast().task.depth
                         || (rank.takesWork() && rank.held.size() < MOST_WAITING));
-    }
-
-    private @Nullable Node nodeToAvoid(TaskNode task) {
-        Node troubled = task.troubleOn;
-        boolean avoidable = troubled != null
-                && nodes.stream()
-                        .anyMatch(node -> node != troubled
-                                && node.isInUse()
-                                && !node.resting
-                                && node.mayHave(task.needs.devices()));
-        return avoidable ? troubled : null;
     }
 
     Attempt dispatch(TaskNode task, Rank rank, Function<Attempt, @Nullable Grant> grant) {
@@ -272,7 +273,7 @@ final class Placement {
         rank.held.add(attempt);
         reconsider(rank);
         // A rank that dies of its first task, or a member of any, must not be taken for one that cannot start.
-        boolean announce = task.suspect || rank.gang != null || (!rank.exact && !rank.hasTakenWork);
+        boolean announce = task.suspect || rank.gang != null || (!rank.exact && rank.attemptsTaken == 0);
         effects.accept(new Effect.Dispatch(
                 task.id, rank.id, attempt.id, task.attempts + 1, announce, besideWaiting, grant.apply(attempt)));
         if (task.usesResidents()) {

@@ -31,6 +31,7 @@ final class Rank {
     final int slot;
 
     final Holdings holdings = new Holdings(this);
+    final RankRecord record = new RankRecord();
 
     State state = State.STARTING;
     /** It stands by, and gets no work. */
@@ -56,12 +57,23 @@ final class Rank {
     @Nullable
     Gang gang;
 
+    /** Set if it gets no more work, and is to be replaced. See {@link UnfitRanks}. */
+    @Nullable
+    String unfitBecause;
+    /** It is unfit, and runs nothing since its last error. */
+    boolean stopped;
+    /** It is unfit for the tasks that it failed. */
+    boolean keptFailing;
+    /** The task that waits for it to join, or for its replacement. */
+    @Nullable
+    TaskNode heldTask;
+
     boolean replacement;
     boolean deviceBroke;
     boolean dismissed;
     boolean exact;
-    boolean hasTakenWork;
     boolean killConfirmed;
+    long attemptsTaken;
     long heardAtNanos;
     long pingedAtNanos;
     long progressAtNanos;
@@ -96,7 +108,7 @@ final class Rank {
     }
 
     boolean takesWork() {
-        return state == State.READY && gang == null && !spare && !leaving;
+        return state == State.READY && gang == null && !spare && !leaving && unfitBecause == null;
     }
 
     /** One that is about to move would hold its move up for as long as the gang runs. */

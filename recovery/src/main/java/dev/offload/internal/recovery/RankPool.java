@@ -173,6 +173,7 @@ final class RankPool {
                     spawn(lost.id.number(), asSpare, failedStarts, lost.node, failedToStart ? lost.node : null);
             if (replacement != null) {
                 replacement.replacement = true;
+                replacement.record.repeatsPredecessor = lost.keptFailing && replacement.node == lost.node;
             }
             return asSpare ? promoted : replacement;
         }

@@ -43,13 +43,13 @@ final class RankSet {
         return found;
     }
 
-    /** Looks from the newest member backwards, past the first {@code skip}, for a rank that is not on a node. */
+    /** Looks from the newest member backwards, past the first {@code skip}, for a rank that passes a test. */
     @Nullable
-    Rank find(int skip, @Nullable Node except) {
+    Rank find(int skip, Predicate<Rank> test) {
         int size = ranks.size();
         for (int i = 0; i < size; i++) {
             Rank rank = ranks.get(size - 1 - Math.floorMod(skip + i, size));
-            if (rank.node != except) {
+            if (test.test(rank)) {
                 return rank;
             }
         }

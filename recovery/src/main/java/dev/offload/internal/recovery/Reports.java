@@ -9,6 +9,8 @@ final class Reports {
     private final Placement placement;
     private final Residents residents;
     private final Verdicts verdicts;
+    private final RankBlame blame;
+    private final UnfitRanks unfit;
     private final long cancelGraceNanos;
     private final RunClock clock;
     private final Consumer<Effect> effects;
@@ -19,6 +21,8 @@ final class Reports {
             Placement placement,
             Residents residents,
             Verdicts verdicts,
+            RankBlame blame,
+            UnfitRanks unfit,
             long cancelGraceNanos,
             RunClock clock,
             Consumer<Effect> effects) {
@@ -27,6 +31,8 @@ final class Reports {
         this.placement = placement;
         this.residents = residents;
         this.verdicts = verdicts;
+        this.blame = blame;
+        this.unfit = unfit;
         this.cancelGraceNanos = cancelGraceNanos;
         this.clock = clock;
         this.effects = effects;
@@ -46,6 +52,11 @@ final class Reports {
             rank.node.lackedDevices.put(lacks.devices(), lacks.reason());
         } else if (event instanceof Event.Broke) {
             rank.deviceBroke = true;
+        } else if (event instanceof Event.Unsendable unsendable) {
+            // From an unfit rank it says nothing about the version, which can be rebuilt.
+            if (!unfit.fence(rank)) {
+                residents.on(new Event.Spoiled(unsendable.version(), unsendable.reason()));
+            }
         } else {
             residents.onReport(rank, event);
         }
@@ -54,6 +65,7 @@ final class Reports {
     private void on(Attempt attempt, Event.OfAttempt news) {
         Rank rank = attempt.rank;
         TaskNode task = attempt.task;
+        boolean excused = news instanceof Event.Threw threw && blame.onThrew(attempt, threw.lasting());
         // A follower's outcome is void if its leader's did not count.
         boolean ended = news instanceof Event.Returned || news instanceof Event.Threw;
         if (news instanceof Event.Declined || (ended && task.missingInputs > 0)) {
@@ -65,11 +77,14 @@ final class Reports {
             rank.adaptDepth(returned.elapsedNanos());
             if (finish(attempt, true)) {
                 graph.complete(task, rank.id, returned.elapsedNanos(), returned.result());
-                pool.nodes.onTaskSucceeded(task, rank.node);
+                blame.onSucceeded(task, rank);
             }
+        } else if (excused) {
+            finish(attempt, false);
+            verdicts.replayUncharged(attempt, false);
         } else if (news instanceof Event.Threw threw) {
             if (finish(attempt, false)) {
-                pool.nodes.onTaskThrew(rank.node);
+                blame.onCharged(attempt);
                 verdicts.retryOrFail(attempt, new Failure.Threw(rank.id, rank.node.name, threw.thrown()));
             }
         } else if (news instanceof Event.Running) {

@@ -39,6 +39,18 @@ final class TaskNode {
     @Nullable
     Node troubleOn;
 
+    /** The ranks that were kept after it threw there, latest last. */
+    List<Rank> threwOn = List.of();
+
+    long threwAtNanos;
+    /** How often an error was put down to its rank. */
+    int excuses;
+    /** The signature of its last {@link LastingError}. */
+    @Nullable
+    String lastingError;
+
+    boolean awaitsNewRank;
+
     @Nullable
     Attempt attempt;
 
@@ -84,6 +96,22 @@ final class TaskNode {
         }
         dependants.add(dependant);
         dependant.missingInputs++;
+    }
+
+    /** Returns whether it is the first time there. */
+    boolean noteThrewOn(Rank rank, long nowNanos) {
+        boolean first = !threwOn.contains(rank);
+        if (rank != lastThrewOn()) {
+            threwOn = Stream.concat(threwOn.stream().filter(other -> other != rank), Stream.of(rank))
+                    .toList();
+            threwAtNanos = nowNanos;
+        }
+        return first;
+    }
+
+    @Nullable
+    Rank lastThrewOn() {
+        return threwOn.isEmpty() ? null : threwOn.get(threwOn.size() - 1);
     }
 
     void countAttemptOn(int rank) {

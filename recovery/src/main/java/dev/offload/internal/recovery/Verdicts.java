@@ -30,7 +30,7 @@ final class Verdicts {
     int onRankLost(Rank rank, String cause) {
         Attempt running = rank.knownToBeRunning();
         boolean inDoubt = running == null && !rank.exact && rank.atFault;
-        int replayed = 0;
+        int replayed = rank.stopped && rank.heldTask != null && !rank.heldTask.settled ? 1 : 0;
         for (Attempt attempt : rank.held) {
             if (attempt.task.settled) {
                 continue;
@@ -65,7 +65,7 @@ final class Verdicts {
         placement.requeue(task);
     }
 
-    private void replayUncharged(Attempt attempt, boolean inDoubt) {
+    void replayUncharged(Attempt attempt, boolean inDoubt) {
         attempt.task.suspect |= inDoubt;
         if (attempt.taken || !attempt.rank.exact) {
             attempt.count();

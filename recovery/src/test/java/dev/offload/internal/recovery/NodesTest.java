@@ -28,7 +28,7 @@ class NodesTest {
                 assertThat(story.nodeOf(each)).isEqualTo("good");
                 story.returns(each);
             }
-            story.secondsPass(1.5);
+            story.fencedRanksAreReplaced().secondsPass(1.5);
         }
         assertThat(story.all(Effect.SetAside.class))
                 .extracting(Effect.SetAside::node)

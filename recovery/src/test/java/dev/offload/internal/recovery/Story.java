@@ -162,6 +162,16 @@ final class Story {
         on(new Event.Threw(rankOf(task), dispatchOf(task).attempt(), "exception"));
     }
 
+    void throwsLasting(long task, String signature) {
+        begins(task);
+        on(new Event.Threw(rankOf(task), dispatchOf(task).attempt(), "error", new LastingError("Error", signature)));
+    }
+
+    Story fencedRanksAreReplaced() {
+        all(Effect.Fence.class).forEach(fence -> dies(fence.rank()));
+        return spawnsSucceed();
+    }
+
     void killsItsRank(long task) {
         begins(task);
         dies(rankOf(task));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Report;
@@ -40,6 +41,7 @@ final class Inbox {
     private int filledOfLast;
     private List<StagedFile> files = List.of();
     private long digest;
+    private @Nullable LastingError lasting;
     private final List<Payload> asked = new ArrayList<>();
 
     Inbox(RankId rank, RingReader ring) {
@@ -108,7 +110,16 @@ final class Inbox {
             case TAKEN -> events.accept(new Event.Taken(rank, subject));
             case RUNNING -> events.accept(new Event.Running(rank, subject));
             case SAVED -> events.accept(new Event.Saved(rank, subject, Payload.of(chunks)));
-            case THREW -> events.accept(new Event.Threw(rank, subject, Thrown.unpack(Payload.of(chunks))));
+            case LASTING_ERROR -> {
+                ByteBuffer texts = Texts.unpack(Payload.of(chunks));
+                String name = Texts.get(texts);
+                String signature = Texts.get(texts);
+                lasting = new LastingError(name, signature.isEmpty() ? null : signature);
+            }
+            case THREW -> {
+                events.accept(new Event.Threw(rank, subject, Thrown.unpack(Payload.of(chunks)), lasting));
+                lasting = null;
+            }
             case WAITING -> events.accept(new Event.Waiting(rank, subject, number == 1));
             case WANTS_SIZE -> events.accept(new Event.WantsSize(rank, subject, (int) number));
             case MEMBER_SAVED ->
@@ -130,7 +141,7 @@ final class Inbox {
                 Shelf.Sent sent = length == 0 ? null : new Shelf.Sent(rank, Payload.of(chunks), (int) number);
                 events.accept(new Event.HandedOver(rank, subject, sent, length, report == Report.SENT));
             }
-            case UNSENDABLE -> events.accept(new Event.Spoiled(subject, Thrown.unpack(Payload.of(chunks))));
+            case UNSENDABLE -> events.accept(new Event.Unsendable(rank, subject, Thrown.unpack(Payload.of(chunks))));
             case OUTPUT -> {
                 files = files.isEmpty() ? new ArrayList<>() : files;
                 files.add(StagedFile.unpack(Payload.of(chunks)));

@@ -94,6 +94,7 @@ final class PoolDesk {
             case ASK_ITERATION -> Signal.ASK_ITERATION;
             case SAVE_AT -> Signal.SAVE_AT;
             case YIELD_AT -> Signal.YIELD_AT;
+            case GO_ON -> Signal.GO;
         };
     }
 

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.host;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
@@ -89,7 +90,7 @@ final class RankChannels implements RankPort, Ranks.Listener {
             // Its last results still count, and its last report says which task it died in.
             channel.in().drain(events);
         }
-        events.accept(new Event.Ended(rank, cause));
+        events.accept(new Event.Ended(rank, cause, cause.equals(ExitStatus.describe(ExitStatus.OUT_OF_MEMORY))));
     }
 
     @Override

@@ -44,6 +44,7 @@ public final class RankControl implements Signal.Receiver {
     private volatile @Nullable Thread courier;
     private volatile Carrier carrier = Carrier.NONE;
     private volatile ChildProcesses children = ChildProcesses.NONE;
+    private volatile RankHealth health = RankHealth.OF_THREAD;
     private volatile LongConsumer fetches = version -> {};
 
     public RankControl(Signal.Receiver host, Thread taskThread) {
@@ -89,6 +90,14 @@ public final class RankControl implements Signal.Receiver {
         return children;
     }
 
+    public void setHealth(RankHealth health) {
+        this.health = health;
+    }
+
+    RankHealth health() {
+        return health;
+    }
+
     public void wake() {
         LockSupport.unpark(taskThread);
         LockSupport.unpark(courier);
@@ -114,10 +123,14 @@ public final class RankControl implements Signal.Receiver {
     /** If a trap is set at this point, tells the host, and waits while it injects its fault. */
     public void pass(FaultPoint point, int traps, long attempt) {
         if ((traps & point.bit()) != 0) {
-            mayGo = false;
-            host.on(Signal.REACHED, attempt, point.bit());
-            parkUntil(() -> mayGo);
+            awaitGo(() -> host.on(Signal.REACHED, attempt, point.bit()));
         }
+    }
+
+    void awaitGo(Runnable tellHost) {
+        mayGo = false;
+        tellHost.run();
+        parkUntil(() -> mayGo);
     }
 
     /** Before any news from which the host or another rank may go on to print. */
@@ -171,6 +184,8 @@ public final class RankControl implements Signal.Receiver {
         }
         takenOrSkippedUpTo = attempt;
         running = attempt;
+        // From a thread that an earlier task left behind.
+        Thread.interrupted();
         return true;
     }
 

@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Errand;
@@ -93,6 +94,15 @@ public final class RankLoop {
     }
 
     void runNext() {
+        try {
+            readAndRunNext();
+        } catch (OutOfMemoryError e) {
+            control.health().onOutOfMemory(e);
+            throw e;
+        }
+    }
+
+    private void readAndRunNext() {
         TaskHeader task = tasks.nextTask();
         if (task.has(TaskHeader.NAMES_METHOD)) {
             methods.define(task.method(), tasks.nextPayload());
@@ -139,7 +149,7 @@ public final class RankLoop {
         AttemptContext context = new AttemptContext(parts, task);
         Report verdict = Report.THREW;
         Payload outcome;
-
+        LastingError lasting = null;
         boolean deviceBroke;
         // Says whose fault an exception is. Null while the task's own code runs.
         String stage = "could not read its arguments";
@@ -175,6 +185,7 @@ public final class RankLoop {
             verdict = Report.DECLINED;
             outcome = Payload.EMPTY;
         } catch (Throwable thrown) {
+            lasting = control.health().diagnose(thrown, task.method(), context.isCancelled());
             control.step();
             control.onCodeEnded(task);
             control.end();
@@ -189,10 +200,22 @@ public final class RankLoop {
             reporter.report(Report.BROKE, task, 0, Payload.EMPTY);
         }
         context.beforeVerdict(verdict);
-        reporter.report(verdict, task, System.nanoTime() - startNanos, outcome);
+        if (lasting != null) {
+            reportAndAwaitJudgement(task, lasting, System.nanoTime() - startNanos, outcome);
+        } else {
+            reporter.report(verdict, task, System.nanoTime() - startNanos, outcome);
+        }
         if (deviceBroke) {
             control.parkUntil(() -> false);
         }
+    }
+
+    /** The tasks that are queued here would be spoiled too, unless the host knows better. */
+    private void reportAndAwaitJudgement(TaskHeader task, LastingError error, long elapsedNanos, Payload thrown) {
+        String signature = error.signature();
+        reporter.report(Report.LASTING_ERROR, task, 0, Texts.pack(error.name(), signature == null ? "" : signature));
+        control.awaitGo(() -> reporter.report(Report.THREW, task, elapsedNanos, thrown));
+        control.health().keepMemoryBack();
     }
 
     private static Thrown describe(@Nullable String stage, Throwable thrown) {

@@ -17,6 +17,8 @@ public enum Report {
     DIGEST,
     /** The bytes name a class file or jar that is no longer what the host found. */
     CODE_CHANGED,
+    /** The exception that follows may outlive its attempt. The bytes are a name, and a signature or else nothing. */
+    LASTING_ERROR,
     RETURNED,
     THREW,
     /** The rank cannot run the attempt. */

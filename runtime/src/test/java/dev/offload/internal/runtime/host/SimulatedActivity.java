@@ -6,6 +6,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.NEVER;
 
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Ask;
 import dev.offload.internal.runtime.wire.TaskPlan;
@@ -157,7 +158,8 @@ abstract class SimulatedActivity {
     void work(int step, boolean mayBeBad, Runnable then) {
         boolean bad = mayBeBad && step == script.badStep() && dispatch.number() <= script.badAttempts();
         switch (bad ? script.vice() : SimulatedTask.Vice.NONE) {
-            case NONE -> spend(script.stepNanos(), then);
+            case NONE, SPOILS_ITS_RANK -> spend(script.stepNanos(), then);
+            case THROWS_LASTING -> spend(script.stepNanos(), this::failLasting);
             case THROWS -> spend(script.stepNanos(), () -> fail(OWN_EXCEPTION));
             case KILLS_ITS_RANK -> spend(script.stepNanos(), () -> rank.die(SimulatedProcess.CRASHED_BY_TASK));
             case LOOPS -> world.trace(rank.id, "loops");
@@ -173,8 +175,18 @@ abstract class SimulatedActivity {
     }
 
     void fail(String what) {
+        rank.exceptions++;
         threwItsOwn = what.equals(OWN_EXCEPTION);
         end(new Event.Threw(rank.id, id(), new Thrown(what, "", "", "")));
+    }
+
+    private void failLasting() {
+        world.markIf(rank.gang != null, SimulationMixBranch.LASTING_ERROR_IN_MEMBER);
+        world.markIf(rank.stack.size() > 1, SimulationMixBranch.LASTING_ERROR_ON_WAITING_PARENT);
+        threwItsOwn = true;
+        rank.stopped = true;
+        LastingError error = new LastingError("an error", world.chance(0.8) ? "own" : null);
+        end(new Event.Threw(rank.id, id(), new Thrown(OWN_EXCEPTION, "", "", ""), error));
     }
 
     @Override

@@ -67,7 +67,7 @@ final class SimulatedMixRank extends SimulatedProcess {
 
     /** The task's thread reads the ring only while no attempt has that thread. */
     void runNext() {
-        while (isUp() && (stack.isEmpty() || stack.peek().isListening())) {
+        while (isUp() && !stopped && (stack.isEmpty() || stack.peek().isListening())) {
             if (!stack.isEmpty() && stack.peek().goOnIfAnswered()) {
                 continue;
             }
@@ -120,6 +120,7 @@ final class SimulatedMixRank extends SimulatedProcess {
                 tell(lifelineOut, new Event.AtIteration(id, first, stops.hold(first)));
             }
             case SAVE_AT, YIELD_AT -> stops.stopAt(first, second, signal);
+            case GO -> stopped = false;
             case QUIT -> quit();
             default -> throw new AssertionError("the dispatcher has no reason to send " + signal);
         }

@@ -17,6 +17,7 @@ import java.util.function.Consumer;
 abstract class SimulatedProcess {
     static final String KILLED = "signal 9";
     static final String CRASHED_BY_TASK = "signal 11";
+    private static final int LEAST_EXCEPTIONS_OF_A_BAD_RANK = 3;
 
     final RankId id;
     final String node;
@@ -30,6 +31,10 @@ abstract class SimulatedProcess {
     boolean fenced;
     boolean dead;
     boolean cutOff;
+    /** It waits for the host's word after a lasting error. */
+    boolean stopped;
+
+    int exceptions;
 
     private final SimulatedChannel lifelineIn;
     private final Queue<Runnable> heldByPause = new ArrayDeque<>();
@@ -50,6 +55,10 @@ abstract class SimulatedProcess {
     }
 
     abstract void onSignal(Signal signal, long first, long second);
+
+    boolean mayBeUnfit() {
+        return stopped || exceptions >= LEAST_EXCEPTIONS_OF_A_BAD_RANK;
+    }
 
     boolean isUp() {
         return joined && !dead && !cutOff;

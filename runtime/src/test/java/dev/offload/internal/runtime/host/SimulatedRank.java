@@ -2,8 +2,10 @@ package dev.offload.internal.runtime.host;
 
 import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
+import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Signal;
@@ -22,6 +24,7 @@ final class SimulatedRank extends SimulatedProcess {
     /** Stays as it is when the rank dies. */
     SimulatedAttempt running;
 
+    private boolean spoiled;
     private final Queue<SimulatedAttempt> arrived = new ArrayDeque<>();
     private long takenOrSkippedUpTo;
 
@@ -43,6 +46,7 @@ final class SimulatedRank extends SimulatedProcess {
             case RECALL -> skipUpTo(first);
             case STOP -> stop(first, second == 1);
             case SAVED -> goOnAfterSave();
+            case GO -> goOnAfterError();
             default -> throw new AssertionError("the dispatcher has no reason to send " + signal);
         }
     }
@@ -64,8 +68,20 @@ final class SimulatedRank extends SimulatedProcess {
         }
     }
 
+    private void throwLasting(String signature) {
+        stopped = true;
+        end(new Event.Threw(id, running.id(), EXCEPTION, new LastingError("an error", signature)));
+    }
+
+    private void goOnAfterError() {
+        check(stopped && !spoiled, "a rank was told to go on that should not", this);
+        world.mark(SimulationBranch.KEPT_AFTER_LASTING_ERROR);
+        stopped = false;
+        beginNext();
+    }
+
     private void beginNext() {
-        while (running == null && !arrived.isEmpty()) {
+        while (running == null && !stopped && !arrived.isEmpty()) {
             SimulatedAttempt next = arrived.remove();
             if (next.id() > takenOrSkippedUpTo) {
                 begin(next);
@@ -95,7 +111,17 @@ final class SimulatedRank extends SimulatedProcess {
     }
 
     private void startStep() {
+        if (spoiled) {
+            world.mark(SimulationBranch.SPOILED_BY_RANK);
+            throwLasting("spoiled");
+            return;
+        }
         switch (running.viceOfStep()) {
+            case THROWS_LASTING -> spend(running.task.stepNanos(), () -> throwLasting("own"));
+            case SPOILS_ITS_RANK -> {
+                spoiled = true;
+                spend(running.task.stepNanos(), this::finishStep);
+            }
             case NONE -> spend(running.task.stepNanos(), this::finishStep);
             case THROWS -> spend(running.task.stepNanos(), () -> end(new Event.Threw(id, running.id(), EXCEPTION)));
             case KILLS_ITS_RANK -> spend(running.task.stepNanos(), () -> die(CRASHED_BY_TASK));
@@ -128,6 +154,7 @@ final class SimulatedRank extends SimulatedProcess {
     private void end(Event verdict) {
         SimulatedAttempt attempt = running;
         running = null;
+        exceptions += verdict instanceof Event.Threw ? 1 : 0;
         ringOut.send(() -> {
             attempt.onVerdictArrived(world.nowNanos());
             world.markIf(fenced && verdict instanceof Event.Returned, SimulationBranch.RESULT_CAME_AFTER_FENCE);

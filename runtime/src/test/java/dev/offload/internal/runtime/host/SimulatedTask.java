@@ -33,6 +33,10 @@ record SimulatedTask(
     enum Vice {
         NONE,
         THROWS,
+        /** As if a class that it needs were missing. */
+        THROWS_LASTING,
+        /** It succeeds, but all later attempts on its rank throw. */
+        SPOILS_ITS_RANK,
         KILLS_ITS_RANK,
         LOOPS
     }
@@ -75,7 +79,7 @@ record SimulatedTask(
     }
 
     boolean alwaysThrows() {
-        return viceIn(ALWAYS) == Vice.THROWS;
+        return viceIn(ALWAYS) == Vice.THROWS || viceIn(ALWAYS) == Vice.THROWS_LASTING;
     }
 
     Progress start(List<Progress> inputs) {

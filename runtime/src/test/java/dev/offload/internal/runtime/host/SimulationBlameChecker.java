@@ -24,7 +24,11 @@ final class SimulationBlameChecker {
             "a cancelled task did not stop",
             SimulationBranch.FENCED_AFTER_GRACE,
             "its node was set aside",
-            SimulationBranch.FENCED_WITH_ITS_NODE);
+            SimulationBranch.FENCED_WITH_ITS_NODE,
+            "replaced after an error",
+            SimulationBranch.FENCED_AFTER_LASTING_ERROR,
+            "replaced, because tasks that fail there succeed elsewhere",
+            SimulationBranch.FENCED_FOR_FAILING_ALONE);
 
     // The verdicts on a rank's tasks come just before the record of its loss.
     private final List<Long> charged = new ArrayList<>();

@@ -99,6 +99,7 @@ final class SimulationMixPoolChecker {
         check(
                 !rank.isUp()
                         || rank.wasSilent()
+                        || rank.mayBeUnfit()
                         || !usableSlots.containsKey(rank.node)
                         || (rank.gang != null && rank.gang.cannotGoOn())
                         || rank.begun.stream().anyMatch(SimulatedActivity::isOverdue),

@@ -44,6 +44,7 @@ final class SimulationPoolChecker {
         check(
                 rank.longestSilenceNanos() > SimulatedFaults.SHORT_NANOS
                         || !usableSlots.containsKey(rank.node)
+                        || rank.mayBeUnfit()
                         || rank.begun.stream().anyMatch(attempt -> attempt.isOverdue(world.nowNanos())),
                 "a sound rank was fenced",
                 rank);
