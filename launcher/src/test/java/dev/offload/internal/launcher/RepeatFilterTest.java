@@ -111,8 +111,8 @@ class RepeatFilterTest {
     private void launches(String... outputs) throws IOException {
         for (String output : outputs) {
             filter.startOver();
-            for (char letter : output.toCharArray()) {
-                write(String.valueOf(letter));
+            for (int i = 0; i < output.length(); i++) {
+                write(output.substring(i, i + 1));
             }
         }
     }

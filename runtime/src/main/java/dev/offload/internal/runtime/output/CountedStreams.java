@@ -52,12 +52,16 @@ public final class CountedStreams {
 
     private static PrintStream printerOf(Counter counter, String encodingProperty) {
         String encoding = Runtime.version().feature() >= 19 ? System.getProperty(encodingProperty) : null;
-        return new PrintStream(
-                new BufferedOutputStream(counter),
-                true,
-                encoding != null && Charset.isSupported(encoding)
-                        ? Charset.forName(encoding)
-                        : Charset.defaultCharset());
+        Charset charset = encoding != null && Charset.isSupported(encoding)
+                ? Charset.forName(encoding)
+                : Charset.defaultCharset();
+        return new PrintStream(new BufferedOutputStream(counter), true, charset) {
+            /** The stream is the later tasks' too. */
+            @Override
+            public void close() {
+                flush();
+            }
+        };
     }
 
     /** The count must never exceed what was written, or the rank would wait for ever. Hence the lock. */

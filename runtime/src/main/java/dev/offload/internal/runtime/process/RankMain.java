@@ -9,6 +9,7 @@ import dev.offload.internal.runtime.mpi.HostConnection;
 import dev.offload.internal.runtime.output.CountedStreams;
 import dev.offload.internal.runtime.rank.ChildProcesses;
 import dev.offload.internal.runtime.rank.RankControl;
+import dev.offload.internal.runtime.rank.RankHealth;
 import dev.offload.internal.runtime.rank.RankLoop;
 import dev.offload.internal.runtime.rank.RankSetup;
 import dev.offload.internal.runtime.wire.Daemons;
@@ -114,6 +115,7 @@ public final class RankMain {
         Files.delete(setup.scratch().resolve("defaults"));
         Link link = connection.open(point -> control.pass(point, traps, 0));
         control.setChildren(ChildProcesses.ofProcess());
+        control.setHealth(RankHealth.ofProcess());
         control.setCarrier(connection.carrier());
         new RankLoop(setup, link, control, connection.lender()).run();
         lifeline.stopListening();
