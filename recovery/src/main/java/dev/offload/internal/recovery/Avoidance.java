@@ -5,8 +5,6 @@ import java.util.function.Predicate;
 
 /** Keeps a task away from where it went wrong: from the node if there is another, or else from the ranks. */
 final class Avoidance {
-    private static final Predicate<Rank> ANY = rank -> true;
-
     private final List<Node> nodes;
     private final RunClock clock;
 
@@ -18,7 +16,7 @@ final class Avoidance {
     Predicate<Rank> ranksFor(TaskNode task) {
         Node troubled = task.troubleOn;
         if (troubled == null) {
-            return ANY;
+            return rank -> true;
         }
         return nodes.stream().anyMatch(node -> node != troubled && isOpenTo(task, node))
                 ? rank -> rank.node != troubled
@@ -30,11 +28,11 @@ final class Avoidance {
         List<Rank> tried = task.threwOn;
         Rank last = task.lastThrewOn();
         if (last == null || clock.nowNanos() - task.threwAtNanos >= last.record.shunningNanos()) {
-            return ANY;
+            return rank -> true;
         }
         Predicate<Rank> untried = rank -> !tried.contains(rank);
         Predicate<Rank> notLast = rank -> rank != last;
-        return exists(task, untried) ? untried : exists(task, notLast) ? notLast : ANY;
+        return exists(task, untried) ? untried : exists(task, notLast) ? notLast : rank -> true;
     }
 
     private boolean exists(TaskNode task, Predicate<Rank> test) {
