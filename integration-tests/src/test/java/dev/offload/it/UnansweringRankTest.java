@@ -34,7 +34,6 @@ class UnansweringRankTest {
     @Offload
     static long pause() throws InterruptedException {
         AtomicLong longestNanos = new AtomicLong();
-        AtomicLong sink = new AtomicLong();
         for (double rounds = 1e6; longestNanos.get() < PAUSE.toNanos(); ) {
             Thread collector = new Thread(() -> {
                 LockSupport.parkNanos(20_000_000);
@@ -43,7 +42,7 @@ class UnansweringRankTest {
                 longestNanos.accumulateAndGet(System.nanoTime() - start, Math::max);
             });
             collector.start();
-            sink.addAndGet(churn((int) rounds));
+            assertThat(churn((int) rounds)).isNotZero();
             collector.join();
             rounds *= Math.min(5, 1.2 * PAUSE.toNanos() / longestNanos.get());
         }
