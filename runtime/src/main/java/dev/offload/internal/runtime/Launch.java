@@ -4,9 +4,7 @@ import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.runtime.host.HostRuntime;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.Store;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,12 +19,12 @@ public record Launch(
         LaunchFolder folder,
         Map<Setting, String> settings,
         @Nullable Store memoryStore,
-        List<HostRuntime> runtimes) {
+        StartedRuntimes runtimes) {
     private static final InheritableThreadLocal<@Nullable Launch> OF_THREAD = new InheritableThreadLocal<>();
     private static volatile @Nullable Launch ofProcess;
 
     public Launch(LaunchFolder folder, Map<Setting, String> settings, @Nullable Store memoryStore) {
-        this(folder, settings, memoryStore, new CopyOnWriteArrayList<>());
+        this(folder, settings, memoryStore, new StartedRuntimes());
     }
 
     /** Does for an in-process host what the end of its JVM would. */

@@ -361,6 +361,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         if (released.compareAndSet(false, true)) {
             callbacks.shutdown();
             resumer.close();
+            codecs.remove();
             parts.onClosed().accept(finished);
         }
     }
