@@ -34,9 +34,8 @@ class StormTest {
 
     /** The nodes take turns to lose a rank, because one that lost many more than the others would be set aside. */
     private static Program storm(Harness harness, int ranks, int rounds, int kills) {
-        Program storm = harness.program(
-                        Storm.class, "" + SEED, "" + ranks, "" + rounds)
-                .set("min-ranks", Storm.FEWEST_RANKS);
+        Program storm =
+                harness.program(Storm.class, "" + SEED, "" + ranks, "" + rounds).set("min-ranks", Storm.FEWEST_RANKS);
         Random random = new Random(SEED);
         List<String> nodes = new ArrayList<>(List.of("n1", "n2", "n3"));
         int millis = 1000;
