@@ -2,6 +2,7 @@ package dev.offload.internal.launcher;
 
 import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.Room;
 import dev.offload.internal.launch.ShellVariables;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.settings.NodeSlots;
@@ -141,6 +142,9 @@ final class Mpiexec {
                         .filter(component -> otherNodes.isEmpty())
                         .forEach(component ->
                                 environment.put("OMPI_MCA_" + component + "_backing_directory", folder.toString())));
+        if (count > 1 && Room.freeIn(Room.SHARED_MEMORY) < count * Room.SHARED_BYTES_PER_PEER) {
+            environment.putIfAbsent("OMPI_MCA_btl", "^sm");
+        }
         return builder;
     }
 

@@ -3,8 +3,10 @@ package dev.offload.internal.launcher;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.offload.OffloadException;
 import dev.offload.internal.launch.JvmFlags;
 import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.launch.Room;
 import dev.offload.internal.launch.TemporaryFolders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -34,13 +36,12 @@ final class Workspace implements AutoCloseable {
             """;
 
     private static final String JANITOR_NAME = "offload-janitor";
-    private static final Path SHARED_MEMORY = Path.of("/dev/shm");
 
-    private final Path root = Files.createTempDirectory(TemporaryFolders.best(), "offload-");
+    private final Path parent = TemporaryFolders.best();
+    private final Path root = makeRoot(parent);
     private final LaunchFolder launch = new LaunchFolder(root);
-    private final Optional<Path> sharedMemory = Files.isWritable(SHARED_MEMORY)
-            ? Optional.of(Files.createTempDirectory(SHARED_MEMORY, "offload-"))
-            : Optional.empty();
+    private final Optional<Path> sharedMemory = makeSharedFolder();
+    private final TemporaryRoom room = new TemporaryRoom(root);
     private final Process janitor;
 
     Workspace() throws IOException {
@@ -57,6 +58,21 @@ final class Workspace implements AutoCloseable {
                 .start();
     }
 
+    private static Path makeRoot(Path parent) throws IOException {
+        if (Room.freeIn(parent) < Room.LEAST_TEMPORARY_BYTES) {
+            throw new OffloadException(Room.describeFullTemporary(parent));
+        }
+        return Files.createTempDirectory(parent, "offload-");
+    }
+
+    private static Optional<Path> makeSharedFolder() {
+        try {
+            return Optional.of(Files.createTempDirectory(Room.SHARED_MEMORY, "offload-"));
+        } catch (IOException missingOrFull) {
+            return Optional.empty();
+        }
+    }
+
     /** Those of the commands that run on this node now. A folder alone could be the remains of a power cut. */
     static Stream<LaunchFolder> liveLaunches() {
         return ProcessHandle.allProcesses()
@@ -67,6 +83,11 @@ final class Workspace implements AutoCloseable {
 
     LaunchFolder launch() {
         return launch;
+    }
+
+    /** What to tell the user, if the temporary folder may be why a launch has ended, and would end the next. */
+    Optional<String> lackOfRoom() {
+        return room.hasRunOut() ? Optional.of(Room.describeFullTemporary(parent)) : Optional.empty();
     }
 
     /** New ones, because a child of an earlier host may still hold the old. */
@@ -112,6 +133,7 @@ final class Workspace implements AutoCloseable {
 
     @Override
     public void close() {
+        room.close();
         janitor.destroyForcibly().onExit().join();
         try {
             // Not FileUtils, which opens what it deletes, and so hangs on a named pipe.

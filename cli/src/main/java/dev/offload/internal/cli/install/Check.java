@@ -6,6 +6,8 @@ enum Check {
     OPEN_MPI("Open MPI"),
     SPAWN("spawn"),
     RUN_FOLDER("run folder"),
+    TEMPORARY("temporary"),
+    SHARED_MEMORY("/dev/shm"),
     RECOVERY("recovery"),
     DEVICES("devices");
 

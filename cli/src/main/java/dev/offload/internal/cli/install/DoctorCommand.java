@@ -31,7 +31,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "doctor",
-        description = "Check Java, Open MPI, spawn, recovery, devices and the run's folder, on each node.")
+        description =
+                "Check Java, Open MPI, spawn, recovery, devices, the run's folder and the room for temporary files, on each node.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class DoctorCommand implements Callable<Integer> {
     /** Each has a supervisor and a host on this node. */
@@ -61,6 +62,8 @@ public final class DoctorCommand implements Callable<Integer> {
         report(HostChecks.java());
         report(HostChecks.openMpi(children));
         report(checkRunFolder(settings, children.limit()));
+        report(RoomChecks.temporaryFolder());
+        report(RoomChecks.sharedMemory());
         Path folder = scratch;
         if (folder != null && failures() == 0) {
             checkNodes(settings, new NodeCheck(children, flags.given(), folder));

@@ -80,7 +80,7 @@ final class NodeCheck {
     private Finding stoppedAt(Check check, String node, Children.Outcome run) {
         String problem = switch (check) {
             case OPEN_MPI -> "mpiexec did not start the host";
-            case SPAWN, JAVA -> "no rank ran a task";
+            case SPAWN, JAVA, TEMPORARY, SHARED_MEMORY -> "no rank ran a task";
             case RUN_FOLDER -> "the rank did not copy a file";
             case RECOVERY -> "a killed rank was not replaced";
             case DEVICES -> "the device was not opened";
@@ -88,10 +88,11 @@ final class NodeCheck {
         String remedy = switch (check) {
             case OPEN_MPI ->
                 "Check that " + node + " is up, that ssh (or srun, in a job) reaches it without a password, and that it"
-                        + " sees Open MPI at the same path.";
+                        + " sees Open MPI at the same path, and has room in its temporary folder.";
             case SPAWN, JAVA ->
                 "Check the ranks' flags, and that " + node + " resolves this node's name, can connect to it, and sees"
                         + " the JDK, Offload, the working folder and the run's folder at the same paths.";
+            case TEMPORARY, SHARED_MEMORY -> "Check the mounts of the temporary folder and /dev/shm on " + node + ".";
             case RUN_FOLDER -> "Check the mount of the run's folder on " + node + ".";
             case RECOVERY -> "Use Offload's own build of Open MPI, and unset any OMPI_MCA_ and PRTE_MCA_ variables.";
             case DEVICES -> "Check the driver, with nvidia-smi or clinfo.";

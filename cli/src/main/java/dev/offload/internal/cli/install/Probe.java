@@ -16,8 +16,8 @@ import java.util.List;
 /** The program that {@code offload doctor} runs with one rank on a node. It prints each finding as soon as it has it. */
 public final class Probe {
     /** In the order of their findings, so that the first one missing is the one at which the probe stopped. */
-    static final List<Check> CHECKS =
-            List.of(Check.OPEN_MPI, Check.SPAWN, Check.JAVA, Check.RUN_FOLDER, Check.RECOVERY, Check.DEVICES);
+    static final List<Check> CHECKS = List.of(
+            Check.OPEN_MPI, Check.SPAWN, Check.JAVA, Check.RUN_FOLDER, Check.TEMPORARY, Check.RECOVERY, Check.DEVICES);
 
     static final String FAULT = "kill-rank at task-start of Probe.attempt";
 
@@ -36,6 +36,11 @@ public final class Probe {
     @Offload
     static void copy(String from, String to) throws IOException {
         Files.copy(Path.of(from), Path.of(to));
+    }
+
+    @Offload
+    static String temporaryFolder() {
+        return RoomChecks.temporaryFolder().encode();
     }
 
     @Offload
@@ -61,6 +66,7 @@ public final class Probe {
             tell(Check.SPAWN.ok("a rank runs tasks on " + tasks.node().join()));
             tell(compareJava(tasks.thisJava().join()));
             tell(shareFiles(tasks, Path.of(args[0])));
+            System.out.println(tasks.temporaryFolder().join());
             tell(recover(tasks));
             tell(useDevice(tasks));
         }

@@ -10,7 +10,7 @@ import mpi.Win;
 
 /**
  * What the host and a new rank agree on, in order: the rank names its node; the host chooses the transport; unless that is two-sided, they merge
- * and make a window; the rank says that it is ready.
+ * and make a window; if that is shared, the host takes its pages and chooses again, two-sided if it could not; the rank says that it is ready.
  */
 final class Handshake {
     /** The other side's rank in an intercommunicator. */

@@ -48,9 +48,7 @@ public final class HostConnection {
             Handshake.initMpi();
             points.accept(FaultPoint.RANK_INIT);
             Intercomm host = greet(MPI.getProcessorName());
-            byte[] choice = new byte[1];
-            host.recv(choice, 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
-            Transport transport = Transport.values()[choice[0]];
+            Transport transport = receiveChoice(host);
             Intracomm pair = transport == Transport.TWO_SIDED ? null : Handshake.merge(host, true);
             points.accept(FaultPoint.RANK_MERGE);
             return transport == Transport.AUTO
@@ -85,10 +83,17 @@ public final class HostConnection {
         return host;
     }
 
+    private static Transport receiveChoice(Intercomm host) throws MPIException {
+        byte[] choice = new byte[1];
+        host.recv(choice, 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
+        return Transport.values()[choice[0]];
+    }
+
     private Link openShared(Intercomm host, Intracomm pair, Consumer<FaultPoint> points) throws MPIException {
         SharedWindow shared = SharedWindow.allocate(pair, true);
-        shared.down().clear();
-        shared.up().clear();
+        if (receiveChoice(host) == Transport.TWO_SIDED) {
+            return openMirrored(host, null, points);
+        }
         sayReady(host, points);
         return new Link(shared.down(), shared.up(), wakeHost, true);
     }

@@ -158,18 +158,17 @@ public final class RankConnection {
         ByteBuffer mailbox = thread.keepForEver(ByteBuffer.allocateDirect(Handshake.MOST_NAME_BYTES));
         int nameBytes = receive(rank, mailbox, thread);
         String node = UTF_8.decode(mailbox.slice(0, nameBytes)).toString();
-        SpawnRequest request = spawn.request(index);
-        boolean remote = request.transport() == Transport.AUTO && !node.equals(MPI.getProcessorName());
-        Transport transport = remote ? Transport.ONE_SIDED : request.transport();
-        rank.send(new byte[] {(byte) transport.ordinal()}, 1, MPI.BYTE, index, Handshake.TAG);
+        Transport transport = announce(rank, transportTo(node));
         if (node.isEmpty()) {
             throw new OffloadException("its JVM cannot start");
         }
         if (transport == Transport.AUTO) {
             shared = SharedWindow.allocate(Handshake.merge(rank, false), false);
-            receive(rank, mailbox, thread);
-            deathNotice = rank.iRecv(mailbox, 1, MPI.BYTE, index, Handshake.TAG);
-            return new Link(shared.up(), shared.down(), wakeRank, true);
+            if (announce(rank, shared.takePages() ? Transport.AUTO : withoutSharedMemory()) == Transport.AUTO) {
+                receive(rank, mailbox, thread);
+                deathNotice = rank.iRecv(mailbox, 1, MPI.BYTE, index, Handshake.TAG);
+                return new Link(shared.up(), shared.down(), wakeRank, true);
+            }
         }
         Win window = transport == Transport.ONE_SIDED ? Handshake.expose(mailbox, Handshake.merge(rank, false)) : null;
         receive(rank, mailbox, thread);
@@ -183,6 +182,25 @@ public final class RankConnection {
         thread.keepForEver(mirror.mailboxes);
         isMirrored = true;
         return new Link(up, down, thread::wake, false);
+    }
+
+    /** On one node, even a one-sided window keeps its state in shared memory. */
+    private Transport transportTo(String node) throws MPIException {
+        Transport wanted = spawn.request(index).transport();
+        if (!node.equals(MPI.getProcessorName())) {
+            return wanted == Transport.AUTO ? Transport.ONE_SIDED : wanted;
+        }
+        return wanted == Transport.TWO_SIDED || SharedMemory.hasRoomForWindow() ? wanted : withoutSharedMemory();
+    }
+
+    private Transport withoutSharedMemory() {
+        spawn.request(index).onNoSharedMemory().run();
+        return Transport.TWO_SIDED;
+    }
+
+    private Transport announce(Intercomm rank, Transport transport) throws MPIException {
+        rank.send(new byte[] {(byte) transport.ordinal()}, 1, MPI.BYTE, index, Handshake.TAG);
+        return transport;
     }
 
     /** The first one-sided calls block to set the peer up, so they are made here, where the watchdog expects that. */

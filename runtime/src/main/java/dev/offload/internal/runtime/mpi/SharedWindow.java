@@ -2,16 +2,19 @@ package dev.offload.internal.runtime.mpi;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.runtime.wire.Ring;
+import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Win;
 
 /** An MPI-3 shared-memory window between the host and a rank on its node. The rings lie in the host's part. */
-record SharedWindow(Win window, Ring down, Ring up) {
+record SharedWindow(Win window, ByteBuffer memory) {
     static SharedWindow allocate(Intracomm pair, boolean isRank) throws MPIException {
         // The bindings do not map the window: they write its address into this buffer.
         ByteBuffer address = ByteBuffer.allocateDirect(Long.BYTES).order(ByteOrder.nativeOrder());
@@ -19,9 +22,31 @@ record SharedWindow(Win window, Ring down, Ring up) {
         Win window = new Win(ownBytes, 1, MPI.INFO_NULL, pair, address, Win.FLAVOR_SHARED);
         window.setErrhandler(MPI.ERRORS_RETURN);
         // The standard makes the parts contiguous, so the host's ends where the rank's begins.
-        ByteBuffer memory = bufferAt(address.getLong(0) - (isRank ? Handshake.WINDOW_BYTES : 0));
-        return new SharedWindow(
-                window, Handshake.ringAt(memory, Handshake.DOWN_OFFSET), Handshake.ringAt(memory, Handshake.UP_OFFSET));
+        return new SharedWindow(window, bufferAt(address.getLong(0) - (isRank ? Handshake.WINDOW_BYTES : 0)));
+    }
+
+    Ring down() {
+        return Handshake.ringAt(memory, Handshake.DOWN_OFFSET);
+    }
+
+    Ring up() {
+        return Handshake.ringAt(memory, Handshake.UP_OFFSET);
+    }
+
+    /**
+     * Zeroes the rings, and says whether all their pages could be had. The kernel writes them, because it reports a missing
+     * page as an error, where a store from here would get SIGBUS.
+     */
+    boolean takePages() {
+        ByteBuffer rest = memory.duplicate();
+        try (FileChannel zeros = FileChannel.open(Path.of("/dev/zero"))) {
+            while (rest.hasRemaining()) {
+                zeros.read(rest);
+            }
+            return true;
+        } catch (IOException noPage) {
+            return false;
+        }
     }
 
     /** Through the constructor that JNI's NewDirectByteBuffer uses. */

@@ -3,5 +3,5 @@ package dev.offload.internal.runtime.mpi;
 import dev.offload.internal.settings.Transport;
 import java.util.List;
 
-/** A rank to start. */
-public record SpawnRequest(String node, List<String> command, Transport transport) {}
+/** A rank to start. {@code onNoSharedMemory} runs on the MPI thread, if the rank has to do without. */
+public record SpawnRequest(String node, List<String> command, Transport transport, Runnable onNoSharedMemory) {}

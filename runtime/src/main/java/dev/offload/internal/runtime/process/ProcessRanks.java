@@ -12,6 +12,7 @@ import dev.offload.internal.runtime.folder.RunFolder;
 import dev.offload.internal.runtime.host.Berth;
 import dev.offload.internal.runtime.host.Notices;
 import dev.offload.internal.runtime.mpi.MpiThread;
+import dev.offload.internal.runtime.mpi.SharedMemory;
 import dev.offload.internal.runtime.mpi.Spawn;
 import dev.offload.internal.runtime.mpi.SpawnRequest;
 import dev.offload.internal.runtime.wire.Link;
@@ -23,6 +24,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +60,9 @@ public final class ProcessRanks implements SabotagedRanks {
     private final Lifeline lifeline;
     private final RankCommand command;
     private final Watchdog watchdog;
+    private final Notices notices;
 
+    private boolean toldOfSharedMemory;
     private long pollAtNanos = System.nanoTime();
     private long checkAtNanos = System.nanoTime();
 
@@ -68,6 +72,7 @@ public final class ProcessRanks implements SabotagedRanks {
         this.settings = settings;
         this.folder = folder;
         this.launch = launch;
+        this.notices = notices;
 
         byte[] token = Hello.newToken();
         lifeline = new Lifeline(pool.slotsByNode().keySet().stream().allMatch(ThisNode::isNamed), token, this::admit);
@@ -92,11 +97,15 @@ public final class ProcessRanks implements SabotagedRanks {
     }
 
     private void spawn(List<Berth> berths, Transport transport) {
+        List<String> nodes = berths.stream().map(Berth::node).toList();
         Spawn spawn = new Spawn(berths.stream()
                 .map(berth -> new SpawnRequest(
                         berth.node(),
-                        command.forRank(berth.rank(), berth.node(), berth.traps(), berth.doomed()),
-                        transport))
+                        SharedMemory.guardMember(
+                                command.forRank(berth.rank(), berth.node(), berth.traps(), berth.doomed()),
+                                Collections.frequency(nodes, berth.node())),
+                        transport,
+                        () -> runOnLoop(this::onNoSharedMemory)))
                 .toList());
         for (int i = 0; i < berths.size(); i++) {
             RankId id = berths.get(i).rank();
@@ -215,6 +224,14 @@ public final class ProcessRanks implements SabotagedRanks {
     @Override
     public void killMpiexec() {
         HostProcess.killMpiexec();
+    }
+
+    private void onNoSharedMemory() {
+        if (!toldOfSharedMemory) {
+            toldOfSharedMemory = true;
+            notices.note("/dev/shm is short of room, so some ranks use TCP, which is slower."
+                    + " Make it larger: in Docker, with --shm-size=1g.");
+        }
     }
 
     private void runOnLoop(Runnable action) {
