@@ -1,5 +1,7 @@
 package dev.offload;
 
+import java.io.IOException;
+
 /**
  * Says how a type travels between hosts and ranks, by turning it into a value that travels by itself. It is for types
  * that Offload refuses, such as one that holds native memory, and for those that have a much smaller form.
@@ -31,8 +33,8 @@ public interface ValueCodec<T, S> {
      * once for a value, and must not change it. Equal values should give equal results, because a resumed run matches
      * calls by them.
      */
-    S encode(T value);
+    S encode(T value) throws IOException;
 
     /** Makes the receiver's value from a copy of what {@link #encode} returned. */
-    T decode(S encoded);
+    T decode(S encoded) throws IOException;
 }

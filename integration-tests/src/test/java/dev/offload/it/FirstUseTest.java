@@ -106,13 +106,16 @@ class FirstUseTest {
         compile("Echo", """
                 public class Echo {
                     public static void main(String[] args) throws Exception {
-                        System.out.println(String.join("|", args) + "|" + new String(System.in.readAllBytes()));
+                        try (var seen = new java.io.FileWriter("seen", true)) {
+                            seen.write(String.join("|", args) + "|" + new String(System.in.readAllBytes()) + "\\n");
+                        }
                         if (new java.io.File("once").createNewFile()) Runtime.getRuntime().halt(9);
                     }
                 }
                 """);
-        assertThat(shell.run(0, "printf piped | offload run -cp out Echo : -n 3 '' 'a \"b\" \\\\ $c #d' @e --help")
-                        .output())
+        shell.run(0, "printf piped | offload run -cp out Echo : -n 3 '' 'a \"b\" \\\\ $c #d' @e --help");
+
+        assertThat(Files.readString(shell.folder().resolve("seen")))
                 .isEqualTo(":|-n|3||a \"b\" \\\\ $c #d|@e|--help|piped\n".repeat(2));
     }
 

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.codec;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.ValueCodec;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,13 @@ final class UserCodecs {
         if (codec == null) {
             throw new Failure("its codec " + name + " is not named in META-INF/services/dev.offload.ValueCodec here");
         }
-        return Assembly.from(codec.type(), 1, parts -> codec.decode(requireNonNull(parts[0])));
+        return Assembly.from(codec.type(), 1, parts -> {
+            try {
+                return codec.decode(requireNonNull(parts[0]));
+            } catch (IOException e) {
+                throw Failure.of(e);
+            }
+        });
     }
 
     private static boolean seesOffload(ClassLoader loader) {
@@ -68,7 +75,12 @@ final class UserCodecs {
 
     private static Parts write(GraphWriter writer, Object value, ValueCodec<Object, Object> codec) {
         String name = codec.getClass().getName();
-        Object encoded = codec.encode(value);
+        Object encoded;
+        try {
+            encoded = codec.encode(value);
+        } catch (IOException e) {
+            throw Failure.of(e);
+        }
         if (encoded == null || codec.type().isInstance(encoded)) {
             throw new Failure(name + ".encode must return a value of another type, and not null");
         }
