@@ -200,6 +200,12 @@ public final class Supervisor implements AutoCloseable {
             input.endLaunch();
             output.endLaunch();
             removeLeftovers();
+            Optional<String> full = end.relaunchReason() == null || aborted ? Optional.empty() : workspace.lackOfRoom();
+            if (full.isPresent()) {
+                // Only said: a notice could not be recorded in a full folder.
+                say(end.relaunchReason() + ", and " + full.get() + " The run can be resumed.");
+                return ExitStatus.IO_ERROR;
+            }
             Optional.ofNullable(end.problem()).ifPresent(problem -> tell(Notice.error(problem)));
             // A host that is told to leave may fail as it does.
             if (aborted || (end.relaunchReason() == null && (end.status() == 0 || !suspended))) {

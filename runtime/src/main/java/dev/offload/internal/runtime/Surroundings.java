@@ -45,10 +45,7 @@ final class Surroundings {
                 .filter(flag -> flag.startsWith("-D"))
                 .forEach(flag -> addPair(Kind.FLAG, flag.substring(2), JVM_PROPERTY));
         settings.words(Setting.RANK_ENV).forEach(pair -> addPair(Kind.RANK_ENV, pair, PLACEMENT_VARIABLE));
-        add(
-                Kind.DEFAULT,
-                "time zone",
-                TimeZone.getDefault().toZoneId().normalized().getId());
+        add(Kind.DEFAULT, "time zone", rulesOf(TimeZone.getDefault()));
         add(Kind.DEFAULT, "locale", Locale.getDefault() + " " + Locale.getDefault(Locale.Category.FORMAT));
         add(Kind.DEFAULT, "charset", Charset.defaultCharset().name());
         add(Kind.DEFAULT, "setting seed", String.valueOf(settings.number(Setting.SEED)));
@@ -97,6 +94,11 @@ final class Surroundings {
         }
         Path file = FileUtils.toFile(place).toPath();
         return FileState.of(file).digestOf(file);
+    }
+
+    /** Nodes may have other names for one zone, such as UTC and Etc/UTC, and a program may make up its own. */
+    private static String rulesOf(TimeZone zone) {
+        return zone.getRawOffset() + " " + zone.getDSTSavings();
     }
 
     private void addPair(Kind kind, String pair, Pattern leftOut) {

@@ -56,13 +56,7 @@ final class UserCodecs {
         if (codec == null) {
             throw new Failure("its codec " + name + " is not named in META-INF/services/dev.offload.ValueCodec here");
         }
-        return Assembly.from(codec.type(), 1, parts -> {
-            try {
-                return codec.decode(requireNonNull(parts[0]));
-            } catch (IOException e) {
-                throw Failure.of(e);
-            }
-        });
+        return Assembly.from(codec.type(), 1, parts -> codec.decode(requireNonNull(parts[0])));
     }
 
     private static boolean seesOffload(ClassLoader loader) {
