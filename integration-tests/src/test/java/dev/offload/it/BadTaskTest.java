@@ -132,7 +132,7 @@ class BadTaskTest {
     }
 
     @OffloadTest(modes = Mode.MPI, ranks = 1, settings = "rank-jvm-flag=-Xmx64m")
-    void errorsFailTheirTaskAndCostNoRank(OffloadRuntime runtime, History history) {
+    void errorsFailTheirTaskAndOnlyLastingOnesCostRanks(OffloadRuntime runtime, History history) {
         BadTaskTestTasks tasks = BadTaskTestTasks.on(runtime);
         assertThat(failureOf(tasks.recurse(0)).remoteClass()).isEqualTo("java.lang.StackOverflowError");
         assertThat(failureOf(tasks.hoard()).remoteClass()).isEqualTo("java.lang.OutOfMemoryError");
@@ -147,7 +147,8 @@ class BadTaskTest {
         assertThat(tangle.remoteMessage()).isEqualTo("outer");
         assertThat(tangle.remoteStack()).contains("BadTaskTest.throwTangle", "inner");
         assertThat(tasks.echo("fine").join()).isEqualTo("fine");
-        history.awaitRanksLost(0);
+        // One for each of the three, and the one that the first found in use.
+        history.awaitRanksLost(4);
     }
 
     @OffloadTest(ranks = 1)

@@ -134,7 +134,8 @@ class SeveralNodesTest {
             assertThat(IntStream.range(0, 8).mapToObj(tasks::needsALibrary).toList())
                     .map(Task::join)
                     .containsOnly("n1");
-            return history.ranksReplaced() == 1;
+            // First by a new rank on the same node.
+            return history.ranksReplaced() == 2;
         });
     }
 
