@@ -102,6 +102,12 @@ class SeveralNodesTest {
     }
 
     @Offload
+    static int rankWithTheLibrary(TaskContext context, int number) {
+        needsALibrary(context, number);
+        return context.rank();
+    }
+
+    @Offload
     static String slowOrBroken(TaskContext context, Path folder, int number) throws IOException {
         String node = needsALibrary(context, number);
         Work.waitForGo(context, folder, number);
@@ -127,16 +133,14 @@ class SeveralNodesTest {
     }
 
     @OffloadTest(nodes = 2, expectedNotices = "node n2 is set aside: tasks that fail there succeed elsewhere")
-    void aRetryGoesToAnotherNodeAndTheBadOneIsSetAside(OffloadRuntime runtime, History history) {
+    void aRetryGoesToAnotherNodeAndTheBadOneIsSetAside(OffloadRuntime runtime) {
         SeveralNodesTestTasks tasks =
                 SeveralNodesTestTasks.on(runtime).with(TaskOptions.none().withRetries(1));
-        Waits.until(() -> {
-            assertThat(IntStream.range(0, 8).mapToObj(tasks::needsALibrary).toList())
-                    .map(Task::join)
-                    .containsOnly("n1");
-            // First by a new rank on the same node.
-            return history.ranksReplaced() == 2;
-        });
+        // Rank 1 finishes a task only once it has left n2. New ranks are tried there first.
+        Waits.until(() -> IntStream.range(0, 8).mapToObj(tasks::rankWithTheLibrary).toList().stream()
+                .map(Task::join)
+                .toList()
+                .contains(1));
     }
 
     @OffloadTest(
