@@ -29,7 +29,7 @@ final class RoomChecks {
                 ? Check.SHARED_MEMORY.ok(facts)
                 : Check.SHARED_MEMORY.note(facts + ", enough for " + Phrases.count(windows, "rank")
                         + " or " + Phrases.count(members, "member") + " of a gang. Others use TCP, which is slower."
-                        + "\nMake it larger: in Docker, with --shm-size=1g.");
+                        + "\nMake it larger: in Docker, with --shm-size.");
     }
 
     private static String describe(Path folder, long free) {
