@@ -50,9 +50,13 @@ class BadRankTest {
     }
 
     static final class Broken {
-        static final int SIZE = Integer.parseInt("big");
+        static final int SIZE = load();
 
         private Broken() {}
+
+        private static int load() {
+            throw new AssertionError("no table");
+        }
     }
 
     @Offload
@@ -183,8 +187,8 @@ class BadRankTest {
         assertThat(all)
                 .map(task -> catchThrowableOfType(TaskFailedException.class, task::join)
                         .remoteClass())
-                .startsWith("java.lang.ExceptionInInitializerError")
-                .containsOnly("java.lang.ExceptionInInitializerError", "java.lang.NoClassDefFoundError");
+                .startsWith("java.lang.AssertionError")
+                .containsOnly("java.lang.AssertionError", "java.lang.NoClassDefFoundError");
         assertThat(history.ranksReplaced()).isBetween(5, 10);
     }
 

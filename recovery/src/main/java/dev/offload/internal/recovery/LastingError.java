@@ -8,5 +8,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name what to tell the user
  * @param signature equal for errors that are alike; null if the rank is of no more use, whoever is to blame
+ * @param ofInitializer a class's initializer fails with one error when it runs, and with another at each later use
  */
-public record LastingError(String name, @Nullable String signature) {}
+public record LastingError(String name, @Nullable String signature, boolean ofInitializer) {
+    public LastingError(String name, @Nullable String signature) {
+        this(name, signature, false);
+    }
+}

@@ -32,7 +32,7 @@ final class OwnErrors {
         }
     }
 
-    void onCured(String signature) {
+    void onCured(@Nullable String signature) {
         bySignature.remove(signature);
     }
 }

@@ -40,7 +40,7 @@ final class RankBlame {
         if (error == null) {
             return counts && rank.unfitBecause != null && excuse(attempt);
         }
-        boolean excused = counts && judge(attempt, error.signature());
+        boolean excused = counts && judge(attempt, error);
         if (counts && ownErrors.contains(error.signature()) && rank.unfitBecause == null) {
             effects.accept(new Effect.Tell(rank.id, Effect.Cue.GO_ON, attempt.id, 0));
         } else {
@@ -78,7 +78,7 @@ final class RankBlame {
         rank.record.onSucceeded();
         rank.node.failuresInARow = 0;
         if (task.lastingError != null) {
-            ownErrors.onCured(task.lastingError);
+            ownErrors.onCured(task.lastingError.signature());
         }
         if (!task.threwOn.isEmpty()) {
             rank.record.onFinishedRetry();
@@ -88,9 +88,12 @@ final class RankBlame {
         }
     }
 
-    private boolean judge(Attempt attempt, @Nullable String signature) {
-        String earlier = attempt.task.lastingError;
-        attempt.task.lastingError = signature;
+    private boolean judge(Attempt attempt, LastingError error) {
+        String signature = error.signature();
+        LastingError last = attempt.task.lastingError;
+        // The error that was excused may have been another sign of this one.
+        String earlier = last != null && last.ofInitializer() && error.ofInitializer() ? last.signature() : null;
+        attempt.task.lastingError = error;
         if (ownErrors.contains(signature) && (earlier == null || ownErrors.contains(earlier))) {
             return false;
         }
@@ -98,7 +101,6 @@ final class RankBlame {
             return true;
         }
         ownErrors.onNotCured(signature);
-        // A class fails with one error when it is first used, and with another from then on.
         if (!Objects.equals(earlier, signature) && attempt.rank.attemptsTaken == 1) {
             ownErrors.onNotCured(earlier);
         }

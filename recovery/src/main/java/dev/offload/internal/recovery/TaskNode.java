@@ -45,9 +45,9 @@ final class TaskNode {
     long threwAtNanos;
     /** How often an error was put down to its rank. */
     int excuses;
-    /** The signature of its last {@link LastingError}. */
+
     @Nullable
-    String lastingError;
+    LastingError lastingError;
 
     boolean awaitsNewRank;
 

@@ -8,6 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class BadRankTest {
     private static final TaskPolicy ONE_RETRY = new TaskPolicy(1, 3, 0);
+    private static final LastingError USED_UP = new LastingError("Error", null);
     private static final RankId FIRST = new RankId(0, 1);
     private static final RankId SECOND = new RankId(0, 2);
 
@@ -101,11 +102,25 @@ class BadRankTest {
     }
 
     @Test
+    void tasksWithAnErrorOfTheirOwnProveNothingAboutAnother() {
+        Story story = Story.withRanks(1);
+        for (long task = 1; task < 20; task += 2) {
+            story.call(task);
+            story.returns(task);
+            story.call(task + 1);
+            story.throwsLasting(task + 1, new LastingError("Error", "left behind"));
+            story.fencedRanksAreReplaced().throwsLasting(task + 1, new LastingError("Error", "own"));
+            story.fencedRanksAreReplaced();
+        }
+        assertThat(story.all(Effect.Replay.class)).hasSize(10);
+    }
+
+    @Test
     void aRankThatIsUsedUpIsNeverKept() {
         Story story = Story.withRanks(1);
         for (long task = 1; task <= 10; task++) {
             story.call(task);
-            story.throwsLasting(task, null);
+            story.throwsLasting(task, USED_UP);
             story.fencedRanksAreReplaced();
         }
         assertThat(story.all(Effect.Fail.class)).hasSize(10);
@@ -132,7 +147,7 @@ class BadRankTest {
             story.call(task);
             story.returns(task);
             story.call(task + 1);
-            story.throwsLasting(task + 1, null);
+            story.throwsLasting(task + 1, USED_UP);
             story.fencedRanksAreReplaced().returns(task + 1);
         }
         assertThat(story.all(Effect.Fence.class))
@@ -158,7 +173,7 @@ class BadRankTest {
         for (boolean saysSo : List.of(true, false)) {
             Story story = Story.withRanks(1).afterOneWriter();
             story.call(2);
-            story.throwsLasting(2, null);
+            story.throwsLasting(2, USED_UP);
             if (saysSo) {
                 story.on(new Event.Unsendable(FIRST, 1, "no memory"));
             } else {

@@ -163,8 +163,12 @@ final class Story {
     }
 
     void throwsLasting(long task, String signature) {
+        throwsLasting(task, new LastingError("Error", signature, true));
+    }
+
+    void throwsLasting(long task, LastingError error) {
         begins(task);
-        on(new Event.Threw(rankOf(task), dispatchOf(task).attempt(), "error", new LastingError("Error", signature)));
+        on(new Event.Threw(rankOf(task), dispatchOf(task).attempt(), "error", error));
     }
 
     Story fencedRanksAreReplaced() {

@@ -114,7 +114,7 @@ final class Inbox {
                 ByteBuffer texts = Texts.unpack(Payload.of(chunks));
                 String name = Texts.get(texts);
                 String signature = Texts.get(texts);
-                lasting = new LastingError(name, signature.isEmpty() ? null : signature);
+                lasting = new LastingError(name, signature.isEmpty() ? null : signature, number == 1);
             }
             case THREW -> {
                 events.accept(new Event.Threw(rank, subject, Thrown.unpack(Payload.of(chunks)), lasting));

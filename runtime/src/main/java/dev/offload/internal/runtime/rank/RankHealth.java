@@ -8,6 +8,7 @@ import java.nio.channels.ClosedByInterruptException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,8 +86,9 @@ public final class RankHealth {
             close(spareDescriptors);
             return new LastingError(NO_DESCRIPTORS, null);
         }
-        if (cause instanceof LinkageError || cause instanceof InternalError) {
-            return new LastingError(cause.getClass().getName(), signatureOf(cause, method));
+        boolean ofInitializer = isOfInitializer(cause);
+        if (ofInitializer || cause instanceof LinkageError || cause instanceof InternalError) {
+            return new LastingError(cause.getClass().getName(), signatureOf(cause, method), ofInitializer);
         }
         if (cause instanceof IOException && String.valueOf(cause.getMessage()).contains("Too many open files")) {
             return new LastingError(NO_DESCRIPTORS, method + " descriptors");
@@ -106,7 +108,17 @@ public final class RankHealth {
         long quartersInUse = 4 * (jvm.totalMemory() - jvm.freeMemory()) / jvm.maxMemory();
         // The message about direct buffers has their bytes in use.
         String kind = message.contains("direct buffer") ? message : withoutNumbers(message);
-        return new LastingError(name, quartersInUse >= 2 ? null : method + " " + quartersInUse + " " + kind);
+        return new LastingError(
+                name, quartersInUse >= 2 ? null : method + " " + quartersInUse + " " + kind, isOfInitializer(error));
+    }
+
+    /** The JVM wraps an initializer's exceptions, but lets its errors through. */
+    private static boolean isOfInitializer(Throwable thrown) {
+        return thrown instanceof ExceptionInInitializerError
+                || thrown instanceof NoClassDefFoundError
+                || (thrown instanceof Error
+                        && Stream.of(thrown.getStackTrace())
+                                .anyMatch(frame -> frame.getMethodName().equals("<clinit>")));
     }
 
     private static String signatureOf(Throwable error, int method) {

@@ -213,7 +213,8 @@ public final class RankLoop {
     /** The tasks that are queued here would be spoiled too, unless the host knows better. */
     private void reportAndAwaitJudgement(TaskHeader task, LastingError error, long elapsedNanos, Payload thrown) {
         String signature = error.signature();
-        reporter.report(Report.LASTING_ERROR, task, 0, Texts.pack(error.name(), signature == null ? "" : signature));
+        Payload texts = Texts.pack(error.name(), signature == null ? "" : signature);
+        reporter.report(Report.LASTING_ERROR, task, error.ofInitializer() ? 1 : 0, texts);
         control.awaitGo(() -> reporter.report(Report.THREW, task, elapsedNanos, thrown));
         control.health().keepMemoryBack();
     }

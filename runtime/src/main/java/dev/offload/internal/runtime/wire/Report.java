@@ -17,7 +17,7 @@ public enum Report {
     DIGEST,
     /** The bytes name a class file or jar that is no longer what the host found. */
     CODE_CHANGED,
-    /** The exception that follows may outlive its attempt. The bytes are a name, and a signature or else nothing. */
+    /** About the exception that follows: its name, and its signature or nothing. The number is 1 for an initializer's. */
     LASTING_ERROR,
     RETURNED,
     THREW,
