@@ -10,7 +10,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The run's nodes: where a new rank goes, and which of them can be trusted. */
 final class Nodes {
-    /** How many more strikes than the best other node set a node aside. Trouble that hits all alike sets none aside. */
+    /**
+     * A node is set aside at twice the strikes of the best other node, and this many more. Trouble that hits all alike
+     * should set none aside, and its counts drift further apart as they grow.
+     */
     static final int STRIKE_MARGIN = 4;
 
     final List<Node> all;
@@ -116,7 +119,7 @@ final class Nodes {
                 .mapToInt(other -> other.strikes(now))
                 .min()
                 .orElse(0);
-        if (node.strikes(now) - best >= STRIKE_MARGIN) {
+        if (node.strikes(now) >= 2 * best + STRIKE_MARGIN) {
             setAside(node, reason);
         }
     }

@@ -75,6 +75,20 @@ class NodesTest {
     }
 
     @Test
+    void aFewMoreDeathsAmongManyAreChanceButTwiceAsManyAreNot() {
+        Story story = new Story(2, 2, "a", "b").spawnsSucceed();
+        for (int life = 1; life <= 24; life++) {
+            assertThat(story.all(Effect.SetAside.class)).isEmpty();
+            if (life <= 10) {
+                story.dies(new RankId(0, life));
+            }
+            story.dies(new RankId(1, life));
+            story.spawnsSucceed();
+        }
+        assertThat(story.all(Effect.SetAside.class)).hasSize(1);
+    }
+
+    @Test
     void aRankThatIsSlowToDieDoesNotCondemnItsNode() {
         Story story = new Story(2, 2, "a", "b").spawnsSucceed();
         story.fallsSilent(new RankId(1, 1));
