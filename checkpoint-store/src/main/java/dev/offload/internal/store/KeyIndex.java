@@ -62,6 +62,10 @@ public final class KeyIndex implements AutoCloseable {
         }
     }
 
+    public boolean hasKey(long id, long keyHigh, long keyLow) {
+        return rows.get(id, KEY_HIGH) == keyHigh && rows.get(id, KEY_LOW) == keyLow;
+    }
+
     /** A cell that was never set is 0, also for an id that was never put. */
     public long get(long id, int column) {
         return rows.get(id, checkedCell(id, column));
@@ -141,10 +145,6 @@ public final class KeyIndex implements AutoCloseable {
                 return slot;
             }
         }
-    }
-
-    private boolean hasKey(long id, long keyHigh, long keyLow) {
-        return rows.get(id, KEY_HIGH) == keyHigh && rows.get(id, KEY_LOW) == keyLow;
     }
 
     private int checkedCell(long id, int column) {

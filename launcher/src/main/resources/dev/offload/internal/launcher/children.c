@@ -47,10 +47,8 @@ static int is_launchers(const char *variable) {
 /* The one in the list with the same name. */
 static const char *namesake(const char *variable, char *const list[]) {
     size_t length = strcspn(variable, "=") + 1;
-    for (; *list; list++) {
-        if (strncmp(*list, variable, length) == 0) return *list;
-    }
-    return NULL;
+    while (*list && strncmp(*list, variable, length) != 0) list++;
+    return *list;
 }
 
 static const char *own_value(const char *name_and_equals) {

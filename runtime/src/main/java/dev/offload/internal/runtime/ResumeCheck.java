@@ -57,7 +57,7 @@ record ResumeCheck(PastRun past, Surroundings now, boolean restarted) {
                 basis.withdraw(premise);
             }
         });
-        if (past.checkpoint().isEmpty() && !(restarted && past.hasCalls())) {
+        if (past.checkpoint().isEmpty() && !(restarted && past.tasks().hasCalls())) {
             basis.setFilesOfMain(Surroundings.filesOfMain().toList());
         }
     }

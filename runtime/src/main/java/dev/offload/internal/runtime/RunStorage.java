@@ -132,7 +132,7 @@ final class RunStorage {
         PastRun past = new PastRun(store, scratch);
         List<String> earlier = Stream.concat(past.classPathDigest().stream(), folder.classPathDigest().stream())
                 .toList();
-        boolean hasResults = past.hasCalls() || past.checkpoint().isPresent();
+        boolean hasResults = past.tasks().hasCalls() || past.checkpoint().isPresent();
         boolean restarted = relaunched
                 || SlurmJob.of(System.getenv()).filter(SlurmJob::wasRequeued).isPresent();
         ResumeCheck check = new ResumeCheck(past, now, restarted);
@@ -157,7 +157,9 @@ final class RunStorage {
         }
         if (hosts instanceof SeveralHosts several
                 && several.settleCheckpoint(
-                        store, () -> new JournalWriter(store.openJournal(), basis), past.nextId())) {
+                        store,
+                        () -> new JournalWriter(store.openJournal(), basis),
+                        past.tasks().nextId())) {
             past.close();
             past = new PastRun(store, scratch);
         }

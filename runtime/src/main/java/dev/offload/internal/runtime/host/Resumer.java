@@ -67,8 +67,8 @@ final class Resumer {
         this.past = past;
         this.settings = settings;
         this.notices = notices;
-        nextId = new AtomicLong(past.nextId());
-        resuming = past.hasCalls();
+        nextId = new AtomicLong(past.tasks().nextId());
+        resuming = past.tasks().hasCalls();
         if (!past.damage().isEmpty()) {
             tellDamage(past.damage().get(0) + (past.damage().size() > 1 ? ", and more" : ""));
         }
@@ -113,8 +113,8 @@ final class Resumer {
             CallOptions options,
             Arguments arguments) {
         Key formatOne = Keys.ofCallInFormatOne(parent, method, options, arguments);
-        PastTask ofFormatOne = formatOne != null && resuming ? past.claim(formatOne) : null;
-        PastTask earlier = ofFormatOne == null && resuming ? past.claim(key) : ofFormatOne;
+        PastTask ofFormatOne = formatOne != null && resuming ? past.tasks().claim(formatOne) : null;
+        PastTask earlier = ofFormatOne == null && resuming ? past.tasks().claim(key) : ofFormatOne;
         if (parent == null) {
             onClaim(earlier, name);
         }
@@ -141,7 +141,7 @@ final class Resumer {
         // A value whose blob is lost, or that is too old, may have been replaced by a later start.
         boolean tooOld = false;
         while (true) {
-            PastTask earlier = resuming ? past.claim(key) : null;
+            PastTask earlier = resuming ? past.tasks().claim(key) : null;
             if (!tooOld) {
                 onClaim(earlier, name);
             }
@@ -171,7 +171,7 @@ final class Resumer {
 
     /** When an earlier start handed this call out, as a number that orders hand-outs; or -1. */
     long claimHandOut(Call call) {
-        PastTask earlier = resuming ? past.claim(Keys.ofHandOut(call)) : null;
+        PastTask earlier = resuming ? past.tasks().claim(Keys.ofHandOut(call)) : null;
         return earlier == null ? -1 : earlier.id();
     }
 
@@ -225,8 +225,8 @@ final class Resumer {
         }
         if (earlier == null && checkpointIgnored) {
             onDeparture(name + " is not in the journal, which begins at a checkpoint that main has not restored");
-        } else if (earlier == null && resuming && past.unclaimedOutcomes() > 0) {
-            onDeparture(name + " is not in the journal, while " + past.unclaimedOutcomes()
+        } else if (earlier == null && resuming && past.tasks().unclaimedOutcomes() > 0) {
+            onDeparture(name + " is not in the journal, while " + past.tasks().unclaimedOutcomes()
                     + " finished results there are unclaimed. If main uses random numbers or the time, take them"
                     + " through runtime.once");
         }

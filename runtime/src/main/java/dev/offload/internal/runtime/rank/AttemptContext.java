@@ -13,14 +13,11 @@ import dev.offload.internal.devices.DeviceSession;
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.runtime.codec.Keyed;
 import dev.offload.internal.runtime.codec.Payload;
-import dev.offload.internal.runtime.wire.Ask;
-import dev.offload.internal.runtime.wire.NamedFile;
 import dev.offload.internal.runtime.wire.Report;
 import dev.offload.internal.runtime.wire.SeedMixer;
 import dev.offload.internal.runtime.wire.StagedFile;
 import dev.offload.internal.runtime.wire.TaskHeader;
 import dev.offload.internal.runtime.wire.TaskPlan;
-import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.internal.runtime.wire.Types;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
@@ -43,7 +40,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     private @Nullable Member member;
     private @Nullable Children children;
     private List<StagedFile> outputs = List.of();
-    private @Nullable ArgumentFiles argumentFiles;
+    private @Nullable InputWatch inputs;
     private long resultDigest;
     private int depth;
     private int makingLocals;
@@ -113,7 +110,9 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
             member.save(encoded);
             return;
         }
-        reportChangedCode();
+        if (inputs != null) {
+            inputs.checkCode();
+        }
         Payload sent = loan != null && loan.writes() ? loan.encodeSave(progress) : encoded;
         rank.control().awaitSave(task.attempt(), () -> rank.reporter().report(Report.SAVED, task, 0, sent));
         passMidway();
@@ -212,9 +211,12 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     }
 
     void beforeCode(@Nullable Object[] arguments) {
-        if (argumentFiles != null) {
-            rank.codec().listen(null);
-            tellHost(argumentFiles.beforeAttempt());
+        if (inputs != null) {
+            inputs.beforeCode();
+            if (member != null) {
+                // Its checkpoints are journalled long before its verdict.
+                inputs.checkCode();
+            }
         }
         if (loan != null) {
             loan.begin();
@@ -259,8 +261,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
 
     void beforeArguments() {
         if (task.has(TaskHeader.RESUMABLE)) {
-            argumentFiles = new ArgumentFiles();
-            rank.codec().listen(argumentFiles);
+            inputs = new InputWatch(rank, task);
         }
     }
 
@@ -276,11 +277,9 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     }
 
     void beforeVerdict(Report verdict) {
-        if (argumentFiles != null) {
-            rank.codec().listen(null);
-            tellHost(argumentFiles.changedSince());
+        if (inputs != null) {
+            inputs.beforeVerdict();
         }
-        reportChangedCode();
         if (verdict != Report.RETURNED) {
             return;
         }
@@ -305,24 +304,6 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
             files.cleanUp(succeeded && !isCancelled());
         }
         return loan != null && loan.close();
-    }
-
-    private void tellHost(List<NamedFile> named) {
-        if (!named.isEmpty()) {
-            rank.reporter().ask(task.attempt(), new Ask.Files(named), rank.codec());
-        }
-    }
-
-    private void reportChangedCode() {
-        Optional<Path> changed = task.has(TaskHeader.RESUMABLE) ? rank.code().changedFile() : Optional.empty();
-        if (changed.isPresent()) {
-            rank.reporter()
-                    .report(
-                            Report.CODE_CHANGED,
-                            task,
-                            0,
-                            Texts.pack(changed.get().toString()));
-        }
     }
 
     private AttemptFiles files() {

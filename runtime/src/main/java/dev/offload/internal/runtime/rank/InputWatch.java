@@ -1,0 +1,54 @@
+package dev.offload.internal.runtime.rank;
+
+import dev.offload.internal.runtime.wire.Ask;
+import dev.offload.internal.runtime.wire.NamedFile;
+import dev.offload.internal.runtime.wire.Report;
+import dev.offload.internal.runtime.wire.TaskHeader;
+import dev.offload.internal.runtime.wire.Texts;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** Tells the host what an attempt rests on besides its arguments: the files that they name, and its code. */
+final class InputWatch {
+    private final RankParts rank;
+    private final TaskHeader task;
+    private final ArgumentFiles files = new ArgumentFiles();
+
+    /** Begins to listen, so it must be made before the arguments are read. */
+    InputWatch(RankParts rank, TaskHeader task) {
+        this.rank = rank;
+        this.task = task;
+        rank.codec().listen(files);
+    }
+
+    void beforeCode() {
+        rank.codec().listen(null);
+        tell(files.beforeAttempt());
+    }
+
+    void beforeVerdict() {
+        rank.codec().listen(null);
+        tell(files.changedSince());
+        checkCode();
+    }
+
+    /** The host refuses the run before it journals anything more from this rank. */
+    void checkCode() {
+        Optional<Path> changed = rank.code().changedFile();
+        if (changed.isPresent()) {
+            rank.reporter()
+                    .report(
+                            Report.CODE_CHANGED,
+                            task,
+                            0,
+                            Texts.pack(changed.get().toString()));
+        }
+    }
+
+    private void tell(List<NamedFile> named) {
+        if (!named.isEmpty()) {
+            rank.reporter().ask(task.attempt(), new Ask.Files(named), rank.codec());
+        }
+    }
+}
