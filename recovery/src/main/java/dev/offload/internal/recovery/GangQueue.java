@@ -4,9 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Finds seats for gang tasks. The first in line keeps each rank that comes free until it has enough. So it cannot
@@ -92,13 +95,18 @@ final class GangQueue {
         if (seats.size() < (molds ? least : goal)) {
             return false;
         }
-        List<Rank> chosen = seats.stream()
-                .limit(goal)
-                .sorted(Comparator.comparingInt(seat -> seat.id.number()))
-                .toList();
+        List<Rank> chosen = inOrderOfMembers(seats.subList(0, Math.min(goal, seats.size())));
         giveBack(seat -> true);
         gangs.start(task, gangs.spawnOn(chosen));
         return true;
+    }
+
+    /** Node by node, which is how Open MPI numbers the processes of a spawn, whatever order it was given. */
+    private static List<Rank> inOrderOfMembers(List<Rank> seats) {
+        Map<Node, List<Rank>> byNode = seats.stream()
+                .sorted(Comparator.comparingInt(seat -> seat.id.number()))
+                .collect(Collectors.groupingBy(seat -> seat.node, LinkedHashMap::new, Collectors.toList()));
+        return byNode.values().stream().flatMap(List::stream).toList();
     }
 
     private int ranksFitFor(TaskNode task) {

@@ -19,6 +19,14 @@ class GangTest {
     }
 
     @Test
+    void membersAreNumberedNodeByNode() {
+        Story story = new Story(4, 2, "a", "b").spawnsSucceed();
+        assertThat(story.all(Effect.Spawn.class)).extracting(Effect.Spawn::node).containsExactly("a", "b", "a", "b");
+        story.callGang(1, 4, 4, 4);
+        assertThat(story.members()).extracting(RankId::number).containsExactly(0, 2, 1, 3);
+    }
+
+    @Test
     void aMembersDeathIsChargedOnlyOnceItHasBegun() {
         Story story = Story.withRanks(1);
         story.callGang(1, 1, 1, 1);

@@ -9,7 +9,7 @@ import mpi.MPIException;
 import mpi.Win;
 
 /**
- * What the host and a new rank agree on, in order: the rank names its node; the host chooses the transport; unless that is two-sided, they merge
+ * What the host and a new rank agree on, in order: the rank names its number and its node; the host chooses the transport; unless that is two-sided, they merge
  * and make a window; if that is shared, the host takes its pages and chooses again, two-sided if it could not; the rank says that it is ready.
  */
 final class Handshake {

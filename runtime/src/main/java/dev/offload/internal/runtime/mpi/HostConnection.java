@@ -43,11 +43,11 @@ public final class HostConnection {
         greet("").recv(new byte[1], 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
     }
 
-    public Link open(Consumer<FaultPoint> points) {
+    public Link open(int number, Consumer<FaultPoint> points) {
         try {
             Handshake.initMpi();
             points.accept(FaultPoint.RANK_INIT);
-            Intercomm host = greet(MPI.getProcessorName());
+            Intercomm host = greet(number + " " + MPI.getProcessorName());
             Transport transport = receiveChoice(host);
             Intracomm pair = transport == Transport.TWO_SIDED ? null : Handshake.merge(host, true);
             points.accept(FaultPoint.RANK_MERGE);
@@ -72,13 +72,13 @@ public final class HostConnection {
         pacer.wake();
     }
 
-    private static Intercomm greet(String node) throws MPIException {
+    private static Intercomm greet(String numberAndNode) throws MPIException {
         if (!MPI.isInitialized()) {
             Handshake.initMpi();
         }
         Intercomm host = Intercomm.getParent();
         host.setErrhandler(MPI.ERRORS_RETURN);
-        byte[] name = node.getBytes(UTF_8);
+        byte[] name = numberAndNode.getBytes(UTF_8);
         host.send(name, name.length, MPI.BYTE, Handshake.PEER, Handshake.TAG);
         return host;
     }

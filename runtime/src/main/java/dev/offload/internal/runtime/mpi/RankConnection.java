@@ -157,10 +157,15 @@ public final class RankConnection {
     private Link shakeHands(Intercomm rank, MpiThread thread) throws MPIException {
         ByteBuffer mailbox = thread.keepForEver(ByteBuffer.allocateDirect(Handshake.MOST_NAME_BYTES));
         int nameBytes = receive(rank, mailbox, thread);
-        String node = UTF_8.decode(mailbox.slice(0, nameBytes)).toString();
+        String greeting = UTF_8.decode(mailbox.slice(0, nameBytes)).toString();
+        String node = greeting.substring(greeting.indexOf(' ') + 1);
         Transport transport = announce(rank, transportTo(node));
         if (node.isEmpty()) {
             throw new OffloadException("its JVM cannot start");
+        }
+        // Its tasks would go to one process and its signals to another, and it would sleep for ever.
+        if (!greeting.startsWith(spawn.request(index).number() + " ")) {
+            throw new OffloadException("Open MPI gave its place in the gang to rank " + greeting.replace(" ", " on "));
         }
         if (transport == Transport.AUTO) {
             shared = SharedWindow.allocate(Handshake.merge(rank, false), false);

@@ -4,4 +4,5 @@ import dev.offload.internal.settings.Transport;
 import java.util.List;
 
 /** A rank to start. {@code onNoSharedMemory} runs on the MPI thread, if the rank has to do without. */
-public record SpawnRequest(String node, List<String> command, Transport transport, Runnable onNoSharedMemory) {}
+public record SpawnRequest(
+        int number, String node, List<String> command, Transport transport, Runnable onNoSharedMemory) {}

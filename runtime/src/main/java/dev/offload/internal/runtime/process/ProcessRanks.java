@@ -100,6 +100,7 @@ public final class ProcessRanks implements SabotagedRanks {
         List<String> nodes = berths.stream().map(Berth::node).toList();
         Spawn spawn = new Spawn(berths.stream()
                 .map(berth -> new SpawnRequest(
+                        berth.rank().number(),
                         berth.node(),
                         SharedMemory.guardMember(
                                 command.forRank(berth.rank(), berth.node(), berth.traps(), berth.doomed()),

@@ -113,7 +113,7 @@ public final class RankMain {
         // They may hold secrets, and nobody cleans up after a power cut.
         Files.delete(setup.scratch().resolve("flags"));
         Files.delete(setup.scratch().resolve("defaults"));
-        Link link = connection.open(point -> control.pass(point, traps, 0));
+        Link link = connection.open(setup.number(), point -> control.pass(point, traps, 0));
         control.setChildren(ChildProcesses.ofProcess());
         control.setHealth(RankHealth.ofProcess());
         control.setCarrier(connection.carrier());
