@@ -59,18 +59,13 @@ final class ArgumentFiles implements NameListener {
     }
 
     List<NamedFile> beforeAttempt() {
-        return named.isEmpty()
-                ? List.of()
-                : named.entrySet().stream()
-                        .map(file ->
-                                new NamedFile(file.getKey().toString(), file.getValue().state, file.getValue().digest))
-                        .toList();
+        return named.entrySet().stream()
+                .map(file -> new NamedFile(file.getKey().toString(), file.getValue().state, file.getValue().digest))
+                .toList();
     }
 
     List<NamedFile> changedSince() {
-        if (named.isEmpty() && otherTexts.isEmpty()) {
-            return List.of();
-        }
+
         List<NamedFile> files = new ArrayList<>();
         for (String text : otherTexts) {
             if (new File(text).isFile()) {

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.rank;
 
+import dev.offload.internal.runtime.codec.NameListener;
 import dev.offload.internal.runtime.wire.Ask;
 import dev.offload.internal.runtime.wire.NamedFile;
 import dev.offload.internal.runtime.wire.Report;
@@ -8,28 +9,50 @@ import dev.offload.internal.runtime.wire.Texts;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Tells the host what an attempt rests on besides its arguments: the files that they name, and its code. */
-final class InputWatch {
+final class InputWatch implements NameListener {
     private final RankParts rank;
     private final TaskHeader task;
-    private final ArgumentFiles files = new ArgumentFiles();
+
+    /** Null while the arguments have held nothing that could name a file, as those of most small tasks do not. */
+    private @Nullable ArgumentFiles files;
 
     /** Begins to listen, so it must be made before the arguments are read. */
     InputWatch(RankParts rank, TaskHeader task) {
         this.rank = rank;
         this.task = task;
-        rank.codec().listen(files);
+        rank.codec().listen(this);
+    }
+
+    @Override
+    public void onPath(Path path) {
+        files().onPath(path);
+    }
+
+    @Override
+    public void onInputFile(Path path) {
+        files().onInputFile(path);
+    }
+
+    @Override
+    public void onText(String text) {
+        files().onText(text);
     }
 
     void beforeCode() {
         rank.codec().listen(null);
-        tell(files.beforeAttempt());
+        if (files != null) {
+            tell(files.beforeAttempt());
+        }
     }
 
     void beforeVerdict() {
         rank.codec().listen(null);
-        tell(files.changedSince());
+        if (files != null) {
+            tell(files.changedSince());
+        }
         checkCode();
     }
 
@@ -44,6 +67,13 @@ final class InputWatch {
                             0,
                             Texts.pack(changed.get().toString()));
         }
+    }
+
+    private ArgumentFiles files() {
+        if (files == null) {
+            files = new ArgumentFiles();
+        }
+        return files;
     }
 
     private void tell(List<NamedFile> named) {
