@@ -130,7 +130,8 @@ class StuckHostTest {
     void resultsThatDoNotFitFailNoTask() throws Exception {
         assertThat(shell.run(75, RUN + "--jvm-flag=-Xmx64m" + PROGRAM + "results")
                         .errors())
-                .contains("--jvm-flag=-Xmx");
+                .contains("--jvm-flag=-Xmx")
+                .doesNotContain("TaskFailedException");
 
         assertThat(shell.run(0, RUN + "--jvm-flag=-Xmx512m" + PROGRAM + "results")
                         .output())

@@ -37,8 +37,9 @@ final class HostExits {
     }
 
     boolean ranOutOfMemory() {
-        return failedHosts()
-                .anyMatch(host -> died(host) && requireNonNull(statuses.get(host)) == ExitStatus.OUT_OF_MEMORY);
+        return launch.has(Fact.MAIN_OUT_OF_MEMORY)
+                || failedHosts()
+                        .anyMatch(host -> died(host) && requireNonNull(statuses.get(host)) == ExitStatus.OUT_OF_MEMORY);
     }
 
     /** A host that has succeeded leaves the others to go on. */

@@ -60,6 +60,8 @@ public record LaunchFolder(Path path) {
         PROGRESS,
         /** The index of each host whose JVM shut down because the program asked for it. */
         ORDERLY_EXIT,
+        /** The index of each host whose {@code main} has thrown for lack of memory. */
+        MAIN_OUT_OF_MEMORY,
         /** This host halted so that it would be launched again, and why. */
         RELAUNCH_REASON,
         /** For each host that has ended, its index and its status. */

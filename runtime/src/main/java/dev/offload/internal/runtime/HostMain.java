@@ -63,17 +63,15 @@ public final class HostMain {
             // As the JVM would, but without waiting for the program's other threads. During an exit, the runtime was
             // closed under main's feet, and its exception is no news.
             if (!Exit.hasBegun()) {
-                exitFor(e);
+                exitFor(e, folder, index);
             }
         }
     }
 
-    private static void exitFor(Throwable thrown) {
+    private static void exitFor(Throwable thrown, LaunchFolder folder, int index) {
         Thread.currentThread().getUncaughtExceptionHandler().uncaughtException(Thread.currentThread(), thrown);
         if (FatalError.outOfMemoryIn(thrown) != null) {
-            System.err.println(
-                    Notice.error("main ran out of memory. Resume the run with a larger heap, as in --jvm-flag=-Xmx8g.")
-                            .line());
+            folder.add(LaunchFolder.Fact.MAIN_OUT_OF_MEMORY, index);
         }
         System.exit(1);
     }

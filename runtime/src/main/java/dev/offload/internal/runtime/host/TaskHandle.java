@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.host;
 import dev.offload.OffloadException;
 import dev.offload.Task;
 import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.launch.FatalError;
 import dev.offload.internal.runtime.codec.CodecException;
 import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Patience;
@@ -143,6 +144,11 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
         try {
             return (T) owner.codec().decode(bytes);
         } catch (CodecException e) {
+            OutOfMemoryError full = FatalError.outOfMemoryIn(e);
+            if (full != null) {
+                // No failure of the task, which a program might count and pass over.
+                throw full;
+            }
             Thrown thrown = Thrown.of("returned a result that the host cannot read: " + e.getMessage(), e);
             TaskFailure failure = Failures.of(call, thrown, call.lastAttempt, List.of());
             throw failure.toException("");
