@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -64,6 +65,7 @@ class ChaosTest {
     }
 
     @Test
+    @Tag("soak")
     void theDemoPasses() throws Exception {
         String budget = Boolean.getBoolean("soak") ? "4m" : "5s";
         String report = shell.run(

@@ -13,6 +13,7 @@ import dev.offload.testkit.Program;
 import dev.offload.testkit.Run;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 
 /** Each fault at each point that applies, in both modes. The harness itself fails a test whose fault never fired. */
 class EveryFaultTest {
@@ -101,6 +102,7 @@ class EveryFaultTest {
     }
 
     @OffloadTest(ranks = 1)
+    @Tag("soak")
     void freezeRankForGoodAtEachStepOfStartUp(Harness harness, Mode mode) {
         assertRight(scramblesWith(harness, "freeze-rank", START_UP)
                 .set("start-timeout", mode == Mode.MPI ? "3s" : "500ms")

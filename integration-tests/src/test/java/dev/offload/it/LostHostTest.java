@@ -24,6 +24,7 @@ import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.Tag;
 
 /** The supervisor, and hosts and mpiexecs that are killed or paused from outside. */
 class LostHostTest {
@@ -68,6 +69,7 @@ class LostHostTest {
     }
 
     @OffloadTest(modes = Mode.MPI, timeout = "5m")
+    @Tag("soak")
     void theHostIsKilledAtTwentyRandomMoments(Harness harness) throws Exception {
         Run run = harness.program(Chain.class, harness.folder().toString()).start();
         Random moments = new Random(20);

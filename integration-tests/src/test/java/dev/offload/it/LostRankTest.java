@@ -51,6 +51,7 @@ class LostRankTest {
     }
 
     @OffloadTest(modes = Mode.MPI, ranks = 1, timeout = "20m", faults = "kill-rank at rank-start spawn 20")
+    @Tag("soak")
     void manyKillsInARowLeakNextToNothing(OffloadRuntime runtime, History history) throws IOException {
         killManyTimes(runtime, history);
     }

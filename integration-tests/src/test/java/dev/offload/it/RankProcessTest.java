@@ -160,6 +160,7 @@ class RankProcessTest {
     }
 
     @OffloadTest(modes = Mode.MPI)
+    @Tag("soak")
     void anIdleRunUsesNextToNoCpu(Harness harness) throws IOException {
         for (String transport : List.of("auto", "one-sided")) {
             Path folder = Files.createDirectory(harness.folder().resolve(transport));

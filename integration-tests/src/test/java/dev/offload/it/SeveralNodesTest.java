@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs across network namespaces. Without the first of Open MPI's patches, none of them passes. */
@@ -63,6 +64,7 @@ class SeveralNodesTest {
     }
 
     @OffloadTest(modes = Mode.MPI, nodes = 2, settings = "start-timeout=5s", faults = "cut-link on n2 at rank-start")
+    @Tag("soak")
     void aSpawnThatHangsOnACutNodeIsEndedByTheWatchdogAndTheNodeLeftOut(Harness harness) throws IOException {
         Run run = Waiters.start(harness);
         Waiters.finish(harness, run);
@@ -79,6 +81,7 @@ class SeveralNodesTest {
             nodes = 2,
             settings = {"rank-timeout=2s", "hosts=n2,n1:2"},
             faults = "cut-link on n2 at during-task of where")
+    @Tag("soak")
     void aRankThatIsCutOffEndsItself(OffloadRuntime runtime, History history) {
         WorkTasks tasks = WorkTasks.on(runtime);
         Waits.until(() -> ProcessHandle.allProcesses().anyMatch(SeveralNodesTest::isFirstRankOfThisRun));
