@@ -1,8 +1,8 @@
 package dev.offload.internal.cli.inspect;
 
 import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.folder.RunFolder;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.Entry;

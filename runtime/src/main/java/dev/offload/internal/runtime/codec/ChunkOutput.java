@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.codec;
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.esotericsoftware.kryo.io.Output;
+import dev.offload.internal.recovery.Payload;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.codec;
 
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.formatone.Graph;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

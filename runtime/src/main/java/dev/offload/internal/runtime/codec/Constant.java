@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.codec;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.recovery.Payload;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -93,8 +94,8 @@ final class Constant {
             throw new Failure(
                             own == null
                                     ? "there is no such constant here"
-                                    : "code compares it with ==, but it holds something else here than where it was sent; "
-                                            + "keep what changes out of it")
+                                    : "code compares it with ==, but it holds something else here than where it was"
+                                            + " sent; keep what changes out of it")
                     .about("constant " + owner + "." + name);
         }
         return readContent(reader, chunks);

@@ -1,5 +1,7 @@
 package dev.offload.internal.runtime.codec;
 
+import dev.offload.internal.recovery.Payload;
+
 /**
  * A value that goes into a key.
  *

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.codec;
 
+import dev.offload.internal.recovery.Payload;
 import java.io.InputStream;
 import java.util.List;
 

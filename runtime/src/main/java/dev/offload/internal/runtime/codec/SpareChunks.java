@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.codec;
 
+import dev.offload.internal.recovery.Payload;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;

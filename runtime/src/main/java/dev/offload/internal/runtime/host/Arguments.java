@@ -2,10 +2,10 @@ package dev.offload.internal.runtime.host;
 
 import dev.offload.Input;
 import dev.offload.Task;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Use;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.Keyed;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.ArgumentShape;
 import dev.offload.internal.runtime.wire.FlatArguments;
 import dev.offload.spi.ResidentArgument;

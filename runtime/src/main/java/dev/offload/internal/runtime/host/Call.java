@@ -3,9 +3,9 @@ package dev.offload.internal.runtime.host;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.recovery.Needs;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.TaskHistory;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.journal.Stored;

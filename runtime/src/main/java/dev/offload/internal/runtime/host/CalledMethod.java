@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.TaskOptions;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.code.TaskCode;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.wire.CallOptions;
 import dev.offload.internal.runtime.wire.Texts;

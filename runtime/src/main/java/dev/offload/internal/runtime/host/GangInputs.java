@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.host;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Ask;
 import dev.offload.internal.runtime.wire.Runs;
 import java.lang.reflect.Array;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Report;
 import dev.offload.internal.runtime.wire.Ring;
 import dev.offload.internal.runtime.wire.RingReader;
@@ -87,7 +87,8 @@ final class Inbox {
         if (length > Payload.MAX_CHUNK_BYTES && length > Runtime.getRuntime().maxMemory() * 3 / 4) {
             // No fault of its task, so the run ends and the task does not fail.
             throw new OffloadException("rank " + rank.number() + " sent " + length
-                    + " bytes, which do not fit the host's heap. Resume the run with a larger one, as in --jvm-flag=-Xmx"
+                    + " bytes, which do not fit the host's heap. Resume the run with a larger one, as in"
+                    + " --jvm-flag=-Xmx"
                     + (3 * (length >> 20) + 64) + "m.");
         }
         return Report.HEADER_BYTES;

@@ -4,7 +4,7 @@ import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.internal.recovery.GangSpec;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.wire.CallOptions;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.host;
 
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.journal.Key;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.recovery.Effect;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.wire.Errand;
 import dev.offload.internal.runtime.wire.Ring;
 import dev.offload.internal.runtime.wire.RingWriter;

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.host;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.api.TaskFailure;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.wire.CallName;
 import dev.offload.internal.store.StoreException;
 

@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Errand;
 import dev.offload.internal.runtime.wire.Signal;
 import java.nio.file.Path;

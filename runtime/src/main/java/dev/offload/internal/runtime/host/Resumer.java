@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.Tally;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.code.TaskCode;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.Key;

@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.host;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.DeviceBits;
 import dev.offload.internal.runtime.wire.Thrown;
 import java.nio.file.Path;

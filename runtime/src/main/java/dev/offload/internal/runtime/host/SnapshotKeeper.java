@@ -3,8 +3,8 @@ package dev.offload.internal.runtime.host;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.ArrayType;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.folder.Disk;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.wire.Daemons;

@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.hosts;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.Snapshots;

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.hosts;
 
 import dev.offload.MpiCall;
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.settings.HostShare;
 import java.util.OptionalLong;
 import java.util.Set;

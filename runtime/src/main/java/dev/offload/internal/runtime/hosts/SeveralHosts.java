@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.hosts;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.host.Notices;
 import dev.offload.internal.runtime.hosts.Statement.Occasion;
 import dev.offload.internal.runtime.journal.JournalWriter;

@@ -3,8 +3,8 @@ package dev.offload.internal.runtime.journal;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.internal.store.BlobRef;
 import java.nio.ByteBuffer;

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.journal;
 
 import dev.offload.internal.launch.Tally;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.store.Journal;
 import dev.offload.spi.TaskMethod;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.journal;
 
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.store.Snapshots;
 import dev.offload.internal.store.Store;
 import java.nio.file.Path;

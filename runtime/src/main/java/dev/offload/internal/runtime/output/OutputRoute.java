@@ -7,7 +7,7 @@ import dev.offload.internal.launch.LaunchFolder.Pipe;
 import dev.offload.internal.launch.OutputMessage;
 import dev.offload.internal.launch.OutputMessage.Kind;
 import dev.offload.internal.launch.SharedLines;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;

@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.rank;
 import dev.offload.OffloadException;
 import dev.offload.Task;
 import dev.offload.internal.api.TaskFailure;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.wire.CallName;
 import dev.offload.internal.runtime.wire.ChildOutcome;
 import java.util.concurrent.CancellationException;

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.rank;
 
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.runtime.wire.Report;
 import java.util.Queue;

@@ -2,9 +2,9 @@ package dev.offload.internal.runtime.rank;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.CodecException;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.codec.SpareChunks;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;

@@ -7,9 +7,9 @@ import dev.offload.GangMember;
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.input.Patterns;
 import dev.offload.internal.recovery.Event.MemberSaved.Reason;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.codec.SpareChunks;
 import dev.offload.internal.runtime.wire.Ask;
 import dev.offload.internal.runtime.wire.Report;
@@ -160,7 +160,8 @@ final class Member implements GangMember {
     void save(Payload progress) {
         if (place.min() < place.max() || !parts.isEmpty()) {
             throw new IllegalStateException(
-                    "a gang that is malleable, or has registered arrays, is saved by beginIteration. Register its progress as an array.");
+                    "a gang that is malleable, or has registered arrays, is saved by beginIteration. Register its"
+                            + " progress as an array.");
         }
         send(rank.codec().encode(Texts.unpack(progress).array()), Reason.OWN);
     }

@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.LastingError;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Errand;
 import dev.offload.internal.runtime.wire.Link;
 import dev.offload.internal.runtime.wire.Report;

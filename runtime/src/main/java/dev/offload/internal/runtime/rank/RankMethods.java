@@ -3,8 +3,8 @@ package dev.offload.internal.runtime.rank;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.TaskContext;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.code.TaskCode;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.spi.TaskInvoker;
 import java.lang.reflect.Constructor;

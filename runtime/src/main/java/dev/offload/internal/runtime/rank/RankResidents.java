@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.devices.RankDevice;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.CodecException;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Report;
 import dev.offload.internal.runtime.wire.TaskPlan;
 import java.io.IOException;

@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Ask;
 import dev.offload.internal.runtime.wire.Link;
 import dev.offload.internal.runtime.wire.Report;

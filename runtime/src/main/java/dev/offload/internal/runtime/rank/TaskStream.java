@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.rank;
 
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.wire.RingReader;
 import dev.offload.internal.runtime.wire.TaskHeader;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.wire;
 
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.Payload;
 import java.util.List;
 import java.util.stream.Stream;
 

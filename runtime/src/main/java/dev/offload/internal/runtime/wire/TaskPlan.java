@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.wire;
 
 import dev.offload.internal.recovery.Grant.Source;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Use;
 import dev.offload.internal.runtime.codec.ArrayType;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.spi.ResidentArgument.View;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.wire;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import java.nio.ByteBuffer;
 import java.util.stream.Stream;
 

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.google.common.collect.ImmutableList;
 import dev.offload.Input;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Samples.Hooked;
 import dev.offload.internal.runtime.codec.Samples.Node;
 import dev.offload.internal.runtime.codec.Samples.Pair;

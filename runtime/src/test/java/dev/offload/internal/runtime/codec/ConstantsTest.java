@@ -6,6 +6,7 @@ import static dev.offload.internal.runtime.codec.Samples.newCodec;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Samples.Hooked;
 import dev.offload.samples.Constants;
 import dev.offload.samples.Constants.Cell;

@@ -4,6 +4,7 @@ import static dev.offload.internal.runtime.codec.Samples.bytesOf;
 import static dev.offload.internal.runtime.codec.Samples.newCodec;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Samples.Hooked;
 import dev.offload.internal.runtime.codec.Samples.Node;
 import dev.offload.internal.runtime.codec.Samples.Pair;

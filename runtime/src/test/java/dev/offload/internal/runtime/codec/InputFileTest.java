@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.offload.InputFile;
+import dev.offload.internal.recovery.Payload;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

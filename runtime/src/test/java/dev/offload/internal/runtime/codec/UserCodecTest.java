@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.offload.InputFile;
 import dev.offload.ValueCodec;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Samples.Colour;
 import dev.offload.internal.runtime.codec.Samples.Hooked;
 import dev.offload.samples.Connection;

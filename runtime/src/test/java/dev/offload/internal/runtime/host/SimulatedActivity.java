@@ -7,7 +7,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.NEVER;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.wire.Ask;
 import dev.offload.internal.runtime.wire.TaskPlan;
 import dev.offload.internal.runtime.wire.Thrown;

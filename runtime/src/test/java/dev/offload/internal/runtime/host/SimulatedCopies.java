@@ -5,8 +5,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Grant.Source;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.TaskPlan;
 import java.io.IOException;
 import java.nio.ByteBuffer;

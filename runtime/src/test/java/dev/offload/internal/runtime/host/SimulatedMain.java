@@ -4,7 +4,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import dev.offload.TaskOptions;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.wire.CallName;
 import dev.offload.spi.TaskInvoker;
 import dev.offload.spi.TaskMethod;

@@ -4,8 +4,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Event.MemberSaved.Reason;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Ask;
 import dev.offload.internal.runtime.wire.Signal;
 import dev.offload.internal.runtime.wire.TaskPlan;

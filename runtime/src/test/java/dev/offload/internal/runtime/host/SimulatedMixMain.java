@@ -5,8 +5,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.Payload;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

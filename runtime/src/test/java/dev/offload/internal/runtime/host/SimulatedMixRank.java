@@ -3,9 +3,9 @@ package dev.offload.internal.runtime.host;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Errand;
 import dev.offload.internal.runtime.wire.Signal;
 import dev.offload.internal.runtime.wire.TaskPlan;

@@ -6,8 +6,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.Signal;
 import dev.offload.internal.runtime.wire.Thrown;
 import java.util.ArrayDeque;

@@ -4,8 +4,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Event.OfVersion.What;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.ArrayType;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.spi.ResidentArgument.View;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

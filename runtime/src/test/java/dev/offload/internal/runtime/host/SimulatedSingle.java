@@ -4,7 +4,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.Event;
-import dev.offload.internal.runtime.codec.Payload;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.host.SimulatedScript.Child;
 import dev.offload.internal.runtime.host.SimulatedScript.Then;
 import dev.offload.internal.runtime.wire.Ask;

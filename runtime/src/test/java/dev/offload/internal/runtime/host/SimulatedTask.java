@@ -4,8 +4,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.TaskPolicy;
-import dev.offload.internal.runtime.codec.Payload;
 import dev.offload.internal.runtime.wire.CallOptions;
 import java.nio.ByteBuffer;
 import java.util.List;

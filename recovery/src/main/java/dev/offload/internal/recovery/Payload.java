@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.codec;
+package dev.offload.internal.recovery;
 
 import java.util.ArrayList;
 import java.util.Arrays;
