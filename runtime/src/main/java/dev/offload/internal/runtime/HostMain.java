@@ -6,7 +6,7 @@ import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.Notice;
 import dev.offload.internal.launch.TemporaryFolders;
 import dev.offload.internal.runtime.host.Refusal;
-import dev.offload.internal.runtime.hosts.Exit;
+import dev.offload.internal.runtime.multihost.Exit;
 import dev.offload.internal.runtime.output.OutputRoute;
 import dev.offload.internal.settings.HostShare;
 import java.lang.invoke.MethodHandle;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.offload.Input;
 import dev.offload.Offload;
 import dev.offload.Task;
-import dev.offload.internal.runtime.wire.Ring;
+import dev.offload.internal.transport.link.Ring;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;

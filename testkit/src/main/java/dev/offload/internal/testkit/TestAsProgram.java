@@ -1,6 +1,6 @@
 package dev.offload.internal.testkit;
 
-import dev.offload.internal.runtime.wire.Thrown;
+import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.testkit.Run;
 import java.io.IOException;
 import java.nio.file.Files;

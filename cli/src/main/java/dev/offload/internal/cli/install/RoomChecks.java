@@ -3,7 +3,7 @@ package dev.offload.internal.cli.install;
 import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.launch.Room;
 import dev.offload.internal.launch.TemporaryFolders;
-import dev.offload.internal.runtime.wire.Ring;
+import dev.offload.internal.transport.link.Ring;
 import java.nio.file.Files;
 import java.nio.file.Path;
 

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.code;
 
+import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.code.ArgumentObjects.Found;
-import dev.offload.internal.runtime.wire.CallName;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.code;
 
-import dev.offload.internal.runtime.wire.CallName;
+import dev.offload.internal.runtime.call.CallName;
 import dev.offload.spi.TaskMethod;
 import java.util.List;
 import java.util.Map;

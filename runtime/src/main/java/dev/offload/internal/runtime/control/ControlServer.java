@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.control;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.recovery.Order;
-import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.wire.Daemons;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadExecutor;
 import dev.offload.OffloadRuntime;
-import dev.offload.internal.runtime.wire.CallName;
+import dev.offload.internal.runtime.call.CallName;
 import dev.offload.spi.TaskMethod;
 import java.io.Serializable;
 import java.util.concurrent.Callable;
@@ -55,9 +55,10 @@ public record Work(TaskMethod method, @Nullable Object[] arguments) {
         if (type.isHidden() && !(work instanceof Serializable)) {
             throw new IllegalArgumentException(
                     "a lambda of " + type.getNestHost().getName()
-                            + " cannot go to a rank, because it was not compiled as serializable. Declare the executor as var or"
-                            + " OffloadExecutor, not ExecutorService, and a variable or list that holds the lambda with"
-                            + " OffloadExecutor.SerializableCallable or SerializableRunnable, not Callable or Runnable.");
+                            + " cannot go to a rank, because it was not compiled as serializable. Declare the executor"
+                            + " as var or OffloadExecutor, not ExecutorService, and a variable or list that holds the"
+                            + " lambda with OffloadExecutor.SerializableCallable or SerializableRunnable, not Callable"
+                            + " or Runnable.");
         }
         return WorkClass.of(work);
     }

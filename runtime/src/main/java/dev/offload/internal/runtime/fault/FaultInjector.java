@@ -8,9 +8,10 @@ import dev.offload.internal.fault.FaultSpec;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.host.Berth;
 import dev.offload.internal.runtime.host.FaultPoints;
-import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.pool.SabotagedRanks;
+import dev.offload.internal.runtime.pool.SpawnSpec;
+import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.store.Journal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ public final class FaultInjector implements FaultPoints {
     }
 
     @Override
-    public Berth berthFor(RankId rank, String node) {
+    public SpawnSpec berthFor(RankId rank, String node) {
         long spawn = ++spawns;
         lives.put(rank, new Life(node, spawn));
         int traps = trapsOn(rank, fault -> fault.matchesSpawn(spawn)) & START_UP_POINTS;
@@ -61,7 +62,7 @@ public final class FaultInjector implements FaultPoints {
         if (doom != null) {
             doom.recordFiring(nowNanos);
         }
-        return new Berth(rank, node, traps, doom != null);
+        return new SpawnSpec(rank, node, traps, doom != null);
     }
 
     @Override

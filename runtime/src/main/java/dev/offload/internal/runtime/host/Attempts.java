@@ -7,9 +7,9 @@ import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.wire.Ask;
-import dev.offload.internal.runtime.wire.Errand;
-import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import java.util.ArrayList;
@@ -70,19 +70,19 @@ final class Attempts {
 
     @SuppressWarnings("unchecked") // See Inbox.
     void serve(Call call, Effect.Serve serve) {
-        Ask ask = Ask.unpack((List<Payload>) serve.request(), codec);
-        if (ask instanceof Ask.Part part) {
+        AttemptRequest ask = AttemptRequest.unpack((List<Payload>) serve.request(), codec);
+        if (ask instanceof AttemptRequest.Part part) {
             Payload answer = inputsOf(call).answer(part);
             dispatcher.afterCommit(
-                    () -> ranks.sendErrand(serve.rank(), Errand.ANSWER, serve.attempt(), List.of(answer)));
-        } else if (ask instanceof Ask.Files named) {
+                    () -> ranks.sendErrand(serve.rank(), RankRequest.ANSWER, serve.attempt(), List.of(answer)));
+        } else if (ask instanceof AttemptRequest.Files named) {
             dispatcher.files().onNamed(call, named.files());
-        } else if (ask instanceof Ask.Room) {
+        } else if (ask instanceof AttemptRequest.Room) {
             dispatcher.next(() -> nested.onRoomAsked(serve));
-        } else if (ask instanceof Ask.Call child) {
+        } else if (ask instanceof AttemptRequest.Call child) {
             dispatcher.next(() -> nested.onCall(call, serve, child));
         } else {
-            dispatcher.next(() -> nested.onCancel(call, (Ask.Cancel) ask));
+            dispatcher.next(() -> nested.onCancel(call, (AttemptRequest.Cancel) ask));
         }
     }
 

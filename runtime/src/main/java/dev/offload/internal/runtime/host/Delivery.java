@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.internal.runtime.protocol.TaskPlan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -10,6 +10,7 @@ import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.log.Notices;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

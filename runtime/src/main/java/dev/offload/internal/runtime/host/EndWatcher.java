@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.host;
 
-import dev.offload.internal.runtime.hosts.Exit;
+import dev.offload.internal.runtime.multihost.Exit;
 import java.util.Arrays;
 import java.util.List;
 

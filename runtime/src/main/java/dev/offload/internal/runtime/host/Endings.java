@@ -12,7 +12,7 @@ import dev.offload.internal.runtime.codec.SpareChunks;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.Stored;
-import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.protocol.Signal;
 import java.util.List;
 
 /** The dispatcher's part for what tasks yield: results, failures and saves. */

@@ -4,7 +4,7 @@ import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.wire.Thrown;
+import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.settings.Durations;
 import java.nio.file.Path;
 import java.time.Duration;

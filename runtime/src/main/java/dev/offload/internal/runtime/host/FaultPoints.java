@@ -3,7 +3,8 @@ package dev.offload.internal.runtime.host;
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.pool.SpawnSpec;
+import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.store.Journal;
 
 /** The host's side of the named fault points. Without a plan, each is an empty call. Used by the host's loop alone. */
@@ -14,8 +15,8 @@ public interface FaultPoints {
     record Subject(String method, long call, int attempt, RankId rank) {}
 
     /** A rank that is about to be spawned, with whatever the plan holds for it. */
-    default Berth berthFor(RankId rank, String node) {
-        return new Berth(rank, node, 0, false);
+    default SpawnSpec berthFor(RankId rank, String node) {
+        return new SpawnSpec(rank, node, 0, false);
     }
 
     default void onJoined(RankId rank) {}

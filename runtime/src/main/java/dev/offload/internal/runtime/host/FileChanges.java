@@ -8,7 +8,7 @@ import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.Entry.FileNamed.Use;
 import dev.offload.internal.runtime.journal.PastFiles;
 import dev.offload.internal.runtime.journal.Premise;
-import dev.offload.internal.runtime.wire.NamedFile;
+import dev.offload.internal.runtime.protocol.NamedFile;
 import dev.offload.internal.store.LongTable;
 import java.nio.file.Path;
 

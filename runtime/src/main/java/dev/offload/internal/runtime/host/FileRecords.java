@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
-import dev.offload.internal.runtime.wire.NamedFile;
-import dev.offload.internal.runtime.wire.StagedFile;
+import dev.offload.internal.runtime.protocol.NamedFile;
+import dev.offload.internal.runtime.protocol.StagedFile;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;

@@ -3,9 +3,9 @@ package dev.offload.internal.runtime.host;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.call.IndexRanges;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.wire.Ask;
-import dev.offload.internal.runtime.wire.Runs;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -58,11 +58,11 @@ final class GangInputs {
     }
 
     /** The part, or a text that says why there is none. */
-    Payload answer(Ask.Part request) {
+    Payload answer(AttemptRequest.Part request) {
         if (request.name().isEmpty()) {
             Object whole = arguments.computeIfAbsent(
                     request.argument(), index -> requireNonNull(codec.decode(distributed.get(index))));
-            return codec.encode(Runs.gather(whole, request.runs()));
+            return codec.encode(IndexRanges.gather(whole, request.runs()));
         }
         Whole whole = arrays.get(request.name());
         String array = "the array '" + request.name() + "'";
@@ -77,7 +77,7 @@ final class GangInputs {
         return codec.encode(
                 gap < request.length()
                         ? "no member held element " + gap + " of " + array + ". A distribution must cover all elements."
-                        : Runs.gather(whole.values, request.runs()));
+                        : IndexRanges.gather(whole.values, request.runs()));
     }
 
     private void add(Iterator<?> values) {
@@ -94,7 +94,7 @@ final class GangInputs {
                 disagreement = "the type or length of '" + name + "'";
                 continue;
             }
-            Runs.scatter(part, runs, whole.values);
+            IndexRanges.scatter(part, runs, whole.values);
             for (int i = 0; i < runs.length; i += 2) {
                 whole.filled.set(runs[i], runs[i] + runs[i + 1]);
             }

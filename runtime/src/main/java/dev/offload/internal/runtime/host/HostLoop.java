@@ -6,6 +6,7 @@ import dev.offload.OffloadException;
 import dev.offload.internal.launch.FatalError;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.runtime.journal.PastRun;
+import dev.offload.internal.runtime.pool.HostKilled;
 import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.runtime.wire.Patience;
 import dev.offload.internal.settings.Setting;

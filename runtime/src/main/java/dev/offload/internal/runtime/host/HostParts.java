@@ -2,10 +2,12 @@ package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.launch.Tally;
 import dev.offload.internal.recovery.PoolSpec;
-import dev.offload.internal.runtime.hosts.Hosts;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
+import dev.offload.internal.runtime.log.Notices;
+import dev.offload.internal.runtime.multihost.Hosts;
+import dev.offload.internal.runtime.pool.Ranks;
 import dev.offload.internal.settings.Settings;
 import java.nio.file.Path;
 import java.util.function.Consumer;

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.call.Types;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.CodecException;
 import dev.offload.internal.runtime.codec.Keyed;
 import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.output.OutputRoute;
-import dev.offload.internal.runtime.wire.Types;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;

@@ -5,12 +5,12 @@ import dev.offload.TaskOptions;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.journal.Key;
-import dev.offload.internal.runtime.wire.Ask;
-import dev.offload.internal.runtime.wire.CallOptions;
-import dev.offload.internal.runtime.wire.ChildOutcome;
-import dev.offload.internal.runtime.wire.Errand;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.ChildOutcome;
+import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.spi.TaskInvoker;
 import dev.offload.spi.TaskMethod;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ final class NestedCalls {
         this.codec = codec;
     }
 
-    void onCall(Call parent, Effect.Serve serve, Ask.Call request) {
+    void onCall(Call parent, Effect.Serve serve, AttemptRequest.Call request) {
         if (parent.outcome != null) {
             return;
         }
@@ -75,10 +75,10 @@ final class NestedCalls {
 
     void onRoomAsked(Effect.Serve serve) {
         List<Payload> answer = List.of(codec.encode(unfinishedBytes < mostBytes));
-        dispatcher.afterCommit(() -> ranks.sendErrand(serve.rank(), Errand.ANSWER, serve.attempt(), answer));
+        dispatcher.afterCommit(() -> ranks.sendErrand(serve.rank(), RankRequest.ANSWER, serve.attempt(), answer));
     }
 
-    void onCancel(Call parent, Ask.Cancel request) {
+    void onCancel(Call parent, AttemptRequest.Cancel request) {
         if (parent.family != null) {
             dispatcher.cancel(parent.family.numbered(request.child()), request.interrupt());
         }
@@ -114,7 +114,7 @@ final class NestedCalls {
         List<Payload> answer =
                 List.of(codec.encode(outcome), child.outcome instanceof Outcome.Value ? child.result() : Payload.EMPTY);
         long attempt = family.attempt;
-        dispatcher.afterCommit(() -> ranks.sendErrand(rank, Errand.ANSWER, attempt, answer));
+        dispatcher.afterCommit(() -> ranks.sendErrand(rank, RankRequest.ANSWER, attempt, answer));
     }
 
     /** The rank has merged the method's options into each call's. */

@@ -2,10 +2,10 @@ package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.wire.Errand;
-import dev.offload.internal.runtime.wire.Ring;
-import dev.offload.internal.runtime.wire.RingWriter;
-import dev.offload.internal.runtime.wire.TaskHeader;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.TaskHeader;
+import dev.offload.internal.transport.link.Ring;
+import dev.offload.internal.transport.link.RingWriter;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -73,7 +73,7 @@ final class Outbox {
         }
     }
 
-    void add(Errand errand, long subject, List<Payload> parts) {
+    void add(RankRequest errand, long subject, List<Payload> parts) {
         errand.header(subject, parts.size()).writeTo(fields.clear());
         addFields();
         parts.forEach(this::addPart);

@@ -3,7 +3,8 @@ package dev.offload.internal.runtime.host;
 import dev.offload.OffloadException;
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.wire.CallName;
+import dev.offload.internal.runtime.call.CallName;
+import dev.offload.internal.runtime.pool.HostKilled;
 import dev.offload.internal.store.StoreException;
 
 /** How a call ended. */

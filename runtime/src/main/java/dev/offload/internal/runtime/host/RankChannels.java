@@ -8,9 +8,10 @@ import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.wire.Errand;
-import dev.offload.internal.runtime.wire.Link;
-import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.pool.Ranks;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.transport.link.Link;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -113,7 +114,7 @@ final class RankChannels implements RankPort, Ranks.Listener {
     }
 
     @Override
-    public void sendErrand(RankId rank, Errand errand, long subject, List<Payload> parts) {
+    public void sendErrand(RankId rank, RankRequest errand, long subject, List<Payload> parts) {
         requireNonNull(byRank.get(rank)).out().add(errand, subject, parts);
     }
 

@@ -3,8 +3,8 @@ package dev.offload.internal.runtime.host;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.wire.Errand;
-import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.Signal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ interface RankPort {
 
     void send(Delivery delivery);
 
-    void sendErrand(RankId rank, Errand errand, long subject, List<Payload> parts);
+    void sendErrand(RankId rank, RankRequest errand, long subject, List<Payload> parts);
 
     void signal(RankId rank, Signal signal, long first, long second);
 

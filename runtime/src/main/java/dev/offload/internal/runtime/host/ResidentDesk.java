@@ -12,10 +12,10 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Use;
 import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.journal.Entry;
-import dev.offload.internal.runtime.wire.Errand;
-import dev.offload.internal.runtime.wire.Signal;
-import dev.offload.internal.runtime.wire.TaskPlan;
-import dev.offload.internal.runtime.wire.Thrown;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.spi.ResidentArgument.View;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -132,7 +132,7 @@ final class ResidentDesk {
             recipes.forget(forget.task());
             shelf.setLineageOverflowing(recipes.isOverflowing());
         } else if (effect instanceof Effect.Drop drop) {
-            dispatcher.afterCommit(() -> ranks.sendErrand(drop.rank(), Errand.DROP, drop.version(), List.of()));
+            dispatcher.afterCommit(() -> ranks.sendErrand(drop.rank(), RankRequest.DROP, drop.version(), List.of()));
         } else if (effect instanceof Effect.Fetch fetch) {
             dispatcher.afterCommit(() -> ranks.signal(fetch.rank(), Signal.FETCH, fetch.version(), 0));
         } else if (effect instanceof Effect.Install install) {
@@ -172,7 +172,7 @@ final class ResidentDesk {
                 install.version(), Use.NOTHING, Source.HOST, View.VALUE, value.length(), item.version.array, "");
         Payload plan = dispatcher.attempts().planToInstall(planned, item.devices, install.slot());
         dispatcher.journal(new Entry.Moved(install.version(), install.rank(), value.length(), false));
-        dispatcher.afterCommit(() -> ranks.sendErrand(install.rank(), Errand.INSTALL, 0, List.of(plan, value)));
+        dispatcher.afterCommit(() -> ranks.sendErrand(install.rank(), RankRequest.INSTALL, 0, List.of(plan, value)));
     }
 
     private void shelve(Shelf.Item item, Shelf.Sent sent) {

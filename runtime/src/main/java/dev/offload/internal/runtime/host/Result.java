@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.wire.StagedFile;
+import dev.offload.internal.runtime.protocol.StagedFile;
 import java.util.List;
 
 /**

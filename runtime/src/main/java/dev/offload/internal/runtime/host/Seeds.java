@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.host;
 
+import dev.offload.internal.runtime.call.CallOptions;
+import dev.offload.internal.runtime.call.SeedMixer;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.Key;
-import dev.offload.internal.runtime.wire.CallOptions;
-import dev.offload.internal.runtime.wire.SeedMixer;
 import dev.offload.internal.store.LongTable;
 import java.nio.file.Path;
 import java.util.SplittableRandom;

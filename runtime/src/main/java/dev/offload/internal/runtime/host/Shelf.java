@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.wire.DeviceBits;
-import dev.offload.internal.runtime.wire.Thrown;
+import dev.offload.internal.runtime.call.DeviceBits;
+import dev.offload.internal.runtime.protocol.Thrown;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;

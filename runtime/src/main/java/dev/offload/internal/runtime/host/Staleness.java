@@ -5,6 +5,7 @@ import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.PastFiles;
 import dev.offload.internal.runtime.journal.PastTask;
+import dev.offload.internal.runtime.log.Notices;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;

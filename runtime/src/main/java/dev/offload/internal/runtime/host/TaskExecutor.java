@@ -5,7 +5,7 @@ import dev.offload.OffloadExecutor;
 import dev.offload.Task;
 import dev.offload.TaskOptions;
 import dev.offload.internal.runtime.executor.Work;
-import dev.offload.internal.runtime.hosts.Exit;
+import dev.offload.internal.runtime.multihost.Exit;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.mpi;
 
-import dev.offload.internal.runtime.wire.Ring;
+import dev.offload.internal.transport.link.Ring;
 import java.nio.ByteBuffer;
 import mpi.Intercomm;
 import mpi.Intracomm;

@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.fault.FaultPoint;
-import dev.offload.internal.runtime.rank.Carrier;
-import dev.offload.internal.runtime.rank.MpiLender;
 import dev.offload.internal.runtime.wire.Daemons;
-import dev.offload.internal.runtime.wire.Link;
-import dev.offload.internal.runtime.wire.Ring;
 import dev.offload.internal.settings.Transport;
+import dev.offload.internal.transport.MpiLender;
+import dev.offload.internal.transport.link.Link;
+import dev.offload.internal.transport.link.LinkPump;
+import dev.offload.internal.transport.link.Ring;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ public final class HostConnection {
     private final List<Object> keptForMpi = new ArrayList<>();
 
     private MpiLender lender = MpiLender.NONE;
-    private Carrier carrier = Carrier.NONE;
+    private LinkPump carrier = LinkPump.NONE;
 
     public HostConnection(Runnable wakeTaskThread, Runnable wakeHost) {
         this.wakeTaskThread = wakeTaskThread;
@@ -59,7 +59,7 @@ public final class HostConnection {
         }
     }
 
-    public Carrier carrier() {
+    public LinkPump carrier() {
         return carrier;
     }
 

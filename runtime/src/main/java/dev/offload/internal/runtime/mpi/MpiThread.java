@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.mpi;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.hosts.SpawnTurns;
 import dev.offload.internal.runtime.wire.Daemons;
-import dev.offload.internal.runtime.wire.Ring;
+import dev.offload.internal.transport.SpawnTurns;
+import dev.offload.internal.transport.link.Ring;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

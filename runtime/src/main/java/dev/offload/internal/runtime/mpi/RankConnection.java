@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.wire.Link;
-import dev.offload.internal.runtime.wire.Ring;
 import dev.offload.internal.settings.Transport;
+import dev.offload.internal.transport.link.Link;
+import dev.offload.internal.transport.link.Ring;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.mpi;
 
-import dev.offload.internal.runtime.rank.Carrier;
+import dev.offload.internal.transport.link.LinkPump;
 import java.util.function.BooleanSupplier;
 import mpi.MPIException;
 
@@ -8,7 +8,7 @@ import mpi.MPIException;
  * Keeps a rank's mirror moving, on a thread of its own. That thread stands down while the task's thread helps: a task
  * then crosses no thread on this side, and only one of them polls.
  */
-final class RankPump implements Carrier {
+final class RankPump implements LinkPump {
     /** So also about how late a report may leave, if a long task follows it at once. */
     private static final long STAND_DOWN_NANOS = 250_000;
 

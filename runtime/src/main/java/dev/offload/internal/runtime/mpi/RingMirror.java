@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.mpi;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.runtime.wire.Link;
-import dev.offload.internal.runtime.wire.Ring;
+import dev.offload.internal.transport.link.Link;
+import dev.offload.internal.transport.link.Ring;
 import java.nio.ByteBuffer;
 import mpi.Intercomm;
 import mpi.MPI;

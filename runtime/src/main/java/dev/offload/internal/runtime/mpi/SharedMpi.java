@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.mpi;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.rank.MpiLender;
+import dev.offload.internal.transport.MpiLender;
 import java.util.concurrent.locks.ReentrantLock;
 import mpi.Intracomm;
 import mpi.MPI;

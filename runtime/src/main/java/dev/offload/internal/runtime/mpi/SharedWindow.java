@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.mpi;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.wire.Ring;
+import dev.offload.internal.transport.link.Ring;
 import java.io.IOException;
 import java.lang.reflect.Constructor;
 import java.nio.ByteBuffer;

@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.mpi;
 
 import dev.offload.MpiCall;
-import dev.offload.internal.runtime.hosts.HostMpi;
-import dev.offload.internal.runtime.hosts.SpawnTurns;
+import dev.offload.internal.transport.HostMpi;
+import dev.offload.internal.transport.SpawnTurns;
 import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;

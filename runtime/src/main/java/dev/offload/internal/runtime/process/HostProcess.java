@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.process;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.hosts.HostMpi;
 import dev.offload.internal.runtime.mpi.World;
+import dev.offload.internal.transport.HostMpi;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

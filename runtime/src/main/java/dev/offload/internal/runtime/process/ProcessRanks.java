@@ -7,19 +7,19 @@ import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.fault.SabotagedRanks;
 import dev.offload.internal.runtime.folder.RunFolder;
-import dev.offload.internal.runtime.host.Berth;
-import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.mpi.MpiThread;
 import dev.offload.internal.runtime.mpi.SharedMemory;
 import dev.offload.internal.runtime.mpi.Spawn;
 import dev.offload.internal.runtime.mpi.SpawnRequest;
-import dev.offload.internal.runtime.wire.Link;
-import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.pool.SabotagedRanks;
+import dev.offload.internal.runtime.pool.SpawnSpec;
+import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import dev.offload.internal.settings.Transport;
+import dev.offload.internal.transport.link.Link;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -86,18 +86,18 @@ public final class ProcessRanks implements SabotagedRanks {
     }
 
     @Override
-    public void spawn(Berth berth) {
+    public void spawn(SpawnSpec berth) {
         spawn(List.of(berth), settings.transport());
     }
 
     /** A window would need a collective of the host with each member, which one death would hang. */
     @Override
-    public void spawnGang(List<Berth> members) {
+    public void spawnGang(List<SpawnSpec> members) {
         spawn(members, Transport.TWO_SIDED);
     }
 
-    private void spawn(List<Berth> berths, Transport transport) {
-        List<String> nodes = berths.stream().map(Berth::node).toList();
+    private void spawn(List<SpawnSpec> berths, Transport transport) {
+        List<String> nodes = berths.stream().map(SpawnSpec::node).toList();
         Spawn spawn = new Spawn(berths.stream()
                 .map(berth -> new SpawnRequest(
                         berth.rank().number(),

@@ -5,12 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.internal.launch.ExitStatus;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.host.Ranks;
 import dev.offload.internal.runtime.mpi.RankConnection;
 import dev.offload.internal.runtime.mpi.Spawn;
 import dev.offload.internal.runtime.output.RankOutput;
-import dev.offload.internal.runtime.wire.Link;
-import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.pool.Ranks;
+import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.transport.link.Link;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;

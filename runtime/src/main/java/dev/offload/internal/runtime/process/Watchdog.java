@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.process;
 
 import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.runtime.host.Notices;
+import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.mpi.MpiThread;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.runtime.codec.NameListener;
 import dev.offload.internal.runtime.folder.FileState;
-import dev.offload.internal.runtime.wire.NamedFile;
+import dev.offload.internal.runtime.protocol.NamedFile;
 import java.io.File;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.runtime.codec.FileDigest;
 import dev.offload.internal.runtime.folder.Disk;
-import dev.offload.internal.runtime.wire.StagedFile;
+import dev.offload.internal.runtime.protocol.StagedFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

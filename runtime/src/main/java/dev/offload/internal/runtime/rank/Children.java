@@ -6,14 +6,14 @@ import dev.offload.Task;
 import dev.offload.TaskOptions;
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.call.CallName;
+import dev.offload.internal.runtime.call.CallOptions;
+import dev.offload.internal.runtime.call.FlatArguments;
 import dev.offload.internal.runtime.codec.CodecException;
 import dev.offload.internal.runtime.codec.Keyed;
-import dev.offload.internal.runtime.wire.Ask;
-import dev.offload.internal.runtime.wire.CallName;
-import dev.offload.internal.runtime.wire.CallOptions;
-import dev.offload.internal.runtime.wire.ChildOutcome;
-import dev.offload.internal.runtime.wire.FlatArguments;
-import dev.offload.internal.runtime.wire.TaskHeader;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.ChildOutcome;
+import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.spi.TaskMethod;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -61,7 +61,7 @@ final class Children {
             throw new IllegalStateException(
                     "task " + name + " cannot be called: tasks nest " + MOST_DEPTH + " deep at most");
         }
-        Ask.Call request = requestFor(method, options, name, values);
+        AttemptRequest.Call request = requestFor(method, options, name, values);
         if (unfinished.size() >= MOST_UNFINISHED) {
             await(() -> unfinished.size() <= MOST_UNFINISHED / 2, Long.MAX_VALUE);
         }
@@ -95,7 +95,7 @@ final class Children {
 
     void cancel(int child, boolean interrupt) {
         requireTaskThread.run();
-        rank.reporter().ask(task.attempt(), new Ask.Cancel(child, interrupt), rank.codec());
+        rank.reporter().ask(task.attempt(), new AttemptRequest.Cancel(child, interrupt), rank.codec());
     }
 
     void onEnded(TaskStream tasks) {
@@ -132,12 +132,13 @@ final class Children {
 
     private boolean askForRoom() {
         hostHasRoom = null;
-        rank.reporter().ask(task.attempt(), new Ask.Room(), rank.codec());
+        rank.reporter().ask(task.attempt(), new AttemptRequest.Room(), rank.codec());
         await(() -> hostHasRoom != null, Long.MAX_VALUE);
         return Boolean.TRUE.equals(hostHasRoom);
     }
 
-    private Ask.Call requestFor(TaskMethod method, CallOptions options, CallName name, @Nullable Object[] values) {
+    private AttemptRequest.Call requestFor(
+            TaskMethod method, CallOptions options, CallName name, @Nullable Object[] values) {
         try {
             FlatArguments<Integer> flat = new FlatArguments<>(values, rank.codec(), this::numberOf, resident -> {
                 throw new IllegalArgumentException("only main can call a task with a resident");
@@ -157,7 +158,7 @@ final class Children {
                     method.name(),
                     method.signature(),
                     String.valueOf(method.version()));
-            return new Ask.Call(address, options, name, flat.inputs, payloads);
+            return new AttemptRequest.Call(address, options, name, flat.inputs, payloads);
         } catch (CodecException e) {
             throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
         }

@@ -7,13 +7,13 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.internal.devices.DeviceBuffer;
 import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.call.DeviceBits;
 import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.CodecException;
 import dev.offload.internal.runtime.codec.SpareChunks;
-import dev.offload.internal.runtime.wire.DeviceBits;
-import dev.offload.internal.runtime.wire.Report;
-import dev.offload.internal.runtime.wire.Thrown;
+import dev.offload.internal.runtime.protocol.Report;
+import dev.offload.internal.runtime.protocol.Thrown;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 

@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.wire.Daemons;
-import dev.offload.internal.runtime.wire.Report;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 

@@ -1,10 +1,10 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.runtime.codec.NameListener;
-import dev.offload.internal.runtime.wire.Ask;
-import dev.offload.internal.runtime.wire.NamedFile;
-import dev.offload.internal.runtime.wire.Report;
-import dev.offload.internal.runtime.wire.TaskHeader;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.NamedFile;
+import dev.offload.internal.runtime.protocol.Report;
+import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.wire.Texts;
 import java.nio.file.Path;
 import java.util.List;
@@ -78,7 +78,7 @@ final class InputWatch implements NameListener {
 
     private void tell(List<NamedFile> named) {
         if (!named.isEmpty()) {
-            rank.reporter().ask(task.attempt(), new Ask.Files(named), rank.codec());
+            rank.reporter().ask(task.attempt(), new AttemptRequest.Files(named), rank.codec());
         }
     }
 }

@@ -8,7 +8,7 @@ import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.recovery.Grant.Source;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.spi.ResidentArgument.View;
 import java.io.IOException;
 import java.io.InputStream;

@@ -8,15 +8,15 @@ import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.input.Patterns;
 import dev.offload.internal.recovery.Event.MemberSaved.Reason;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.call.IndexRanges;
 import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.SpareChunks;
-import dev.offload.internal.runtime.wire.Ask;
-import dev.offload.internal.runtime.wire.Report;
-import dev.offload.internal.runtime.wire.Runs;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.Report;
+import dev.offload.internal.runtime.protocol.TaskHeader;
+import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.wire.Slice;
-import dev.offload.internal.runtime.wire.TaskHeader;
-import dev.offload.internal.runtime.wire.TaskPlan;
 import dev.offload.internal.runtime.wire.Texts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -68,19 +68,19 @@ final class Member implements GangMember {
     @Override
     public <A> A register(String name, A part, Distribution distribution, int length) {
         Part known = parts.get(name);
-        int[] runs = known != null ? known.runs() : Runs.of(distribution, length, index(), size());
+        int[] runs = known != null ? known.runs() : IndexRanges.of(distribution, length, index(), size());
         ArrayType array = ArrayType.of(part);
         if (name.isEmpty()
                 || array == null
-                || array.length() != Runs.count(runs)
+                || array.length() != IndexRanges.count(runs)
                 || (known != null && known.length() != length)) {
             throw new IllegalArgumentException("member " + index() + " of " + size() + " must register '" + name
-                    + "' with a name and a primitive array of " + Runs.count(runs)
+                    + "' with a name and a primitive array of " + IndexRanges.count(runs)
                     + " elements, always of one whole length");
         }
         if (known == null && place.savedIteration() >= 0) {
             rank.control().pass(FaultPoint.GANG_RESTORE, task.flags(), task.attempt());
-            Object saved = fetch(new Ask.Part(name, 0, length, runs));
+            Object saved = fetch(new AttemptRequest.Part(name, 0, length, runs));
             if (saved.getClass() != part.getClass()) {
                 throw new IllegalArgumentException("the checkpoint has '" + name + "' as a "
                         + saved.getClass().getSimpleName());
@@ -144,8 +144,8 @@ final class Member implements GangMember {
         this.onSaved = onSaved;
         for (int i = 0; i < arguments.length; i++) {
             if (arguments[i] instanceof Slice slice) {
-                int[] runs = Runs.of(slice.distribution(), slice.length(), index(), size());
-                arguments[i] = fetch(new Ask.Part("", slice.index(), slice.length(), runs));
+                int[] runs = IndexRanges.of(slice.distribution(), slice.length(), index(), size());
+                arguments[i] = fetch(new AttemptRequest.Part("", slice.index(), slice.length(), runs));
             }
         }
         communicator = rank.mpi().lend();
@@ -195,7 +195,7 @@ final class Member implements GangMember {
         onSaved.run();
     }
 
-    private Object fetch(Ask.Part request) {
+    private Object fetch(AttemptRequest.Part request) {
         answer = null;
         rank.mpi().withLink(() -> {
             rank.reporter().ask(task.attempt(), request, rank.codec());

@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.wire.Patience;
-import dev.offload.internal.runtime.wire.Signal;
-import dev.offload.internal.runtime.wire.TaskHeader;
+import dev.offload.internal.transport.link.LinkPump;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
@@ -42,7 +43,7 @@ public final class RankControl implements Signal.Receiver {
     private volatile boolean stopped;
     private volatile @Nullable Throwable crash;
     private volatile @Nullable Thread courier;
-    private volatile Carrier carrier = Carrier.NONE;
+    private volatile LinkPump carrier = LinkPump.NONE;
     private volatile ChildProcesses children = ChildProcesses.NONE;
     private volatile RankHealth health = RankHealth.OF_THREAD;
     private volatile LongConsumer fetches = version -> {};
@@ -78,7 +79,7 @@ public final class RankControl implements Signal.Receiver {
         wake();
     }
 
-    public void setCarrier(Carrier carrier) {
+    public void setCarrier(LinkPump carrier) {
         this.carrier = carrier;
     }
 

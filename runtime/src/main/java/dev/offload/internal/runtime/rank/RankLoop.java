@@ -4,13 +4,14 @@ import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.wire.Errand;
-import dev.offload.internal.runtime.wire.Link;
-import dev.offload.internal.runtime.wire.Report;
-import dev.offload.internal.runtime.wire.TaskHeader;
-import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.Report;
+import dev.offload.internal.runtime.protocol.TaskHeader;
+import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.wire.Texts;
-import dev.offload.internal.runtime.wire.Thrown;
+import dev.offload.internal.transport.MpiLender;
+import dev.offload.internal.transport.link.Link;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.util.HashMap;
@@ -124,7 +125,7 @@ public final class RankLoop {
     }
 
     private void runErrand(TaskHeader errand) {
-        switch (Errand.of(errand)) {
+        switch (RankRequest.of(errand)) {
             case DROP -> residents.locked(() -> residents.drop(errand.attempt()));
             case INSTALL -> residents.locked(() -> residents.install(TaskPlan.unpack(tasks.nextPayload()), tasks));
             case ANSWER ->

@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.transport.MpiLender;
 import java.util.Objects;
 
 /** What all attempts on a rank share. */

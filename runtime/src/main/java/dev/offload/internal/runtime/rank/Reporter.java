@@ -4,11 +4,11 @@ import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.wire.Ask;
-import dev.offload.internal.runtime.wire.Link;
-import dev.offload.internal.runtime.wire.Report;
-import dev.offload.internal.runtime.wire.RingWriter;
-import dev.offload.internal.runtime.wire.TaskHeader;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.Report;
+import dev.offload.internal.runtime.protocol.TaskHeader;
+import dev.offload.internal.transport.link.Link;
+import dev.offload.internal.transport.link.RingWriter;
 import java.nio.ByteBuffer;
 import java.util.List;
 
@@ -68,7 +68,7 @@ final class Reporter {
         ring.publish();
     }
 
-    synchronized void ask(long attempt, Ask ask, Codec codec) {
+    synchronized void ask(long attempt, AttemptRequest ask, Codec codec) {
         control.awaitOutput();
         List<Payload> payloads = ask.pack(codec);
         for (int i = 0; i < payloads.size(); i++) {

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.rank;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.runtime.wire.ArgumentShape;
+import dev.offload.internal.runtime.call.ArgumentShape;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.util.ArrayList;

@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.wire.RingReader;
-import dev.offload.internal.runtime.wire.TaskHeader;
+import dev.offload.internal.runtime.protocol.TaskHeader;
+import dev.offload.internal.transport.link.RingReader;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

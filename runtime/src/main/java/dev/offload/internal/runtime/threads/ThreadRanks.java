@@ -7,11 +7,11 @@ import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.TemporaryFolders;
 import dev.offload.internal.launch.ThisNode;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.fault.SabotagedRanks;
-import dev.offload.internal.runtime.host.Berth;
-import dev.offload.internal.runtime.host.HostKilled;
+import dev.offload.internal.runtime.pool.HostKilled;
+import dev.offload.internal.runtime.pool.SabotagedRanks;
+import dev.offload.internal.runtime.pool.SpawnSpec;
+import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.runtime.rank.RankSetup;
-import dev.offload.internal.runtime.wire.Signal;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Settings;
 import java.nio.file.Path;
@@ -53,12 +53,12 @@ public final class ThreadRanks implements SabotagedRanks {
     }
 
     @Override
-    public void spawnGang(List<Berth> members) {
+    public void spawnGang(List<SpawnSpec> members) {
         members.forEach(this::spawn);
     }
 
     @Override
-    public void spawn(Berth berth) {
+    public void spawn(SpawnSpec berth) {
         RankId id = berth.rank();
         String node = berth.node();
         Path folder = live.resolve("rank-" + id);

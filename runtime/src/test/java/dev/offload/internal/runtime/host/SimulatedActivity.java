@@ -8,9 +8,9 @@ import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.wire.Ask;
-import dev.offload.internal.runtime.wire.TaskPlan;
-import dev.offload.internal.runtime.wire.Thrown;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.protocol.Thrown;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -142,7 +142,7 @@ abstract class SimulatedActivity {
         }
     }
 
-    void ask(Ask request) {
+    void ask(AttemptRequest request) {
         rank.report(new Event.Asked(rank.id, id(), request.pack(rank.codec)));
     }
 

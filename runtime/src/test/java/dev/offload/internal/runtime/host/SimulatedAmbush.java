@@ -5,8 +5,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import dev.offload.internal.recovery.Event;
-import dev.offload.internal.runtime.wire.Errand;
-import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.Signal;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -23,8 +23,8 @@ final class SimulatedAmbush {
             Signal.FETCH,
             Signal.ASK_ITERATION,
             Signal.QUIT,
-            Errand.INSTALL,
-            Errand.DROP);
+            RankRequest.INSTALL,
+            RankRequest.DROP);
 
     private final SimulatedWorld world;
     private final List<Object> cues;

@@ -6,8 +6,8 @@ import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.wire.Errand;
-import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.Signal;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -60,7 +60,7 @@ final class SimulatedCluster extends SimulatedNodes<SimulatedRank> {
     }
 
     @Override
-    public void sendErrand(RankId id, Errand errand, long subject, List<Payload> parts) {
+    public void sendErrand(RankId id, RankRequest errand, long subject, List<Payload> parts) {
         throw new AssertionError("no simulated task has residents");
     }
 

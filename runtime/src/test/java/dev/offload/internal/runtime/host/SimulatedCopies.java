@@ -7,7 +7,7 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Grant.Source;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.internal.runtime.protocol.TaskPlan;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -5,7 +5,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import dev.offload.TaskOptions;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.wire.CallName;
+import dev.offload.internal.runtime.call.CallName;
 import dev.offload.spi.TaskInvoker;
 import dev.offload.spi.TaskMethod;
 import java.util.HashMap;

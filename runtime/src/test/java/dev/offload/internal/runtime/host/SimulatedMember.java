@@ -6,9 +6,9 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Event.MemberSaved.Reason;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.wire.Ask;
-import dev.offload.internal.runtime.wire.Signal;
-import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.TaskPlan;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -41,7 +41,7 @@ final class SimulatedMember extends SimulatedActivity {
                     .toArray();
             iterateFrom(0);
         } else {
-            ask(new Ask.Part(ARRAY, 0, SimulatedScript.CELLS, runs));
+            ask(new AttemptRequest.Part(ARRAY, 0, SimulatedScript.CELLS, runs));
             listenUntil(() -> cells != null, () -> iterateFrom(place.savedIteration()));
         }
     }

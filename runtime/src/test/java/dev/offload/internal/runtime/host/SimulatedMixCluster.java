@@ -8,8 +8,8 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.wire.Errand;
-import dev.offload.internal.runtime.wire.Signal;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.Signal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -92,7 +92,7 @@ final class SimulatedMixCluster extends SimulatedNodes<SimulatedMixRank> {
     }
 
     @Override
-    public void sendErrand(RankId id, Errand errand, long subject, List<Payload> parts) {
+    public void sendErrand(RankId id, RankRequest errand, long subject, List<Payload> parts) {
         world.trace(id, "is sent " + errand + " " + subject);
         rank(id).sendErrand(errand, subject, parts);
         ambush.onMessage(errand, rank(id));

@@ -6,9 +6,9 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.wire.Errand;
-import dev.offload.internal.runtime.wire.Signal;
-import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.TaskPlan;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -55,7 +55,7 @@ final class SimulatedMixRank extends SimulatedProcess {
         enqueue(() -> begin(attempt));
     }
 
-    void sendErrand(Errand errand, long subject, List<Payload> parts) {
+    void sendErrand(RankRequest errand, long subject, List<Payload> parts) {
         enqueue(() -> {
             switch (errand) {
                 case DROP -> copies.drop(subject);

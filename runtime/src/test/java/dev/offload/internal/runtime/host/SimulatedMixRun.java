@@ -16,6 +16,7 @@ import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
+import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.settings.Settings;
 import dev.offload.internal.store.MemoryStore;
 import dev.offload.internal.store.Snapshots;

@@ -2,9 +2,9 @@ package dev.offload.internal.runtime.host;
 
 import dev.offload.TaskOptions;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.call.CallName;
+import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.wire.CallName;
-import dev.offload.internal.runtime.wire.CallOptions;
 import dev.offload.spi.TaskInvoker;
 import dev.offload.spi.TaskMethod;
 import java.nio.ByteBuffer;

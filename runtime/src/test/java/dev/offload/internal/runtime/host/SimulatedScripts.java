@@ -6,10 +6,10 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.recovery.TaskPolicy;
+import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.host.SimulatedScript.Child;
 import dev.offload.internal.runtime.host.SimulatedScript.Then;
 import dev.offload.internal.runtime.host.SimulatedTask.Vice;
-import dev.offload.internal.runtime.wire.CallOptions;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -7,8 +7,8 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.host.SimulatedScript.Child;
 import dev.offload.internal.runtime.host.SimulatedScript.Then;
-import dev.offload.internal.runtime.wire.Ask;
-import dev.offload.internal.runtime.wire.ChildOutcome;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.ChildOutcome;
 import dev.offload.spi.TaskInvoker;
 import java.util.HashMap;
 import java.util.List;
@@ -60,7 +60,7 @@ final class SimulatedSingle extends SimulatedActivity {
         Child child = script.children().get(number);
         SimulatedScript called = child.script();
         world.markIf(called.isGang(), SimulationMixBranch.GANG_CALLED_BY_TASK);
-        ask(new Ask.Call(
+        ask(new AttemptRequest.Call(
                 ADDRESS,
                 called.options(),
                 called.name(),
@@ -68,7 +68,7 @@ final class SimulatedSingle extends SimulatedActivity {
                 List.of(Payload.EMPTY, called.argument(), Payload.EMPTY, Payload.EMPTY)));
         spend(world.nanosBetween(MICROSECOND, script.stepNanos()), () -> {
             if (child.then() == Then.CANCELS) {
-                ask(new Ask.Cancel(number, world.chance(0.5)));
+                ask(new AttemptRequest.Cancel(number, world.chance(0.5)));
             }
             await(
                     () -> child.then() == Then.GOES_ON || resultsOfChildren.containsKey(number),

@@ -6,7 +6,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.TaskPolicy;
-import dev.offload.internal.runtime.wire.CallOptions;
+import dev.offload.internal.runtime.call.CallOptions;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.SplittableRandom;

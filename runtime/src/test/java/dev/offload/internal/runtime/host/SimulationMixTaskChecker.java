@@ -4,7 +4,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.Key;
-import dev.offload.internal.runtime.wire.TaskPlan;
+import dev.offload.internal.runtime.protocol.TaskPlan;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,0 +1,63 @@
+package dev.offload.internal.runtime.call;
+
+import dev.offload.DeviceKind;
+import dev.offload.GangSize;
+import dev.offload.TaskOptions;
+import dev.offload.internal.recovery.GangSpec;
+import dev.offload.internal.recovery.TaskPolicy;
+import dev.offload.internal.settings.Durations;
+import dev.offload.internal.settings.Inhibitor;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The options of a call, with nothing left unset.
+ *
+ * @param devices see {@link DeviceBits}
+ */
+public record CallOptions(
+        TaskPolicy policy,
+        boolean keepResult,
+        String label,
+        int devices,
+        @Nullable GangSpec gang) {
+    /** Only a method that is declared as a gang can be one: its stub returns a list. */
+    public static CallOptions of(TaskOptions declared, TaskOptions overrides) {
+        TaskOptions options = declared.with(overrides);
+        long timeoutNanos = options.timeout().map(CallOptions::nanosOf).orElse(0L);
+        return new CallOptions(
+                new TaskPolicy(
+                        options.retries().orElseThrow(), options.maxRankDeaths().orElseThrow(), timeoutNanos),
+                options.keepResult().orElseThrow(),
+                options.label().orElse(""),
+                DeviceBits.of(options.device().orElse(DeviceKind.NONE)),
+                declared.gang().isPresent() ? gangOf(options) : null);
+    }
+
+    public CallOptions keepingResult() {
+        return new CallOptions(policy, true, label, devices, gang);
+    }
+
+    /** Refuses arguments that do not go with these options. */
+    public void check(CallName name, boolean takesDeviceArray, boolean distributes) {
+        if (takesDeviceArray && devices == 0) {
+            throw new IllegalArgumentException("task " + name + " takes a DeviceArray, so it needs a device");
+        }
+        if (distributes && gang == null) {
+            throw new IllegalArgumentException("task " + name + " is no gang, so it cannot take a distributed input");
+        }
+    }
+
+    private static GangSpec gangOf(TaskOptions options) {
+        GangSize size = options.gang().orElseThrow();
+        Inhibitor inhibitor = Inhibitor.parse(options.inhibitor().orElseThrow());
+        return new GangSpec(
+                size.min(), size.preferred(), size.max(), nanosOf(inhibitor.period()), inhibitor.iterations());
+    }
+
+    private static long nanosOf(Duration duration) {
+        return Collections.min(List.of(duration, Durations.LONGEST)).toNanos();
+    }
+}

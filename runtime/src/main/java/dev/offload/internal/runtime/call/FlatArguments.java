@@ -1,0 +1,98 @@
+package dev.offload.internal.runtime.call;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.Task;
+import dev.offload.internal.input.ConstantInput;
+import dev.offload.internal.input.DistributedInput;
+import dev.offload.internal.input.ListInput;
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.Keyed;
+import dev.offload.internal.runtime.wire.Slice;
+import dev.offload.spi.ResidentArgument;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.ToIntFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call's arguments, taken apart into plain values, the tasks that it depends on, and distributed arrays.
+ *
+ * @param <C> what stands for a task
+ */
+public final class FlatArguments<C> {
+    public final List<C> inputs = new ArrayList<>();
+    public final List<Payload> distributed = new ArrayList<>();
+
+    private final IntStream.Builder shape = IntStream.builder();
+    private final List<@Nullable Object> plain = new ArrayList<>();
+    private final Codec codec;
+    private final Function<Task<?>, C> tasks;
+    private final ToIntFunction<ResidentArgument> residents;
+    private boolean allPlain = true;
+
+    /** {@code residents} numbers the call's residents from 0. */
+    public FlatArguments(
+            @Nullable Object[] arguments,
+            Codec codec,
+            Function<Task<?>, C> tasks,
+            ToIntFunction<ResidentArgument> residents) {
+        this.codec = codec;
+        this.tasks = tasks;
+        this.residents = residents;
+        for (Object argument : arguments) {
+            add(argument instanceof DistributedInput<?> array ? sliceOf(array) : argument);
+        }
+    }
+
+    /** See {@link ArgumentShape}. Empty if all are plain, so that a lifted value makes the same key as a plain one. */
+    public Payload shape() {
+        int[] kinds = allPlain ? new int[0] : shape.build().toArray();
+        ByteBuffer bytes = ByteBuffer.allocate(kinds.length * Integer.BYTES);
+        bytes.asIntBuffer().put(kinds);
+        return Payload.of(bytes.array());
+    }
+
+    public Keyed plain() {
+        return codec.encodeAllKeyed(plain.toArray());
+    }
+
+    public @Nullable Payload plainInFormatOne() {
+        return codec.encodeAllAsFormatOne(plain.toArray());
+    }
+
+    private Slice sliceOf(DistributedInput<?> input) {
+        ArrayType array = ArrayType.of(requireNonNull(input.array()));
+        if (array == null) {
+            throw new IllegalArgumentException("only a primitive array can be distributed, not a "
+                    + input.array().getClass().getName());
+        }
+        distributed.add(codec.encode(input.array()));
+        return new Slice(distributed.size() - 1, array.length(), input.distribution());
+    }
+
+    private void add(@Nullable Object argument) {
+        if (argument instanceof Task<?> task) {
+            addShape(ArgumentShape.RESULT);
+            inputs.add(tasks.apply(task));
+        } else if (argument instanceof ResidentArgument resident) {
+            addShape(ArgumentShape.RESIDENT - residents.applyAsInt(resident));
+        } else if (argument instanceof ListInput<?> list) {
+            addShape(list.items().size());
+            list.items().forEach(this::add);
+        } else {
+            shape.add(ArgumentShape.PLAIN);
+            plain.add(argument instanceof ConstantInput<?> constant ? constant.value() : argument);
+        }
+    }
+
+    private void addShape(int kind) {
+        shape.add(kind);
+        allPlain = false;
+    }
+}

@@ -1,8 +1,0 @@
-package dev.offload.internal.runtime.host;
-
-/** Ends a host whose ranks are threads, in place of SIGKILL: it is thrown at the program's next use of the runtime. */
-public final class HostKilled extends Error {
-    public HostKilled() {
-        super("the host was killed by an injected fault", null, false, false);
-    }
-}

@@ -1,0 +1,130 @@
+package dev.offload.internal.runtime.multihost;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.offload.internal.runtime.multihost.Statement.Occasion;
+import java.io.IOException;
+import java.net.Proxy;
+import java.net.ProxySelector;
+import java.net.Socket;
+import java.net.SocketAddress;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class HubTest {
+    private final List<Socket> sockets = new ArrayList<>();
+    private final List<HubLine> hosts = new ArrayList<>();
+    private final BlockingQueue<Integer> losses = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Integer> due = new LinkedBlockingQueue<>();
+
+    @BeforeEach
+    void connectThreeHostsAfterAStranger() throws IOException {
+        Invitation invitation =
+                Invitation.fromBytes(new Hub(3, true).invitation().toBytes());
+        Invitation forged = new Invitation(
+                invitation.node(), invitation.port(), UUID.randomUUID().toString());
+        forged.accept(0, Duration.ofMinutes(1)).close();
+        for (int host = 0; host < 3; host++) {
+            sockets.add(invitation.accept(host, Duration.ofMinutes(1)));
+            hosts.add(new HubLine(sockets.get(host), losses::add));
+        }
+    }
+
+    @AfterEach
+    void hangUp() throws IOException {
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+
+    @Test
+    void oneHostHasTheTurnAndOneThatWithdrawsIsPassedOver() throws InterruptedException {
+        for (int host : List.of(2, 0, 1)) {
+            assertThat(tryTake(host)).isFalse();
+            meet();
+        }
+        assertThat(due.take()).isEqualTo(2);
+        assertThat(List.of(tryTake(0), tryTake(1), tryTake(2))).containsExactly(false, false, true);
+
+        hosts.get(0).pass();
+        meet();
+        hosts.get(2).pass();
+
+        assertThat(due.take()).isEqualTo(1);
+        assertThat(List.of(tryTake(0), tryTake(1), tryTake(2))).containsExactly(false, true, false);
+    }
+
+    @Test
+    void aHostThatHasEndedIsAtEveryMeetingAndWaitsForTheLast() {
+        Statement end = new Statement(Occasion.END, "");
+        Statement on = new Statement(Occasion.CHECKPOINT, "");
+        var first = hosts.get(0).arrive(end);
+
+        for (int meeting = 0; meeting < 2; meeting++) {
+            var other = hosts.get(1).arrive(on);
+            assertThat(hosts.get(2).arrive(on).join())
+                    .containsExactly(end, on, on)
+                    .isEqualTo(other.join());
+        }
+        assertThat(first).isNotDone();
+
+        var unused = List.of(hosts.get(1).arrive(end), hosts.get(2).arrive(end));
+        assertThat(first.join()).containsOnly(end);
+        assertThat(losses).isEmpty();
+    }
+
+    @Test
+    void theOthersHearWhichHostIsLost() throws Exception {
+        meet();
+
+        sockets.get(2).shutdownOutput();
+
+        assertThat(List.of(losses.take(), losses.take())).containsOnly(2);
+    }
+
+    @Test
+    void theProgramsProxyIsNotAsked() throws IOException {
+        ProxySelector usual = ProxySelector.getDefault();
+        List<URI> asked = new ArrayList<>();
+        ProxySelector.setDefault(new ProxySelector() {
+            @Override
+            public List<Proxy> select(URI uri) {
+                asked.add(uri);
+                return List.of(Proxy.NO_PROXY);
+            }
+
+            @Override
+            public void connectFailed(URI uri, SocketAddress address, IOException cause) {}
+        });
+        try {
+            sockets.add(new Hub(1, true).invitation().accept(0, Duration.ofMinutes(1)));
+        } finally {
+            ProxySelector.setDefault(usual);
+        }
+
+        assertThat(asked).isEmpty();
+    }
+
+    private boolean tryTake(int host) {
+        return hosts.get(host).tryTake(() -> due.add(host));
+    }
+
+    /** After it, the hub has heard all that was sent before, and the hosts its answers. */
+    private void meet() {
+        hosts.stream()
+                .map(host -> host.arrive(new Statement(Occasion.START, "")))
+                .toList()
+                .forEach(CompletableFuture::join);
+    }
+}
