@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.offload.internal.fault.FaultTally;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.launch.Notice;
-import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.store.Store;
 import dev.offload.testkit.History;

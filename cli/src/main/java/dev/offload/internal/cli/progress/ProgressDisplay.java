@@ -5,7 +5,7 @@ import dev.offload.internal.launcher.Processes;
 import dev.offload.internal.launcher.StandardStream;
 import dev.offload.internal.launcher.Supervisor;
 import dev.offload.internal.launcher.Tallies;
-import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.concurrent.Daemons;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.FatalError;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.runtime.concurrent.Daemons;
+import dev.offload.internal.runtime.concurrent.SpinThenPark;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.pool.HostKilled;
-import dev.offload.internal.runtime.wire.Daemons;
-import dev.offload.internal.runtime.wire.Patience;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.StoreException;
 import java.util.ArrayList;
@@ -175,7 +175,7 @@ final class HostLoop implements Dispatcher.Listener {
     }
 
     private void serve(Dispatcher dispatcher) {
-        Patience patience = new Patience();
+        SpinThenPark patience = new SpinThenPark();
         while (stopped.get() == null) {
             if (cycle(dispatcher) > 0) {
                 patience.onWork();

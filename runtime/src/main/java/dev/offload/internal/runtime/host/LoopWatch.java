@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.host;
 
-import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.concurrent.Daemons;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;

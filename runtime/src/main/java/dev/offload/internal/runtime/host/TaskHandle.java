@@ -6,8 +6,8 @@ import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.launch.FatalError;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.concurrent.SpinThenPark;
 import dev.offload.internal.runtime.protocol.Thrown;
-import dev.offload.internal.runtime.wire.Patience;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -104,7 +104,7 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
 
     private Outcome awaitOutcome() throws InterruptedException {
         owner.demand(call);
-        Patience patience = new Patience();
+        SpinThenPark patience = new SpinThenPark();
         boolean lookOn = true;
         while (lookOn && !call.published.isDone()) {
             lookOn = patience.lookOn();

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.fault.FaultPoint;
-import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.settings.Transport;
 import dev.offload.internal.transport.MpiLender;
 import dev.offload.internal.transport.link.Link;

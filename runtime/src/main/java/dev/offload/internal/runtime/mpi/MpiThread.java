@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.mpi;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.transport.SpawnTurns;
 import dev.offload.internal.transport.link.Ring;
 import java.util.ArrayDeque;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.mpi;
 
-import dev.offload.internal.runtime.wire.Patience;
+import dev.offload.internal.runtime.concurrent.SpinThenPark;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +10,7 @@ final class Pacer {
     private static final long LONGEST_SLEEP_NANOS = 50_000_000;
     private static final int IDLE_TIME_PER_SLEEP = 8;
 
-    private final Patience patience = new Patience();
+    private final SpinThenPark patience = new SpinThenPark();
     private volatile boolean woken;
     private volatile @Nullable Thread owner;
 

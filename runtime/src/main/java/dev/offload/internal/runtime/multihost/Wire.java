@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.multihost;
 
-import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.wire.Sockets;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;

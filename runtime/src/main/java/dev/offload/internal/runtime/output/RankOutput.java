@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.output;
 import dev.offload.internal.launch.CrashReport;
 import dev.offload.internal.launch.OutputMessage;
 import dev.offload.internal.launch.OutputMessage.Kind;
-import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.concurrent.Daemons;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;

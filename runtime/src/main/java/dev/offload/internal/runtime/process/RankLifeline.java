@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.process;
 
+import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.protocol.Signal;
-import dev.offload.internal.runtime.wire.Daemons;
 import dev.offload.internal.runtime.wire.Sockets;
 import java.io.IOException;
 import java.io.InputStream;

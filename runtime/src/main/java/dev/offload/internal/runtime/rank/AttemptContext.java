@@ -19,6 +19,9 @@ import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.rank.control.ChildProcesses;
+import dev.offload.internal.runtime.rank.control.TaskStream;
+import dev.offload.internal.runtime.rank.residents.AttemptResources;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
 import java.io.IOException;
@@ -36,11 +39,11 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     private final Thread taskThread = Thread.currentThread();
     private @Nullable Payload lastSave;
     private @Nullable AttemptFiles files;
-    private @Nullable Loan loan;
-    private @Nullable Member member;
-    private @Nullable Children children;
+    private @Nullable AttemptResources resources;
+    private @Nullable MemberContext member;
+    private @Nullable ChildTasks children;
     private List<StagedFile> outputs = List.of();
-    private @Nullable InputWatch inputs;
+    private @Nullable InputReporter inputs;
     private long resultDigest;
     private int depth;
     private int makingLocals;
@@ -113,7 +116,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         if (inputs != null) {
             inputs.checkCode();
         }
-        Payload sent = loan != null && loan.writes() ? loan.encodeSave(progress) : encoded;
+        Payload sent = resources != null && resources.writes() ? resources.encodeSave(progress) : encoded;
         rank.control().awaitSave(task.attempt(), () -> rank.reporter().report(Report.SAVED, task, 0, sent));
         passMidway();
     }
@@ -128,7 +131,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
 
     @Override
     public <T> T local(Object key, Supplier<? extends T> factory) {
-        ChildProcesses processes = rank.control().children();
+        ChildProcesses processes = rank.control().processes();
         return rank.locals().get(key, () -> {
             // What the factory starts is the rank's, as its state is.
             processes.assignNew(makingLocals > 0 ? ChildProcesses.RANK : task.attempt());
@@ -145,7 +148,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
 
     @Override
     public Device device() {
-        DeviceSession session = loan == null ? null : loan.session();
+        DeviceSession session = resources == null ? null : resources.session();
         if (session == null) {
             throw new IllegalStateException(
                     "the task has no device. Ask for one with @Offload(device = DeviceKind.ANY).");
@@ -163,7 +166,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
 
     @Override
     public <T> T require(Class<T> type) {
-        DeviceSession session = loan == null ? null : loan.session();
+        DeviceSession session = resources == null ? null : resources.session();
         return Stream.of(
                         member == null ? null : member.communicator(),
                         session,
@@ -184,29 +187,29 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
             throw new IllegalStateException(
                     "a gang's member cannot call tasks. Call them, and the gang, from a task that is no gang.");
         }
-        if (loan != null && loan.session() != null) {
+        if (resources != null && resources.session() != null) {
             throw new IllegalStateException(
                     "a task that has a device cannot call tasks, because they could not use it while it waits");
         }
         if (children == null) {
-            children = new Children(task, depth, rank, this::requireTaskThread);
+            children = new ChildTasks(task, depth, rank, this::requireTaskThread);
             rank.loop().listenFor(task.attempt(), this);
         }
         return children.call(method, overrides, arguments);
     }
 
-    void follow(TaskPlan plan, Loan loan) {
-        this.loan = loan;
+    void follow(TaskPlan plan, AttemptResources resources) {
+        this.resources = resources;
         depth = plan.depth();
         if (plan.place() != null) {
-            member = new Member(plan.place(), task, rank);
+            member = new MemberContext(plan.place(), task, rank);
             rank.loop().listenFor(task.attempt(), this);
         }
     }
 
     void startFromSave(TaskStream tasks) {
-        lastSave = loan != null && loan.writes()
-                ? rank.codec().encode(loan.restoreSave(tasks.nextPart()))
+        lastSave = resources != null && resources.writes()
+                ? rank.codec().encode(resources.restoreSave(tasks.nextPart()))
                 : tasks.nextPayload();
     }
 
@@ -218,8 +221,8 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
                 inputs.checkCode();
             }
         }
-        if (loan != null) {
-            loan.begin();
+        if (resources != null) {
+            resources.begin();
         }
         if (member != null) {
             member.begin(arguments, this::passMidway);
@@ -239,8 +242,8 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         if (children != null) {
             children.finish();
         }
-        if (loan != null) {
-            loan.endTask();
+        if (resources != null) {
+            resources.endTask();
         }
     }
 
@@ -254,14 +257,14 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     /** Returns the output files. */
     synchronized void commit() throws IOException {
         outputs = files == null ? List.of() : files.sealOutputs();
-        if (loan != null) {
-            loan.commit();
+        if (resources != null) {
+            resources.commit();
         }
     }
 
     void beforeArguments() {
         if (task.has(TaskHeader.RESUMABLE)) {
-            inputs = new InputWatch(rank, task);
+            inputs = new InputReporter(rank, task);
         }
     }
 
@@ -295,7 +298,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     synchronized boolean end(boolean succeeded) {
         ended = true;
         if (!succeeded || isCancelled()) {
-            rank.control().children().onFailed(task.attempt());
+            rank.control().processes().onFailed(task.attempt());
         }
         if (member != null) {
             rank.mpi().takeBack();
@@ -303,7 +306,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         if (files != null) {
             files.cleanUp(succeeded && !isCancelled());
         }
-        return loan != null && loan.close();
+        return resources != null && resources.close();
     }
 
     private AttemptFiles files() {

@@ -18,14 +18,14 @@ final class ChildTask<T extends @Nullable Object> implements Task<T> {
     /** A parent that polls must let its children have the rank too. */
     private static final long POLL_NANOS = 1_000_000;
 
-    final Children family;
+    final ChildTasks parent;
     final int number;
     private final CallName name;
     private @Nullable ChildOutcome outcome;
     private Payload result = Payload.EMPTY;
 
-    ChildTask(Children family, int number, CallName name) {
-        this.family = family;
+    ChildTask(ChildTasks parent, int number, CallName name) {
+        this.parent = parent;
         this.number = number;
         this.name = name;
     }
@@ -44,10 +44,10 @@ final class ChildTask<T extends @Nullable Object> implements Task<T> {
         }
         TaskFailure failure = outcome.failure();
         if (failure != null) {
-            family.onSeen(outcome.failedTask());
+            parent.onSeen(outcome.failedTask());
             throw failure.toException(outcome.failedItself() ? "" : "task " + name + " did not run, because ");
         }
-        return (T) family.decode(result);
+        return (T) parent.decode(result);
     }
 
     @Override
@@ -77,7 +77,7 @@ final class ChildTask<T extends @Nullable Object> implements Task<T> {
         if (outcome != null) {
             return false;
         }
-        family.cancel(number, mayInterruptIfRunning);
+        parent.cancel(number, mayInterruptIfRunning);
         await(Long.MAX_VALUE);
         return isCancelled();
     }
@@ -103,6 +103,6 @@ final class ChildTask<T extends @Nullable Object> implements Task<T> {
     }
 
     private boolean await(long timeoutNanos) {
-        return outcome != null || family.await(() -> outcome != null, timeoutNanos);
+        return outcome != null || parent.await(() -> outcome != null, timeoutNanos);
     }
 }

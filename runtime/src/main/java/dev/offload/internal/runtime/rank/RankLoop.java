@@ -4,11 +4,20 @@ import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.concurrent.Waits;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.protocol.Thrown;
+import dev.offload.internal.runtime.rank.control.RankControl;
+import dev.offload.internal.runtime.rank.control.RankStopped;
+import dev.offload.internal.runtime.rank.control.Reporter;
+import dev.offload.internal.runtime.rank.control.TaskStream;
+import dev.offload.internal.runtime.rank.residents.AttemptResources;
+import dev.offload.internal.runtime.rank.residents.Declined;
+import dev.offload.internal.runtime.rank.residents.RankResidents;
+import dev.offload.internal.runtime.rank.residents.VersionSender;
 import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.internal.transport.MpiLender;
 import dev.offload.internal.transport.link.Link;
@@ -18,7 +27,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -44,9 +52,9 @@ public final class RankLoop {
         reporter = new Reporter(link, control);
         methods = new RankMethods(setup.loader());
         codec = new Codec(setup.loader());
-        residents = new RankResidents(reporter, new Codec(setup.loader()));
+        residents = new RankResidents(reporter, new Codec(setup.loader()), setup.devices());
         parts = new RankParts(setup, this, control, reporter, new RankLocals(), codec, mpi);
-        control.onFetch(new Courier(residents, reporter, control, setup.loader())::onFetch);
+        control.onFetch(new VersionSender(residents, reporter, control, setup.loader())::onFetch);
     }
 
     /** Returns when the rank is stopped. */
@@ -69,7 +77,7 @@ public final class RankLoop {
 
     /** Gives the rank up while an attempt waits. The attempt goes on only between the tasks that run meanwhile. */
     void runOthersUntil(TaskHeader waiter, BooleanSupplier condition, long timeoutNanos) {
-        long startNanos = System.nanoTime();
+        long startNanos = Waits.nanoTime();
         boolean interrupted = control.setAside();
         reporter.tell(Report.WAITING, waiter.attempt(), 1, Payload.EMPTY);
         waitingAttempts++;
@@ -77,11 +85,11 @@ public final class RankLoop {
             BooleanSupplier cancelled = () -> control.isCancelledAside(waiter.attempt());
             while (!condition.getAsBoolean()
                     && !cancelled.getAsBoolean()
-                    && System.nanoTime() - startNanos < timeoutNanos) {
+                    && Waits.nanoTime() - startNanos < timeoutNanos) {
                 if (timeoutNanos == Long.MAX_VALUE ? tasks.awaitTask(cancelled) : tasks.hasTask()) {
                     runNext();
                 } else {
-                    LockSupport.parkNanos(TIMED_WAIT_STEP_NANOS);
+                    Waits.parkNanos(TIMED_WAIT_STEP_NANOS);
                 }
             }
         } finally {
@@ -146,7 +154,7 @@ public final class RankLoop {
     }
 
     private void attempt(TaskHeader task) {
-        long startNanos = System.nanoTime();
+        long startNanos = Waits.nanoTime();
         AttemptContext context = new AttemptContext(parts, task);
         Report verdict = Report.THREW;
         Payload outcome;
@@ -156,16 +164,16 @@ public final class RankLoop {
         String stage = "could not read its arguments";
         try {
             context.beforeArguments();
-            Loan loan = task.has(TaskHeader.HAS_PLAN) ? openLoan(context) : null;
-            @Nullable Object[] arguments = readArguments(task, context, loan);
+            AttemptResources resources = task.has(TaskHeader.HAS_PLAN) ? openResources(context) : null;
+            @Nullable Object[] arguments = readArguments(task, context, resources);
             control.pass(FaultPoint.TASK_START, task.flags(), task.attempt());
             if (task.has(TaskHeader.TIMED)) {
                 reporter.report(Report.RUNNING, task, 0, Payload.EMPTY);
             }
             context.beforeCode(arguments);
             RankMethods.Method method = methods.get(task.method());
-            LostChanges changes = method.mayOnlyChangeArguments && (loan == null || !loan.writes())
-                    ? new LostChanges(arguments, codec)
+            LostChangeCheck changes = method.mayOnlyChangeArguments && (resources == null || !resources.writes())
+                    ? new LostChangeCheck(arguments, codec)
                     : null;
             stage = null;
             Object result = method.invoke(context, arguments);
@@ -202,9 +210,9 @@ public final class RankLoop {
         }
         context.beforeVerdict(verdict);
         if (lasting != null) {
-            reportAndAwaitJudgement(task, lasting, System.nanoTime() - startNanos, outcome);
+            reportAndAwaitJudgement(task, lasting, Waits.nanoTime() - startNanos, outcome);
         } else {
-            reporter.report(verdict, task, System.nanoTime() - startNanos, outcome);
+            reporter.report(verdict, task, Waits.nanoTime() - startNanos, outcome);
         }
         if (deviceBroke) {
             control.parkUntil(() -> false);
@@ -227,16 +235,16 @@ public final class RankLoop {
         return Thrown.of(stage + ": " + (thrown instanceof Error ? thrown : thrown.getMessage()), thrown);
     }
 
-    private Loan openLoan(AttemptContext context) {
+    private AttemptResources openResources(AttemptContext context) {
         TaskPlan plan = TaskPlan.unpack(tasks.nextPayload());
-        Loan loan = new Loan(plan, residents, codec);
-        context.follow(plan, loan);
-        loan.open(tasks);
-        return loan;
+        AttemptResources resources = new AttemptResources(plan, residents, codec);
+        context.follow(plan, resources);
+        resources.open(tasks);
+        return resources;
     }
 
-    private @Nullable Object[] readArguments(TaskHeader task, AttemptContext context, @Nullable Loan loan)
-            throws IOException {
+    private @Nullable Object[] readArguments(
+            TaskHeader task, AttemptContext context, @Nullable AttemptResources resources) throws IOException {
         if (task.has(TaskHeader.HAS_SAVE)) {
             context.startFromSave(tasks);
         }
@@ -248,6 +256,6 @@ public final class RankLoop {
         @Nullable Object[] plain = codec.decodeAll(tasks);
         return shape == null
                 ? plain
-                : new ShapedArguments(shape, plain, () -> codec.decode(tasks.nextPart()), loan).read();
+                : new ShapedArguments(shape, plain, () -> codec.decode(tasks.nextPart()), resources).read();
     }
 }

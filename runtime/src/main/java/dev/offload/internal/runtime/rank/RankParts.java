@@ -1,6 +1,8 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.rank.control.RankControl;
+import dev.offload.internal.runtime.rank.control.Reporter;
 import dev.offload.internal.transport.MpiLender;
 import java.util.Objects;
 

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.rank;
 
+import dev.offload.internal.runtime.rank.residents.DeviceSource;
 import java.nio.file.Path;
 
 /**
@@ -8,4 +9,9 @@ import java.nio.file.Path;
  * @param scratch a folder on its node, which need not exist yet
  * @param staging a folder that the host sees too, for output files; it need not exist yet
  */
-public record RankSetup(int number, String node, int cores, Path scratch, Path staging, ClassLoader loader) {}
+public record RankSetup(
+        int number, String node, int cores, Path scratch, Path staging, ClassLoader loader, DeviceSource devices) {
+    public RankSetup(int number, String node, int cores, Path scratch, Path staging, ClassLoader loader) {
+        this(number, node, cores, scratch, staging, loader, DeviceSource.OF_NODE);
+    }
+}

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.rank;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.runtime.call.ArgumentShape;
+import dev.offload.internal.runtime.rank.residents.AttemptResources;
 import java.io.IOException;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
@@ -17,14 +18,17 @@ final class ShapedArguments {
     private final IntBuffer shape;
     private final Iterator<@Nullable Object> plain;
     private final Supplier<@Nullable Object> results;
-    private final @Nullable Loan loan;
+    private final @Nullable AttemptResources resources;
 
     ShapedArguments(
-            IntBuffer shape, @Nullable Object[] plain, Supplier<@Nullable Object> results, @Nullable Loan loan) {
+            IntBuffer shape,
+            @Nullable Object[] plain,
+            Supplier<@Nullable Object> results,
+            @Nullable AttemptResources resources) {
         this.shape = shape;
         this.plain = Arrays.asList(plain).iterator();
         this.results = results;
-        this.loan = loan;
+        this.resources = resources;
     }
 
     @Nullable
@@ -45,7 +49,7 @@ final class ShapedArguments {
             return results.get();
         }
         if (kind <= ArgumentShape.RESIDENT) {
-            return requireNonNull(loan).argument(ArgumentShape.RESIDENT - kind);
+            return requireNonNull(resources).argument(ArgumentShape.RESIDENT - kind);
         }
         List<@Nullable Object> list = new ArrayList<>(kind);
         while (list.size() < kind) {

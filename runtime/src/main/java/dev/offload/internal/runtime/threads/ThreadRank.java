@@ -2,13 +2,13 @@ package dev.offload.internal.runtime.threads;
 
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.pool.Ranks;
 import dev.offload.internal.runtime.protocol.Signal;
-import dev.offload.internal.runtime.rank.ChildProcesses;
-import dev.offload.internal.runtime.rank.RankControl;
 import dev.offload.internal.runtime.rank.RankLoop;
 import dev.offload.internal.runtime.rank.RankSetup;
-import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.rank.control.ChildProcesses;
+import dev.offload.internal.runtime.rank.control.RankControl;
 import dev.offload.internal.transport.MpiLender;
 import dev.offload.internal.transport.link.Link;
 import dev.offload.internal.transport.link.Ring;
@@ -72,7 +72,7 @@ final class ThreadRank {
         if (!killed) {
             killed = true;
             control.stop();
-            control.children().killAll();
+            control.processes().killAll();
             toHost.accept(host -> host.onEnded(id, "killed"));
         }
     }
@@ -82,16 +82,16 @@ final class ThreadRank {
             for (FaultPoint point : FaultPoint.values()) {
                 control.pass(point, traps, 0);
             }
-            control.setChildren(ChildProcesses.ofThread());
+            control.setProcesses(ChildProcesses.ofThread());
             started = true;
             Ring down = Ring.allocate();
             Ring up = Ring.allocate();
             toHost.accept(host -> host.onJoined(id, new Link(up, down, control::wake, true)));
             new RankLoop(setup, new Link(down, up, wakeHost, true), control, MpiLender.NONE).run();
-            control.children().killAll();
+            control.processes().killAll();
             toHost.accept(host -> host.onEnded(id, "it quit"));
         } catch (RuntimeException | Error e) {
-            control.children().killAll();
+            control.processes().killAll();
             toHost.accept(host -> host.onEnded(id, e.toString()));
         }
     }

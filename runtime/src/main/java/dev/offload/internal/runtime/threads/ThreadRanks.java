@@ -91,7 +91,7 @@ public final class ThreadRanks implements SabotagedRanks {
     public void release(RankId id) {
         ThreadRank rank = requireNonNull(ranks.remove(id));
         rank.control.stop();
-        rank.control.children().killAll();
+        rank.control.processes().killAll();
         FileUtils.deleteQuietly(rank.staging.toFile());
         FileUtils.deleteQuietly(rank.scratch.toFile());
     }
@@ -149,7 +149,7 @@ public final class ThreadRanks implements SabotagedRanks {
             Thread.currentThread().interrupt();
         }
         for (ThreadRank rank : ranks.values()) {
-            rank.control.children().killAll();
+            rank.control.processes().killAll();
             FileUtils.deleteQuietly(rank.scratch.toFile());
         }
     }

@@ -1,16 +1,16 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.control;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.runtime.concurrent.SpinThenPark;
+import dev.offload.internal.runtime.concurrent.Waits;
 import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.runtime.protocol.TaskHeader;
-import dev.offload.internal.runtime.wire.Patience;
 import dev.offload.internal.transport.link.LinkPump;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class RankControl implements Signal.Receiver {
     private static final long NONE = 0;
 
-    final IterationStops stops = new IterationStops();
+    public final IterationStops stops = new IterationStops();
 
     /** The attempts that wait for tasks that they called, and whether each has been cancelled. */
     private final Map<Long, Boolean> aside = new HashMap<>();
@@ -42,9 +42,9 @@ public final class RankControl implements Signal.Receiver {
     private volatile boolean paused;
     private volatile boolean stopped;
     private volatile @Nullable Throwable crash;
-    private volatile @Nullable Thread courier;
-    private volatile LinkPump carrier = LinkPump.NONE;
-    private volatile ChildProcesses children = ChildProcesses.NONE;
+    private volatile @Nullable Thread versionSender;
+    private volatile LinkPump pump = LinkPump.NONE;
+    private volatile ChildProcesses processes = ChildProcesses.NONE;
     private volatile RankHealth health = RankHealth.OF_THREAD;
     private volatile LongConsumer fetches = version -> {};
 
@@ -79,29 +79,29 @@ public final class RankControl implements Signal.Receiver {
         wake();
     }
 
-    public void setCarrier(LinkPump carrier) {
-        this.carrier = carrier;
+    public void setCarrier(LinkPump pump) {
+        this.pump = pump;
     }
 
-    public void setChildren(ChildProcesses children) {
-        this.children = children;
+    public void setProcesses(ChildProcesses processes) {
+        this.processes = processes;
     }
 
-    public ChildProcesses children() {
-        return children;
+    public ChildProcesses processes() {
+        return processes;
     }
 
     public void setHealth(RankHealth health) {
         this.health = health;
     }
 
-    RankHealth health() {
+    public RankHealth health() {
         return health;
     }
 
     public void wake() {
-        LockSupport.unpark(taskThread);
-        LockSupport.unpark(courier);
+        Waits.unpark(taskThread);
+        Waits.unpark(versionSender);
     }
 
     /** Holds the task thread at its next step, as a stand-in for SIGSTOP where ranks are threads. */
@@ -128,7 +128,7 @@ public final class RankControl implements Signal.Receiver {
         }
     }
 
-    void awaitGo(Runnable tellHost) {
+    public void awaitGo(Runnable tellHost) {
         mayGo = false;
         tellHost.run();
         parkUntil(() -> mayGo);
@@ -139,21 +139,21 @@ public final class RankControl implements Signal.Receiver {
         awaitOutput.run();
     }
 
-    void onFetch(LongConsumer fetches) {
+    public void onFetch(LongConsumer fetches) {
         this.fetches = fetches;
     }
 
-    void alsoWake(Thread courier) {
-        this.courier = courier;
+    public void alsoWake(Thread versionSender) {
+        this.versionSender = versionSender;
     }
 
     /** Stops the rank for a fault of its own, which the task thread then throws. */
-    void crash(Throwable cause) {
+    public void crash(Throwable cause) {
         crash = cause;
         stop();
     }
 
-    void throwIfCrashed() {
+    public void throwIfCrashed() {
         if (crash != null) {
             throw new OffloadException("the rank failed: " + crash, crash);
         }
@@ -161,11 +161,11 @@ public final class RankControl implements Signal.Receiver {
 
     /** Looks on for a while, and then sleeps until the other end of a ring wakes the rank. */
     void awaitRing(BooleanSupplier ready, Consumer<Boolean> setAsleep) {
-        Patience patience = new Patience();
+        SpinThenPark idle = new SpinThenPark();
         while (!ready.getAsBoolean()) {
-            if (carrier.help()) {
-                patience.onWork();
-            } else if (!patience.lookOn()) {
+            if (pump.help()) {
+                idle.onWork();
+            } else if (!idle.lookOn()) {
                 parkUntil(() -> {
                     setAsleep.accept(true);
                     return ready.getAsBoolean();
@@ -176,7 +176,7 @@ public final class RankControl implements Signal.Receiver {
     }
 
     /** False if the attempt was recalled. */
-    synchronized boolean begin(long attempt) {
+    public synchronized boolean begin(long attempt) {
         if (stopped) {
             throw new RankStopped();
         }
@@ -190,24 +190,24 @@ public final class RankControl implements Signal.Receiver {
         return true;
     }
 
-    synchronized void end() {
+    public synchronized void end() {
         running = NONE;
         Thread.interrupted();
     }
 
     /** Makes room for another attempt. Returns whether the one that waits had been interrupted. */
-    synchronized boolean setAside() {
-        children.assignNew(running);
+    public synchronized boolean setAside() {
+        processes.assignNew(running);
         aside.put(running, cancelled == running);
         running = NONE;
         return Thread.interrupted();
     }
 
-    synchronized boolean isCancelledAside(long attempt) {
+    public synchronized boolean isCancelledAside(long attempt) {
         return aside.getOrDefault(attempt, false);
     }
 
-    synchronized void takeUp(long attempt, boolean interrupted) {
+    public synchronized void takeUp(long attempt, boolean interrupted) {
         running = attempt;
         cancelled = requireNonNull(aside.remove(attempt)) ? attempt : NONE;
         if (interrupted) {
@@ -215,7 +215,7 @@ public final class RankControl implements Signal.Receiver {
         }
     }
 
-    boolean isSaveWanted() {
+    public boolean isSaveWanted() {
         return saveWanted;
     }
 
@@ -223,35 +223,35 @@ public final class RankControl implements Signal.Receiver {
         host.on(Signal.TAKEN, attempt, 0);
     }
 
-    void onCodeEnded(TaskHeader task) {
+    public void onCodeEnded(TaskHeader task) {
         if (task.has(TaskHeader.TIMED)) {
             host.on(Signal.RAN, task.attempt(), 0);
         }
     }
 
-    boolean isCancelled(long attempt) {
+    public boolean isCancelled(long attempt) {
         return cancelled == attempt;
     }
 
     /** The host does not answer the save of a cancelled attempt. */
-    void awaitSave(long attempt, Runnable send) {
+    public void awaitSave(long attempt, Runnable send) {
         saved = false;
         send.run();
         parkUntil(() -> saved || isCancelled(attempt));
     }
 
-    void step() {
+    public void step() {
         if (paused || stopped) {
             parkUntil(() -> true);
         }
     }
 
     /** Needs no deadline: if the host dies, the lifeline closes and ends the rank. */
-    void parkUntil(BooleanSupplier condition) {
+    public void parkUntil(BooleanSupplier condition) {
         boolean interrupted = false;
         while (!stopped && (paused || !condition.getAsBoolean())) {
-            carrier.stopHelping();
-            LockSupport.park(this);
+            pump.stopHelping();
+            Waits.park(this);
             interrupted |= Thread.interrupted();
         }
         if (stopped) {

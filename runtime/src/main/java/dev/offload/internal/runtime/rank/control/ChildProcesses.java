@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.control;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -25,7 +25,7 @@ public final class ChildProcesses {
     public static final ChildProcesses NONE = new ChildProcesses(List::of);
 
     /** The owner of what lives as long as the rank. No attempt has this number. */
-    static final long RANK = 0;
+    public static final long RANK = 0;
 
     /** An attempt that is shorter cannot have started a process, and is spared the look. */
     private static final long SHORTEST_START_NANOS = 100_000;
@@ -77,12 +77,12 @@ public final class ChildProcesses {
     }
 
     /** Returns once its processes are gone. */
-    void onFailed(long attempt) {
+    public void onFailed(long attempt) {
         kill(attempt, owner -> owner == attempt);
     }
 
     /** Before something else runs on the rank. */
-    synchronized void assignNew(long owner) {
+    public synchronized void assignNew(long owner) {
         // The kernel's newest process id, which spares the search while nothing on the node starts.
         String load = read(new File("/proc/loadavg")).strip();
         String newest = load.substring(load.lastIndexOf(' ') + 1);

@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.residents;
 
 import static java.util.Objects.requireNonNull;
 

@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.control;
 
 import dev.offload.internal.launch.FatalError;
 import dev.offload.internal.recovery.LastingError;
@@ -42,14 +42,14 @@ public final class RankHealth {
         return health;
     }
 
-    void keepMemoryBack() {
+    public void keepMemoryBack() {
         if (ownsJvm && spareMemory == null) {
             spareMemory = new byte[SPARE_BYTES];
         }
     }
 
     /** For an error in the runtime's own steps, which cannot be taken up again. */
-    void onOutOfMemory(OutOfMemoryError error) {
+    public void onOutOfMemory(OutOfMemoryError error) {
         if (ownsJvm) {
             FatalError.halt(Thread.currentThread(), error);
         }
@@ -57,7 +57,7 @@ public final class RankHealth {
 
     /** Call it before anything else is allocated. */
     @Nullable
-    LastingError diagnose(Throwable thrown, int method, boolean cancelled) {
+    public LastingError diagnose(Throwable thrown, int method, boolean cancelled) {
         try {
             Throwable cause = thrown;
             for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++) {

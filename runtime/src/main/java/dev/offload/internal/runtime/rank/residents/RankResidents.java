@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.residents;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,8 +7,11 @@ import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.concurrent.Waits;
 import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.rank.control.Reporter;
+import dev.offload.internal.runtime.rank.control.TaskStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -24,16 +27,16 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The versions that a rank has. The rank decides what it evicts, and tells the host of every change. */
-final class RankResidents {
+public final class RankResidents {
     private static final int MOST_MAPPED_FILES = 16;
 
-    /** Held for all that may touch a device, and so for the whole of a device task. Fair, to let the courier in. */
+    /** Held for all that may touch a device, and so for the whole of a device task. Fair, to let the version sender in. */
     final ReentrantLock lock = new ReentrantLock(true);
 
     final RankDevices devices;
 
     /** Least recently used first. */
-    private final Map<Long, Copy> copies = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true));
+    private final Map<Long, LocalVersion> copies = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true));
 
     private final Map<String, ByteBuffer> mappedFiles = new LinkedHashMap<>(16, 0.75f, true);
     /** The bytes of the copies that were on the heap when they were last counted. */
@@ -43,19 +46,19 @@ final class RankResidents {
     private final Codec codec;
     private long heapBytes;
 
-    RankResidents(Reporter reporter, Codec codec) {
+    public RankResidents(Reporter reporter, Codec codec, DeviceSource source) {
         this.reporter = reporter;
         this.codec = codec;
-        devices = new RankDevices(reporter, this::evictOneFrom);
+        devices = new RankDevices(source, reporter, this::evictOneFrom);
     }
 
     /** For any thread. */
     @Nullable
-    Copy find(long version) {
+    LocalVersion find(long version) {
         return copies.get(version);
     }
 
-    void gain(long version, Copy copy) {
+    void gain(long version, LocalVersion copy) {
         drop(version);
         copies.put(version, copy);
         recount(version);
@@ -64,14 +67,14 @@ final class RankResidents {
 
     /** Takes a copy out, without freeing it. */
     @Nullable
-    Copy giveUp(long version) {
+    LocalVersion giveUp(long version) {
         reporter.tell(Report.EVICTED, version, 0, Payload.EMPTY);
         return remove(version);
     }
 
     /** Gives up what only a ruined device has. Sending it would end the rank before it has told of the task's error. */
     void abandon(RankDevice device) {
-        Map<Long, Copy> all;
+        Map<Long, LocalVersion> all;
         synchronized (copies) {
             all = new LinkedHashMap<>(copies);
         }
@@ -83,20 +86,20 @@ final class RankResidents {
     }
 
     /** For what the host knows already. */
-    void drop(long version) {
-        Optional.ofNullable(remove(version)).ifPresent(Copy::leaveDevice);
+    public void drop(long version) {
+        Optional.ofNullable(remove(version)).ifPresent(LocalVersion::leaveDevice);
     }
 
     /** Call when a copy may have moved between the heap and a device. */
     void recount(long version) {
-        Copy copy = copies.get(version);
+        LocalVersion copy = copies.get(version);
         Long before =
                 copy != null && copy.heapValue() != null ? counted.put(version, copy.bytes) : counted.remove(version);
         heapBytes += counted.getOrDefault(version, 0L) - (before == null ? 0 : before);
     }
 
     /** Takes a version that comes without a task. One that does not fit stays on the host. */
-    void install(TaskPlan plan, TaskStream tasks) {
+    public void install(TaskPlan plan, TaskStream tasks) {
         TaskPlan.Item item = plan.items().get(0);
         try {
             RankDevice device = plan.devices() == 0 ? null : devices.find(plan.devices(), plan.slot());
@@ -108,11 +111,11 @@ final class RankResidents {
     }
 
     /** To the device, if one is given. */
-    Copy receive(TaskPlan.Item item, TaskStream tasks, @Nullable RankDevice device) {
+    LocalVersion receive(TaskPlan.Item item, TaskStream tasks, @Nullable RankDevice device) {
         tasks.nextPart();
-        Copy copy = device != null
-                ? Copy.receive(tasks, requireNonNull(item.array()), device)
-                : Copy.ofValue(requireNonNull(codec.decode(tasks)), item.bytes());
+        LocalVersion copy = device != null
+                ? LocalVersion.receive(tasks, requireNonNull(item.array()), device)
+                : LocalVersion.ofValue(requireNonNull(codec.decode(tasks)), item.bytes());
         copy.onHost = true;
         return copy;
     }
@@ -143,8 +146,8 @@ final class RankResidents {
         return mapped.asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    void locked(Runnable action) {
-        lock.lock();
+    public void locked(Runnable action) {
+        Waits.lock(lock);
         try {
             action.run();
         } finally {
@@ -152,7 +155,7 @@ final class RankResidents {
         }
     }
 
-    void close() {
+    public void close() {
         locked(devices::close);
     }
 
@@ -160,8 +163,8 @@ final class RankResidents {
         return evictOne(copy -> copy.isOn(device));
     }
 
-    private boolean evictOne(Predicate<Copy> frees) {
-        Map.Entry<Long, Copy> oldest;
+    private boolean evictOne(Predicate<LocalVersion> frees) {
+        Map.Entry<Long, LocalVersion> oldest;
         synchronized (copies) {
             oldest = copies.entrySet().stream()
                     .filter(entry -> !entry.getValue().pinned && frees.test(entry.getValue()))
@@ -172,7 +175,7 @@ final class RankResidents {
             return false;
         }
         long version = oldest.getKey();
-        Copy copy = oldest.getValue();
+        LocalVersion copy = oldest.getValue();
         if (copy.onHost) {
             reporter.tell(Report.EVICTED, version, 0, Payload.EMPTY);
         } else {
@@ -182,8 +185,8 @@ final class RankResidents {
         return true;
     }
 
-    private @Nullable Copy remove(long version) {
-        Copy copy = copies.remove(version);
+    private @Nullable LocalVersion remove(long version) {
+        LocalVersion copy = copies.remove(version);
         recount(version);
         return copy;
     }

@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.wire;
+package dev.offload.internal.runtime.concurrent;
 
 import dev.offload.internal.launch.FatalError;
 
@@ -7,6 +7,9 @@ public final class Daemons {
     private Daemons() {}
 
     public static Thread create(String name, Runnable body) {
+        if (Thread.currentThread() instanceof SimulatedThread simulated) {
+            return simulated.newThread(name, body);
+        }
         Thread thread = new Thread(body, name);
         thread.setDaemon(true);
         thread.setUncaughtExceptionHandler(FatalError.HANDLER);

@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.control;
 
 import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.recovery.Payload;
@@ -12,20 +12,20 @@ import dev.offload.internal.transport.link.RingWriter;
 import java.nio.ByteBuffer;
 import java.util.List;
 
-/** The blocking view of the ring to the host. Its lock is contended only while the courier sends a version. */
-final class Reporter {
+/** The blocking view of the ring to the host. Its lock is contended only while the version sender sends a version. */
+public final class Reporter {
     private final RingWriter ring;
     private final boolean exact;
     private final RankControl control;
     private final ByteBuffer header = ByteBuffer.allocate(Report.HEADER_BYTES);
 
-    Reporter(Link link, RankControl control) {
+    public Reporter(Link link, RankControl control) {
         ring = link.writer();
         exact = link.exact();
         this.control = control;
     }
 
-    synchronized void reportTaken(TaskHeader task) {
+    public synchronized void reportTaken(TaskHeader task) {
         if (task.has(TaskHeader.ANNOUNCE) && !exact) {
             control.announce(task.attempt());
         }
@@ -38,11 +38,11 @@ final class Reporter {
         }
     }
 
-    synchronized void report(Report kind, TaskHeader task, long elapsedNanos, Payload payload) {
+    public synchronized void report(Report kind, TaskHeader task, long elapsedNanos, Payload payload) {
         control.step();
         control.awaitOutput();
         if (kind == Report.RETURNED) {
-            control.children().onSucceeded(elapsedNanos);
+            control.processes().onSucceeded(elapsedNanos);
         }
         writeHeader(kind, task.attempt(), elapsedNanos, payload.length());
         boolean trapped = kind == Report.RETURNED && task.has(FaultPoint.RESULT_TRANSFER.bit());
@@ -61,14 +61,14 @@ final class Reporter {
     }
 
     /** For news that is not about an attempt. */
-    synchronized void tell(Report kind, long subject, long number, Payload payload) {
+    public synchronized void tell(Report kind, long subject, long number, Payload payload) {
         control.step();
         writeHeader(kind, subject, number, payload.length());
         payload.chunks().forEach(chunk -> write(chunk, 0, chunk.length));
         ring.publish();
     }
 
-    synchronized void ask(long attempt, AttemptRequest ask, Codec codec) {
+    public synchronized void ask(long attempt, AttemptRequest ask, Codec codec) {
         control.awaitOutput();
         List<Payload> payloads = ask.pack(codec);
         for (int i = 0; i < payloads.size(); i++) {
@@ -77,7 +77,7 @@ final class Reporter {
     }
 
     /** {@code elements} must {@link #write} them all. If it fails, the ring is past mending, and the rank ends. */
-    synchronized void tellArray(Report kind, long version, long number, ArrayType array, Runnable elements) {
+    public synchronized void tellArray(Report kind, long version, long number, ArrayType array, Runnable elements) {
         control.step();
         byte[] prefix = array.prefix();
         writeHeader(kind, version, number, prefix.length + array.bytes());
@@ -91,12 +91,12 @@ final class Reporter {
         ring.publish();
     }
 
-    void writePiece(byte[] bytes, int length) {
+    public void writePiece(byte[] bytes, int length) {
         write(bytes, 0, length);
         ring.publish();
     }
 
-    void write(ByteBuffer bytes) {
+    public void write(ByteBuffer bytes) {
         while (bytes.hasRemaining()) {
             awaitSpace();
             ring.write(bytes);

@@ -16,6 +16,8 @@ import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.rank.control.IterationStops;
+import dev.offload.internal.runtime.rank.control.TaskStream;
 import dev.offload.internal.runtime.wire.Slice;
 import dev.offload.internal.runtime.wire.Texts;
 import java.util.ArrayList;
@@ -26,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One attempt's part in its gang. */
 @SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
-final class Member implements GangMember {
+final class MemberContext implements GangMember {
     /** {@code runs} is empty if another member sends the same. */
     @SuppressWarnings("ArrayRecordComponent")
     private record Part(Object values, int length, int[] runs, boolean sent) {}
 
     private final Map<String, Part> parts = new LinkedHashMap<>();
-    private final Map<String, SwapWatch> swapWatches = new LinkedHashMap<>();
+    private final Map<String, ArraySwapCheck> swapWatches = new LinkedHashMap<>();
     private final TaskPlan.Place place;
     private final TaskHeader task;
     private final RankParts rank;
@@ -43,7 +45,7 @@ final class Member implements GangMember {
     private boolean resizeRequested;
     private Runnable onSaved = () -> {};
 
-    Member(TaskPlan.Place place, TaskHeader task, RankParts rank) {
+    MemberContext(TaskPlan.Place place, TaskHeader task, RankParts rank) {
         this.place = place;
         this.task = task;
         this.rank = rank;
@@ -88,7 +90,7 @@ final class Member implements GangMember {
             System.arraycopy(saved, 0, part, 0, array.length());
         }
         if (known == null) {
-            swapWatches.put(name, new SwapWatch(name, part));
+            swapWatches.put(name, new ArraySwapCheck(name, part));
         } else if (!part.equals(known.values())) {
             swapWatches.remove(name);
         }

@@ -1,7 +1,7 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.residents;
 
 /** The rank cannot run an attempt, which is no fault of the task's. */
-final class Declined extends RuntimeException {
+public final class Declined extends RuntimeException {
     Declined() {
         super(null, null, false, false);
     }

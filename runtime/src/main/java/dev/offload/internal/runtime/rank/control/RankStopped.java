@@ -1,7 +1,7 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.control;
 
 /** Unwinds the task thread of a rank that was told to quit, or is a thread and was killed. */
-final class RankStopped extends Error {
+public final class RankStopped extends Error {
     RankStopped() {
         super("the rank was stopped", null, false, false);
     }

@@ -1,14 +1,17 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.residents;
 
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.protocol.Report;
-import dev.offload.internal.runtime.wire.Daemons;
+import dev.offload.internal.runtime.rank.control.RankControl;
+import dev.offload.internal.runtime.rank.control.RankStopped;
+import dev.offload.internal.runtime.rank.control.Reporter;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 
 /** Sends versions to the host on a thread of its own, so that nobody has to wait for the task that the rank is running. */
-final class Courier {
+public final class VersionSender {
     private final Queue<Long> asked = new ConcurrentLinkedQueue<>();
     private final RankResidents residents;
     private final Reporter reporter;
@@ -16,7 +19,7 @@ final class Courier {
     private final ClassLoader loader;
     private boolean started;
 
-    Courier(RankResidents residents, Reporter reporter, RankControl control, ClassLoader loader) {
+    public VersionSender(RankResidents residents, Reporter reporter, RankControl control, ClassLoader loader) {
         this.residents = residents;
         this.reporter = reporter;
         this.control = control;
@@ -24,11 +27,11 @@ final class Courier {
     }
 
     /** For the lifeline's thread. */
-    void onFetch(long version) {
+    public void onFetch(long version) {
         asked.add(version);
         if (!started) {
             started = true;
-            Thread thread = Daemons.create("offload-rank-courier", this::run);
+            Thread thread = Daemons.create("offload-rank-version-sender", this::run);
             control.alsoWake(thread);
             thread.start();
         }
@@ -49,15 +52,15 @@ final class Courier {
     }
 
     private void send(long version, Codec codec) {
-        Copy seen = residents.find(version);
+        LocalVersion seen = residents.find(version);
         Object onHeap = seen == null ? null : seen.heapValue();
         if (seen != null && onHeap != null) {
-            Copy.send(Report.SENT, version, onHeap, reporter, codec);
+            LocalVersion.send(Report.SENT, version, onHeap, reporter, codec);
             seen.onHost = true;
             return;
         }
         residents.locked(() -> {
-            Copy copy = residents.find(version);
+            LocalVersion copy = residents.find(version);
             if (copy == null) {
                 reporter.tell(Report.EVICTED, version, 0, Payload.EMPTY);
             } else {

@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
  * Fails an attempt that has done nothing but change its copy of the arguments. It is made only for a method whose code
  * has no other effect that the host could find, so a task that is of any use does not pay for it.
  */
-final class LostChanges {
+final class LostChangeCheck {
     private final @Nullable Object[] arguments;
     private final Codec codec;
     private final OptionalLong before;
 
-    LostChanges(@Nullable Object[] arguments, Codec codec) {
+    LostChangeCheck(@Nullable Object[] arguments, Codec codec) {
         this.arguments = arguments;
         this.codec = codec;
         before = fingerprint();

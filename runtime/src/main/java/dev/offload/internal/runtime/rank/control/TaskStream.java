@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.control;
 
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.protocol.TaskHeader;
@@ -10,35 +10,35 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** The task thread's blocking view of the ring from the host. As a stream, it is the current part of a task. */
-final class TaskStream extends InputStream {
+public final class TaskStream extends InputStream {
     private final RingReader ring;
     private final RankControl control;
     private final ByteBuffer fields = ByteBuffer.allocate(TaskHeader.BYTES);
     private int partsLeft;
     private long bytesLeftInPart;
 
-    TaskStream(RingReader ring, RankControl control) {
+    public TaskStream(RingReader ring, RankControl control) {
         this.ring = ring;
         this.control = control;
     }
 
-    boolean hasTask() {
+    public boolean hasTask() {
         return ring.has(TaskHeader.BYTES);
     }
 
     /** False if it gave up. */
-    boolean awaitTask(BooleanSupplier giveUp) {
+    public boolean awaitTask(BooleanSupplier giveUp) {
         control.awaitRing(() -> hasTask() || giveUp.getAsBoolean(), ring::setAsleep);
         return hasTask();
     }
 
-    TaskHeader nextTask() {
+    public TaskHeader nextTask() {
         TaskHeader header = TaskHeader.readFrom(readFields(TaskHeader.BYTES));
         partsLeft = header.parts();
         return header;
     }
 
-    TaskStream nextPart() {
+    public TaskStream nextPart() {
         skipRestOfPart();
         partsLeft--;
         bytesLeftInPart = readFields(Long.BYTES).getLong();
@@ -46,7 +46,7 @@ final class TaskStream extends InputStream {
     }
 
     /** The next part, whole. */
-    Payload nextPayload() {
+    public Payload nextPayload() {
         nextPart();
         List<byte[]> chunks = new ArrayList<>();
         while (bytesLeftInPart > 0) {
@@ -60,7 +60,7 @@ final class TaskStream extends InputStream {
         return Payload.of(chunks);
     }
 
-    void skipRestOfTask() {
+    public void skipRestOfTask() {
         while (partsLeft > 0) {
             nextPart();
         }
@@ -87,7 +87,7 @@ final class TaskStream extends InputStream {
         return count;
     }
 
-    void readFully(ByteBuffer into) {
+    public void readFully(ByteBuffer into) {
         while (into.hasRemaining()) {
             awaitBytes(1);
             bytesLeftInPart -= ring.read(into);

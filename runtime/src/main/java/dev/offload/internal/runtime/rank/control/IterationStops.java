@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.control;
 
 import org.jspecify.annotations.Nullable;
 
@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
  * Where a gang's member is to stop for a checkpoint. The host asks all members how many iterations they have begun, and
  * then names the first that none has. In between, a member begins no other.
  */
-final class IterationStops {
-    enum Stop {
+public final class IterationStops {
+    public enum Stop {
         NONE,
         SAVE,
         YIELD
@@ -34,12 +34,12 @@ final class IterationStops {
         }
     }
 
-    boolean isHeld() {
+    public boolean isHeld() {
         return held;
     }
 
     /** Null if the member is held, and must ask again. */
-    synchronized @Nullable Stop tryBegin(long attempt) {
+    public synchronized @Nullable Stop tryBegin(long attempt) {
         switchTo(attempt);
         return held ? null : ++begun == stopAt ? stop : Stop.NONE;
     }

@@ -1,10 +1,10 @@
-package dev.offload.internal.runtime.wire;
+package dev.offload.internal.runtime.concurrent;
 
 /**
  * Decides when a thread that finds no work goes to sleep. Waking a sleeper costs tens of microseconds, so it first
  * looks on for about that long. It yields as it does, because the thread that it waits for may need the core.
  */
-public final class Patience {
+public final class SpinThenPark {
     private static final long LOOK_ON_NANOS = 100_000;
 
     /** A yield that takes this long gave a whole time slice to a thread that computes. */
@@ -24,6 +24,9 @@ public final class Patience {
 
     /** Yields and returns true, or returns false if it is time to sleep. */
     public boolean lookOn() {
+        if (Thread.currentThread() instanceof SimulatedThread) {
+            return false; // No other thread runs until this one sleeps.
+        }
         long idleNanos = idleNanos();
         long before = idleSinceNanos + idleNanos;
         if (idleNanos >= LOOK_ON_NANOS || before - crowdedUntilNanos < 0) {

@@ -8,7 +8,7 @@ import java.lang.reflect.Array;
  * Notices a registered array that its member swaps with another, and does not register again. Every second checkpoint
  * would then be stale. It takes two signs: the array changes in every second iteration only, and the code has a swap.
  */
-final class SwapWatch {
+final class ArraySwapCheck {
     private static final int ITERATIONS_WATCHED = 8;
     private static final int PIECES = 64;
     private static final int PIECE_LENGTH = 64;
@@ -21,7 +21,7 @@ final class SwapWatch {
     private boolean begun;
     private long last;
 
-    SwapWatch(String name, Object array) {
+    ArraySwapCheck(String name, Object array) {
         this.name = name;
         this.array = array;
     }

@@ -14,6 +14,7 @@ import dev.offload.internal.runtime.codec.Keyed;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.ChildOutcome;
 import dev.offload.internal.runtime.protocol.TaskHeader;
+import dev.offload.internal.runtime.rank.control.TaskStream;
 import dev.offload.spi.TaskMethod;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,7 +27,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The tasks that one attempt has called. While it waits for one, its rank runs other tasks on the same thread. */
-final class Children {
+final class ChildTasks {
     static final int MOST_DEPTH = 64;
     /** A call waits while this many are unfinished, so that one task cannot flood the host. */
     private static final int MOST_UNFINISHED = 1024;
@@ -47,7 +48,7 @@ final class Children {
     private long bytesSinceQuestion;
     private @Nullable Boolean hostHasRoom;
 
-    Children(TaskHeader task, int depth, RankParts rank, Runnable requireTaskThread) {
+    ChildTasks(TaskHeader task, int depth, RankParts rank, Runnable requireTaskThread) {
         this.task = task;
         this.depth = depth;
         this.rank = rank;
@@ -165,7 +166,7 @@ final class Children {
     }
 
     private Integer numberOf(Task<?> input) {
-        if (input instanceof ChildTask<?> child && equals(child.family)) {
+        if (input instanceof ChildTask<?> child && equals(child.parent)) {
             return child.number;
         }
         throw new IllegalArgumentException(

@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.residents;
 
 import static java.util.Objects.requireNonNull;
 
@@ -8,7 +8,9 @@ import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.recovery.Grant.Source;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.concurrent.Waits;
 import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.rank.control.TaskStream;
 import dev.offload.spi.ResidentArgument.View;
 import java.io.IOException;
 import java.io.InputStream;
@@ -21,30 +23,30 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The device and the residents that one attempt has. What it writes becomes a version only if it succeeds. */
-final class Loan {
+public final class AttemptResources {
     private final TaskPlan plan;
     private final RankResidents residents;
     private final Codec codec;
     /** What the task works on, for each item; null for a mapped one. */
-    private final @Nullable Copy[] copies;
+    private final @Nullable LocalVersion[] copies;
 
     private final long[] fingerprints;
-    private final List<Copy> pinned = new ArrayList<>();
+    private final List<LocalVersion> pinned = new ArrayList<>();
     private @Nullable RankDevice device;
     private @Nullable DeviceSession session;
     private boolean holdsLock;
     private boolean fingerprinted;
 
-    Loan(TaskPlan plan, RankResidents residents, Codec codec) {
+    public AttemptResources(TaskPlan plan, RankResidents residents, Codec codec) {
         this.plan = plan;
         this.residents = residents;
         this.codec = codec;
-        copies = new Copy[plan.items().size()];
+        copies = new LocalVersion[plan.items().size()];
         fingerprints = new long[copies.length];
     }
 
     /** @throws Declined if the rank has no such device, or has evicted what the host thought that it had */
-    void open(TaskStream tasks) {
+    public void open(TaskStream tasks) {
         lock();
         if (plan.devices() != 0) {
             device = residents.devices.find(plan.devices(), plan.slot());
@@ -60,13 +62,13 @@ final class Loan {
     }
 
     @Nullable
-    DeviceSession session() {
+    public DeviceSession session() {
         return session;
     }
 
-    Object argument(int index) throws IOException {
+    public Object argument(int index) throws IOException {
         TaskPlan.Item item = plan.items().get(index);
-        Copy copy = copies[index];
+        LocalVersion copy = copies[index];
         if (copy == null) {
             return MappedViews.of(residents.map(item.file()), requireNonNull(item.array()));
         }
@@ -82,7 +84,7 @@ final class Loan {
     }
 
     /** Comes just before the task's code. */
-    void begin() {
+    public void begin() {
         if (plan.checkReads()) {
             forEachRead(i -> fingerprints[i] = fingerprintOf(i));
             fingerprinted = true;
@@ -92,12 +94,12 @@ final class Loan {
         }
     }
 
-    boolean writes() {
+    public boolean writes() {
         return plan.items().stream().anyMatch(TaskPlan.Item::writes);
     }
 
     /** A save is of no use without what the task has written so far. */
-    Payload encodeSave(Object progress) {
+    public Payload encodeSave(Object progress) {
         List<Object> values = new ArrayList<>(List.of(progress));
         if (session != null) {
             session.synchronize();
@@ -107,19 +109,19 @@ final class Loan {
     }
 
     /** Puts the written values back as they were at a save, and returns its progress. */
-    Object restoreSave(InputStream save) {
+    public Object restoreSave(InputStream save) {
         Iterator<@Nullable Object> values = Arrays.asList(codec.decodeAll(save)).iterator();
         Object progress = requireNonNull(values.next());
         forEachWritten(i -> {
-            Copy stale = requireNonNull(copies[i]);
+            LocalVersion stale = requireNonNull(copies[i]);
             stale.leaveDevice();
-            copies[i] = Copy.ofValue(requireNonNull(values.next()), stale.bytes);
+            copies[i] = LocalVersion.ofValue(requireNonNull(values.next()), stale.bytes);
         });
         return progress;
     }
 
     /** Throws what went wrong on the device after the task's last look, or if it changed what it was only to read. */
-    void endTask() {
+    public void endTask() {
         lock();
         if (session != null) {
             session.end();
@@ -129,9 +131,9 @@ final class Loan {
         }
     }
 
-    void commit() {
+    public void commit() {
         forEachWritten(i -> {
-            Copy written = requireNonNull(copies[i]);
+            LocalVersion written = requireNonNull(copies[i]);
             copies[i] = null;
             written.onHost = false;
             pin(written);
@@ -140,11 +142,11 @@ final class Loan {
     }
 
     /** Returns whether the device is ruined. */
-    boolean close() {
+    public boolean close() {
         lock();
         try {
             boolean broken = endSessionQuietly();
-            forEachWritten(i -> Optional.ofNullable(copies[i]).ifPresent(Copy::leaveDevice));
+            forEachWritten(i -> Optional.ofNullable(copies[i]).ifPresent(LocalVersion::leaveDevice));
             if (broken) {
                 residents.abandon(requireNonNull(device));
             } else {
@@ -164,7 +166,7 @@ final class Loan {
         long coming = 0;
         for (TaskPlan.Item item : plan.items()) {
             boolean here = item.source() == Source.RANK || item.source() == Source.RANK_IN_PLACE;
-            Copy copy = here ? residents.find(item.from()) : null;
+            LocalVersion copy = here ? residents.find(item.from()) : null;
             if (copy != null) {
                 pin(copy);
             } else if (here) {
@@ -180,11 +182,11 @@ final class Loan {
     private void take(int index, TaskStream tasks) {
         TaskPlan.Item item = plan.items().get(index);
         RankDevice target = deviceFor(item);
-        Copy copy = switch (item.source()) {
-            case NONE -> item.writes() ? Copy.ofZeros(requireNonNull(item.array()), target) : null;
+        LocalVersion copy = switch (item.source()) {
+            case NONE -> item.writes() ? LocalVersion.ofZeros(requireNonNull(item.array()), target) : null;
             case HOST -> residents.receive(item, tasks, target);
             case RANK -> {
-                Copy here = requireNonNull(residents.find(item.from()));
+                LocalVersion here = requireNonNull(residents.find(item.from()));
                 yield item.writes() ? here.duplicate(codec, target) : here;
             }
             case RANK_IN_PLACE -> {
@@ -253,15 +255,15 @@ final class Loan {
         }
     }
 
-    private void pin(Copy copy) {
+    private void pin(LocalVersion copy) {
         copy.pinned = true;
         pinned.add(copy);
     }
 
-    @SuppressWarnings("LockNotBeforeTry") // The loan holds it across calls, and close() always comes.
+    /** The attempt holds it across calls, and {@link #close} always comes. */
     private void lock() {
         if (!holdsLock) {
-            residents.lock.lock();
+            Waits.lock(residents.lock);
             holdsLock = true;
         }
     }

@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.residents;
 
 import static java.util.Objects.requireNonNull;
 
@@ -10,6 +10,7 @@ import dev.offload.internal.launch.Notice;
 import dev.offload.internal.runtime.call.DeviceBits;
 import dev.offload.internal.runtime.log.Log;
 import dev.offload.internal.runtime.protocol.Report;
+import dev.offload.internal.runtime.rank.control.Reporter;
 import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.internal.settings.HostShare;
 import java.util.ArrayList;
@@ -26,10 +27,12 @@ final class RankDevices {
 
     private final Map<DeviceKind, RankDevice> open = new EnumMap<>(DeviceKind.class);
     private final Map<DeviceKind, String> lacks = new EnumMap<>(DeviceKind.class);
+    private final DeviceSource source;
     private final Reporter reporter;
     private final Predicate<RankDevice> evictOneFrom;
 
-    RankDevices(Reporter reporter, Predicate<RankDevice> evictOneFrom) {
+    RankDevices(DeviceSource source, Reporter reporter, Predicate<RankDevice> evictOneFrom) {
+        this.source = source;
         this.reporter = reporter;
         this.evictOneFrom = evictOneFrom;
     }
@@ -55,6 +58,12 @@ final class RankDevices {
         open.values().forEach(RankDevice::close);
     }
 
+    static RankDevice openOnNode(DeviceKind kind, int slot) throws NoDeviceException {
+        RankDevice device = Devices.open(kind, HostShare.placeOnNode(slot, System.getenv()));
+        warnIfUnprepared(kind);
+        return device;
+    }
+
     /** A rank that is a process has the variable. One that is a thread has only what its JVM was started with. */
     private static void warnIfUnprepared(DeviceKind kind) {
         if (kind == DeviceKind.OPENCL && System.getenv("POCL_SIGFPE_HANDLER") == null && !WARNED.getAndSet(true)) {
@@ -66,10 +75,9 @@ final class RankDevices {
     private @Nullable RankDevice openIfPresent(DeviceKind kind, int slot) {
         try {
             if (!open.containsKey(kind)) {
-                RankDevice device = Devices.open(kind, HostShare.placeOnNode(slot, System.getenv()));
+                RankDevice device = source.open(kind, slot);
                 device.whenFull(() -> evictOneFrom.test(device));
                 open.put(kind, device);
-                warnIfUnprepared(kind);
             }
         } catch (NoDeviceException e) {
             lacks.put(kind, String.valueOf(e.getMessage()));

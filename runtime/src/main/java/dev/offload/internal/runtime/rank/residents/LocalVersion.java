@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.rank;
+package dev.offload.internal.runtime.rank.residents;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,11 +14,13 @@ import dev.offload.internal.runtime.codec.CodecException;
 import dev.offload.internal.runtime.codec.SpareChunks;
 import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.Thrown;
+import dev.offload.internal.runtime.rank.control.Reporter;
+import dev.offload.internal.runtime.rank.control.TaskStream;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's copy of a version: on the heap, in device memory, or both. Device memory needs the store's lock. */
-final class Copy {
+final class LocalVersion {
     private static final int PIECE_BYTES = 64 * 1024;
 
     /** For an object that has been changed in place, its size when it last travelled. */
@@ -32,26 +34,26 @@ final class Copy {
     private @Nullable DeviceBuffer buffer;
     private @Nullable RankDevice device;
 
-    private Copy(long bytes) {
+    private LocalVersion(long bytes) {
         this.bytes = bytes;
     }
 
-    static Copy ofValue(Object value, long bytes) {
-        Copy copy = new Copy(bytes);
+    static LocalVersion ofValue(Object value, long bytes) {
+        LocalVersion copy = new LocalVersion(bytes);
         copy.value = value;
         return copy;
     }
 
     /** On the device, if one is given. */
-    static Copy ofZeros(ArrayType array, @Nullable RankDevice device) {
+    static LocalVersion ofZeros(ArrayType array, @Nullable RankDevice device) {
         return device == null
                 ? ofValue(array.zeros(), array.bytes())
                 : ofBuffer(device.allocate(array.type(), array.length()), device);
     }
 
     /** Goes from the ring to pinned buffers, so that the copy to the device overlaps the transfer. */
-    static Copy receive(TaskStream part, ArrayType array, RankDevice device) {
-        Copy copy = ofZeros(array, device);
+    static LocalVersion receive(TaskStream part, ArrayType array, RankDevice device) {
+        LocalVersion copy = ofZeros(array, device);
         try {
             part.readFully(ByteBuffer.allocate(array.prefix().length));
             requireNonNull(copy.buffer).fill(part::readFully);
@@ -62,8 +64,8 @@ final class Copy {
         }
     }
 
-    private static Copy ofBuffer(DeviceBuffer buffer, RankDevice device) {
-        Copy copy = new Copy(buffer.bytes());
+    private static LocalVersion ofBuffer(DeviceBuffer buffer, RankDevice device) {
+        LocalVersion copy = new LocalVersion(buffer.bytes());
         copy.buffer = buffer;
         copy.device = device;
         return copy;
@@ -126,7 +128,7 @@ final class Copy {
     }
 
     /** On the device, if one is given. */
-    Copy duplicate(Codec codec, @Nullable RankDevice wanted) {
+    LocalVersion duplicate(Codec codec, @Nullable RankDevice wanted) {
         if (wanted != null) {
             return ofBuffer(toDevice(wanted).copy(), wanted);
         }

@@ -12,7 +12,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Tells the host what an attempt rests on besides its arguments: the files that they name, and its code. */
-final class InputWatch implements NameListener {
+final class InputReporter implements NameListener {
     private final RankParts rank;
     private final TaskHeader task;
 
@@ -20,7 +20,7 @@ final class InputWatch implements NameListener {
     private @Nullable ArgumentFiles files;
 
     /** Begins to listen, so it must be made before the arguments are read. */
-    InputWatch(RankParts rank, TaskHeader task) {
+    InputReporter(RankParts rank, TaskHeader task) {
         this.rank = rank;
         this.task = task;
         rank.codec().listen(this);
