@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** A program to run under the supervisor. */
 public final class RunRequest {
     public static final int DEFAULT_MAX_RESTARTS = 10;
-    private static final String REHEARSAL = "dev.offload.internal.runtime.Rehearsal";
+    private static final String ARCHIVE_WARMUP = "dev.offload.internal.runtime.ArchiveWarmup";
 
     public final String classPath;
     public final String mainClass;
@@ -78,7 +78,7 @@ public final class RunRequest {
             return Optional.ofNullable(classArchive);
         }
         Path library = ownJars.resolve("lib");
-        return ClassArchive.of(classPath, jar -> jar.startsWith(library), REHEARSAL, ClassArchive.userCache());
+        return ClassArchive.of(classPath, jar -> jar.startsWith(library), ARCHIVE_WARMUP, ClassArchive.userCache());
     }
 
     /** The settings as the host will see them, before its program's builder. */

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime;
 
 import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.runtime.host.HostRuntime;
+import dev.offload.internal.runtime.client.HostRuntime;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.Store;
 import java.util.Map;

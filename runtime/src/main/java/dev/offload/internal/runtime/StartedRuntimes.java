@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime;
 
-import dev.offload.internal.runtime.host.HostRuntime;
+import dev.offload.internal.runtime.client.HostRuntime;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.offload.internal.runtime;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.LaunchFolder.Fact;
+import dev.offload.internal.runtime.client.HostRuntime;
 import dev.offload.internal.runtime.concurrent.Daemons;
-import dev.offload.internal.runtime.host.HostRuntime;
 import dev.offload.internal.settings.Setting;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -8,7 +8,7 @@ import dev.offload.TaskContext;
 import dev.offload.TaskFailedException;
 import dev.offload.TaskOptions;
 import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.runtime.host.HostRuntime;
+import dev.offload.internal.runtime.client.HostRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -12,7 +12,7 @@ import dev.offload.Resident;
 import dev.offload.Task;
 import dev.offload.TaskContext;
 import dev.offload.internal.recovery.Order;
-import dev.offload.internal.runtime.host.HostRuntime;
+import dev.offload.internal.runtime.client.HostRuntime;
 import dev.offload.internal.runtime.journal.JournalSummary;
 import java.io.IOException;
 import java.nio.file.Files;

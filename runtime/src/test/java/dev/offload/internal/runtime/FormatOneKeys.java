@@ -10,7 +10,7 @@ import dev.offload.OffloadRuntime;
 import dev.offload.Resident;
 import dev.offload.Task;
 import dev.offload.TaskContext;
-import dev.offload.internal.runtime.host.HostRuntime;
+import dev.offload.internal.runtime.client.HostRuntime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

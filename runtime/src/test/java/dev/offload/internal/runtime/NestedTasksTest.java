@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
-import dev.offload.internal.runtime.host.HostRuntime;
+import dev.offload.internal.runtime.client.HostRuntime;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;

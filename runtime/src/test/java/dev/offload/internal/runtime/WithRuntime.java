@@ -5,7 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
 import dev.offload.TaskFailedException;
-import dev.offload.internal.runtime.host.HostRuntime;
+import dev.offload.internal.runtime.client.HostRuntime;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.extension.ExtendWith;

@@ -8,7 +8,6 @@ import dev.offload.internal.fault.FaultSpec;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.host.FaultPoints;
 import dev.offload.internal.runtime.pool.SabotagedRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.protocol.Signal;

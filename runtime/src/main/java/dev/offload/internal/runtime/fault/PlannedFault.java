@@ -5,7 +5,6 @@ import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.fault.FaultSpec;
 import dev.offload.internal.fault.FaultTally;
 import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.runtime.host.FaultPoints;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 

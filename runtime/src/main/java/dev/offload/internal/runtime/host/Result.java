@@ -10,10 +10,10 @@ import java.util.List;
  *
  * @param digest that of a value that is not to be kept; or 0
  */
-record Result(Payload value, List<StagedFile> files, long digest) {
+public record Result(Payload value, List<StagedFile> files, long digest) {
 
     /** Takes one result, or those of a gang's members, which become a list. */
-    static Result of(Object returned) {
+    public static Result of(Object returned) {
         if (returned instanceof Result result) {
             return result;
         }

@@ -7,7 +7,7 @@ import dev.offload.internal.fault.FaultPoint;
 import dev.offload.internal.launch.LaunchFolder;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.host.FaultPoints.Subject;
+import dev.offload.internal.runtime.fault.FaultPoints.Subject;
 import dev.offload.internal.runtime.threads.ThreadRanks;
 import dev.offload.internal.settings.Settings;
 import java.lang.ref.WeakReference;

@@ -1,5 +1,7 @@
 package dev.offload.internal.runtime.host;
 
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Outcome;
 import java.util.List;
 
 /** A real call, with what the simulation knows about it. */

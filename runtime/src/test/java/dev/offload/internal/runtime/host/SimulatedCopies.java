@@ -7,6 +7,7 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Grant.Source;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.loop.effects.HostVersionCache;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -98,7 +99,8 @@ final class SimulatedCopies {
 
     private void send(long version, Copy copy, boolean kept) {
         Payload value = pack(copy.value, rank.codec);
-        rank.report(new Event.HandedOver(rank.id, version, new Shelf.Sent(rank.id, value, 0), value.length(), kept));
+        rank.report(new Event.HandedOver(
+                rank.id, version, new HostVersionCache.Sent(rank.id, value, 0), value.length(), kept));
     }
 
     private void gain(long version, Copy copy) {

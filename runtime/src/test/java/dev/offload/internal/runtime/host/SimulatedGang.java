@@ -4,6 +4,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
+import dev.offload.internal.runtime.submission.Outcome;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -5,16 +5,17 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.NEVER;
 
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.runtime.loop.effects.EffectRunner;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Consumer;
 
-/** Drives a real dispatcher in the cycles of {@link HostLoop}: a tick, the ranks' news, commands, and a commit. */
+/** Drives a real dispatcher in the cycles of {@code HostLoop}: a tick, the ranks' news, commands, and a commit. */
 final class SimulatedHost {
     private final Queue<Event> news = new ArrayDeque<>();
-    private final Queue<Consumer<Dispatcher>> commands = new ArrayDeque<>();
+    private final Queue<Consumer<EffectRunner>> commands = new ArrayDeque<>();
     private final SimulatedWorld world;
-    private Dispatcher dispatcher;
+    private EffectRunner dispatcher;
     private Runnable afterCycle;
     private long wakeAtNanos = NEVER;
     private long pausedUntilNanos;
@@ -23,7 +24,7 @@ final class SimulatedHost {
         this.world = world;
     }
 
-    void start(Dispatcher dispatcher, Runnable afterCycle) {
+    void start(EffectRunner dispatcher, Runnable afterCycle) {
         this.dispatcher = dispatcher;
         this.afterCycle = afterCycle;
         wakeIn(0);
@@ -34,7 +35,7 @@ final class SimulatedHost {
         wakeSoon();
     }
 
-    void post(Consumer<Dispatcher> command) {
+    void post(Consumer<EffectRunner> command) {
         commands.add(command);
         wakeSoon();
     }

@@ -6,6 +6,7 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Event.MemberSaved.Reason;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.runtime.protocol.TaskPlan;

@@ -8,6 +8,7 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.Signal;
 import java.util.HashMap;

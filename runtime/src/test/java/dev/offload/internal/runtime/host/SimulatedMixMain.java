@@ -7,6 +7,11 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.loop.effects.EffectContext;
+import dev.offload.internal.runtime.submission.Arguments;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Outcome;
+import dev.offload.internal.runtime.submission.ResidentUse;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -26,10 +31,10 @@ final class SimulatedMixMain {
     private final SimulatedHost host;
     private final SimulatedScripts scripts;
     private final Codec codec;
-    private final DeskParts parts;
+    private final EffectContext parts;
     private int stepsLeft;
 
-    SimulatedMixMain(SimulatedHost host, SimulatedMixCluster cluster, SimulatedScripts scripts, DeskParts parts) {
+    SimulatedMixMain(SimulatedHost host, SimulatedMixCluster cluster, SimulatedScripts scripts, EffectContext parts) {
         this.host = host;
         this.scripts = scripts;
         this.parts = parts;

@@ -12,11 +12,20 @@ import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.data.StoredCopies;
+import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.log.Notices;
+import dev.offload.internal.runtime.loop.effects.EffectContext;
+import dev.offload.internal.runtime.loop.effects.EffectRunner;
+import dev.offload.internal.runtime.loop.effects.HostVersionCache;
+import dev.offload.internal.runtime.resume.Resumer;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.CalledMethods;
+import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.settings.Settings;
 import dev.offload.internal.store.MemoryStore;
 import dev.offload.internal.store.Snapshots;
@@ -30,7 +39,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
 /** One mixed run: the program under faults and orders, and then, in calm, a search for all that may have leaked. */
-final class SimulatedMixRun implements Dispatcher.Listener {
+final class SimulatedMixRun implements EffectRunner.Listener {
     private static final Settings DEFAULTS = Settings.of(Map.of());
     /** A node whose tasks keep failing rests for minutes. */
     private static final long LONGEST_WAIT_NANOS = 3_000 * SECOND;
@@ -48,7 +57,7 @@ final class SimulatedMixRun implements Dispatcher.Listener {
     private final SimulatedScripts scripts;
     private final SimulatedMixCluster cluster;
     private final SimulatedOrders orders;
-    private final Shelf shelf;
+    private final HostVersionCache shelf;
     private SimulatedMixMain main;
     private boolean closed;
 
@@ -63,8 +72,8 @@ final class SimulatedMixRun implements Dispatcher.Listener {
         scripts = new SimulatedScripts(world, pool.ranks());
         cluster = new SimulatedMixCluster(world, pool, host, scripts, CODEC);
         orders = new SimulatedOrders(host, cluster, pool);
-        shelf = new Shelf(
-                new SnapshotKeeper(snapshots, Set.of(), host::post, diskThread),
+        shelf = new HostVersionCache(
+                new StoredCopies(snapshots, Set.of(), host::post, diskThread),
                 world.oneOf(List.of(0L, 30L, NEVER, NEVER)));
     }
 
@@ -74,7 +83,7 @@ final class SimulatedMixRun implements Dispatcher.Listener {
         System.setErr(new NoticeReader());
         try (PastRun past = new PastRun(disk, scratch)) {
             Basis basis = Basis.inMemory(past, 1);
-            DeskParts parts = new DeskParts(
+            EffectContext parts = new EffectContext(
                     shelf,
                     scratch,
                     DEFAULTS,
@@ -82,7 +91,7 @@ final class SimulatedMixRun implements Dispatcher.Listener {
                     new CalledMethods(),
                     getClass().getClassLoader());
             Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), basis);
-            Dispatcher dispatcher = new Dispatcher(pool, journal, cluster, this, notices, FaultPoints.NONE, parts);
+            EffectRunner dispatcher = new EffectRunner(pool, journal, cluster, this, notices, FaultPoints.NONE, parts);
             host.start(dispatcher, () -> {});
             main = new SimulatedMixMain(host, cluster, scripts, parts);
             if (runProgram()) {
@@ -141,7 +150,7 @@ final class SimulatedMixRun implements Dispatcher.Listener {
         return true;
     }
 
-    private void checkThatNoVersionIsLeft(Dispatcher dispatcher) {
+    private void checkThatNoVersionIsLeft(EffectRunner dispatcher) {
         await(
                 () -> main.residents.valuesByVersion.keySet().stream().noneMatch(this::isShelved)
                         && snapshots.list().isEmpty(),

@@ -5,6 +5,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.loop.effects.RankPort;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;

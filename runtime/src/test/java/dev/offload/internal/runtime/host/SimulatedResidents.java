@@ -5,7 +5,14 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Event.OfVersion.What;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.client.ResidentHandle;
 import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.submission.Arguments;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Keys;
+import dev.offload.internal.runtime.submission.Outcome;
+import dev.offload.internal.runtime.submission.ResidentUse;
+import dev.offload.internal.runtime.submission.ResidentVersion;
 import dev.offload.spi.ResidentArgument.View;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -13,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** The program's residents, kept as {@link ResidentCalls} keeps them, beside the values of a sequential run. */
+/** The program's residents, kept as {@code ResidentCalls} keeps them, beside the values of a sequential run. */
 final class SimulatedResidents {
     private static final ArrayType ARRAY = ArrayType.of(long[].class, 1);
     private static final int FIRST_VALUES = 2;

@@ -10,6 +10,7 @@ import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.host.SimulatedScript.Child;
 import dev.offload.internal.runtime.host.SimulatedScript.Then;
 import dev.offload.internal.runtime.host.SimulatedTask.Vice;
+import dev.offload.internal.runtime.submission.Call;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -6,11 +6,19 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 import dev.offload.OffloadException;
 import dev.offload.internal.launch.Tally;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.runtime.data.StoredCopies;
+import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.log.Notices;
+import dev.offload.internal.runtime.loop.effects.EffectContext;
+import dev.offload.internal.runtime.loop.effects.EffectRunner;
+import dev.offload.internal.runtime.loop.effects.HostVersionCache;
+import dev.offload.internal.runtime.resume.Resumer;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.CalledMethods;
 import dev.offload.internal.settings.Settings;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -20,7 +28,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** One start of the host, from reading the journal until {@code main} is done or the host dies. */
-final class SimulatedStart implements Dispatcher.Listener {
+final class SimulatedStart implements EffectRunner.Listener {
     private static final Settings DEFAULTS = Settings.of(Map.of());
     /** Far more than the longest program needs on one rank, with all its replays. */
     private static final long LONGEST_RUN_NANOS = 20_000 * SECOND;
@@ -63,15 +71,15 @@ final class SimulatedStart implements Dispatcher.Listener {
             SimulatedMain main = new SimulatedMain(world, resumer, host, taskChecker);
             Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), basis);
             host.start(
-                    new Dispatcher(
+                    new EffectRunner(
                             pool,
                             journal,
                             cluster,
                             this,
                             notices,
                             FaultPoints.NONE,
-                            new DeskParts(
-                                    new Shelf(new SnapshotKeeper(disk.snapshots(), Set.of(), host::post), 0),
+                            new EffectContext(
+                                    new HostVersionCache(new StoredCopies(disk.snapshots(), Set.of(), host::post), 0),
                                     scratch,
                                     DEFAULTS,
                                     resumer,

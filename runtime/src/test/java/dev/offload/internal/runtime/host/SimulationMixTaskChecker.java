@@ -5,6 +5,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Outcome;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -3,6 +3,8 @@ package dev.offload.internal.runtime.host;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Outcome;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -1,0 +1,379 @@
+package dev.offload.internal.runtime.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.MpiCall;
+import dev.offload.OffloadException;
+import dev.offload.OffloadExecutor;
+import dev.offload.OffloadRuntime;
+import dev.offload.Resident;
+import dev.offload.Task;
+import dev.offload.TaskOptions;
+import dev.offload.internal.recovery.Order;
+import dev.offload.internal.runtime.call.CallName;
+import dev.offload.internal.runtime.call.CallOptions;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.command.Backpressure;
+import dev.offload.internal.runtime.command.Request;
+import dev.offload.internal.runtime.command.UnseenFailures;
+import dev.offload.internal.runtime.log.Notices;
+import dev.offload.internal.runtime.loop.HostLoop;
+import dev.offload.internal.runtime.loop.effects.EffectRunner;
+import dev.offload.internal.runtime.resume.Resumer;
+import dev.offload.internal.runtime.submission.Arguments;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.CalledMethod;
+import dev.offload.internal.runtime.submission.Outcome;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
+import dev.offload.spi.TaskMethod;
+import dev.offload.spi.TaskSubmitter;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The runtime as the program's threads use it. They encode, hash and decode; the rest is the loop's. */
+public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwner {
+    private static final int CALLBACK_THREADS = 16;
+
+    private final UnseenFailures unseenFailures = new UnseenFailures();
+    private final ForkJoinPool callbacks =
+            new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
+    private final AtomicBoolean closing = new AtomicBoolean();
+    private final AtomicBoolean released = new AtomicBoolean();
+    private final EndWatcher endWatcher = new EndWatcher(this::finish, this::onExit);
+
+    @SuppressWarnings("ThreadLocalUsage") // Each runtime may have a class loader of its own.
+    private final ThreadLocal<Codec> codecs;
+
+    private final HostParts parts;
+    private final Backpressure outstanding;
+    private final Resumer resumer;
+    private final HostLoop loop;
+    private final ResidentCalls residents;
+    private final MainCheckpoints memory;
+
+    /** Whether it was closed for an executor, and the program has failures to ask about before it ends. */
+    private volatile boolean failuresPending;
+
+    private volatile boolean failuresThrown;
+
+    public HostRuntime(HostParts parts) {
+        this.parts = parts;
+        ClassLoader loader = parts.loader();
+        codecs = ThreadLocal.withInitial(() -> new Codec(loader));
+        outstanding = new Backpressure(
+                parts.settings().count(Setting.MAX_PENDING),
+                Runtime.getRuntime().maxMemory() / 4);
+        resumer = new Resumer(parts);
+        loop = new HostLoop(parts, outstanding, unseenFailures, resumer);
+        residents = new ResidentCalls(this, resumer, loop, loop.desks.shelf());
+        memory = new MainCheckpoints(parts, resumer, loop, residents);
+        loop.start();
+        endWatcher.start();
+    }
+
+    @Override
+    public <T extends @Nullable Object> Task<T> submit(
+            TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
+        loop.requireRunning();
+        parts.hosts().refuseInsideMpi("a task");
+        if (!Arguments.hasResidents(values)) {
+            return call(declared, overrides, values);
+        }
+        residents.awaitDiskIfFull();
+        synchronized (residents) {
+            return call(declared, overrides, values);
+        }
+    }
+
+    private <T extends @Nullable Object> Task<T> call(
+            TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
+        CalledMethod method = loop.desks.methods().of(declared);
+        CallOptions options = method.optionsWith(overrides);
+        CallName name = CallName.of(declared.name(), values, options.label());
+        method.code.checkCall(name, values);
+        Arguments arguments;
+        try {
+            arguments = Arguments.capture(values, codec(), this, resumer.hasFormatOneKeys());
+        } catch (CodecException e) {
+            throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
+        }
+        options.check(name, arguments.hasDeviceArray(), !arguments.distributed().isEmpty());
+        Call call = resumer.identify(method, name, arguments.writes() ? options.keepingResult() : options, arguments);
+        boolean runs = call.outcome == null && !call.dormant;
+        if (call.outcome instanceof Outcome.Failed failed) {
+            unseenFailures.add(failed);
+        } else if (runs) {
+            admit(call, arguments.bytes());
+        }
+        if (!arguments.residents().isEmpty()) {
+            residents.post(call, arguments);
+        } else if (runs) {
+            loop.post(call);
+        }
+        return new TaskHandle<>(call, this);
+    }
+
+    @Override
+    public OffloadExecutor executor() {
+        return new TaskExecutor(this, false);
+    }
+
+    /** An executor that closes this runtime when it terminates. */
+    public OffloadExecutor owningExecutor() {
+        return new TaskExecutor(this, true);
+    }
+
+    Notices notices() {
+        return parts.notices();
+    }
+
+    @Override
+    public <T extends @Nullable Object> Iterable<Task<T>> asCompleted(Stream<Task<T>> source, int window) {
+        if (window < 1) {
+            throw new IllegalArgumentException("the window must be 1 or more, not " + window);
+        }
+        return () -> new CompletionOrder<>(source.iterator(), window, this, resumer, loop);
+    }
+
+    @Override
+    public <T extends @Nullable Object> T once(String name, Supplier<T> supplier) {
+        return memory.once(name, supplier, codec());
+    }
+
+    @Override
+    public void checkpoint(Object state) {
+        memory.checkpoint(state);
+    }
+
+    @Override
+    public <T> Resident<T> resident(T value) {
+        loop.requireRunning();
+        return residents.create(requireNonNull(value, "a resident cannot hold null"));
+    }
+
+    @Override
+    public void migrate(int fromRank, int toRank) {
+        order(new Order.Migrate(fromRank, toRank));
+    }
+
+    @Override
+    public void migrate(int fromRank, String toNode) {
+        order(new Order.MigrateToNode(fromRank, toNode));
+    }
+
+    @Override
+    public void drain(String node) {
+        order(new Order.Drain(node));
+    }
+
+    @Override
+    public void resize(int ranks) {
+        order(new Order.Resize(ranks, false));
+    }
+
+    /** Returns when the order is carried out. */
+    public void order(Order order) {
+        if (order instanceof Order.Resize resize) {
+            parts.settings().refusalOfSize(resize.ranks()).ifPresent(refusal -> {
+                throw new OffloadException(refusal);
+            });
+        }
+        loop.<Boolean>await("the ranks", (dispatcher, done) -> dispatcher.pool().order(order, done));
+    }
+
+    public Settings settings() {
+        return parts.settings();
+    }
+
+    /** Starts no more tasks, asks those that are running to save, and returns when they have, or after the grace period. */
+    public void suspend(Duration grace) {
+        loop.<Boolean>await(
+                "the tasks to save",
+                (dispatcher, done) -> dispatcher
+                        .pool()
+                        .order(
+                                new Order.Suspend(),
+                                done.completeOnTimeout(false, grace.toMillis(), TimeUnit.MILLISECONDS)));
+    }
+
+    @Override
+    public <T> Optional<T> restore(Class<T> type) {
+        return memory.restore(type);
+    }
+
+    @Override
+    public int hostIndex() {
+        return parts.hosts().share().index();
+    }
+
+    @Override
+    public int hostCount() {
+        return parts.hosts().share().count();
+    }
+
+    @Override
+    public <C, R extends @Nullable Object> R withMpi(Class<C> type, MpiCall<C, R> call) {
+        loop.requireRunning();
+        return parts.hosts().withMpi(type, call);
+    }
+
+    @Override
+    public void close() {
+        close(this::throwUnseenFailures);
+    }
+
+    /** The program may ask a future after its executor has terminated, so failures are left until the program ends. */
+    void closeForExecutor() {
+        close(() -> failuresPending = unseenFailures.count() > 0);
+    }
+
+    /** For the end of the program. Closes the runtime if it is open, and throws for failures that were never asked for. */
+    public void finish() {
+        close();
+        if (failuresPending) {
+            failuresPending = false;
+            endWatcher.dismiss();
+            throwUnseenFailures();
+        }
+    }
+
+    private void throwUnseenFailures() {
+        failuresThrown = true;
+        unseenFailures.throwIfAny();
+    }
+
+    private void close(Runnable checkFailures) {
+        if (!closing.compareAndSet(false, true)) {
+            return;
+        }
+        boolean finished = false;
+        try {
+            if (!CloseSite.isUnwinding()) {
+                outstanding.awaitNone(!callbacks.equals(ForkJoinTask.getPool()));
+                loop.ask(EffectRunner::finish);
+                checkFailures.run();
+                finished = true;
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new OffloadException("interrupted while waiting for " + outstanding.tasks() + " tasks", e);
+        } finally {
+            release(finished);
+            if (!failuresPending) {
+                endWatcher.dismiss();
+            }
+        }
+    }
+
+    /** Stops at once, without waiting for tasks. */
+    public void abandon() {
+        release(false);
+        endWatcher.dismiss();
+    }
+
+    @Override
+    public Codec codec() {
+        return codecs.get();
+    }
+
+    @Override
+    public ResidentCalls residents() {
+        return residents;
+    }
+
+    @Override
+    public void demand(Call call) {
+        parts.hosts().refuseInsideMpi("a task");
+        if (call.dormant) {
+            postFor(call, dispatcher -> dispatcher.demand(call));
+        }
+    }
+
+    @Override
+    public void cancel(Call call, boolean interrupt) {
+        postFor(call, dispatcher -> dispatcher.cancel(call, interrupt));
+        residents.onFailureNoticed();
+    }
+
+    @Override
+    public void onSeen(Outcome.Failed failure) {
+        unseenFailures.onSeen(failure);
+        residents.onFailureNoticed();
+    }
+
+    @Override
+    public void whenDone(Call call, Runnable callback) {
+        if (call.published.isDone()) {
+            callback.run();
+            return;
+        }
+        demand(call);
+        outstanding.onCallbackDue();
+        var unused = call.published
+                .thenRunAsync(callback, this::runCallback)
+                .whenComplete((none, e) -> outstanding.onCallbackDone());
+    }
+
+    private void runCallback(Runnable callback) {
+        try {
+            callbacks.execute(callback);
+        } catch (RejectedExecutionException closed) {
+            // The loop has ended, so this is one of the program's threads.
+            callback.run();
+        }
+    }
+
+    private void admit(Call call, long argumentBytes) {
+        try {
+            outstanding.admit(argumentBytes);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new OffloadException("interrupted while waiting for room to call task " + call.name, e);
+        }
+        call.admittedBytes = argumentBytes;
+    }
+
+    private void postFor(Call call, Consumer<EffectRunner> action) {
+        Request request = new Request(action);
+        var unused = request.done().thenAccept(stopped -> stopped.ifPresent(call::abandon));
+        loop.post(request);
+    }
+
+    private void onExit() {
+        // First, because the loop counts a task as ended just after the program can see its result.
+        loop.stop("the runtime is closed");
+        if (outstanding.tasks() > 0) {
+            parts.notices().note("the program is ending with " + outstanding.tasks() + " of its tasks unfinished");
+            ProgramEnd.denySuccess("it exited before its tasks were done. Close the runtime first, or cancel them.");
+        } else if (!failuresThrown) {
+            try {
+                unseenFailures.throwIfAny();
+            } catch (OffloadException unseen) {
+                parts.notices().note(String.valueOf(unseen.getMessage()));
+                ProgramEnd.denySuccess("it never asked for the result of a task that failed.");
+            }
+        }
+        release(false);
+    }
+
+    private void release(boolean finished) {
+        loop.stop("the runtime is closed");
+        if (released.compareAndSet(false, true)) {
+            callbacks.shutdown();
+            resumer.close();
+            codecs.remove();
+            parts.onClosed().accept(finished);
+        }
+    }
+}

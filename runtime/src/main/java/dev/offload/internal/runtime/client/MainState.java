@@ -1,0 +1,57 @@
+package dev.offload.internal.runtime.client;
+
+import dev.offload.Resident;
+import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.ResidentNames;
+import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.submission.ResidentVersion;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+
+/** The state of {@code main} as a checkpoint holds it: its bytes, in which each resident is the name of a snapshot. */
+final class MainState implements ResidentNames {
+    private static final int KEY_DIGITS = 16;
+
+    private final List<ResidentVersion> held = new ArrayList<>();
+    private final ResidentCalls residents;
+    final Codec codec;
+
+    MainState(ResidentCalls residents, ClassLoader loader) {
+        this.residents = residents;
+        codec = new Codec(loader, this);
+    }
+
+    /** A stored format: the key in hex, and for a primitive array its tag and length. */
+    @Override
+    public String nameOf(Resident<?> resident) {
+        ResidentVersion version = residents.hold(residents.handleOf(resident));
+        held.add(version);
+        return version.fileName()
+                + (version.array == null ? "" : " " + version.array.tag() + " " + version.array.length());
+    }
+
+    @Override
+    public Resident<?> residentNamed(String name) {
+        String[] parts = name.split(" ", -1);
+        Key key = new Key(
+                HexFormat.fromHexDigitsToLong(name, 0, KEY_DIGITS),
+                HexFormat.fromHexDigitsToLong(name, KEY_DIGITS, 2 * KEY_DIGITS));
+        return residents.restore(
+                key, parts.length == 1 ? null : new ArrayType(Integer.parseInt(parts[1]), Integer.parseInt(parts[2])));
+    }
+
+    /** Returns the names of the snapshots, once all the residents that were encoded are on disk. */
+    Set<String> storeResidents() {
+        held.forEach(residents::awaitStored);
+        return held.stream().map(ResidentVersion::fileName).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    void release() {
+        held.forEach(residents::release);
+    }
+}

@@ -1,0 +1,160 @@
+package dev.offload.internal.runtime.client;
+
+import dev.offload.OffloadException;
+import dev.offload.Task;
+import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.launch.FatalError;
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.concurrent.SpinThenPark;
+import dev.offload.internal.runtime.loop.effects.Failures;
+import dev.offload.internal.runtime.protocol.Thrown;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Outcome;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** A call, as the program holds it. */
+public final class TaskHandle<T extends @Nullable Object> implements Task<T> {
+    private final Call call;
+    private final CallOwner owner;
+
+    TaskHandle(Call call, CallOwner owner) {
+        this.call = call;
+        this.owner = owner;
+    }
+
+    public Call callOf(CallOwner expected) {
+        if (!owner.equals(expected)) {
+            throw new IllegalArgumentException(
+                    "task " + this + " belongs to another runtime. Pass its result instead.");
+        }
+        return call;
+    }
+
+    @Override
+    public T join() {
+        return decode(awaitSuccess());
+    }
+
+    Payload awaitSuccess() {
+        try {
+            return bytesOf(awaitOutcome());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new OffloadException("interrupted while waiting for task " + this, e);
+        }
+    }
+
+    @Override
+    public T get() throws InterruptedException, ExecutionException {
+        return checkedValueOf(awaitOutcome());
+    }
+
+    @Override
+    public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        owner.demand(call);
+        return checkedValueOf(call.published.get(timeout, unit));
+    }
+
+    @Override
+    public boolean isDone() {
+        owner.demand(call);
+        return call.published.isDone();
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterruptIfRunning) {
+        if (call.published.isDone()) {
+            return false;
+        }
+        owner.cancel(call, mayInterruptIfRunning);
+        return call.published.join() instanceof Outcome.Cancelled;
+    }
+
+    @Override
+    public boolean isCancelled() {
+        return call.published.getNow(null) instanceof Outcome.Cancelled;
+    }
+
+    @Override
+    public CompletableFuture<T> toCompletableFuture() {
+        CompletableFuture<T> future = new CompletableFuture<>() {
+            @Override
+            public boolean cancel(boolean mayInterruptIfRunning) {
+                return TaskHandle.this.cancel(mayInterruptIfRunning) ? super.cancel(false) : isCancelled();
+            }
+        };
+        owner.whenDone(call, () -> {
+            try {
+                future.complete(join());
+            } catch (RuntimeException | Error e) {
+                future.completeExceptionally(e);
+            }
+        });
+        return future;
+    }
+
+    @Override
+    public String toString() {
+        return call.name.toString();
+    }
+
+    private Outcome awaitOutcome() throws InterruptedException {
+        owner.demand(call);
+        SpinThenPark patience = new SpinThenPark();
+        boolean lookOn = true;
+        while (lookOn && !call.published.isDone()) {
+            lookOn = patience.lookOn();
+        }
+        try {
+            return call.published.get();
+        } catch (ExecutionException e) {
+            throw new IllegalStateException("outcomes are values", e);
+        }
+    }
+
+    private T checkedValueOf(Outcome outcome) throws ExecutionException {
+        try {
+            return decode(bytesOf(outcome));
+        } catch (OffloadException e) {
+            throw new ExecutionException(e);
+        }
+    }
+
+    private Payload bytesOf(Outcome outcome) {
+        if (outcome instanceof Outcome.Value value) {
+            return value.bytes();
+        }
+        if (outcome instanceof Outcome.Failed failed) {
+            owner.onSeen(failed);
+            String dependant = failed.task == call.id ? "" : "task " + this + " did not run, because ";
+            throw failed.failure.toException(dependant);
+        }
+        if (outcome instanceof Outcome.Cancelled cancelled) {
+            throw new CancellationException("task " + cancelled.task() + " was cancelled");
+        }
+        throw ((Outcome.Stopped) outcome).toException();
+    }
+
+    @SuppressWarnings({"unchecked", "NullAway"}) // The stub's signature fixes the type, and whether it can be null.
+    private T decode(Payload bytes) {
+        try {
+            return (T) owner.codec().decode(bytes);
+        } catch (CodecException e) {
+            OutOfMemoryError full = FatalError.outOfMemoryIn(e);
+            if (full != null) {
+                // No failure of the task, which a program might count and pass over.
+                throw full;
+            }
+            Thrown thrown = Thrown.of("returned a result that the host cannot read: " + e.getMessage(), e);
+            TaskFailure failure = Failures.of(call, thrown, call.lastAttempt, List.of());
+            throw failure.toException("");
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package dev.offload.internal.runtime.loop.effects;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.GangSpec;
+import dev.offload.internal.recovery.Grant;
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.data.GangInputs;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.submission.Arguments;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Works out what goes to a rank with an attempt, and answers what a running one asks. */
+final class AttemptEffects {
+    final NestedCalls nested;
+
+    private final EffectRunner dispatcher;
+    private final RankPort ranks;
+    private final Codec codec;
+    private final long residentBudgetBytes;
+    private final boolean checkReads;
+
+    AttemptEffects(EffectRunner dispatcher, RankPort ranks, EffectContext parts) {
+        this.dispatcher = dispatcher;
+        this.ranks = ranks;
+        codec = new Codec(parts.loader());
+        nested = new NestedCalls(dispatcher, ranks, parts, codec);
+        Settings settings = parts.settings();
+        residentBudgetBytes = settings.has(Setting.RESIDENT_MEMORY) ? settings.bytes(Setting.RESIDENT_MEMORY) : -1;
+        checkReads = settings.isOn(Setting.CHECK_READS);
+    }
+
+    Delivery deliveryOf(Call call, Effect.Dispatch dispatch) {
+        Arguments arguments = requireNonNull(call.arguments);
+        Grant grant = dispatch.grant();
+        if (grant == null) {
+            return new Delivery(dispatch, call, arguments, List.of(), call.save);
+        }
+        List<Payload> parts = new ArrayList<>();
+        List<TaskPlan.Item> items = dispatcher.residents().itemsFor(arguments, grant, parts);
+        Grant.Place place = grant.place();
+        parts.add(
+                0,
+                new TaskPlan(
+                                call.options.devices(),
+                                grant.slot(),
+                                residentBudgetBytes,
+                                checkReads,
+                                call.depth,
+                                place == null ? null : planned(call, place),
+                                items)
+                        .pack());
+        return new Delivery(
+                dispatch,
+                call,
+                arguments,
+                parts,
+                place == null ? call.save : inputsOf(call).saveOf(place.member()));
+    }
+
+    /** The plan of a version that goes to a rank without a task. */
+    Payload planToInstall(TaskPlan.Item item, int devices, int slot) {
+        return new TaskPlan(devices, slot, residentBudgetBytes, false, 0, null, List.of(item)).pack();
+    }
+
+    @SuppressWarnings("unchecked") // See Inbox.
+    void serve(Call call, Effect.Serve serve) {
+        AttemptRequest ask = AttemptRequest.unpack((List<Payload>) serve.request(), codec);
+        if (ask instanceof AttemptRequest.Part part) {
+            Payload answer = inputsOf(call).answer(part);
+            dispatcher.afterCommit(
+                    () -> ranks.sendErrand(serve.rank(), RankRequest.ANSWER, serve.attempt(), List.of(answer)));
+        } else if (ask instanceof AttemptRequest.Files named) {
+            dispatcher.files().onNamed(call, named.files());
+        } else if (ask instanceof AttemptRequest.Room) {
+            dispatcher.next(() -> nested.onRoomAsked(serve));
+        } else if (ask instanceof AttemptRequest.Call child) {
+            dispatcher.next(() -> nested.onCall(call, serve, child));
+        } else {
+            dispatcher.next(() -> nested.onCancel(call, (AttemptRequest.Cancel) ask));
+        }
+    }
+
+    private TaskPlan.Place planned(Call call, Grant.Place place) {
+        GangSpec gang = requireNonNull(call.options.gang());
+        return new TaskPlan.Place(
+                place.member(),
+                place.size(),
+                gang.min(),
+                gang.max(),
+                place.askedSize(),
+                inputsOf(call).iteration());
+    }
+
+    private GangInputs inputsOf(Call gang) {
+        if (gang.gangInputs == null) {
+            gang.gangInputs =
+                    new GangInputs(gang.save, requireNonNull(gang.arguments).distributed(), codec);
+        }
+        return gang.gangInputs;
+    }
+}

@@ -1,0 +1,32 @@
+package dev.offload.internal.runtime.loop.effects;
+
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.submission.Arguments;
+import dev.offload.internal.runtime.submission.Call;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An attempt on its way to a rank.
+ *
+ * @param plan its {@link TaskPlan} and the versions that come with it; empty if it has none
+ */
+public record Delivery(
+        Effect.Dispatch dispatch,
+        Call call,
+        Arguments arguments,
+        List<Payload> plan,
+        @Nullable Payload save) {
+    long bytes() {
+        long bytes = arguments.plain().length() + (save == null ? 0 : save.length());
+        for (Payload part : plan) {
+            bytes += part.length();
+        }
+        for (Call input : arguments.inputs()) {
+            bytes += input.result().length();
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.offload.internal.runtime.loop.effects;
+
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.Signal;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** How the dispatcher reaches the ranks. */
+public interface RankPort {
+    void spawn(RankId rank, String node);
+
+    void spawnGang(List<Effect.Spawn> members);
+
+    void send(Delivery delivery);
+
+    void sendErrand(RankId rank, RankRequest errand, long subject, List<Payload> parts);
+
+    void signal(RankId rank, Signal signal, long first, long second);
+
+    void kill(RankId rank);
+
+    void release(RankId rank);
+
+    Optional<Path> log(RankId rank);
+}

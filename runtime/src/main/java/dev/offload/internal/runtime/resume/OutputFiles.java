@@ -1,0 +1,108 @@
+package dev.offload.internal.runtime.resume;
+
+import static dev.offload.internal.runtime.journal.PastFiles.hash;
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.runtime.folder.Disk;
+import dev.offload.internal.runtime.folder.FileReplacement;
+import dev.offload.internal.runtime.folder.FileState;
+import dev.offload.internal.runtime.journal.PastFiles;
+import dev.offload.internal.runtime.log.Notices;
+import dev.offload.internal.runtime.protocol.StagedFile;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.store.LongTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Makes a winning attempt's files appear, unless that would lose another task's or the user's. Safe for many threads. */
+public final class OutputFiles {
+    private final PastFiles past;
+    private final Notices notices;
+
+    /** The task of each file, since the last checkpoint. */
+    private final LongTable owners;
+
+    OutputFiles(PastFiles past, Notices notices, Path scratch) {
+        this.past = past;
+        this.notices = notices;
+        owners = new LongTable(scratch);
+    }
+
+    public void publish(Call call, List<StagedFile> files) {
+        Set<Path> ofThisTask = new HashSet<>();
+        for (StagedFile file : files) {
+            Path real = resolve(call, file.target());
+            if (!FileReplacement.isSpecial(real) && !ofThisTask.add(real)) {
+                throw new OffloadException("task " + call.name + " wrote the output file " + file.target()
+                        + " twice. Give each member of a gang, and each call of outputFile, a file of its own.");
+            }
+            claim(call, real);
+        }
+        for (StagedFile file : files) {
+            try {
+                Path real = resolve(call, file.target());
+                keepIfEdited(file, real);
+                FileReplacement.replace(real, file.staged());
+            } catch (IOException e) {
+                throw cannotPlace(call, file.target(), e);
+            }
+        }
+    }
+
+    /** For a task that the journal answers. */
+    void onAnswered(Call call, Path target) {
+        claim(call, resolve(call, target));
+    }
+
+    synchronized void forgetOwners() {
+        owners.close();
+    }
+
+    private synchronized void claim(Call call, Path real) {
+        long owner = owners.get(hash(real.toString()));
+        if (owner != 0 && owner != call.id && !FileReplacement.isSpecial(real)) {
+            throw new OffloadException("task " + call.name + " wrote the output file " + real + ", which belongs to"
+                    + " another task (id " + owner + " in the journal). Give each task a file of its own.");
+        }
+        owners.put(hash(real.toString()), call.id);
+    }
+
+    private void keepIfEdited(StagedFile file, Path real) throws IOException {
+        String target = file.target().toString();
+        FileState state = FileState.of(real);
+        if (!past.wasOutput(target) || !state.exists()) {
+            return;
+        }
+        String digest = state.hashOf(real);
+        if (!past.isLastOutput(target, digest) && !digest.equals(file.digest())) {
+            Path aside = real.resolveSibling(real.getFileName() + ".edited");
+            for (int number = 2; Files.exists(aside, LinkOption.NOFOLLOW_LINKS); number++) {
+                aside = real.resolveSibling(real.getFileName() + ".edited-" + number);
+            }
+            // A copy, so that the target is there to give the new content its mode.
+            Disk.sync(Files.copy(real, aside, StandardCopyOption.COPY_ATTRIBUTES));
+            notices.warn("the output file " + target + " was edited after its task wrote it. The edited one is now "
+                    + requireNonNull(aside.getFileName()) + ", beside it.");
+        }
+    }
+
+    private static Path resolve(Call call, Path target) {
+        try {
+            return FileReplacement.resolve(target);
+        } catch (IOException e) {
+            throw cannotPlace(call, target, e);
+        }
+    }
+
+    private static OffloadException cannotPlace(Call call, Path target, IOException cause) {
+        return new OffloadException("the output file " + target + " of task " + call.name + " cannot be put in place: "
+                + cause + ". The run can be resumed once that is mended.");
+    }
+}

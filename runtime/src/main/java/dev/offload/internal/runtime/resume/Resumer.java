@@ -1,0 +1,316 @@
+package dev.offload.internal.runtime.resume;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.launch.Tally;
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.call.CallName;
+import dev.offload.internal.runtime.call.CallOptions;
+import dev.offload.internal.runtime.client.HostParts;
+import dev.offload.internal.runtime.code.TaskCode;
+import dev.offload.internal.runtime.journal.Basis;
+import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.journal.PastRun;
+import dev.offload.internal.runtime.journal.PastTask;
+import dev.offload.internal.runtime.journal.Premise;
+import dev.offload.internal.runtime.journal.Stored;
+import dev.offload.internal.runtime.log.Notices;
+import dev.offload.internal.runtime.protocol.TaskHeader;
+import dev.offload.internal.runtime.submission.Arguments;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.CalledMethod;
+import dev.offload.internal.runtime.submission.Keys;
+import dev.offload.internal.runtime.submission.Outcome;
+import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Settings;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each call its id, and answers it from the journal if an earlier start finished it. Safe for many threads. */
+public final class Resumer {
+    public final Seeds seeds;
+    public final FileChanges fileChanges;
+    public final OutputFiles outputFiles;
+    public final Staleness staleness;
+    private final Basis basis;
+    private final PastRun past;
+    private final Settings settings;
+    private final Notices notices;
+    private final Tally tally;
+    private final AtomicLong nextId;
+    private final AtomicBoolean damageTold = new AtomicBoolean();
+    private final AtomicBoolean departureTold = new AtomicBoolean();
+
+    private volatile boolean resuming;
+    private volatile @Nullable Payload checkpoint;
+    private volatile @Nullable Key restoredState;
+    private volatile boolean checkpointIgnored;
+    private volatile boolean idleSinceCheckpoint = true;
+
+    public Resumer(HostParts parts) {
+        this(
+                parts.past(),
+                parts.basis(),
+                parts.settings(),
+                parts.hosts().share().index(),
+                parts.restarted(),
+                parts.notices(),
+                parts.tally());
+    }
+
+    public Resumer(
+            PastRun past, Basis basis, Settings settings, int host, boolean restarted, Notices notices, Tally tally) {
+        this.basis = basis;
+        seeds = new Seeds(basis, settings.number(Setting.SEED), host, past.scratch());
+        fileChanges = new FileChanges(past.files(), basis, past.scratch());
+        outputFiles = new OutputFiles(past.files(), notices, past.scratch());
+        staleness = new Staleness(fileChanges, basis, settings.isOn(Setting.KEEP_RESULTS), restarted, notices);
+        this.tally = tally;
+        this.past = past;
+        this.settings = settings;
+        this.notices = notices;
+        nextId = new AtomicLong(past.tasks().nextId());
+        resuming = past.tasks().hasCalls();
+        if (!past.damage().isEmpty()) {
+            tellDamage(past.damage().get(0) + (past.damage().size() > 1 ? ", and more" : ""));
+        }
+        checkpoint = past.checkpoint().map(this::load).orElse(null);
+        checkpointIgnored = checkpoint != null;
+        if (past.finished()) {
+            notices.note("this run has finished before, so its tasks are answered from the journal."
+                    + " To compute them again, start it with --fresh.");
+        } else if (resuming || checkpoint != null) {
+            notices.note("resuming from the journal");
+        }
+    }
+
+    /** The call comes back with an outcome, or dormant, or else ready to be submitted. */
+    public Call identify(CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
+        Key key = Keys.ofCall(null, method, options, arguments);
+        long ofContent = seeds.ofContent(null, key, method, options, arguments);
+        if (!method.code.takesContext()) {
+            Call call = callFor(null, key, method, name, options, arguments);
+            call.seed = seeds.of(call.id, ofContent, 0);
+            return call;
+        }
+        // Equal calls must be counted in the order of their ids, or a resumed run would give out a seed twice.
+        synchronized (seeds) {
+            Call call = callFor(null, key, method, name, options, arguments);
+            call.seed = seeds.of(call.id, ofContent, seeds.nextOccurrence(ofContent));
+            return call;
+        }
+    }
+
+    /** The same for a call that a task makes, but without its seed. */
+    public Call identifyChild(
+            Call parent, Key key, CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
+        return callFor(parent, key, method, name, options, arguments);
+    }
+
+    private Call callFor(
+            @Nullable Call parent,
+            Key key,
+            CalledMethod method,
+            CallName name,
+            CallOptions options,
+            Arguments arguments) {
+        Key formatOne = Keys.ofCallInFormatOne(parent, method, options, arguments);
+        PastTask ofFormatOne = formatOne != null && resuming ? past.tasks().claim(formatOne) : null;
+        PastTask earlier = ofFormatOne == null && resuming ? past.tasks().claim(key) : ofFormatOne;
+        if (parent == null) {
+            onClaim(earlier, name);
+        }
+        // A call of format 1 keeps its key, because those of its dependants and children were made from that.
+        Call call = new Call(
+                earlier == null ? newId() : earlier.id(),
+                ofFormatOne == null ? key : requireNonNull(formatOne),
+                method,
+                name,
+                options,
+                arguments);
+        call.journalFlags = (basis.outlivesProcess() ? TaskHeader.RESUMABLE : 0)
+                | (basis.outlivesProcess() && !options.keepResult() ? TaskHeader.WANTS_DIGEST : 0)
+                | (basis.origin().isFormatOne() ? TaskHeader.FORMAT_ONE : 0);
+        if (earlier != null) {
+            adopt(call, earlier, parent != null);
+        }
+        return call;
+    }
+
+    /** What {@code main} noted under this key in an earlier start, after that position, if it is intact. */
+    @Nullable
+    public Payload claimValue(Key key, String name, long afterPosition) {
+        // A value whose blob is lost, or that is too old, may have been replaced by a later start.
+        boolean tooOld = false;
+        while (true) {
+            PastTask earlier = resuming ? past.tasks().claim(key) : null;
+            if (!tooOld) {
+                onClaim(earlier, name);
+            }
+            if (earlier == null) {
+                return null;
+            }
+            tooOld = earlier.position() < afterPosition;
+            Payload value = !tooOld && earlier.outcome() instanceof Entry.Noted noted ? load(noted.value()) : null;
+            if (value != null) {
+                return value;
+            }
+        }
+    }
+
+    /** What a task's code reads by name is as much its input as its arguments are. */
+    public void assumeWhatCodeNames(CalledMethod method) {
+        TaskCode code = method.code;
+        int names = code.nameCount();
+        if (names == method.namesAssumed) {
+            return;
+        }
+        method.namesAssumed = names;
+        code.variables().forEach(name -> basis.assume(new Premise(Premise.Kind.VARIABLE, name)));
+        code.properties().forEach(name -> basis.assume(new Premise(Premise.Kind.PROPERTY, name)));
+        code.resources().forEach(name -> basis.assume(new Premise(Premise.Kind.RESOURCE, name)));
+    }
+
+    /** When an earlier start handed this call out, as a number that orders hand-outs; or -1. */
+    public long claimHandOut(Call call) {
+        PastTask earlier = resuming ? past.tasks().claim(Keys.ofHandOut(call)) : null;
+        return earlier == null ? -1 : earlier.id();
+    }
+
+    public boolean hasFormatOneKeys() {
+        return resuming && basis.origin().isFormatOne();
+    }
+
+    public long newId() {
+        return nextId.getAndIncrement();
+    }
+
+    public Optional<Payload> restore() {
+        checkpointIgnored = false;
+        basis.expectCheckpoints();
+        return Optional.ofNullable(checkpoint);
+    }
+
+    public void onRestored(Key state) {
+        restoredState = state;
+    }
+
+    /**
+     * Forgets the past, and returns the first id that counts from now on. Empty if the state is the one just restored:
+     * storing that again would throw away all that was done since.
+     */
+    public OptionalLong onCheckpoint(Payload identity) {
+        if (idleSinceCheckpoint
+                && restoredState != null
+                && Keys.ofState(identity).equals(restoredState)) {
+            return OptionalLong.empty();
+        }
+        checkpoint = null;
+        restoredState = null;
+        checkpointIgnored = false;
+        close();
+        return OptionalLong.of(nextId.get());
+    }
+
+    public void close() {
+        resuming = false;
+        past.close();
+        seeds.forgetOccurrences();
+        fileChanges.forgetWriters();
+        outputFiles.forgetOwners();
+    }
+
+    /** For what {@code main} itself has asked for. A child's miss says nothing about it. */
+    private void onClaim(@Nullable PastTask earlier, Object name) {
+        if (idleSinceCheckpoint) {
+            idleSinceCheckpoint = false;
+        }
+        if (earlier == null && checkpointIgnored) {
+            onDeparture(name + " is not in the journal, which begins at a checkpoint that main has not restored");
+        } else if (earlier == null && resuming && past.tasks().unclaimedOutcomes() > 0) {
+            onDeparture(name + " is not in the journal, while " + past.tasks().unclaimedOutcomes()
+                    + " finished results there are unclaimed. If main uses random numbers or the time, take them"
+                    + " through runtime.once");
+        }
+    }
+
+    private void onDeparture(String detail) {
+        if (damageTold.get()) {
+            return; // Calls are missing from a damaged journal, and the user knows.
+        }
+        String message = "the resumed run departs from its journal: " + detail + ".";
+        if (settings.isOn(Setting.STRICT_RESUME)) {
+            throw new OffloadException(message);
+        }
+        if (departureTold.compareAndSet(false, true)) {
+            notices.warn(message);
+        }
+    }
+
+    private void adopt(Call call, PastTask earlier, boolean isChild) {
+        call.history = earlier.history();
+        call.lastAttempt = earlier.history().attempts();
+        if (staleness.isStale(call, earlier)) {
+            call.stale = true;
+            return;
+        }
+        if (earlier.outcome() instanceof Entry.Completed completed) {
+            call.dormant = completed.result() instanceof Stored.NotKept;
+            Payload result = call.dormant ? null : load(completed.result());
+            if (result != null) {
+                answer(call, new Outcome.Value(result));
+            }
+        } else if (earlier.outcome() instanceof Entry.Failed failed && !settings.isOn(Setting.RETRY_FAILED)) {
+            answer(call, new Outcome.Failed(call.id, failed.failure()));
+        } else if (earlier.save() != null) {
+            call.savedAs = earlier.save();
+            call.save = load(earlier.save());
+        }
+        boolean answered = call.dormant || call.outcome != null;
+        // A result that was not kept may have been on its way again when the host died. It is still the same one.
+        if (answered || earlier.unkeptDigest() != 0) {
+            call.resultPosition = earlier.resultPosition();
+            call.unkeptDigest = earlier.unkeptDigest();
+        }
+        if (answered) {
+            earlier.files().forEach(file -> onFileAnswered(call, file, isChild));
+        }
+    }
+
+    private void onFileAnswered(Call call, Entry.OfFile file, boolean isChild) {
+        fileChanges.onUsed(file);
+        if (file instanceof Entry.Published) {
+            outputFiles.onAnswered(call, Path.of(file.path()));
+        }
+        if (isChild) {
+            call.keepForParent(file);
+        }
+    }
+
+    private void answer(Call call, Outcome outcome) {
+        tally.increment(outcome instanceof Outcome.Value ? Tally.Count.ANSWERED : Tally.Count.FAILED_BEFORE);
+        call.settle(outcome);
+        call.published.complete(outcome);
+    }
+
+    private @Nullable Payload load(Stored value) {
+        Payload bytes = past.load(value);
+        if (bytes == null) {
+            tellDamage("a blob is missing or does not match its checksum");
+        }
+        return bytes;
+    }
+
+    private void tellDamage(String what) {
+        if (damageTold.compareAndSet(false, true)) {
+            notices.warn(
+                    "the journal is damaged (" + what + "). What is intact is used, and the rest is computed again.");
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.offload.internal.runtime.submission;
+
+import dev.offload.TaskOptions;
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.call.CallOptions;
+import dev.offload.internal.runtime.code.TaskCode;
+import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.runtime.wire.Texts;
+import dev.offload.spi.TaskMethod;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** What the host works out once for each task method. */
+public final class CalledMethod {
+    public final int number;
+    public final TaskMethod declared;
+    public final TaskCode code;
+    final Key key;
+    final CallOptions options;
+    /** Tells a rank where the method is, and whether to look out for lost changes. */
+    public final Payload address;
+
+    final AtomicLong calls;
+
+    /** The loop's count of the names that its code reads, which grows when it gets arguments of new classes. */
+    public int namesAssumed;
+
+    public CalledMethod(int number, TaskMethod declared, AtomicLong calls) {
+        code = TaskCode.of(declared);
+        this.calls = calls;
+        this.number = number;
+        this.declared = declared;
+        key = Keys.ofName("method", declared.signature() + "#" + declared.version());
+        options = CallOptions.of(declared.options(), TaskOptions.none());
+        address = Texts.pack(
+                declared.invoker().getName(),
+                String.valueOf(declared.index()),
+                String.valueOf(code.mayOnlyChangeArguments()));
+    }
+
+    public CallOptions optionsWith(TaskOptions overrides) {
+        return overrides.equals(TaskOptions.none()) ? options : CallOptions.of(declared.options(), overrides);
+    }
+}
