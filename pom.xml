@@ -16,6 +16,7 @@
     <module>openmpi</module>
     <module>offload-api</module>
     <module>offload-processor</module>
+    <module>common</module>
     <module>recovery</module>
     <module>checkpoint-store</module>
     <module>devices</module>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.offload</groupId>
-      <artifactId>offload-api</artifactId>
+      <artifactId>offload-common</artifactId>
     </dependency>
     <dependency>
       <groupId>commons-io</groupId>

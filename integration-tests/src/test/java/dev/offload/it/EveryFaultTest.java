@@ -4,7 +4,7 @@ import static dev.offload.it.Scrambles.assertRight;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.OffloadRuntime;
-import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.testkit.Harness;
 import dev.offload.testkit.History;
 import dev.offload.testkit.Mode;

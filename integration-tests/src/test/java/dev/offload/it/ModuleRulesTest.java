@@ -25,7 +25,8 @@ class ModuleRulesTest {
                         "dev.offload",
                         "dev.offload.spi",
                         "dev.offload.device",
-                        INTERNAL + "(api|input|kernel|settings|launch|fault)")
+                        INTERNAL + "(api|input|kernel|settings)",
+                        INTERNAL + "common..")
                 .layer("processor")
                 .definedBy(INTERNAL + "processor..")
                 .layer("recovery")

@@ -3,7 +3,7 @@ package dev.offload.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.offload.internal.launch.JvmFlags;
+import dev.offload.internal.common.launch.JvmFlags;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;

@@ -6,7 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.offload.Gang;
 import dev.offload.Offload;
 import dev.offload.OffloadRuntime;
-import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.common.launch.ExitStatus;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.offload.it;
 import dev.offload.Offload;
 import dev.offload.OffloadRuntime;
 import dev.offload.TaskContext;
-import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.common.nodes.ThisNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -11,7 +11,7 @@ import dev.offload.OffloadRuntime;
 import dev.offload.Task;
 import dev.offload.TaskContext;
 import dev.offload.TaskOptions;
-import dev.offload.internal.fault.FaultTally;
+import dev.offload.internal.common.fault.FaultTally;
 import dev.offload.internal.runtime.Launch;
 import java.util.ArrayList;
 import java.util.Arrays;

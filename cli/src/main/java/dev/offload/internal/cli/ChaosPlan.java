@@ -1,7 +1,7 @@
 package dev.offload.internal.cli;
 
-import dev.offload.internal.fault.FaultPoint;
-import dev.offload.internal.fault.FaultSpec;
+import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.common.fault.FaultSpec;
 import dev.offload.internal.runtime.journal.JournalSummary;
 import dev.offload.internal.runtime.journal.JournalSummary.TaskRecord;
 import java.util.ArrayList;

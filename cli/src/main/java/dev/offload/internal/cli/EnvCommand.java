@@ -1,10 +1,10 @@
 package dev.offload.internal.cli;
 
-import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.common.nodes.NodeSlots;
+import dev.offload.internal.common.nodes.SlurmJob;
+import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.launcher.OpenMpi;
-import dev.offload.internal.settings.NodeSlots;
-import dev.offload.internal.settings.Settings;
-import dev.offload.internal.settings.SlurmJob;
 import dev.offload.internal.settings.Words;
 import java.util.Map;
 import java.util.Properties;

@@ -1,8 +1,8 @@
 package dev.offload.internal.cli;
 
 import dev.offload.internal.cli.progress.ProgressDisplay;
-import dev.offload.internal.fault.FaultTally;
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.fault.FaultTally;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.launcher.OpenMpi;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.launcher.Signals;

@@ -1,6 +1,6 @@
 package dev.offload.internal.cli;
 
-import dev.offload.internal.settings.Spelling;
+import dev.offload.internal.common.settings.Spelling;
 import dev.offload.internal.settings.Words;
 import java.util.List;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.offload.internal.cli;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.fault.FaultSpec;
+import dev.offload.internal.common.fault.FaultSpec;
 import dev.offload.internal.launcher.RunRequest;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,8 +2,8 @@ package dev.offload.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offload.internal.fault.FaultSpec;
-import dev.offload.internal.fault.FaultTally;
+import dev.offload.internal.common.fault.FaultSpec;
+import dev.offload.internal.common.fault.FaultTally;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.runtime.journal.JournalSummary;
 import dev.offload.internal.settings.Setting;

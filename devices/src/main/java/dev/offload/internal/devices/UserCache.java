@@ -1,6 +1,6 @@
 package dev.offload.internal.devices;
 
-import dev.offload.internal.launch.CacheFolder;
+import dev.offload.internal.common.launch.CacheFolder;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -1,6 +1,6 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.launch.JvmFlags;
+import dev.offload.internal.common.launch.JvmFlags;
 import dev.offload.internal.settings.Setting;
 import java.io.File;
 import java.io.IOException;
@@ -24,26 +24,26 @@ final class ArchiveMaker implements AutoCloseable {
      * by itself leaves an empty archive, so that not every launch tries again.
      */
     private static final String SCRIPT = """
-            trap '' HUP INT TERM
-            folder=$1 archive=$2 most=$3
-            shift 3
-            umask go-w
-            mkdir -p "$folder" && cd "$folder" && exec 9>lock && flock -n 9 && [[ ! -s $archive ]] || exit
-            rm -rf work && mkdir work || exit
-            (cd work && exec "$@" </dev/null 9>&-) &
-            jvm=$!
-            { read -r; kill -KILL "$jvm"; } <&0 9>&- &
-            watcher=$!
-            wait "$jvm"
-            status=$?
-            kill -KILL "$watcher"
-            wait "$watcher"
-            if ((status != 137)); then
-              ((status == 0)) && sync work/made && mv work/made "$archive" || : >"$archive"
-            fi
-            rm -rf work
-            ls -t -- *.jsa | tail -n "+$((most + 1))" | xargs -d '\\n' rm -f --
-            """;
+        trap '' HUP INT TERM
+        folder=$1 archive=$2 most=$3
+        shift 3
+        umask go-w
+        mkdir -p "$folder" && cd "$folder" && exec 9>lock && flock -n 9 && [[ ! -s $archive ]] || exit
+        rm -rf work && mkdir work || exit
+        (cd work && exec "$@" </dev/null 9>&-) &
+        jvm=$!
+        { read -r; kill -KILL "$jvm"; } <&0 9>&- &
+        watcher=$!
+        wait "$jvm"
+        status=$?
+        kill -KILL "$watcher"
+        wait "$watcher"
+        if ((status != 137)); then
+          ((status == 0)) && sync work/made && mv work/made "$archive" || : >"$archive"
+        fi
+        rm -rf work
+        ls -t -- *.jsa | tail -n "+$((most + 1))" | xargs -d '\\n' rm -f --
+        """;
 
     private final @Nullable Process script;
 

@@ -2,8 +2,8 @@ package dev.offload.internal.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offload.internal.launch.CacheFolder;
-import dev.offload.internal.launch.JvmFlags;
+import dev.offload.internal.common.launch.CacheFolder;
+import dev.offload.internal.common.launch.JvmFlags;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;

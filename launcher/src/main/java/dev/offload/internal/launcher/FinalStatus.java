@@ -1,9 +1,9 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.launch.ExitOrders;
-import dev.offload.internal.launch.ExitOrders.Kind;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.ExitOrders;
+import dev.offload.internal.common.launch.ExitOrders.Kind;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.Notice;
 import java.io.File;
 import java.io.IOException;
 import java.util.ArrayList;

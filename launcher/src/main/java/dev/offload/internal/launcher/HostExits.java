@@ -2,9 +2,9 @@ package dev.offload.internal.launcher;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.launch.ExitStatus;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.LaunchFolder.Fact;
+import dev.offload.internal.common.launch.ExitStatus;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.LaunchFolder.Fact;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.LaunchFolder.Pipe;
-import dev.offload.internal.launch.OutputMessage;
-import dev.offload.internal.launch.OutputMessage.Kind;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.LaunchFolder.Pipe;
+import dev.offload.internal.common.launch.OutputMessage;
+import dev.offload.internal.common.launch.OutputMessage.Kind;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.FileInputStream;

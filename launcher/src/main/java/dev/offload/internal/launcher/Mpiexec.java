@@ -1,11 +1,11 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.launch.JvmFlags;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.Room;
-import dev.offload.internal.launch.ShellVariables;
-import dev.offload.internal.launch.ThisNode;
-import dev.offload.internal.settings.NodeSlots;
+import dev.offload.internal.common.launch.JvmFlags;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.Room;
+import dev.offload.internal.common.launch.ShellVariables;
+import dev.offload.internal.common.nodes.NodeSlots;
+import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.settings.Setting;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -25,21 +25,21 @@ final class Mpiexec {
      * through mpiexec, and is kept for the next launch.
      */
     private static final String HOST_KEEPER = """
-            pid_file=$1 status_file=$2 pipe=$3/$OMPI_COMM_WORLD_RANK
-            if [[ $4 == - ]]; then unset TMPDIR; else TMPDIR=$4; fi
-            shift 4
-            PATH=${_OFFLOAD_SHELL_PATH:-$PATH}
-            exec 2>/dev/null
-            if [[ ! -p $pipe.in ]]; then exec < <(cat "$pipe.typed"; exec tee -a "$pipe.typed"); fi
-            (
-              echo "$BASHPID" >>"$pid_file"
-              if [[ -p $pipe.in ]]; then exec <"$pipe.in"; fi
-              export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$OMPI_OFFLOAD_CHILDREN
-              exec "$@" >"$pipe.out" 2>"$pipe.err"
-            )
-            echo "$OMPI_COMM_WORLD_RANK $?" >>"$status_file"
-            kill -KILL $! || true
-            """;
+        pid_file=$1 status_file=$2 pipe=$3/$OMPI_COMM_WORLD_RANK
+        if [[ $4 == - ]]; then unset TMPDIR; else TMPDIR=$4; fi
+        shift 4
+        PATH=${_OFFLOAD_SHELL_PATH:-$PATH}
+        exec 2>/dev/null
+        if [[ ! -p $pipe.in ]]; then exec < <(cat "$pipe.typed"; exec tee -a "$pipe.typed"); fi
+        (
+          echo "$BASHPID" >>"$pid_file"
+          if [[ -p $pipe.in ]]; then exec <"$pipe.in"; fi
+          export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$OMPI_OFFLOAD_CHILDREN
+          exec "$@" >"$pipe.out" 2>"$pipe.err"
+        )
+        echo "$OMPI_COMM_WORLD_RANK $?" >>"$status_file"
+        kill -KILL $! || true
+        """;
 
     private final OpenMpi openMpi;
     private final RunRequest request;

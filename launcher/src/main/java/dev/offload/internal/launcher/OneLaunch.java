@@ -1,9 +1,9 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.launch.ExitStatus;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.LaunchFolder.Fact;
-import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.common.launch.ExitStatus;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.LaunchFolder.Fact;
+import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.settings.Durations;
 import java.io.IOException;
 import java.time.Duration;
@@ -102,7 +102,8 @@ final class OneLaunch {
         if (exits.ranOutOfMemory()) {
             return End.forGood(
                     ExitStatus.RESUMABLE,
-                    "the host ran out of memory, and would again if it were launched again. Resume the run with a larger heap, as in --jvm-flag=-Xmx8g.");
+                    "the host ran out of memory, and would again if it were launched again. Resume the run with a"
+                            + " larger heap, as in --jvm-flag=-Xmx8g.");
         }
         List<String> lostNodes = LOST_DAEMON
                 .matcher(remarks.tail())

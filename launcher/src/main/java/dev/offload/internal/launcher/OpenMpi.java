@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.CacheFolder;
-import dev.offload.internal.launch.JvmFlags;
-import dev.offload.internal.launch.ShellVariables;
+import dev.offload.internal.common.launch.CacheFolder;
+import dev.offload.internal.common.launch.JvmFlags;
+import dev.offload.internal.common.launch.ShellVariables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

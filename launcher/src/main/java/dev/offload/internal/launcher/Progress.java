@@ -1,6 +1,6 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.launch.Tally.Count;
+import dev.offload.internal.common.launch.Tally.Count;
 import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;

@@ -1,6 +1,6 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.launch.OutputMessage;
+import dev.offload.internal.common.launch.OutputMessage;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.Closeable;

@@ -1,11 +1,11 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.launch.CrashReport;
-import dev.offload.internal.launch.ExitStatus;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.Notice;
-import dev.offload.internal.launch.OutputMessage;
-import dev.offload.internal.launch.SharedLines;
+import dev.offload.internal.common.launch.CrashReport;
+import dev.offload.internal.common.launch.ExitStatus;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.Notice;
+import dev.offload.internal.common.launch.OutputMessage;
+import dev.offload.internal.common.launch.SharedLines;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;

@@ -1,9 +1,9 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.fault.FaultSpec;
+import dev.offload.internal.common.fault.FaultSpec;
+import dev.offload.internal.common.nodes.SlurmJob;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
-import dev.offload.internal.settings.SlurmJob;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;

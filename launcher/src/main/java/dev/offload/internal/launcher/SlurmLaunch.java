@@ -1,6 +1,6 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.settings.SlurmJob;
+import dev.offload.internal.common.nodes.SlurmJob;
 import dev.offload.internal.settings.Words;
 import java.io.IOException;
 import java.util.Comparator;

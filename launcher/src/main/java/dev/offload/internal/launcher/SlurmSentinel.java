@@ -2,7 +2,7 @@ package dev.offload.internal.launcher;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offload.internal.settings.SlurmJob;
+import dev.offload.internal.common.nodes.SlurmJob;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.util.ArrayList;

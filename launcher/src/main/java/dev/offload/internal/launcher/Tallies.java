@@ -1,7 +1,7 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.Tally;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.Tally;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Objects;

@@ -1,6 +1,6 @@
 package dev.offload.internal.launcher;
 
-import dev.offload.internal.launch.Room;
+import dev.offload.internal.common.launch.Room;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.JvmFlags;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.Room;
-import dev.offload.internal.launch.TemporaryFolders;
+import dev.offload.internal.common.launch.JvmFlags;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.Room;
+import dev.offload.internal.common.launch.TemporaryFolders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,14 +26,14 @@ import org.apache.commons.io.file.PathUtils;
 final class Workspace implements AutoCloseable {
     /** Each line that it reads is the process id of the current mpiexec, or empty for none. */
     private static final String JANITOR = """
-            trap '' HUP INT TERM USR1 USR2
-            host_pid_file=$1 live_dir_file=$2
-            shift 2
-            while read -r line; do mpiexec=$line; done
-            if [[ -n $mpiexec ]]; then kill -KILL "$mpiexec" $(<"$host_pid_file"); sleep 1; fi
-            while read -r live; do rm -rf "$live"; done <"$live_dir_file"
-            rm -rf "$@"
-            """;
+        trap '' HUP INT TERM USR1 USR2
+        host_pid_file=$1 live_dir_file=$2
+        shift 2
+        while read -r line; do mpiexec=$line; done
+        if [[ -n $mpiexec ]]; then kill -KILL "$mpiexec" $(<"$host_pid_file"); sleep 1; fi
+        while read -r live; do rm -rf "$live"; done <"$live_dir_file"
+        rm -rf "$@"
+        """;
 
     private static final String JANITOR_NAME = "offload-janitor";
 

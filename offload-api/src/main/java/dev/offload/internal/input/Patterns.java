@@ -4,7 +4,7 @@ import dev.offload.Distribution;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** The built-in distributions. Their names and fields are part of the keys of calls. */
+/** The built-in distributions. Their fields are part of the keys of calls. */
 public final class Patterns {
     private Patterns() {}
 

@@ -1,16 +1,16 @@
 package dev.offload.internal.runtime;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.DefaultRunFolder;
-import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.common.launch.DefaultRunFolder;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.nodes.HostShare;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.runtime.client.ProgramEnd;
 import dev.offload.internal.runtime.folder.HostFolders;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.multihost.SeveralHosts;
-import dev.offload.internal.settings.HostShare;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,14 +1,14 @@
 package dev.offload.internal.runtime;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.FatalError;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.Notice;
-import dev.offload.internal.launch.TemporaryFolders;
+import dev.offload.internal.common.launch.FatalError;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.Notice;
+import dev.offload.internal.common.launch.TemporaryFolders;
+import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.runtime.multihost.Exit;
 import dev.offload.internal.runtime.output.OutputRoute;
 import dev.offload.internal.runtime.submission.Refusal;
-import dev.offload.internal.settings.HostShare;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime;
 
-import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.runtime.client.HostRuntime;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.Store;

@@ -1,9 +1,11 @@
 package dev.offload.internal.runtime;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.JvmFlags;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.TemporaryFolders;
+import dev.offload.internal.common.launch.JvmFlags;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.TemporaryFolders;
+import dev.offload.internal.common.nodes.SlurmJob;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.runtime.folder.ClassPathDigest;
 import dev.offload.internal.runtime.folder.Disk;
 import dev.offload.internal.runtime.folder.RunFolder;
@@ -16,8 +18,6 @@ import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.multihost.SeveralHosts;
 import dev.offload.internal.runtime.submission.Refusal;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
-import dev.offload.internal.settings.SlurmJob;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.MemoryStore;
 import dev.offload.internal.store.Store;

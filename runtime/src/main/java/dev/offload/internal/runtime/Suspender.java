@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.LaunchFolder.Fact;
+import dev.offload.internal.common.launch.LaunchFolder.Fact;
 import dev.offload.internal.runtime.client.HostRuntime;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.settings.Setting;

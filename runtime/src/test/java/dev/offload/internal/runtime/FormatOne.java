@@ -7,7 +7,7 @@ import dev.offload.Task;
 import dev.offload.TaskContext;
 import dev.offload.TaskFailedException;
 import dev.offload.TaskOptions;
-import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.runtime.client.HostRuntime;
 import java.io.IOException;
 import java.nio.file.Files;

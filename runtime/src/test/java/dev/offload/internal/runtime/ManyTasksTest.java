@@ -2,7 +2,7 @@ package dev.offload.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.launch.JvmFlags;
+import dev.offload.internal.common.launch.JvmFlags;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -8,7 +8,7 @@ import dev.offload.Offload;
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
 import dev.offload.TaskContext;
-import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.common.launch.LaunchFolder;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,9 @@
 package dev.offload.internal.testkit;
 
-import dev.offload.internal.launch.ExitStatus;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.LaunchFolder.Fact;
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.ExitStatus;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.LaunchFolder.Fact;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.launcher.Processes;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.runtime.HostMain;

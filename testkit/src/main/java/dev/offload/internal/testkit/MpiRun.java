@@ -2,7 +2,7 @@ package dev.offload.internal.testkit;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.launcher.ClassArchive;
 import dev.offload.internal.launcher.OpenMpi;
 import dev.offload.internal.launcher.Processes;

@@ -3,8 +3,8 @@ package dev.offload.internal.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadRuntime;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.runtime.Launch;
 import dev.offload.internal.runtime.folder.RunFolder;
 import dev.offload.internal.store.FolderStore;

@@ -1,9 +1,9 @@
 package dev.offload.internal.testkit;
 
-import dev.offload.internal.fault.FaultSpec;
+import dev.offload.internal.common.fault.FaultSpec;
+import dev.offload.internal.common.settings.SettingNames;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.SettingNames;
 import dev.offload.testkit.Program;
 import dev.offload.testkit.Run;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package dev.offload.internal.cli.batch;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.launch.ExitStatus;
-import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.common.launch.ExitStatus;
+import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.scheduler.Cluster;
 import dev.offload.internal.scheduler.Job;
 import dev.offload.internal.scheduler.Machine;

@@ -3,7 +3,7 @@ package dev.offload.internal.cli.batch;
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.batch.ChangedJobs.Choice;
 import dev.offload.internal.cli.simulate.PolicyFlags;
-import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.launcher.StandardStream;
 import dev.offload.internal.scheduler.Machine;
 import dev.offload.internal.scheduler.Policy;

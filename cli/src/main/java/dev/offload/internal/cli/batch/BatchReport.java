@@ -1,6 +1,6 @@
 package dev.offload.internal.cli.batch;
 
-import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.scheduler.Machine;
 import dev.offload.internal.scheduler.Policy;
 import dev.offload.internal.scheduler.simulation.Outcome;

@@ -1,6 +1,6 @@
 package dev.offload.internal.cli.batch;
 
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.Notice;
 import java.util.concurrent.locks.LockSupport;
 
 /** Ends the jobs in good order on SIGINT or SIGTERM, and when the batch is left for any other reason. */

@@ -2,11 +2,11 @@ package dev.offload.internal.cli.batch;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.launcher.RunRequest;
-import dev.offload.internal.runtime.codec.FileDigest;
+import dev.offload.internal.runtime.codec.bytes.FileDigest;
 import dev.offload.internal.runtime.folder.ClassPathDigest;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package dev.offload.internal.cli.batch;
 
-import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.common.launch.ExitStatus;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalInt;

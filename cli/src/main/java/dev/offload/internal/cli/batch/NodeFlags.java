@@ -1,10 +1,10 @@
 package dev.offload.internal.cli.batch;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.ThisNode;
-import dev.offload.internal.settings.NodeSlots;
+import dev.offload.internal.common.nodes.NodeSlots;
+import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;

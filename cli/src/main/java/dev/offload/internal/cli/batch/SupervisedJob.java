@@ -1,9 +1,9 @@
 package dev.offload.internal.cli.batch;
 
-import dev.offload.internal.fault.FaultTally;
-import dev.offload.internal.launch.ExitStatus;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.fault.FaultTally;
+import dev.offload.internal.common.launch.ExitStatus;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.launcher.Supervisor;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.runtime.concurrent.Daemons;

@@ -3,8 +3,8 @@ package dev.offload.internal.cli.batch;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.ExitStatus;
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.ExitStatus;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.launcher.OpenMpi;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.launcher.Supervisor;

@@ -4,7 +4,7 @@ import dev.offload.OffloadException;
 import dev.offload.internal.cli.inspect.model.RunRecord;
 import dev.offload.internal.cli.text.Escapes;
 import dev.offload.internal.cli.text.Phrases;
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.runtime.folder.OwnFiles;
 import dev.offload.internal.runtime.folder.RunTree;
 import java.io.Closeable;

@@ -3,7 +3,7 @@ package dev.offload.internal.cli.inspect;
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.inspect.model.HostRecord;
 import dev.offload.internal.cli.inspect.model.RunRecord;
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.Notice;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;

@@ -2,11 +2,11 @@ package dev.offload.internal.cli.install;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.text.Phrases;
-import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.common.nodes.NodeSlots;
+import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.settings.Durations;
-import dev.offload.internal.settings.NodeSlots;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -32,7 +32,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "doctor",
         description =
-                "Check Java, Open MPI, spawn, recovery, devices, the run's folder and the room for temporary files, on each node.")
+                "Check Java, Open MPI, spawn, recovery, devices, the run's folder and the room for temporary files, on"
+                        + " each node.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class DoctorCommand implements Callable<Integer> {
     /** Each has a supervisor and a host on this node. */

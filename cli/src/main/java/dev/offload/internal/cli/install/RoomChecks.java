@@ -1,8 +1,8 @@
 package dev.offload.internal.cli.install;
 
 import dev.offload.internal.cli.text.Phrases;
-import dev.offload.internal.launch.Room;
-import dev.offload.internal.launch.TemporaryFolders;
+import dev.offload.internal.common.launch.Room;
+import dev.offload.internal.common.launch.TemporaryFolders;
 import dev.offload.internal.transport.link.Ring;
 import java.nio.file.Files;
 import java.nio.file.Path;

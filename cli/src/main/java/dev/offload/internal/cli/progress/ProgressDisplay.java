@@ -1,6 +1,6 @@
 package dev.offload.internal.cli.progress;
 
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.launcher.Processes;
 import dev.offload.internal.launcher.StandardStream;
 import dev.offload.internal.launcher.Supervisor;

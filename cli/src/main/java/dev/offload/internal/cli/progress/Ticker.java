@@ -1,6 +1,6 @@
 package dev.offload.internal.cli.progress;
 
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.launcher.Progress;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;

@@ -4,7 +4,7 @@ import static dev.offload.internal.cli.text.Phrases.count;
 import static dev.offload.internal.cli.text.Phrases.number;
 
 import dev.offload.internal.cli.text.Phrases;
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.launcher.Progress;
 import java.util.List;
 import java.util.OptionalDouble;

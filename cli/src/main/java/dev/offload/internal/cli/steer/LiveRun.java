@@ -1,8 +1,8 @@
 package dev.offload.internal.cli.steer;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.ExitStatus;
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.ExitStatus;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.runtime.control.ControlClient;
 import dev.offload.internal.runtime.control.NoHostException;

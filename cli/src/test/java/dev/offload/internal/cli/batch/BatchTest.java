@@ -3,10 +3,10 @@ package dev.offload.internal.cli.batch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.offload.internal.common.nodes.NodeSlots;
 import dev.offload.internal.scheduler.Machine;
 import dev.offload.internal.scheduler.Policy;
 import dev.offload.internal.scheduler.policy.Policies;
-import dev.offload.internal.settings.NodeSlots;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -25,9 +25,9 @@ import org.junit.jupiter.params.provider.FieldSource;
 
 class BatchTest {
     private static final String LONG_AND_SHORT = """
-            long  1/2/2 estimate=100s Main
-            short 1/2/2 estimate=10s arrives=10s Main
-            """;
+        long  1/2/2 estimate=100s Main
+        short 1/2/2 estimate=10s arrives=10s Main
+        """;
 
     @TempDir
     Path temp;
@@ -66,12 +66,12 @@ class BatchTest {
     @Test
     void underEasyTheShortJobWaitsAsPredicted() throws IOException {
         assertThat(batch(LONG_AND_SHORT, "easy")).isEqualTo("""
-                Job Wait, s Run, s Slowdown Resizes
-                long 0.0 100.0 1.00 0
-                short 90.0 10.0 10.00 0
-                Mean 45.0 55.0 5.50 0.0
-                Predicted 45.0 55.0 5.50 0.0
-                """);
+            Job Wait, s Run, s Slowdown Resizes
+            long 0.0 100.0 1.00 0
+            short 90.0 10.0 10.00 0
+            Mean 45.0 55.0 5.50 0.0
+            Predicted 45.0 55.0 5.50 0.0
+            """);
     }
 
     @Test
@@ -101,12 +101,12 @@ class BatchTest {
     @Test
     void aKilledBatchResumesAndAFailureIsKeptUntilItIsRetried() throws IOException {
         String list = """
-                good 1 estimate=5s Main
-                bad 1 estimate=5s Main
-                long 2 estimate=20s Main
-                next 2 estimate=1s Main
-                late 1 estimate=1s arrives=40s Main
-                """;
+            good 1 estimate=5s Main
+            bad 1 estimate=5s Main
+            long 2 estimate=20s Main
+            next 2 estimate=1s Main
+            late 1 estimate=1s arrives=40s Main
+            """;
         runner.statuses.put("bad", 3);
         batch(list, "fcfs", 15);
 

@@ -3,7 +3,7 @@ package dev.offload.internal.cli.progress;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.launcher.Progress;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -36,10 +36,10 @@ class TickerTest {
         }
 
         assertThat(bytes.toString(UTF_8)).isEqualTo("""
-                offload: 1,000/12,000 done, 2 running, 2 ranks, about 1 min 50 s left
-                offload: 2,000/12,000 done, 2 running, 2 ranks, about 1 min 40 s left
-                offload: 4,000/12,000 done, 2 running, 2 ranks, about 1 min 20 s left
-                """);
+            offload: 1,000/12,000 done, 2 running, 2 ranks, about 1 min 50 s left
+            offload: 2,000/12,000 done, 2 running, 2 ranks, about 1 min 40 s left
+            offload: 4,000/12,000 done, 2 running, 2 ranks, about 1 min 20 s left
+            """);
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.client;
 
-import dev.offload.internal.launch.Tally;
+import dev.offload.internal.common.launch.Tally;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.Basis;
@@ -9,7 +10,6 @@ import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.pool.Ranks;
-import dev.offload.internal.settings.Settings;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

@@ -2,6 +2,8 @@ package dev.offload.internal.runtime.code;
 
 import dev.offload.internal.input.ConstantInput;
 import dev.offload.internal.input.ListInput;
+import dev.offload.internal.runtime.code.classfile.CallSite;
+import dev.offload.internal.runtime.code.classfile.ClassCode;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;

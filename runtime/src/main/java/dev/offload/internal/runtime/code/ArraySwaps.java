@@ -1,6 +1,9 @@
 package dev.offload.internal.runtime.code;
 
 import dev.offload.internal.runtime.code.Reach.Link;
+import dev.offload.internal.runtime.code.classfile.ClassCode;
+import dev.offload.internal.runtime.code.classfile.Flow;
+import dev.offload.internal.runtime.code.classfile.Program;
 import java.lang.StackWalker.StackFrame;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,12 @@
 package dev.offload.internal.runtime.code;
 
-import dev.offload.internal.runtime.code.Flow.Kind;
-import dev.offload.internal.runtime.code.MethodCode.StaticUse;
 import dev.offload.internal.runtime.code.Reach.Link;
+import dev.offload.internal.runtime.code.classfile.CallSite;
+import dev.offload.internal.runtime.code.classfile.Flow;
+import dev.offload.internal.runtime.code.classfile.Flow.Kind;
+import dev.offload.internal.runtime.code.classfile.MethodCode;
+import dev.offload.internal.runtime.code.classfile.MethodCode.StaticUse;
+import dev.offload.internal.runtime.code.classfile.PlatformCalls;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

@@ -1,5 +1,9 @@
 package dev.offload.internal.runtime.code;
 
+import dev.offload.internal.runtime.code.classfile.ClassCode;
+import dev.offload.internal.runtime.code.classfile.CodeHash;
+import dev.offload.internal.runtime.code.classfile.Instructions;
+import dev.offload.internal.runtime.code.classfile.MethodCode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -54,18 +58,18 @@ final class BodyDigest extends CodeHash {
 
     @Override
     @Nullable
-    ClassFile read(String className) {
+    public ClassFile read(String className) {
         ClassCode found = ClassCode.of(neighbour).find(className);
         return found == null ? null : found.file();
     }
 
     @Override
-    void addName(String name) {
+    public void addName(String name) {
         hash.putString(name.indexOf('$') < 0 ? name : NUMBERING.matcher(name).replaceAll("\\$"));
     }
 
     @Override
-    void addClass(String name) {
+    public void addClass(String name) {
         addName(name);
         ClassFile file = isUnnamed(name) ? read(name) : null;
         // The one synthetic class has the switch maps of all methods.
@@ -80,7 +84,7 @@ final class BodyDigest extends CodeHash {
     }
 
     @Override
-    void addCode(ClassFile file, CodeAttribute body) {
+    public void addCode(ClassFile file, CodeAttribute body) {
         int[] numbers = numberInstructions(body);
         ConstPool pool = file.getConstPool();
         List<Map<String, String>> switchMaps = new ArrayList<>();

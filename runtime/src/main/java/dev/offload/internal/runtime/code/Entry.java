@@ -1,6 +1,13 @@
 package dev.offload.internal.runtime.code;
 
-import dev.offload.internal.runtime.codec.LambdaTarget;
+import dev.offload.internal.runtime.code.classfile.CallSite;
+import dev.offload.internal.runtime.code.classfile.ClassCode;
+import dev.offload.internal.runtime.code.classfile.Flow;
+import dev.offload.internal.runtime.code.classfile.Instructions;
+import dev.offload.internal.runtime.code.classfile.MethodCode;
+import dev.offload.internal.runtime.code.classfile.PlatformCalls;
+import dev.offload.internal.runtime.code.classfile.Program;
+import dev.offload.internal.runtime.codec.types.LambdaTarget;
 import dev.offload.spi.TaskMethod;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;

@@ -2,6 +2,8 @@ package dev.offload.internal.runtime.code;
 
 import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
+import dev.offload.internal.runtime.code.classfile.ClassCode;
+import dev.offload.internal.runtime.code.classfile.Program;
 import java.lang.reflect.Array;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
@@ -23,10 +25,10 @@ public final class Fingerprint {
     private static final int DEEPEST = 100;
     private static final int MOST_OBJECTS = 1 << 20;
     private static final Pattern SHOWN_BY_TEXT = Pattern.compile("""
-            java\\.(lang\\.(String.*|Boolean|Character|Class)|time\\.[A-Z].*|io\\.File|net\\.URI
-                |util\\.(BitSet|Locale|UUID|regex\\.Pattern|concurrent\\.atomic\\.Atomic(Boolean|(Integer|Long)Array)))
-            |sun\\.nio\\.cs\\..*
-            """, Pattern.COMMENTS);
+        java\\.(lang\\.(String.*|Boolean|Character|Class)|time\\.[A-Z].*|io\\.File|net\\.URI
+            |util\\.(BitSet|Locale|UUID|regex\\.Pattern|concurrent\\.atomic\\.Atomic(Boolean|(Integer|Long)Array)))
+        |sun\\.nio\\.cs\\..*
+        """, Pattern.COMMENTS);
 
     final long hash;
     /** How many objects and elements it took. */

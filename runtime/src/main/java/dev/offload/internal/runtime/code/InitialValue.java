@@ -2,7 +2,9 @@ package dev.offload.internal.runtime.code;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.runtime.code.MethodCode.StaticUse;
+import dev.offload.internal.runtime.code.classfile.Instructions;
+import dev.offload.internal.runtime.code.classfile.MethodCode;
+import dev.offload.internal.runtime.code.classfile.MethodCode.StaticUse;
 import java.lang.reflect.Array;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,8 @@
 package dev.offload.internal.runtime.code;
 
 import dev.offload.internal.runtime.code.Reach.Link;
+import dev.offload.internal.runtime.code.classfile.CallSite;
+import dev.offload.internal.runtime.code.classfile.Flow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

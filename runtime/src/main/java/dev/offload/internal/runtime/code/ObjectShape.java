@@ -1,6 +1,10 @@
 package dev.offload.internal.runtime.code;
 
-import dev.offload.internal.runtime.codec.LambdaTarget;
+import dev.offload.internal.runtime.code.classfile.CallSite;
+import dev.offload.internal.runtime.code.classfile.ClassCode;
+import dev.offload.internal.runtime.code.classfile.Flow;
+import dev.offload.internal.runtime.code.classfile.PlatformCalls;
+import dev.offload.internal.runtime.codec.types.LambdaTarget;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.security.SecureRandom;

@@ -1,7 +1,13 @@
 package dev.offload.internal.runtime.code;
 
-import dev.offload.internal.runtime.code.MethodCode.Statement;
-import dev.offload.internal.runtime.code.MethodCode.StaticUse;
+import dev.offload.internal.runtime.code.classfile.CallSite;
+import dev.offload.internal.runtime.code.classfile.ClassCode;
+import dev.offload.internal.runtime.code.classfile.Flow;
+import dev.offload.internal.runtime.code.classfile.MethodCode;
+import dev.offload.internal.runtime.code.classfile.MethodCode.Statement;
+import dev.offload.internal.runtime.code.classfile.MethodCode.StaticUse;
+import dev.offload.internal.runtime.code.classfile.PlatformCalls;
+import dev.offload.internal.runtime.code.classfile.Program;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayDeque;

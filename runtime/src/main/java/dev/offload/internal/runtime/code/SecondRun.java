@@ -2,7 +2,10 @@ package dev.offload.internal.runtime.code;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.runtime.code.MethodCode.Statement;
+import dev.offload.internal.runtime.code.classfile.ClassCode;
+import dev.offload.internal.runtime.code.classfile.MethodCode;
+import dev.offload.internal.runtime.code.classfile.MethodCode.Statement;
+import dev.offload.internal.runtime.code.classfile.Program;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;

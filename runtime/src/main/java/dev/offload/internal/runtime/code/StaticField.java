@@ -1,6 +1,10 @@
 package dev.offload.internal.runtime.code;
 
-import dev.offload.internal.runtime.code.MethodCode.StaticUse;
+import dev.offload.internal.runtime.code.classfile.ClassCode;
+import dev.offload.internal.runtime.code.classfile.MethodCode;
+import dev.offload.internal.runtime.code.classfile.MethodCode.StaticUse;
+import dev.offload.internal.runtime.code.classfile.PlatformCalls;
+import dev.offload.internal.runtime.code.classfile.Program;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.Map;

@@ -1,6 +1,10 @@
 package dev.offload.internal.runtime.code;
 
-import dev.offload.internal.runtime.code.MethodCode.StaticUse;
+import dev.offload.internal.runtime.code.classfile.CallSite;
+import dev.offload.internal.runtime.code.classfile.MethodCode;
+import dev.offload.internal.runtime.code.classfile.MethodCode.StaticUse;
+import dev.offload.internal.runtime.code.classfile.PlatformCalls;
+import dev.offload.internal.runtime.code.classfile.Program;
 import java.util.ArrayList;
 import java.util.ConcurrentModificationException;
 import java.util.List;

@@ -1,6 +1,8 @@
 package dev.offload.internal.runtime.code;
 
 import dev.offload.internal.runtime.call.CallName;
+import dev.offload.internal.runtime.code.classfile.ClassCode;
+import dev.offload.internal.runtime.code.classfile.Program;
 import dev.offload.spi.TaskMethod;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,20 @@
 package dev.offload.internal.runtime.codec;
 
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.runtime.codec.bytes.ChunkOutput;
+import dev.offload.internal.runtime.codec.bytes.CodecException;
+import dev.offload.internal.runtime.codec.bytes.Failure;
+import dev.offload.internal.runtime.codec.bytes.Keyed;
+import dev.offload.internal.runtime.codec.bytes.NameListener;
+import dev.offload.internal.runtime.codec.bytes.PayloadStream;
+import dev.offload.internal.runtime.codec.bytes.Plain;
+import dev.offload.internal.runtime.codec.bytes.ResidentNames;
+import dev.offload.internal.runtime.codec.bytes.StreamInput;
 import dev.offload.internal.runtime.codec.formatone.Graph;
+import dev.offload.internal.runtime.codec.graph.Catalog;
+import dev.offload.internal.runtime.codec.graph.GraphReader;
+import dev.offload.internal.runtime.codec.graph.GraphWriter;
+import dev.offload.internal.runtime.codec.graph.Untravelled;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.concurrent;
 
-import dev.offload.internal.launch.FatalError;
+import dev.offload.internal.common.launch.FatalError;
 
 /** The runtime's threads never keep a JVM alive: when {@code main} dies, so does the run. When one of them dies, so does the JVM. */
 public final class Daemons {

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.control;
 
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.log.Notices;

@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.control;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.offload.internal.common.nodes.NodeSlots;
 import dev.offload.internal.recovery.Order;
-import dev.offload.internal.settings.NodeSlots;
 import dev.offload.internal.settings.Words;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.control;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.LaunchFolder.Fact;
-import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.LaunchFolder.Fact;
+import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
 import java.util.LinkedHashMap;

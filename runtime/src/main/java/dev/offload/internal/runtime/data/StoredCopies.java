@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.folder.Disk;
 import dev.offload.internal.runtime.journal.JournalWriter;

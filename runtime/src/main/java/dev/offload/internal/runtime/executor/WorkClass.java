@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.TaskOptions;
 import dev.offload.internal.runtime.code.Entry;
-import dev.offload.internal.runtime.code.UnnamedCode;
+import dev.offload.internal.runtime.code.classfile.UnnamedCode;
 import dev.offload.spi.TaskMethod;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Method;

@@ -2,10 +2,10 @@ package dev.offload.internal.runtime.fault;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.fault.FaultAction;
-import dev.offload.internal.fault.FaultPoint;
-import dev.offload.internal.fault.FaultSpec;
-import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.common.fault.FaultAction;
+import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.common.fault.FaultSpec;
+import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.pool.SabotagedRanks;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.fault;
 
-import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.pool.SpawnSpec;

@@ -1,10 +1,10 @@
 package dev.offload.internal.runtime.fault;
 
-import dev.offload.internal.fault.FaultAction;
-import dev.offload.internal.fault.FaultPoint;
-import dev.offload.internal.fault.FaultSpec;
-import dev.offload.internal.fault.FaultTally;
-import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.common.fault.FaultAction;
+import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.common.fault.FaultSpec;
+import dev.offload.internal.common.fault.FaultTally;
+import dev.offload.internal.common.launch.LaunchFolder;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
 

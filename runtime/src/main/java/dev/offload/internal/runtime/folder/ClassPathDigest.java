@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.folder;
 
 import com.dynatrace.hash4j.hashing.HashStream128;
 import com.dynatrace.hash4j.hashing.Hashing;
-import dev.offload.internal.runtime.codec.FileDigest;
+import dev.offload.internal.runtime.codec.bytes.FileDigest;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemNotFoundException;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.folder;
 
-import dev.offload.internal.runtime.codec.FileDigest;
+import dev.offload.internal.runtime.codec.bytes.FileDigest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.folder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.settings.HostShare;
+import dev.offload.internal.common.nodes.HostShare;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.folder;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.settings.HostShare;
+import dev.offload.internal.common.nodes.HostShare;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

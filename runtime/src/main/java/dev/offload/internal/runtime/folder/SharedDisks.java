@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.folder;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.TemporaryFolders;
+import dev.offload.internal.common.launch.TemporaryFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

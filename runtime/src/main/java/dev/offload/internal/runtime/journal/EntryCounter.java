@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.journal;
 
 import com.esotericsoftware.kryo.util.IntMap;
-import dev.offload.internal.launch.Tally;
-import dev.offload.internal.launch.Tally.Count;
+import dev.offload.internal.common.launch.Tally;
+import dev.offload.internal.common.launch.Tally.Count;
 import dev.offload.internal.recovery.RankId;
 import java.util.BitSet;
 import java.util.HashSet;

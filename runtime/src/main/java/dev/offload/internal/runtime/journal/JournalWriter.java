@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.journal;
 
-import dev.offload.internal.launch.Tally;
+import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.store.Journal;
 import dev.offload.spi.TaskMethod;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.log;
 
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.Notice;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.helpers.NOPLogger;

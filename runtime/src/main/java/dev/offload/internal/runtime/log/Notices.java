@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.log;
 
-import dev.offload.internal.launch.ExitStatus;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.Notice;
-import dev.offload.internal.settings.HostShare;
+import dev.offload.internal.common.launch.ExitStatus;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.Notice;
+import dev.offload.internal.common.nodes.HostShare;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.loop;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.FatalError;
+import dev.offload.internal.common.launch.FatalError;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.runtime.client.HostParts;
 import dev.offload.internal.runtime.command.Backpressure;

@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.loop;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.fault.FaultPoint;
-import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Payload;

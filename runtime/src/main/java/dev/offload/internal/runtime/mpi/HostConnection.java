@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.common.settings.Transport;
 import dev.offload.internal.runtime.concurrent.Daemons;
-import dev.offload.internal.settings.Transport;
 import dev.offload.internal.transport.MpiLender;
 import dev.offload.internal.transport.link.Link;
 import dev.offload.internal.transport.link.LinkPump;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.settings.Transport;
+import dev.offload.internal.common.settings.Transport;
 import dev.offload.internal.transport.link.Link;
 import dev.offload.internal.transport.link.Ring;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.mpi;
 
-import dev.offload.internal.launch.Room;
+import dev.offload.internal.common.launch.Room;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -9,11 +9,11 @@ import java.util.stream.Stream;
 public final class SharedMemory {
     /** It runs on the member's node, because the host cannot see that node's room. A user's choice of transports stays. */
     private static final String UNLESS_SHORT = """
-            read -r blocks bytes < <(stat -fc "%a %S" "${OMPI_MCA_btl_sm_backing_directory:-/dev/shm}" 2>/dev/null)
-            ((blocks * bytes >= $1)) || export OMPI_MCA_btl=${OMPI_MCA_btl:-^sm}
-            shift
-            exec "$@"
-            """;
+        read -r blocks bytes < <(stat -fc "%a %S" "${OMPI_MCA_btl_sm_backing_directory:-/dev/shm}" 2>/dev/null)
+        ((blocks * bytes >= $1)) || export OMPI_MCA_btl=${OMPI_MCA_btl:-^sm}
+        shift
+        exec "$@"
+        """;
 
     private SharedMemory() {}
 

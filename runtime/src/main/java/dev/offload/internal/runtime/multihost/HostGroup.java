@@ -1,13 +1,13 @@
 package dev.offload.internal.runtime.multihost;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.ExitStatus;
-import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.common.launch.ExitStatus;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Statement.Occasion;
 import dev.offload.internal.settings.Durations;
-import dev.offload.internal.settings.HostShare;
 import dev.offload.internal.transport.HostMpi;
 import java.time.Duration;
 import java.util.List;

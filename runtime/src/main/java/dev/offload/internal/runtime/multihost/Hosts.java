@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.multihost;
 
 import dev.offload.MpiCall;
 import dev.offload.OffloadException;
+import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.settings.HostShare;
 import dev.offload.internal.transport.HostMpi;
 import java.util.OptionalLong;
 import java.util.Set;

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.multihost;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import java.io.IOException;
 import java.net.InetAddress;

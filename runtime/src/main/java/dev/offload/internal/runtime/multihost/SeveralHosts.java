@@ -3,11 +3,11 @@ package dev.offload.internal.runtime.multihost;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Statement.Occasion;
-import dev.offload.internal.settings.HostShare;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.StoreException;
 import dev.offload.internal.transport.HostMpi;

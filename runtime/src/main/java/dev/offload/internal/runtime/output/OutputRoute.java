@@ -2,11 +2,11 @@ package dev.offload.internal.runtime.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.LaunchFolder.Pipe;
-import dev.offload.internal.launch.OutputMessage;
-import dev.offload.internal.launch.OutputMessage.Kind;
-import dev.offload.internal.launch.SharedLines;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.LaunchFolder.Pipe;
+import dev.offload.internal.common.launch.OutputMessage;
+import dev.offload.internal.common.launch.OutputMessage.Kind;
+import dev.offload.internal.common.launch.SharedLines;
 import dev.offload.internal.recovery.Payload;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;

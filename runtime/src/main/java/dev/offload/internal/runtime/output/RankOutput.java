@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.output;
 
-import dev.offload.internal.launch.CrashReport;
-import dev.offload.internal.launch.OutputMessage;
-import dev.offload.internal.launch.OutputMessage.Kind;
+import dev.offload.internal.common.launch.CrashReport;
+import dev.offload.internal.common.launch.OutputMessage;
+import dev.offload.internal.common.launch.OutputMessage.Kind;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import java.io.DataInputStream;
 import java.io.IOException;

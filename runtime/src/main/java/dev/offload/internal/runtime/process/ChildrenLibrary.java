@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.process;
 
-import dev.offload.internal.launch.ShellVariables;
+import dev.offload.internal.common.launch.ShellVariables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

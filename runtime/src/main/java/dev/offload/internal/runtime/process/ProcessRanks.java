@@ -2,9 +2,11 @@ package dev.offload.internal.runtime.process;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.fault.LinkSwitch;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.common.fault.LinkSwitch;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.settings.Settings;
+import dev.offload.internal.common.settings.Transport;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.folder.RunFolder;
@@ -17,8 +19,6 @@ import dev.offload.internal.runtime.pool.SabotagedRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
-import dev.offload.internal.settings.Transport;
 import dev.offload.internal.transport.link.Link;
 import java.io.IOException;
 import java.nio.file.Path;

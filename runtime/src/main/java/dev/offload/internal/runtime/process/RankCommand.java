@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.JvmFlags;
-import dev.offload.internal.launch.TemporaryFolders;
-import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.common.launch.JvmFlags;
+import dev.offload.internal.common.launch.TemporaryFolders;
+import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.folder.RunFolder;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

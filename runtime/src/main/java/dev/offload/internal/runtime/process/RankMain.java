@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.process;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.offload.internal.fault.FaultPoint;
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.mpi.HostConnection;

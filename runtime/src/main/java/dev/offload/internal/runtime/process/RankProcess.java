@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.process;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offload.internal.launch.ExitStatus;
+import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.mpi.RankConnection;
 import dev.offload.internal.runtime.mpi.Spawn;

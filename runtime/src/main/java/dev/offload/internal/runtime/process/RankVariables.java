@@ -3,10 +3,10 @@ package dev.offload.internal.runtime.process;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.offload.internal.common.launch.ShellVariables;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.devices.Devices;
-import dev.offload.internal.launch.ShellVariables;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.process;
 
-import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.mpi.MpiThread;
 import java.nio.file.Path;

@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.protocol;
 import dev.offload.internal.recovery.Grant.Source;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Use;
-import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.spi.ResidentArgument.View;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.rank;
 
-import dev.offload.internal.runtime.codec.NameListener;
+import dev.offload.internal.runtime.codec.bytes.NameListener;
 import dev.offload.internal.runtime.folder.FileState;
 import dev.offload.internal.runtime.protocol.NamedFile;
 import java.io.File;

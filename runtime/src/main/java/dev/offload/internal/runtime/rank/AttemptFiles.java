@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.rank;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.runtime.codec.FileDigest;
+import dev.offload.internal.runtime.codec.bytes.FileDigest;
 import dev.offload.internal.runtime.folder.Disk;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import java.io.IOException;

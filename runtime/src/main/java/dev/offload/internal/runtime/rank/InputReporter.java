@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.rank;
 
-import dev.offload.internal.runtime.codec.NameListener;
+import dev.offload.internal.runtime.codec.bytes.NameListener;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.NamedFile;
 import dev.offload.internal.runtime.protocol.Report;

@@ -4,8 +4,8 @@ import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.CodecException;
-import dev.offload.internal.runtime.codec.SpareChunks;
+import dev.offload.internal.runtime.codec.bytes.CodecException;
+import dev.offload.internal.runtime.codec.bytes.SpareChunks;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 

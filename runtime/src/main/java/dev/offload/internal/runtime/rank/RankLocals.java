@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.rank;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.runtime.log.Log;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.rank;
 
-import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;

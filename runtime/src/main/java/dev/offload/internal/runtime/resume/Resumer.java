@@ -3,7 +3,8 @@ package dev.offload.internal.runtime.resume;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.Tally;
+import dev.offload.internal.common.launch.Tally;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.call.CallOptions;
@@ -24,7 +25,6 @@ import dev.offload.internal.runtime.submission.CalledMethod;
 import dev.offload.internal.runtime.submission.Keys;
 import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.OptionalLong;

@@ -11,7 +11,7 @@ import dev.offload.internal.runtime.client.ResidentCalls;
 import dev.offload.internal.runtime.client.ResidentHandle;
 import dev.offload.internal.runtime.client.TaskHandle;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.Keyed;
+import dev.offload.internal.runtime.codec.bytes.Keyed;
 import dev.offload.spi.ResidentArgument;
 import java.util.ArrayList;
 import java.util.List;

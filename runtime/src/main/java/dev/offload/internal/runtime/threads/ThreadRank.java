@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.threads;
 
-import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.pool.Ranks;

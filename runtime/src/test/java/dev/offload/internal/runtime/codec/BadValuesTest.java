@@ -14,6 +14,8 @@ import dev.offload.internal.runtime.codec.Samples.Hooked;
 import dev.offload.internal.runtime.codec.Samples.Node;
 import dev.offload.internal.runtime.codec.Samples.Pair;
 import dev.offload.internal.runtime.codec.Samples.Shot;
+import dev.offload.internal.runtime.codec.bytes.CodecException;
+import dev.offload.internal.runtime.codec.bytes.Plain;
 import java.io.ByteArrayInputStream;
 import java.io.Externalizable;
 import java.io.IOException;

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.internal.runtime.codec.Samples.Node;
 import dev.offload.internal.runtime.codec.Samples.Shot;
+import dev.offload.internal.runtime.codec.bytes.Keyed;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -8,6 +8,7 @@ import dev.offload.internal.runtime.codec.Samples.Colour;
 import dev.offload.internal.runtime.codec.Samples.Hooked;
 import dev.offload.internal.runtime.codec.Samples.Pair;
 import dev.offload.internal.runtime.codec.Samples.Shot;
+import dev.offload.internal.runtime.codec.types.Classes;
 import java.io.File;
 import java.io.IOException;
 import java.math.BigDecimal;

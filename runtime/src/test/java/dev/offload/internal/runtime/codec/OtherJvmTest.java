@@ -10,6 +10,7 @@ import dev.offload.internal.runtime.codec.Samples.Colour;
 import dev.offload.internal.runtime.codec.Samples.Hooked;
 import dev.offload.internal.runtime.codec.Samples.Node;
 import dev.offload.internal.runtime.codec.Samples.Pair;
+import dev.offload.internal.runtime.codec.bytes.PayloadStream;
 import java.nio.file.Path;
 import java.time.DayOfWeek;
 import java.util.ArrayList;

@@ -7,7 +7,7 @@ import java.io.Serializable;
 import java.util.Objects;
 
 /** Types and helpers that several tests of the codec share. */
-final class Samples {
+public final class Samples {
     private Samples() {}
 
     static Codec newCodec() {
@@ -16,7 +16,7 @@ final class Samples {
 
     /** Decodes with another codec, as a rank would. */
     @SuppressWarnings("unchecked")
-    static <T> T copy(T value) {
+    public static <T> T copy(T value) {
         return (T) newCodec().decode(newCodec().encode(value));
     }
 
@@ -44,10 +44,10 @@ final class Samples {
     record Pair<A, B>(A first, B second) {}
 
     /** Not serializable, and without a constructor that takes no arguments. */
-    static final class Shot {
+    public static final class Shot {
         private final int number;
 
-        Shot(int number) {
+        public Shot(int number) {
             this.number = number;
         }
 
@@ -63,11 +63,11 @@ final class Samples {
     }
 
     /** Hashed by identity. */
-    static final class Node {
+    public static final class Node {
         final String name;
-        Object link;
+        public Object link;
 
-        Node(String name, Object link) {
+        public Node(String name, Object link) {
             this.name = name;
             this.link = link;
         }

@@ -8,6 +8,7 @@ import dev.offload.internal.runtime.codec.Samples.Hooked;
 import dev.offload.internal.runtime.codec.Samples.Node;
 import dev.offload.internal.runtime.codec.Samples.Pair;
 import dev.offload.internal.runtime.codec.Samples.Shot;
+import dev.offload.internal.runtime.codec.bytes.PayloadStream;
 import java.io.Externalizable;
 import java.io.IOException;
 import java.io.ObjectInput;

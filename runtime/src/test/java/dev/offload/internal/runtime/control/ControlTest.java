@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.offload.OffloadException;
 import dev.offload.OffloadRuntime;
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.ThisNode;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.folder.RunFolder;

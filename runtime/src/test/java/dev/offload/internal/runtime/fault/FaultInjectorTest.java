@@ -3,13 +3,13 @@ package dev.offload.internal.runtime.fault;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.offload.internal.fault.FaultPoint;
-import dev.offload.internal.launch.LaunchFolder;
+import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.fault.FaultPoints.Subject;
 import dev.offload.internal.runtime.threads.ThreadRanks;
-import dev.offload.internal.settings.Settings;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.List;

@@ -7,7 +7,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.Tally;
+import dev.offload.internal.common.launch.Tally;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
@@ -26,7 +27,6 @@ import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethods;
 import dev.offload.internal.runtime.submission.Outcome;
-import dev.offload.internal.settings.Settings;
 import dev.offload.internal.store.MemoryStore;
 import dev.offload.internal.store.Snapshots;
 import java.io.OutputStream;

@@ -6,7 +6,7 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Event.OfVersion.What;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.client.ResidentHandle;
-import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.Keys;

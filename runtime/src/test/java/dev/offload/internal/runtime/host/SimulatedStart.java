@@ -4,7 +4,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.launch.Tally;
+import dev.offload.internal.common.launch.Tally;
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.data.StoredCopies;
 import dev.offload.internal.runtime.fault.FaultPoints;
@@ -19,7 +20,6 @@ import dev.offload.internal.runtime.loop.effects.HostVersionCache;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethods;
-import dev.offload.internal.settings.Settings;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;

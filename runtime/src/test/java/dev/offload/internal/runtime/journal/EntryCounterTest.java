@@ -2,9 +2,9 @@ package dev.offload.internal.runtime.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.launch.LaunchFolder;
-import dev.offload.internal.launch.Tally;
-import dev.offload.internal.launch.Tally.Count;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.Tally;
+import dev.offload.internal.common.launch.Tally.Count;
 import dev.offload.internal.recovery.RankId;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.launch.Notice;
+import dev.offload.internal.common.launch.Notice;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import org.junit.jupiter.api.Test;

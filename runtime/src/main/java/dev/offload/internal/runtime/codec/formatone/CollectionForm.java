@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.codec.formatone;
 
-import dev.offload.internal.runtime.codec.CanonicalOrder;
-import dev.offload.internal.runtime.codec.Container;
-import dev.offload.internal.runtime.codec.Filling;
-import dev.offload.internal.runtime.codec.Traits;
+import dev.offload.internal.runtime.codec.collections.CanonicalOrder;
+import dev.offload.internal.runtime.codec.collections.Container;
+import dev.offload.internal.runtime.codec.collections.Filling;
+import dev.offload.internal.runtime.codec.collections.Traits;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,7 +1,8 @@
 package dev.offload.internal.runtime.codec.formatone;
 
-import dev.offload.internal.runtime.codec.Classes;
-import dev.offload.internal.runtime.codec.Failure;
+import dev.offload.internal.runtime.codec.bytes.Failure;
+import dev.offload.internal.runtime.codec.types.Classes;
+import dev.offload.internal.runtime.codec.types.StoredNames;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
@@ -30,7 +31,7 @@ final class FieldsForm implements Form {
         }
         fields = type.isRecord() ? inComponentOrder(type, open) : open;
         fingerprint = fields.stream()
-                .map(field -> field.getName() + ':' + field.getType().getName())
+                .map(field -> field.getName() + ':' + StoredNames.of(field.getType()))
                 .toList()
                 .hashCode();
     }

@@ -6,8 +6,10 @@ import com.esotericsoftware.kryo.Serializer;
 import com.esotericsoftware.kryo.io.Input;
 import com.esotericsoftware.kryo.io.Output;
 import com.esotericsoftware.kryo.util.DefaultClassResolver;
+import com.esotericsoftware.kryo.util.IdentityObjectIntMap;
 import com.esotericsoftware.kryo.util.MapReferenceResolver;
-import dev.offload.internal.runtime.codec.Failure;
+import dev.offload.internal.runtime.codec.bytes.Failure;
+import dev.offload.internal.runtime.codec.types.StoredNames;
 import java.io.IOException;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +21,7 @@ final class FormKryo extends Kryo {
     private final IdentityHashMap<Class<?>, Registration> registrations = new IdentityHashMap<>();
 
     FormKryo(Graph graph, ClassLoader loader) {
+        super(new Names(), null);
         this.graph = graph;
         setClassLoader(loader);
         setAutoReset(false);
@@ -82,6 +85,31 @@ final class FormKryo extends Kryo {
             } catch (Throwable thrown) {
                 throw Failure.of(thrown).about(type);
             }
+        }
+    }
+
+    /** Writes names as Kryo does, but the stored ones. */
+    private static final class Names extends DefaultClassResolver {
+        @Override
+        protected void writeName(Output output, Class type, Registration registration) {
+            String name = StoredNames.of(type);
+            if (classToNameId == null) {
+                classToNameId = new IdentityObjectIntMap<>();
+            }
+            if (name.equals(type.getName()) || classToNameId.containsKey(type)) {
+                super.writeName(output, type, registration);
+                return;
+            }
+            output.writeByte(NAME + 2);
+            classToNameId.put(type, nextNameId);
+            output.writeVarInt(nextNameId++, true);
+            output.writeAscii(name);
+        }
+
+        @Override
+        protected Class getTypeByName(String name) {
+            Class<?> own = StoredNames.classOf(name);
+            return own != null ? own : super.getTypeByName(name);
         }
     }
 

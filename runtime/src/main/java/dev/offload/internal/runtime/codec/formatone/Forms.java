@@ -2,12 +2,12 @@ package dev.offload.internal.runtime.codec.formatone;
 
 import dev.offload.Input;
 import dev.offload.Resident;
-import dev.offload.internal.runtime.codec.Classes;
-import dev.offload.internal.runtime.codec.Container;
-import dev.offload.internal.runtime.codec.Failure;
-import dev.offload.internal.runtime.codec.Leaf;
-import dev.offload.internal.runtime.codec.Plain;
-import dev.offload.internal.runtime.codec.SentOrder;
+import dev.offload.internal.runtime.codec.bytes.Failure;
+import dev.offload.internal.runtime.codec.bytes.Plain;
+import dev.offload.internal.runtime.codec.collections.Container;
+import dev.offload.internal.runtime.codec.collections.SentOrder;
+import dev.offload.internal.runtime.codec.types.Classes;
+import dev.offload.internal.runtime.codec.types.Leaf;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;

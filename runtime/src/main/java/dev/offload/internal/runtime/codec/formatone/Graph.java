@@ -1,9 +1,10 @@
 package dev.offload.internal.runtime.codec.formatone;
 
-import dev.offload.internal.runtime.codec.ChunkOutput;
-import dev.offload.internal.runtime.codec.Failure;
-import dev.offload.internal.runtime.codec.ResidentNames;
-import dev.offload.internal.runtime.codec.StreamInput;
+import dev.offload.internal.runtime.codec.bytes.ChunkOutput;
+import dev.offload.internal.runtime.codec.bytes.Failure;
+import dev.offload.internal.runtime.codec.bytes.ResidentNames;
+import dev.offload.internal.runtime.codec.bytes.StreamInput;
+import dev.offload.internal.runtime.codec.collections.SentOrder;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 public final class Graph {
     /** Fits a default stack even when interpreted, so that a warm sender never writes what a cold rank cannot read. */
     static final int MAX_DEPTH = 1000;
-
-    private static final ThreadLocal<Boolean> WRITING = ThreadLocal.withInitial(() -> false);
 
     static {
         // Kryo would otherwise touch sun.misc.Unsafe as it loads, which JDK 24 and later warn about.
@@ -45,16 +44,12 @@ public final class Graph {
         kryo = new FormKryo(this, loader);
     }
 
-    public static boolean isWriting() {
-        return WRITING.get();
-    }
-
     public void writeRoot(Object value) {
-        WRITING.set(true);
+        SentOrder.WRITING_FORMAT_ONE.set(true);
         try {
             write(value);
         } finally {
-            WRITING.remove();
+            SentOrder.WRITING_FORMAT_ONE.remove();
         }
     }
 

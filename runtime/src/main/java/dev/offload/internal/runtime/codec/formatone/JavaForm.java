@@ -1,8 +1,7 @@
 package dev.offload.internal.runtime.codec.formatone;
 
-import dev.offload.internal.runtime.codec.Classes;
-import dev.offload.internal.runtime.codec.Failure;
-import dev.offload.internal.runtime.codec.Handover;
+import dev.offload.internal.runtime.codec.bytes.Failure;
+import dev.offload.internal.runtime.codec.types.Classes;
 import java.io.Externalizable;
 import java.io.IOException;
 import java.io.Serializable;

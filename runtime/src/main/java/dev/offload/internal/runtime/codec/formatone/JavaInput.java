@@ -1,6 +1,5 @@
 package dev.offload.internal.runtime.codec.formatone;
 
-import dev.offload.internal.runtime.codec.Handover;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
@@ -8,7 +7,7 @@ import java.lang.reflect.Proxy;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what a {@link JavaOutput} wrote, and finds classes with the codec's loader. */
-public final class JavaInput extends ObjectInputStream {
+final class JavaInput extends ObjectInputStream {
     private final Graph graph;
     private final ClassLoader loader;
     private String lastClassName = "value";
@@ -26,9 +25,20 @@ public final class JavaInput extends ObjectInputStream {
         return lastClassName;
     }
 
-    public void readPartAndEnd() throws IOException, ClassNotFoundException {
+    void readPartAndEnd() throws IOException, ClassNotFoundException {
         handedOver = graph.read();
         readObject();
+    }
+
+    @Override
+    protected ObjectStreamClass readClassDescriptor() throws IOException, ClassNotFoundException {
+        ObjectStreamClass stored = super.readClassDescriptor();
+        for (var mark : Handover.STORED_NAMES.entrySet()) {
+            if (mark.getValue().equals(stored.getName())) {
+                return ObjectStreamClass.lookup(mark.getKey());
+            }
+        }
+        return stored;
     }
 
     @Override

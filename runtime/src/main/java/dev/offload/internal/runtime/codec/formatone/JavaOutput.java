@@ -1,10 +1,10 @@
 package dev.offload.internal.runtime.codec.formatone;
 
-import dev.offload.internal.runtime.codec.Failure;
-import dev.offload.internal.runtime.codec.Handover;
-import dev.offload.internal.runtime.codec.Plain;
+import dev.offload.internal.runtime.codec.bytes.Failure;
+import dev.offload.internal.runtime.codec.bytes.Plain;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
 import java.lang.invoke.MethodHandle;
 import java.util.HashMap;
 import java.util.Map;
@@ -24,6 +24,20 @@ final class JavaOutput extends ObjectOutputStream {
     void writeAndFlush(Object value) throws IOException {
         writeObject(value);
         flush();
+    }
+
+    @Override
+    protected void writeClassDescriptor(ObjectStreamClass description) throws IOException {
+        String mark = Handover.STORED_NAMES.get(description.forClass());
+        if (mark == null) {
+            super.writeClassDescriptor(description);
+            return;
+        }
+        // The descriptor of a class with no serialized field.
+        writeUTF(mark);
+        writeLong(description.getSerialVersionUID());
+        writeByte(SC_SERIALIZABLE);
+        writeShort(0);
     }
 
     @Override

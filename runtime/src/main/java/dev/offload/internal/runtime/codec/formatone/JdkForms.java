@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.codec.formatone;
 
-import dev.offload.internal.runtime.codec.Traits;
+import dev.offload.internal.runtime.codec.collections.Traits;
 import java.util.AbstractMap;
 import java.util.Map;
 import java.util.Optional;

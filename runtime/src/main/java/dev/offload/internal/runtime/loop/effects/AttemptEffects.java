@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.loop.effects;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.recovery.Grant;
@@ -14,7 +15,6 @@ import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 

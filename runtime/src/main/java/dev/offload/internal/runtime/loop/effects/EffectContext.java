@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.loop.effects;
 
+import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.CalledMethods;
-import dev.offload.internal.settings.Settings;
 import java.nio.file.Path;
 
 /** What the dispatcher needs for residents, gangs and nested calls. */

@@ -3,12 +3,12 @@ package dev.offload.internal.runtime.loop.effects;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.api.TaskFailure;
-import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.SpareChunks;
+import dev.offload.internal.runtime.codec.bytes.SpareChunks;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.host.Result;
 import dev.offload.internal.runtime.journal.Entry;

@@ -10,7 +10,7 @@ import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Grant.Source;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Use;
-import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.Signal;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.rank.control;
 
-import dev.offload.internal.launch.FatalError;
+import dev.offload.internal.common.launch.FatalError;
 import dev.offload.internal.recovery.LastingError;
 import java.io.FileInputStream;
 import java.io.IOException;

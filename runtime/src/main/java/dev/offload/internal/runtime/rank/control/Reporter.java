@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.rank.control;
 
-import dev.offload.internal.fault.FaultPoint;
+import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.codec.ArrayType;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.TaskHeader;

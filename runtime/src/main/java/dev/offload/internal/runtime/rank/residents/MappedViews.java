@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.rank.residents;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.runtime.codec.ArrayType;
+import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.util.Map;

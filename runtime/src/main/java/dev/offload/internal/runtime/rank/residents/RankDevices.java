@@ -3,16 +3,16 @@ package dev.offload.internal.runtime.rank.residents;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.DeviceKind;
+import dev.offload.internal.common.launch.Notice;
+import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.devices.Devices;
 import dev.offload.internal.devices.NoDeviceException;
 import dev.offload.internal.devices.RankDevice;
-import dev.offload.internal.launch.Notice;
 import dev.offload.internal.runtime.call.DeviceBits;
 import dev.offload.internal.runtime.log.Log;
 import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.rank.control.Reporter;
 import dev.offload.internal.runtime.wire.Texts;
-import dev.offload.internal.settings.HostShare;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;

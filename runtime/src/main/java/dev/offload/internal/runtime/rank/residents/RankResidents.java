@@ -6,7 +6,7 @@ import dev.offload.OffloadException;
 import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.CodecException;
+import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.concurrent.Waits;
 import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.TaskPlan;

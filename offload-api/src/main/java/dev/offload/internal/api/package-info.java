@@ -1,0 +1,2 @@
+/** The code behind the API's static and default methods. */
+package dev.offload.internal.api;

@@ -1,0 +1,2 @@
+/** The API's kernel sources, as immutable values. */
+package dev.offload.internal.kernel;

@@ -1,9 +1,0 @@
-package dev.offload.internal.settings;
-
-/** How data travels between the host and its ranks. */
-public enum Transport {
-    /** Shared memory on the host's node, one-sided calls to other nodes. */
-    AUTO,
-    ONE_SIDED,
-    TWO_SIDED
-}

@@ -1,0 +1,13 @@
+package dev.offload.internal.runtime.codec.bytes;
+
+import java.nio.file.Path;
+
+/** Hears of all that may name a file, at any depth of the values that a codec decodes. */
+public interface NameListener {
+    /** A {@code Path} or a {@code File}, but not the path of an {@code InputFile}. */
+    void onPath(Path path);
+
+    void onText(String text);
+
+    default void onInputFile(Path path) {}
+}
