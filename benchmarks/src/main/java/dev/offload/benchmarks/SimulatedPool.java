@@ -1,14 +1,21 @@
 package dev.offload.benchmarks;
 
+import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Coordinator;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.OutcomeEffect;
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.recovery.RankReport;
+import dev.offload.internal.recovery.Result;
 import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.recovery.TaskPolicy;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Queue;
 
@@ -19,6 +26,7 @@ final class SimulatedPool {
     private static final long TASK_NANOS = Duration.ofMillis(10).toNanos();
     private static final long TIMEOUT_NANOS = Duration.ofSeconds(30).toNanos();
     private static final TaskPolicy POLICY = new TaskPolicy(0, 3, 0);
+    private static final Result RESULT = new Result(Payload.EMPTY, List.of(), 0);
     private static final long[] NO_INPUTS = {};
 
     private final Queue<Event> answers = new ArrayDeque<>();
@@ -53,16 +61,16 @@ final class SimulatedPool {
     }
 
     private void onEffect(Effect effect) {
-        if (effect instanceof Effect.Dispatch dispatch) {
+        if (effect instanceof AttemptEffect.Dispatch dispatch) {
             answers.add(new Event.Taken(dispatch.rank(), dispatch.attempt()));
-            answers.add(new Event.Returned(dispatch.rank(), dispatch.attempt(), TASK_NANOS, ""));
-        } else if (effect instanceof Effect.Complete) {
+            answers.add(new RankReport.Returned(dispatch.rank(), dispatch.attempt(), TASK_NANOS, RESULT));
+        } else if (effect instanceof OutcomeEffect.Complete) {
             completed++;
-        } else if (effect instanceof Effect.Spawn spawn) {
+        } else if (effect instanceof PoolEffect.Spawn spawn) {
             answers.add(new Event.Joined(spawn.rank(), true));
-        } else if (effect instanceof Effect.Ping ping) {
-            answers.add(new Event.Heard(ping.rank()));
-        } else if (!(effect instanceof Effect.Admit || effect instanceof Effect.Recall)) {
+        } else if (effect instanceof PoolEffect.Ping ping) {
+            answers.add(new RankReport.Heard(ping.rank()));
+        } else if (!(effect instanceof PoolEffect.Admit || effect instanceof AttemptEffect.Recall)) {
             throw new IllegalStateException("a run without faults had the effect " + effect);
         }
     }

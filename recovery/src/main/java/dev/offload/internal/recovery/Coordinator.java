@@ -42,6 +42,7 @@ public final class Coordinator {
     private final GangResizer gangResizer;
     private final GangReports gangReports;
     private final Turns turns;
+    private final Event.Handler router = new Router();
     private long sweptAtNanos;
 
     public Coordinator(PoolSpec spec, Consumer<Effect> effects) {
@@ -63,12 +64,22 @@ public final class Coordinator {
         verdicts = new Verdicts(graph, placement, effects);
         unfit = new UnfitRanks(pool, placement, residents, spec.rankTimeoutNanos(), clock);
         blame = new RankBlame(unfit, pool.nodes, clock, effects);
-        reports = new Reports(
-                graph, pool, placement, residents, verdicts, blame, unfit, spec.cancelGraceNanos(), clock, effects);
         gangs = new Gangs(pool, placement, clock, effects);
         gangQueue = new GangQueue(placement, pool, gangs, clock);
         gangResizer = new GangResizer(gangs, pool, placement, checkpointInterval, clock, effects);
         gangReports = new GangReports(gangs, gangResizer, graph, placement, verdicts, effects);
+        reports = new Reports(
+                graph,
+                pool,
+                placement,
+                residents,
+                verdicts,
+                blame,
+                unfit,
+                gangReports,
+                spec.cancelGraceNanos(),
+                clock,
+                effects);
         turns = new Turns(placement, matchmaker, gangQueue, new Followers(graph, placement, residents));
     }
 
@@ -78,22 +89,7 @@ public final class Coordinator {
     }
 
     public void on(Event event) {
-        if (event instanceof Event.FromRank fromRank) {
-            Rank rank = pool.find(fromRank.rank());
-            if (rank != null) {
-                onRankEvent(rank, fromRank);
-            }
-        } else if (event instanceof Event.Submitted submitted) {
-            graph.add(submitted);
-        } else if (event instanceof Event.Tick tick) {
-            onTick(tick.nowNanos());
-        } else if (event instanceof Event.Cancelled cancelled) {
-            onCancelled(cancelled);
-        } else if (event instanceof Event.OfResidents ofResidents) {
-            residents.on(ofResidents);
-        } else if (event instanceof Event.Ordered ordered) {
-            orders.take(ordered.id(), ordered.order());
-        }
+        event.accept(router);
         unfit.fenceThoseDone();
         if (!departures.areOver()) {
             departures.dismissThoseDone();
@@ -119,30 +115,6 @@ public final class Coordinator {
                 : calmTickNanos;
     }
 
-    private void onRankEvent(Rank rank, Event.FromRank event) {
-        if (event instanceof Event.Ended ended) {
-            if (ended.outOfMemory()) {
-                blame.onDiedOfMemory(rank);
-            }
-            onEnded(rank, ended.cause());
-        } else if (rank.state == Rank.State.STARTING && event instanceof Event.Joined joined) {
-            pool.admit(rank, joined.exact());
-            unfit.passOnHeldTask(rank, null);
-            if (rank.gang != null) {
-                gangs.onJoined(rank, rank.gang);
-            }
-        } else if (event instanceof Event.Taken taken) {
-            onTaken(rank, rank.find(taken.attempt()));
-        } else if (rank.state == Rank.State.FENCED && event instanceof Event.Killing) {
-            rank.killConfirmed = true;
-        } else if (rank.state == Rank.State.READY) {
-            rank.heardAtNanos = clock.nowNanos();
-            if (rank.gang == null || !gangReports.onReport(rank, rank.gang, event)) {
-                reports.on(rank, event);
-            }
-        }
-    }
-
     private void onTaken(Rank rank, @Nullable Attempt attempt) {
         if (attempt != null) {
             rank.attemptsTaken += attempt.taken ? 0 : 1;
@@ -166,7 +138,7 @@ public final class Coordinator {
             if (!attempt.taken) {
                 placement.recall(attempt.rank);
             }
-            effects.accept(new Effect.Stop(attempt.rank.id, attempt.id, cancelled.interrupt()));
+            effects.accept(new AttemptEffect.Stop(attempt.rank.id, attempt.id, cancelled.interrupt()));
             placement.stopFollowerOf(attempt, cancelled.interrupt());
         }
         // Only now, so that the rank is told before the program is.
@@ -193,17 +165,17 @@ public final class Coordinator {
         if (rank.dismissed) {
             gangs.onSeatLost(rank, null);
             unfit.passOnHeldTask(rank, null);
-            effects.accept(new Effect.Retire(rank.id, rank.node.name));
+            effects.accept(new PoolEffect.RemoveDismissed(rank.id, rank.node.name));
             return;
         }
         checkpointInterval.onLoss();
         if (rank.gang != null) {
-            effects.accept(new Effect.Release(rank.id, rank.node.name, cause, joined, replayedWithGang));
+            effects.accept(new PoolEffect.RemoveLost(rank.id, rank.node.name, cause, joined, replayedWithGang));
             return;
         }
         rank.held.forEach(attempt -> residents.onAttemptOver(attempt, false));
         int replayed = verdicts.onRankLost(rank, cause);
-        effects.accept(new Effect.Release(rank.id, rank.node.name, cause, joined, replayed));
+        effects.accept(new PoolEffect.RemoveLost(rank.id, rank.node.name, cause, joined, replayed));
         // Replays go out first, because a spawn holds up the transfers between nodes.
         turns.dispatchAll();
         Rank replacement = pool.replace(rank, failedToStart, cause);
@@ -250,8 +222,99 @@ public final class Coordinator {
             placement.relieveIfStalled(rank);
             if (clock.nowNanos() - rank.pingedAtNanos >= pingIntervalNanos) {
                 rank.pingedAtNanos = clock.nowNanos();
-                effects.accept(new Effect.Ping(rank.id));
+                effects.accept(new PoolEffect.Ping(rank.id));
             }
+        }
+    }
+
+    private final class Router implements Event.Handler {
+        @Override
+        public void onTick(Event.Tick event) {
+            Coordinator.this.onTick(event.nowNanos());
+        }
+
+        @Override
+        public void onSubmitted(Event.Submitted event) {
+            graph.add(event);
+        }
+
+        @Override
+        public void onCancelled(Event.Cancelled event) {
+            Coordinator.this.onCancelled(event);
+        }
+
+        @Override
+        public void onOrdered(Event.Ordered event) {
+            orders.take(event.id(), event.order());
+        }
+
+        @Override
+        public void onJoined(Event.Joined event) {
+            Rank rank = pool.find(event.rank());
+            if (rank != null && rank.state == Rank.State.STARTING) {
+                pool.admit(rank, event.exact());
+                unfit.passOnHeldTask(rank, null);
+                if (rank.gang != null) {
+                    gangs.onJoined(rank, rank.gang);
+                }
+            }
+        }
+
+        @Override
+        public void onTaken(Event.Taken event) {
+            Rank rank = pool.find(event.rank());
+            if (rank != null) {
+                Coordinator.this.onTaken(rank, rank.find(event.attempt()));
+            }
+        }
+
+        @Override
+        public void onKilling(Event.Killing event) {
+            Rank rank = pool.find(event.rank());
+            if (rank != null && rank.state == Rank.State.FENCED) {
+                rank.killConfirmed = true;
+            }
+        }
+
+        @Override
+        public void onEnded(Event.Ended event) {
+            Rank rank = pool.find(event.rank());
+            if (rank != null) {
+                if (event.outOfMemory()) {
+                    blame.onDiedOfMemory(rank);
+                }
+                Coordinator.this.onEnded(rank, event.cause());
+            }
+        }
+
+        @Override
+        public void onRankReport(RankReport report) {
+            Rank rank = heardFrom(report.rank());
+            if (rank != null && (rank.gang == null || rank.gang.isRunning())) {
+                report.accept(reports, rank);
+            }
+        }
+
+        @Override
+        public void onMemberReport(MemberReport report) {
+            Rank rank = heardFrom(report.rank());
+            if (rank != null && rank.gang != null && rank.gang.isRunning()) {
+                report.accept(gangReports, GangReports.Member.of(rank));
+            }
+        }
+
+        @Override
+        public void onDataEvent(DataEvent event) {
+            event.accept(residents);
+        }
+
+        private @Nullable Rank heardFrom(RankId id) {
+            Rank rank = pool.find(id);
+            if (rank == null || rank.state != Rank.State.READY) {
+                return null;
+            }
+            rank.heardAtNanos = clock.nowNanos();
+            return rank;
         }
     }
 }

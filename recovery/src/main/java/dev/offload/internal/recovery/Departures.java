@@ -42,7 +42,7 @@ final class Departures {
         for (Rank rank : leaving) {
             if (rank.state == Rank.State.READY && rank.held.isEmpty() && rank.holdings.isEmpty() && !rank.seated) {
                 rank.dismiss(clock.nowNanos());
-                effects.accept(new Effect.Dismiss(rank.id));
+                effects.accept(new PoolEffect.Dismiss(rank.id));
             }
         }
     }

@@ -27,6 +27,11 @@ final class Gang {
         slots = seats.stream().map(seat -> seat.slot).toList();
     }
 
+    /** Whether its members have been sent a task, and what they say still counts. */
+    boolean isRunning() {
+        return run != null && !disbanded && !run.attempts.isEmpty();
+    }
+
     int size() {
         return seats.size();
     }

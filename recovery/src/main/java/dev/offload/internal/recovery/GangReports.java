@@ -5,7 +5,19 @@ import static java.util.Objects.requireNonNull;
 import java.util.function.Consumer;
 
 /** Turns what the members of a gang say, and their deaths, into one outcome of their task. */
-final class GangReports {
+final class GangReports implements MemberReport.Handler<GangReports.Member> {
+    /** A member of a gang that is running. */
+    record Member(Gang gang, GangRun run, int index) {
+        static Member of(Rank rank) {
+            Gang gang = requireNonNull(rank.gang);
+            return new Member(gang, requireNonNull(gang.run), gang.members.indexOf(rank));
+        }
+
+        Attempt attempt() {
+            return run.attempts.get(index);
+        }
+    }
+
     private final Gangs gangs;
     private final GangResizer resizer;
     private final TaskGraph graph;
@@ -28,37 +40,60 @@ final class GangReports {
         this.effects = effects;
     }
 
-    /** Returns false for what is the same from any rank. */
-    boolean onReport(Rank member, Gang gang, Event.FromRank event) {
-        GangRun run = gang.run;
-        if (run == null || gang.disbanded || run.attempts.isEmpty()) {
-            return true;
+    @Override
+    public void onAtIteration(Member member, MemberReport.AtIteration report) {
+        if (report.attempt() == member.attempt().id) {
+            resizer.onAtIteration(member.run, member.index, report.begun());
         }
-        int index = gang.members.indexOf(member);
-        if (event instanceof Event.Returned returned) {
-            member.held.clear();
-            run.results.add(index, returned.result()).ifPresent(results -> {
-                gangs.release(gang);
-                graph.complete(run.task, gang.members.get(0).id, returned.elapsedNanos(), results);
-            });
-        } else if (event instanceof Event.Threw threw) {
-            member.held.clear();
-            if (threw.lasting() != null && run.threw == null) {
-                run.excused = RankBlame.excuse(run.attempts.get(index));
-            }
-            onThrew(gang, run, new Failure.Threw(member.id, member.node.name, threw.thrown()));
-        } else if (event instanceof Event.Present) {
-            if (run.rollCall.add(index, true).isPresent()) {
-                gangs.disband(gang, () -> judgeThrow(run, run.attempts.get(index)));
-            }
-        } else if (event instanceof Event.Declined) {
-            gangs.disband(gang, () -> placement.requeue(run.task));
-        } else if (event instanceof Event.OfIteration news && news.attempt() == run.attempts.get(index).id) {
-            resizer.on(gang, run, index, news);
-        } else {
-            return false;
+    }
+
+    @Override
+    public void onWantsSize(Member member, MemberReport.WantsSize report) {
+        if (report.attempt() == member.attempt().id) {
+            resizer.onWantsSize(member.run, report.size());
         }
-        return true;
+    }
+
+    @Override
+    public void onCheckpointPart(Member member, MemberReport.CheckpointPart report) {
+        if (report.attempt() == member.attempt().id) {
+            resizer.onCheckpointPart(member.gang, member.run, member.index, report);
+        }
+    }
+
+    @Override
+    public void onPresent(Member member, MemberReport.Present report) {
+        if (member.run.rollCall.add(member.index, true).isPresent()) {
+            gangs.disband(member.gang, () -> judgeThrow(member.run, member.attempt()));
+        }
+    }
+
+    void onReturned(Rank rank, RankReport.Returned report) {
+        Member member = Member.of(rank);
+        TaskNode task = member.run.task;
+        rank.held.clear();
+        member.run.results.add(member.index, report.result()).ifPresent(results -> {
+            gangs.release(member.gang);
+            RankId first = member.gang.members.get(0).id;
+            graph.complete(
+                    task,
+                    report.elapsedNanos(),
+                    new OutcomeEffect.CompleteGang(task.id, first, report.elapsedNanos(), results));
+        });
+    }
+
+    void onThrew(Rank rank, RankReport.Threw report) {
+        Member member = Member.of(rank);
+        rank.held.clear();
+        if (report.lasting() != null && member.run.threw == null) {
+            member.run.excused = RankBlame.excuse(member.attempt());
+        }
+        onThrew(member.gang, member.run, new Failure.Threw(rank.id, rank.node.name, report.thrown()));
+    }
+
+    void onDeclined(Rank rank) {
+        Member member = Member.of(rank);
+        gangs.disband(member.gang, () -> placement.requeue(member.run.task));
     }
 
     /** Returns how many tasks run again. */
@@ -72,7 +107,8 @@ final class GangReports {
     private void onThrew(Gang gang, GangRun run, Failure.Threw threw) {
         if (run.threw == null) {
             run.threw = threw;
-            gang.members.forEach(member -> effects.accept(new Effect.Tell(member.id, Effect.Cue.ROLL_CALL, 0, 0)));
+            gang.members.forEach(member ->
+                    effects.accept(new AttemptEffect.Tell(member.id, AttemptEffect.Instruction.ROLL_CALL, 0, 0)));
         }
     }
 

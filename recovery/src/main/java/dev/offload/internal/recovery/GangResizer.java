@@ -36,52 +36,53 @@ final class GangResizer {
             GangRun run = gang.run;
             if (run == null && gang.hasLeavingSeat()) {
                 gangs.disband(gang, () -> {});
-            } else if (run != null && !gang.disbanded && !run.attempts.isEmpty() && !run.asked) {
+            } else if (run != null && gang.isRunning() && !run.asked) {
                 askIfDue(gang, run, workWaits);
             }
         }
     }
 
-    void on(Gang gang, GangRun run, int member, Event.OfIteration news) {
-        if (news instanceof Event.AtIteration at) {
-            run.iterations.add(member, at.begun()).ifPresent(begun -> {
-                long earliest = run.askedFor == 0 ? 0 : run.spec.inhibitorIterations();
-                // Not before one iteration is done: a save forgives deaths, and a resize takes time.
-                long stopAt = Math.max(Math.max(1, earliest), Collections.max(begun)) + 1;
-                tellAll(run, run.askedFor == 0 ? Effect.Cue.SAVE_AT : Effect.Cue.YIELD_AT, stopAt);
-            });
-        } else if (news instanceof Event.WantsSize wants) {
-            run.task.askedSize = wants.size();
-            run.task.gangGoal = wants.size();
-            run.askedFor = run.askedFor == 0 ? 0 : wants.size();
-        } else {
-            onSaved(gang, run, member, (Event.MemberSaved) news);
-        }
+    void onAtIteration(GangRun run, int member, long begunThere) {
+        run.iterations.add(member, begunThere).ifPresent(begun -> {
+            long earliest = run.askedFor == 0 ? 0 : run.spec.inhibitorIterations();
+            // Not before one iteration is done: a gang checkpoint forgives deaths, and a resize takes time.
+            long stopAt = Math.max(Math.max(1, earliest), Collections.max(begun)) + 1;
+            tellAll(
+                    run,
+                    run.askedFor == 0 ? AttemptEffect.Instruction.CHECKPOINT_AT : AttemptEffect.Instruction.YIELD_AT,
+                    stopAt);
+        });
     }
 
-    private void onSaved(Gang gang, GangRun run, int member, Event.MemberSaved saved) {
+    void onWantsSize(GangRun run, int size) {
+        run.task.askedSize = size;
+        run.task.gangGoal = size;
+        run.askedFor = run.askedFor == 0 ? 0 : size;
+    }
+
+    void onCheckpointPart(Gang gang, GangRun run, int member, MemberReport.CheckpointPart saved) {
         if (run.saves.isEmpty()) {
             run.savingSinceNanos = clock.nowNanos();
             run.savedBytes = 0;
         }
-        run.savedBytes += saved.bytes();
-        run.saves.add(member, saved.progress()).ifPresent(all -> {
+        run.savedBytes += saved.part().length();
+        run.saves.add(member, saved.part()).ifPresent(all -> {
             Attempt first = run.attempts.get(0);
             run.task.deathsSinceSave = 0;
             run.task.failedStartsSinceSave = 0;
             run.savedAtNanos = clock.nowNanos();
             run.attempts.forEach(attempt -> attempt.savedWhenAsked = placement.isHalted());
             interval.onCheckpoint(run.savedBytes, clock.nowNanos() - run.savingSinceNanos);
-            effects.accept(new Effect.Save(run.task.id, first.rank.id, first.id, all));
-            if (saved.reason() == Event.MemberSaved.Reason.YIELD) {
+            effects.accept(new OutcomeEffect.CheckpointGang(run.task.id, first.rank.id, first.id, all));
+            if (saved.reason() == MemberReport.CheckpointPart.Reason.YIELD) {
                 yieldSeats(gang, run);
                 return;
             }
-            run.asked &= saved.reason() != Event.MemberSaved.Reason.ASKED;
+            run.asked &= saved.reason() != MemberReport.CheckpointPart.Reason.ASKED;
             run.attempts.stream()
                     .skip(1)
-                    .forEach(attempt ->
-                            effects.accept(new Effect.Tell(attempt.rank.id, Effect.Cue.SAVED, attempt.id, 0)));
+                    .forEach(attempt -> effects.accept(new AttemptEffect.Tell(
+                            attempt.rank.id, AttemptEffect.Instruction.CHECKPOINTED, attempt.id, 0)));
         });
     }
 
@@ -102,7 +103,7 @@ final class GangResizer {
                 : clock.nowNanos() - run.savedAtNanos >= interval.nanosFor(run.savedBytes);
         if (run.askedFor != 0 || saveDue) {
             run.asked = true;
-            tellAll(run, Effect.Cue.ASK_ITERATION, 0);
+            tellAll(run, AttemptEffect.Instruction.ASK_ITERATION, 0);
         }
     }
 
@@ -125,7 +126,8 @@ final class GangResizer {
         return grown > size ? grown : 0;
     }
 
-    private void tellAll(GangRun run, Effect.Cue cue, long number) {
-        run.attempts.forEach(attempt -> effects.accept(new Effect.Tell(attempt.rank.id, cue, attempt.id, number)));
+    private void tellAll(GangRun run, AttemptEffect.Instruction cue, long number) {
+        run.attempts.forEach(
+                attempt -> effects.accept(new AttemptEffect.Tell(attempt.rank.id, cue, attempt.id, number)));
     }
 }

@@ -41,8 +41,8 @@ final class GangRun {
     /** Empty until all members are ready. */
     final List<Attempt> attempts = new ArrayList<>();
 
-    final Poll<Object> results;
-    final Poll<Object> saves;
+    final Poll<Result> results;
+    final Poll<Payload> saves;
     final Poll<Long> iterations;
     final Poll<Boolean> rollCall;
 

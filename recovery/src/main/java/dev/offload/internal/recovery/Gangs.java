@@ -48,8 +48,8 @@ final class Gangs {
         Gang gang = new Gang(seats);
         seats.forEach(seat -> gang.members.add(pool.addMember(seat, gang)));
         gangs.add(gang);
-        effects.accept(new Effect.SpawnGang(gang.members.stream()
-                .map(member -> new Effect.Spawn(member.id, member.node.name))
+        effects.accept(new PoolEffect.SpawnGang(gang.members.stream()
+                .map(member -> new PoolEffect.Spawn(member.id, member.node.name))
                 .toList()));
         return gang;
     }
@@ -133,7 +133,7 @@ final class Gangs {
     private void halt(Rank member) {
         if (member.state == Rank.State.READY && member.held.isEmpty()) {
             member.dismiss(clock.nowNanos());
-            effects.accept(new Effect.Dismiss(member.id));
+            effects.accept(new PoolEffect.Dismiss(member.id));
         } else if (member.state == Rank.State.READY) {
             member.dismissed = true;
             pool.fence(member, "its gang was halted", false);

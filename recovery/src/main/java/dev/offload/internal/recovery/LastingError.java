@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * An error that may outlive its attempt, or be what an earlier one left behind. The rank begins nothing more until it
- * is told to {@linkplain Effect.Cue#GO_ON go on}.
+ * is told to {@linkplain AttemptEffect.Instruction#GO_ON go on}.
  *
  * @param name what to tell the user
  * @param signature equal for errors that are alike; null if the rank is of no more use, whoever is to blame

@@ -118,9 +118,9 @@ final class Matchmaker {
     }
 
     private boolean failIfSpoiled(TaskNode task) {
-        Object spoiler = residents.spoilerOf(task);
+        Payload spoiler = residents.spoilerOf(task);
         if (spoiler != null) {
-            fail.accept(task, new Failure.Spoiled(spoiler));
+            fail.accept(task, new Failure.ResidentLost(spoiler));
         }
         return spoiler != null;
     }

@@ -107,7 +107,7 @@ final class Nodes {
     void setAside(Node node, String reason) {
         if (!node.setAside && !isLastUsable(node)) {
             node.setAside = true;
-            effects.accept(new Effect.SetAside(node.name, reason));
+            effects.accept(new PoolEffect.SetAside(node.name, reason));
             node.ranks.forEach(retire);
         }
     }

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Orders {
     private record Open(BooleanSupplier isDue, Runnable next) {}
 
-    private static final class Refusal extends Exception {
+    private static final class Refusal extends RuntimeException {
         Refusal(String reason) {
             super(reason, null, false, false);
         }
@@ -36,19 +36,7 @@ final class Orders {
 
     void take(long id, Order order) {
         try {
-            if (order instanceof Order.Migrate migrate) {
-                migrate(id, rankNumbered(migrate.fromRank()), rankNumbered(migrate.toRank()));
-            } else if (order instanceof Order.MigrateToNode migrate) {
-                migrate(id, rankNumbered(migrate.fromRank()), nodeNamed(migrate.node()));
-            } else if (order instanceof Order.Drain drain) {
-                drain(id, nodeNamed(drain.node()));
-            } else if (order instanceof Order.Suspend) {
-                suspend(id);
-            } else if (order instanceof Order.Allot allot) {
-                allot(id, allot.slotsByNode());
-            } else {
-                resize(id, (Order.Resize) order);
-            }
+            order.accept(new Starter(id)).run();
         } catch (Refusal refusal) {
             answer(id, refusal.getMessage());
         }
@@ -65,10 +53,10 @@ final class Orders {
     }
 
     private void answer(long id, @Nullable String problem) {
-        effects.accept(new Effect.Answer(id, problem));
+        effects.accept(new PoolEffect.Answer(id, problem));
     }
 
-    private void migrate(long id, Rank from, Rank to) throws Refusal {
+    private void migrate(long id, Rank from, Rank to) {
         if (from == to) {
             throw new Refusal("rank " + from.id.number() + " cannot migrate to itself");
         }
@@ -82,7 +70,7 @@ final class Orders {
             open.add(new Open(() -> to.state != Rank.State.STARTING, () -> take(id, again)));
             return;
         }
-        effects.accept(new Effect.Move(from.id, to.id));
+        effects.accept(new PoolEffect.Move(from.id, to.id));
         residents.empty(from, to);
         open.add(new Open(() -> isEmpty(from) && to.holdings.arriving.isEmpty(), () -> {
             from.emptying = from.leaving;
@@ -91,7 +79,7 @@ final class Orders {
         }));
     }
 
-    private void migrate(long id, Rank from, Node node) throws Refusal {
+    private void migrate(long id, Rank from, Node node) {
         if (from.node == node || !node.isUsable()) {
             throw new Refusal(
                     !node.isUsable()
@@ -119,7 +107,7 @@ final class Orders {
         }));
     }
 
-    private void drain(long id, Node node) throws Refusal {
+    private void drain(long id, Node node) {
         if (!pool.drain(node)) {
             throw new Refusal("node " + node.name + " is the last one in use");
         }
@@ -130,7 +118,7 @@ final class Orders {
                 () -> answer(id, null)));
     }
 
-    private void resize(long id, Order.Resize order) throws Refusal {
+    private void resize(long id, Order.Resize order) {
         if (order.ranks() > pool.nodes.slots()) {
             throw new Refusal(
                     "the run's nodes have " + pool.nodes.slots() + " slots, too few for " + order.ranks() + " ranks");
@@ -139,7 +127,7 @@ final class Orders {
         answerAtSize(id, order.awaitLeavers());
     }
 
-    private void allot(long id, Map<String, Integer> slots) throws Refusal {
+    private void allot(long id, Map<String, Integer> slots) {
         if (pool.nodes.all.stream().noneMatch(node -> !node.setAside && slots.getOrDefault(node.name, 0) > 0)) {
             throw new Refusal("the run can use none of the nodes " + slots.keySet());
         }
@@ -161,7 +149,7 @@ final class Orders {
                 if (rank.gang == null) {
                     placement.recall(rank);
                 }
-                effects.accept(new Effect.Tell(rank.id, Effect.Cue.SAVE_WANTED, 0, 0));
+                effects.accept(new AttemptEffect.Tell(rank.id, AttemptEffect.Instruction.SAVE_WANTED, 0, 0));
             }
         }
         open.add(new Open(
@@ -179,7 +167,7 @@ final class Orders {
                                 .allMatch(attempt -> attempt.task.needs.uses().isEmpty()));
     }
 
-    private Rank rankNumbered(int number) throws Refusal {
+    private Rank rankNumbered(int number) {
         List<Rank> ranks = pool.members();
         return ranks.stream()
                 .filter(rank -> rank.id.number() == number)
@@ -188,11 +176,49 @@ final class Orders {
                         + ranks.stream().map(rank -> rank.id.number()).toList()));
     }
 
-    private Node nodeNamed(String name) throws Refusal {
+    private Node nodeNamed(String name) {
         return pool.nodes.all.stream()
                 .filter(node -> node.name.equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> new Refusal("there is no node " + name + ". The nodes are "
                         + pool.nodes.all.stream().map(node -> node.name).toList()));
+    }
+
+    private final class Starter implements Order.Handler<Runnable> {
+        private final long id;
+
+        Starter(long id) {
+            this.id = id;
+        }
+
+        @Override
+        public Runnable onMigrate(Order.Migrate order) {
+            return () -> migrate(id, rankNumbered(order.fromRank()), rankNumbered(order.toRank()));
+        }
+
+        @Override
+        public Runnable onMigrateToNode(Order.MigrateToNode order) {
+            return () -> migrate(id, rankNumbered(order.fromRank()), nodeNamed(order.node()));
+        }
+
+        @Override
+        public Runnable onDrain(Order.Drain order) {
+            return () -> drain(id, nodeNamed(order.node()));
+        }
+
+        @Override
+        public Runnable onSuspend(Order.Suspend order) {
+            return () -> suspend(id);
+        }
+
+        @Override
+        public Runnable onResize(Order.Resize order) {
+            return () -> resize(id, order);
+        }
+
+        @Override
+        public Runnable onAllot(Order.Allot order) {
+            return () -> allot(id, order.slotsByNode());
+        }
     }
 }

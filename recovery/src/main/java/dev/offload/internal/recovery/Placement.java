@@ -70,7 +70,7 @@ final class Placement {
         for (Attempt queued : leader.rank.held) {
             if (queued.task.missingInputs > 0 && queued.id > leader.id) {
                 recall(leader.rank);
-                effects.accept(new Effect.Stop(leader.rank.id, queued.id, interrupt));
+                effects.accept(new AttemptEffect.Stop(leader.rank.id, queued.id, interrupt));
             }
         }
     }
@@ -204,7 +204,7 @@ final class Placement {
         long upTo = rank.held.getLast().id;
         if (upTo > rank.recalledUpTo) {
             rank.recalledUpTo = upTo;
-            effects.accept(new Effect.Recall(rank.id, upTo));
+            effects.accept(new AttemptEffect.Recall(rank.id, upTo));
         }
     }
 
@@ -274,7 +274,7 @@ final class Placement {
         reconsider(rank);
         // A rank that dies of its first task, or a member of any, must not be taken for one that cannot start.
         boolean announce = task.suspect || rank.gang != null || (!rank.exact && rank.attemptsTaken == 0);
-        effects.accept(new Effect.Dispatch(
+        effects.accept(new AttemptEffect.Dispatch(
                 task.id, rank.id, attempt.id, task.attempts + 1, announce, besideWaiting, grant.apply(attempt)));
         if (task.usesResidents()) {
             task.dependants.forEach(this::noteAsFollower);

@@ -42,7 +42,7 @@ final class RankBlame {
         }
         boolean excused = counts && judge(attempt, error);
         if (counts && ownErrors.contains(error.signature()) && rank.unfitBecause == null) {
-            effects.accept(new Effect.Tell(rank.id, Effect.Cue.GO_ON, attempt.id, 0));
+            effects.accept(new AttemptEffect.Tell(rank.id, AttemptEffect.Instruction.GO_ON, attempt.id, 0));
         } else {
             rank.stopped = true;
             rank.atFault = false;

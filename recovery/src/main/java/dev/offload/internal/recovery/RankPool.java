@@ -71,7 +71,7 @@ final class RankPool {
     /** The ranks with the highest numbers leave. */
     void resize(int wanted) {
         this.wanted = wanted;
-        effects.accept(new Effect.Resize(wanted));
+        effects.accept(new PoolEffect.Resize(wanted));
         List<Rank> members = members();
         members.stream().skip(wanted).forEach(this::sendOff);
         grow();
@@ -128,7 +128,7 @@ final class RankPool {
         rank.exact = exact;
         rank.heardAtNanos = clock.nowNanos();
         rank.pingedAtNanos = clock.nowNanos();
-        effects.accept(new Effect.Admit(rank.id, rank.node.name, rank.replacement));
+        effects.accept(new PoolEffect.Admit(rank.id, rank.node.name, rank.replacement));
         placement.reconsider(rank);
         if (rank.node.setAside && !rank.leaving && !rank.hasSuccessor) {
             retire(rank);
@@ -144,7 +144,7 @@ final class RankPool {
             rank.atFault = atFault;
             rank.fencedAtNanos = clock.nowNanos();
             placement.reconsider(rank);
-            effects.accept(new Effect.Fence(rank.id));
+            effects.accept(new PoolEffect.Fence(rank.id));
         }
     }
 
@@ -194,7 +194,7 @@ final class RankPool {
         if (predecessor != null) {
             successor.predecessor = null;
             if (heir != null) {
-                effects.accept(new Effect.Move(predecessor.id, heir.id));
+                effects.accept(new PoolEffect.Move(predecessor.id, heir.id));
             }
             departures.begin(predecessor, heir);
         }
@@ -258,7 +258,7 @@ final class RankPool {
 
     private Rank spawnOn(Node node, int number, int failedStarts) {
         Rank rank = add(node, number, failedStarts);
-        effects.accept(new Effect.Spawn(rank.id, node.name));
+        effects.accept(new PoolEffect.Spawn(rank.id, node.name));
         return rank;
     }
 
@@ -272,7 +272,7 @@ final class RankPool {
     private void fallShort(String reason) {
         shortfall = reason;
         if (ranks.values().stream().noneMatch(Rank::isInPool)) {
-            effects.accept(new Effect.Abort(reason));
+            effects.accept(new PoolEffect.Abort(reason));
         } else {
             tellShortfall();
         }
@@ -284,7 +284,7 @@ final class RankPool {
                 && !shortfallTold
                 && ranks.values().stream().anyMatch(rank -> rank.state == Rank.State.READY)) {
             shortfallTold = true;
-            effects.accept(new Effect.Shrink(shortfall));
+            effects.accept(new PoolEffect.Shrink(shortfall));
         }
     }
 }

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The coordinator's part for resident data: what tasks and events mean for versions. */
-final class Residents {
+final class Residents implements DataEvent.Handler {
     private final Placement placement;
     final Versions versions;
     private final Transfers transfers;
@@ -23,32 +23,43 @@ final class Residents {
         checkpoints = new Checkpoints(versions, transfers, interval, clock);
     }
 
-    void on(Event.OfResidents event) {
-        if (event instanceof Event.Created created) {
-            Version version = versions.create(created.version(), created.bytes());
-            version.written = true;
-            version.onHost = true;
-        } else if (event instanceof Event.Derived derived) {
-            versions.derive(derived.task(), derived.uses());
-            if (derived.finishedBefore()) {
-                markWritten(derived.uses(), 0);
-            }
-        } else if (event instanceof Event.LineageFull lineage) {
-            checkpoints.setLineageFull(lineage.full());
-        } else if (event instanceof Event.Spoiled spoiled) {
-            onSpoiled(spoiled);
-        } else if (event instanceof Event.OfVersion news) {
-            on(news.what(), versions.find(news.version()));
+    @Override
+    public void onCreated(DataEvent.Created event) {
+        Version version = versions.create(event.version(), event.bytes());
+        version.written = true;
+        version.onHost = true;
+    }
+
+    @Override
+    public void onDerived(DataEvent.Derived event) {
+        versions.derive(event.task(), event.uses());
+        if (event.finishedBefore()) {
+            markWritten(event.uses(), 0);
         }
     }
 
-    void onReport(Rank rank, Event.FromRank event) {
-        if (event instanceof Event.Gained gained) {
-            transfers.onGained(rank, gained.version(), gained.bytes());
-        } else if (event instanceof Event.HandedOver handedOver) {
-            transfers.onHandedOver(rank, handedOver);
-            Optional.ofNullable(versions.find(handedOver.version())).ifPresent(checkpoints::giveUpIfLost);
-        }
+    @Override
+    public void onLineageFull(DataEvent.LineageFull event) {
+        checkpoints.setLineageFull(event.full());
+    }
+
+    @Override
+    public void onUnrecoverable(DataEvent.Unrecoverable event) {
+        giveUp(event.version(), event.thrown());
+    }
+
+    @Override
+    public void onOfVersion(DataEvent.OfVersion event) {
+        on(event.what(), versions.find(event.version()));
+    }
+
+    void onGained(Rank rank, long version, long bytes) {
+        transfers.onGained(rank, version, bytes);
+    }
+
+    void onHandedOver(Rank rank, RankReport.HandedOver report) {
+        transfers.onHandedOver(rank, report);
+        Optional.ofNullable(versions.find(report.version())).ifPresent(checkpoints::giveUpIfLost);
     }
 
     void sweep() {
@@ -101,9 +112,9 @@ final class Residents {
     }
 
     @Nullable
-    Object spoilerOf(TaskNode task) {
+    Payload spoilerOf(TaskNode task) {
         for (Use use : task.needs.uses()) {
-            Object spoiler = use.reads() ? versions.get(use.from()).spoiledBy : null;
+            Payload spoiler = use.reads() ? versions.get(use.from()).spoiledBy : null;
             if (spoiler != null) {
                 return spoiler;
             }
@@ -176,7 +187,7 @@ final class Residents {
         }
     }
 
-    private void on(Event.OfVersion.What what, @Nullable Version version) {
+    private void on(DataEvent.OfVersion.What what, @Nullable Version version) {
         if (version == null) {
             return;
         }
@@ -202,13 +213,13 @@ final class Residents {
         }
     }
 
-    private void onSpoiled(Event.Spoiled spoiled) {
-        Version version = versions.find(spoiled.version());
+    void giveUp(long id, Payload thrown) {
+        Version version = versions.find(id);
         if (version != null && !version.onHost) {
-            version.spoiledBy = spoiled.reason();
+            version.spoiledBy = thrown;
             Lineage lineage = version.lineage;
             List.copyOf(version.holders).forEach(holder -> versions.drop(version, holder));
-            effects.accept(new Effect.Spoil(version.id, spoiled.reason()));
+            effects.accept(new DataEffect.GiveUp(version.id, thrown));
             reconsider(version);
             if (lineage != null) {
                 versions.onRebuildEnded(lineage.task);

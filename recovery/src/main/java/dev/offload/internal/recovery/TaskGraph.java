@@ -52,8 +52,11 @@ final class TaskGraph {
         }
     }
 
-    void complete(TaskNode task, RankId rank, long elapsedNanos, Object result) {
-        settle(task, new Effect.Complete(task.id, rank, elapsedNanos, result));
+    void complete(TaskNode task, long elapsedNanos, OutcomeEffect outcome) {
+        settle(task, outcome);
+        if (task.usesResidents()) {
+            residents.onSettled(task, true, elapsedNanos);
+        }
         for (TaskNode dependant : task.dependants) {
             if (--dependant.missingInputs == 0) {
                 placement.enqueue(dependant);
@@ -77,7 +80,10 @@ final class TaskGraph {
     }
 
     private void settleAsFailed(TaskNode task, Failure failure) {
-        settle(task, new Effect.Fail(task.id, failure, task.attempts, task.ranksTried()));
+        settle(task, new OutcomeEffect.Fail(task.id, failure, task.attempts, task.ranksTried()));
+        if (task.usesResidents()) {
+            residents.onSettled(task, false, 0);
+        }
     }
 
     private void settle(TaskNode task, Effect outcome) {
@@ -88,12 +94,6 @@ final class TaskGraph {
         if (parent != null && --parent.unfinishedChildren == 0 && parent.awaitsChildren) {
             parent.awaitsChildren = false;
             placement.enqueue(parent);
-        }
-        if (task.usesResidents()) {
-            residents.onSettled(
-                    task,
-                    outcome instanceof Effect.Complete,
-                    outcome instanceof Effect.Complete done ? done.elapsedNanos() : 0);
         }
     }
 }

@@ -63,7 +63,7 @@ final class Transfers {
         Version version = versions.find(id);
         endArrival(rank, id);
         if (version == null) {
-            effects.accept(new Effect.Drop(rank.id, id));
+            effects.accept(new DataEffect.Drop(rank.id, id));
             return;
         }
         version.bytes = bytes;
@@ -73,7 +73,7 @@ final class Transfers {
     }
 
     /** The rank has sent a version, or no longer has it, or both. */
-    void onHandedOver(Rank rank, Event.HandedOver news) {
+    void onHandedOver(Rank rank, RankReport.HandedOver news) {
         Version version = versions.find(news.version());
         Version fetched = rank.holdings.fetching.remove(news.version());
         if (fetched != null) {
@@ -91,8 +91,8 @@ final class Transfers {
         }
         if (news.value() != null && version.written && !version.onHost) {
             version.onHost = true;
-            version.bytes = news.bytes();
-            effects.accept(new Effect.Shelve(version.id, news.value()));
+            version.bytes = news.value().length();
+            effects.accept(new DataEffect.Cache(version.id, rank.id, news.value(), news.devices()));
         }
         advance(version);
         versions.trim(version);
@@ -119,15 +119,15 @@ final class Transfers {
         version.awaitedOnHost = false;
         if (version.delivery == Progress.ASKED) {
             version.delivery = Progress.NONE;
-            effects.accept(new Effect.Deliver(version.id));
+            effects.accept(new DataEffect.Deliver(version.id));
         }
         if (version.store == Progress.ASKED) {
             version.store = Progress.UNDER_WAY;
-            effects.accept(new Effect.Store(version.id));
+            effects.accept(new DataEffect.Store(version.id));
         }
         if (version.map == Progress.ASKED) {
             version.map = Progress.UNDER_WAY;
-            effects.accept(new Effect.Map(version.id));
+            effects.accept(new DataEffect.WriteForMapping(version.id));
         }
     }
 
@@ -154,7 +154,7 @@ final class Transfers {
         if (rank != null && rank.takesWork() && !rank.emptying && !version.isOn(rank) && version.arrivingAt == null) {
             version.arrivingAt = rank;
             rank.holdings.arriving.put(version.id, version);
-            effects.accept(new Effect.Install(rank.id, rank.slot, version.id));
+            effects.accept(new DataEffect.Install(rank.id, rank.slot, version.id));
         }
     }
 
@@ -163,7 +163,7 @@ final class Transfers {
         while (holdings.fetching.size() < Holdings.MOST_FETCHES && !holdings.unasked.isEmpty()) {
             Version version = holdings.unasked.remove();
             holdings.fetching.put(version.id, version);
-            effects.accept(new Effect.Fetch(rank.id, version.id));
+            effects.accept(new DataEffect.Fetch(rank.id, version.id));
         }
     }
 

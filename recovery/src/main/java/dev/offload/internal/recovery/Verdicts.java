@@ -22,7 +22,7 @@ final class Verdicts {
         }
         task.retries++;
         task.troubleOn = attempt.rank.node;
-        effects.accept(new Effect.Retry(task.id, attempt.rank.id));
+        effects.accept(new OutcomeEffect.Retry(task.id, attempt.rank.id));
         placement.requeue(task);
     }
 
@@ -61,7 +61,7 @@ final class Verdicts {
         }
         task.troubleOn = rank.node;
         task.suspect = true;
-        effects.accept(new Effect.Replay(task.id, rank.id, true));
+        effects.accept(new OutcomeEffect.Replay(task.id, rank.id, true));
         placement.requeue(task);
     }
 
@@ -69,7 +69,7 @@ final class Verdicts {
         attempt.task.suspect |= inDoubt;
         if (attempt.taken || !attempt.rank.exact) {
             attempt.count();
-            effects.accept(new Effect.Replay(attempt.task.id, attempt.rank.id, false));
+            effects.accept(new OutcomeEffect.Replay(attempt.task.id, attempt.rank.id, false));
         }
         placement.requeue(attempt.task);
     }

@@ -36,7 +36,7 @@ final class Version {
     Version fallback;
     /** Why it can no longer be had. */
     @Nullable
-    Object spoiledBy;
+    Payload spoiledBy;
     /** When the oldest work began that only a replay could bring back. */
     long unsavedSinceNanos = SAVED;
 

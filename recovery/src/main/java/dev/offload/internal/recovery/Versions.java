@@ -72,7 +72,7 @@ final class Versions {
             lineage.replaying = true;
             lineage.holds++;
             replays.put(lineage.task, lineage);
-            effects.accept(new Effect.Rebuild(lineage.task));
+            effects.accept(new DataEffect.Rebuild(lineage.task));
         }
     }
 
@@ -105,7 +105,7 @@ final class Versions {
 
     void drop(Version version, Rank rank) {
         rank.holdings.remove(version);
-        effects.accept(new Effect.Drop(rank.id, version.id));
+        effects.accept(new DataEffect.Drop(rank.id, version.id));
     }
 
     /** Frees the copies of a version that nothing uses. A checkpoint may still have to fetch one. */
@@ -119,7 +119,7 @@ final class Versions {
         boolean rebuildable = version.lineage != null && version.store == Version.Progress.NONE;
         if (version.onHost && (rebuildable || version.store == Version.Progress.DONE)) {
             version.onHost = !rebuildable;
-            effects.accept(new Effect.Unshelve(version.id));
+            effects.accept(new DataEffect.Uncache(version.id));
         }
     }
 
@@ -132,7 +132,7 @@ final class Versions {
             trim(version);
             if (version.users == 0 && version.heirs == 0) {
                 byId.remove(version.id);
-                effects.accept(new Effect.Free(version.id));
+                effects.accept(new DataEffect.Free(version.id));
                 queue.addAll(release(version.lineage));
                 if (version.fallback != null) {
                     queue.add(version.fallback);
@@ -146,7 +146,7 @@ final class Versions {
         if (lineage == null || --lineage.holds > 0) {
             return List.of();
         }
-        effects.accept(new Effect.Forget(lineage.task));
+        effects.accept(new DataEffect.ForgetWriter(lineage.task));
         return lineage.inputs;
     }
 }

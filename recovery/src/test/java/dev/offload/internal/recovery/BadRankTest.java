@@ -29,9 +29,9 @@ class BadRankTest {
         story.call(2, ONE_RETRY);
         story.throwsUp(2);
         story.secondsPass(0.9);
-        assertThat(story.all(Effect.Recall.class)).isEmpty();
+        assertThat(story.all(AttemptEffect.Recall.class)).isEmpty();
         story.secondsPass(0.2);
-        story.on(new Event.Recalled(
+        story.on(new RankReport.Recalled(
                 story.rankOf(1),
                 story.dispatchOf(1).attempt(),
                 story.dispatchOf(2).attempt()));
@@ -43,7 +43,7 @@ class BadRankTest {
         Story story = Story.withRanks(3);
         story.call(1, new TaskPolicy(2, 3, 0));
         LongStream.range(0, 3).forEach(attempt -> story.throwsUp(1));
-        assertThat(story.last(Effect.Fail.class, any -> true).ranks()).containsExactlyInAnyOrder(0, 1, 2);
+        assertThat(story.last(OutcomeEffect.Fail.class, any -> true).ranks()).containsExactlyInAnyOrder(0, 1, 2);
     }
 
     @Test
@@ -55,9 +55,9 @@ class BadRankTest {
 
         assertThat(story.dispatched()).containsExactly(1L, 2L, 3L, 2L, 3L);
         assertThat(story.rankOf(2)).isEqualTo(SECOND);
-        assertThat(story.all(Effect.Replay.class)).containsExactly(new Effect.Replay(2, FIRST, false));
-        assertThat(story.all(Effect.Release.class))
-                .containsExactly(new Effect.Release(FIRST, "here", "replaced after Error", true, 2));
+        assertThat(story.all(OutcomeEffect.Replay.class)).containsExactly(new OutcomeEffect.Replay(2, FIRST, false));
+        assertThat(story.all(PoolEffect.RemoveLost.class))
+                .containsExactly(new PoolEffect.RemoveLost(FIRST, "here", "replaced after Error", true, 2));
     }
 
     @Test
@@ -73,7 +73,7 @@ class BadRankTest {
         story.throwsLasting(2, "no class");
 
         assertThat(story.failureOf(2)).isInstanceOf(Failure.Threw.class);
-        assertThat(story.all(Effect.Fence.class)).hasSize(2);
+        assertThat(story.all(PoolEffect.Fence.class)).hasSize(2);
     }
 
     @Test
@@ -83,14 +83,14 @@ class BadRankTest {
         story.begins(1);
         story.on(new Event.Cancelled(1, true));
         story.throwsLasting(1, "initializer");
-        assertThat(story.all(Effect.Fence.class)).containsExactly(new Effect.Fence(FIRST));
+        assertThat(story.all(PoolEffect.Fence.class)).containsExactly(new PoolEffect.Fence(FIRST));
     }
 
     @Test
     void aThousandTasksOfABrokenClassCostAFewSpawnsAndOneMoreAfterAWhile() {
         Story story = Story.withRanks(1);
         LongStream.rangeClosed(1, 1000).forEach(task -> useBrokenClass(story, task));
-        assertThat(story.all(Effect.Spawn.class)).hasSize(2 * OwnErrors.PROOFS);
+        assertThat(story.all(PoolEffect.Spawn.class)).hasSize(2 * OwnErrors.PROOFS);
 
         story.secondsPass(11);
         story.call(1001);
@@ -98,7 +98,7 @@ class BadRankTest {
         story.fencedRanksAreReplaced().returns(1001);
         story.call(1002);
         story.throwsLasting(1002, "no class");
-        assertThat(story.all(Effect.Fail.class)).hasSize(1000);
+        assertThat(story.all(OutcomeEffect.Fail.class)).hasSize(1000);
     }
 
     @Test
@@ -112,7 +112,7 @@ class BadRankTest {
             story.fencedRanksAreReplaced().throwsLasting(task + 1, new LastingError("Error", "own"));
             story.fencedRanksAreReplaced();
         }
-        assertThat(story.all(Effect.Replay.class)).hasSize(10);
+        assertThat(story.all(OutcomeEffect.Replay.class)).hasSize(10);
     }
 
     @Test
@@ -123,8 +123,8 @@ class BadRankTest {
             story.throwsLasting(task, USED_UP);
             story.fencedRanksAreReplaced();
         }
-        assertThat(story.all(Effect.Fail.class)).hasSize(10);
-        assertThat(story.all(Effect.Fence.class)).hasSize(10);
+        assertThat(story.all(OutcomeEffect.Fail.class)).hasSize(10);
+        assertThat(story.all(PoolEffect.Fence.class)).hasSize(10);
     }
 
     @Test
@@ -132,7 +132,7 @@ class BadRankTest {
         Story story = usedRank();
         story.call(2, new TaskPolicy(0, 1, 0));
         for (RankId rank : List.of(FIRST, SECOND)) {
-            assertThat(story.all(Effect.Fail.class)).isEmpty();
+            assertThat(story.all(OutcomeEffect.Fail.class)).isEmpty();
             story.begins(2);
             story.on(new Event.Ended(rank, "out of memory", true));
             story.spawnsSucceed();
@@ -150,10 +150,10 @@ class BadRankTest {
             story.throwsLasting(task + 1, USED_UP);
             story.fencedRanksAreReplaced().returns(task + 1);
         }
-        assertThat(story.all(Effect.Fence.class))
+        assertThat(story.all(PoolEffect.Fence.class))
                 .hasSize(20)
                 .allMatch(fence -> fence.rank().number() == 1);
-        assertThat(story.all(Effect.SetAside.class)).isEmpty();
+        assertThat(story.all(PoolEffect.SetAside.class)).isEmpty();
     }
 
     @Test
@@ -161,8 +161,8 @@ class BadRankTest {
         Story story = Story.withRanks(1).afterOneWriter();
         story.call(2);
         story.throwsLasting(2, "no class");
-        assertThat(story.all(Effect.Fence.class)).isEmpty();
-        story.on(new Event.HandedOver(FIRST, 1, "value", 8, true));
+        assertThat(story.all(PoolEffect.Fence.class)).isEmpty();
+        story.on(new RankReport.HandedOver(FIRST, 1, Story.BYTES, 0, true));
         story.fencedRanksAreReplaced().returns(2);
         story.callWriter(3, 1);
         assertThat(story.dispatchOf(3).grant().sources()).containsExactly(Grant.Source.HOST);
@@ -175,13 +175,13 @@ class BadRankTest {
             story.call(2);
             story.throwsLasting(2, USED_UP);
             if (saysSo) {
-                story.on(new Event.Unsendable(FIRST, 1, "no memory"));
+                story.on(new RankReport.Unsendable(FIRST, 1, Story.BYTES));
             } else {
                 story.secondsPass(10.5);
             }
             story.fencedRanksAreReplaced().returns(2);
             story.callWriter(3, 1);
-            assertThat(story.all(Effect.Rebuild.class)).containsExactly(new Effect.Rebuild(1));
+            assertThat(story.all(DataEffect.Rebuild.class)).containsExactly(new DataEffect.Rebuild(1));
         }
     }
 
@@ -195,7 +195,7 @@ class BadRankTest {
         story.fencedRanksAreReplaced().returns(2);
 
         assertThat(story.dispatched()).containsExactly(1L, 2L, 2L, 1L);
-        assertThat(story.all(Effect.Replay.class)).noneMatch(Effect.Replay::charged);
+        assertThat(story.all(OutcomeEffect.Replay.class)).noneMatch(OutcomeEffect.Replay::charged);
     }
 
     @Test
@@ -203,7 +203,7 @@ class BadRankTest {
         Story story = Story.withRanks(1);
         story.call(1);
         for (long child = 2; child <= 2 + RankBlame.MOST_EXCUSES; child++) {
-            assertThat(story.all(Effect.Fail.class)).isEmpty();
+            assertThat(story.all(OutcomeEffect.Fail.class)).isEmpty();
             story.waits(1);
             story.call(child, new Needs(0, List.of(), null, 1));
             story.returns(child);
@@ -218,12 +218,12 @@ class BadRankTest {
         Story story = Story.withRanks(2);
         story.callGang(1, 2, 2, 2);
         story.spawnsSucceed().eachMember(Event.Taken::new);
-        story.eachMember((member, attempt) -> new Event.Returned(member, attempt, 1, "result"));
+        story.eachMember((member, attempt) -> new RankReport.Returned(member, attempt, 1, Story.RESULT));
         story.callGang(2, 2, 2, 2);
         for (int gang = 1; gang <= 2; gang++) {
-            assertThat(story.all(Effect.Fail.class)).isEmpty();
+            assertThat(story.all(OutcomeEffect.Fail.class)).isEmpty();
             story.throwsLasting(2, "no class");
-            story.eachMember((member, attempt) -> new Event.Present(member));
+            story.eachMember((member, attempt) -> new MemberReport.Present(member));
             story.members().forEach(story::dies);
             story.spawnsSucceed();
         }
@@ -244,10 +244,10 @@ class BadRankTest {
                 }
                 story.fencedRanksAreReplaced();
             }
-            assertThat(story.all(Effect.Retry.class)).hasSize(RankRecord.FEW_STRIKES);
-            assertThat(story.all(Effect.Fence.class)).containsExactly(new Effect.Fence(FIRST));
-            assertThat(story.all(Effect.SetAside.class)).isEmpty();
-            assertThat(story.all(Effect.Dispatch.class))
+            assertThat(story.all(OutcomeEffect.Retry.class)).hasSize(RankRecord.FEW_STRIKES);
+            assertThat(story.all(PoolEffect.Fence.class)).containsExactly(new PoolEffect.Fence(FIRST));
+            assertThat(story.all(PoolEffect.SetAside.class)).isEmpty();
+            assertThat(story.all(AttemptEffect.Dispatch.class))
                     .anyMatch(dispatch -> dispatch.rank().equals(SECOND));
         }
     }
@@ -260,7 +260,7 @@ class BadRankTest {
             story.throwsUp(task);
             story.returns(task);
         }
-        assertThat(story.all(Effect.Fence.class)).isEmpty();
+        assertThat(story.all(PoolEffect.Fence.class)).isEmpty();
     }
 
     private static Story usedRank() {
@@ -273,9 +273,9 @@ class BadRankTest {
     /** As in a JVM, only the first use of the class runs its initializer. */
     private static void useBrokenClass(Story story, long task) {
         story.call(task);
-        while (story.all(Effect.Fail.class).size() < task) {
+        while (story.all(OutcomeEffect.Fail.class).size() < task) {
             RankId rank = story.rankOf(task);
-            long uses = story.all(Effect.Dispatch.class).stream()
+            long uses = story.all(AttemptEffect.Dispatch.class).stream()
                     .filter(dispatch -> dispatch.rank().equals(rank))
                     .limit(2)
                     .count();

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.offload.internal.recovery.Event.OfVersion.What;
+import dev.offload.internal.recovery.DataEvent.OfVersion.What;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -46,23 +46,23 @@ class CheckpointsTest {
     void lostRanksBringACheckpointForward() {
         Story story = Story.withRanks(2).afterOneWriter();
         story.secondsPass(1.5);
-        assertThat(story.all(Effect.Fetch.class)).isEmpty();
+        assertThat(story.all(DataEffect.Fetch.class)).isEmpty();
         for (int life = 1; life <= 3; life++) {
             story.spawnsSucceed().dies(new RankId(1 - story.rankOf(1).number(), life));
         }
         story.secondsPass(0.1);
-        assertThat(story.all(Effect.Fetch.class)).containsExactly(new Effect.Fetch(story.rankOf(1), 1));
+        assertThat(story.all(DataEffect.Fetch.class)).containsExactly(new DataEffect.Fetch(story.rankOf(1), 1));
     }
 
     @Test
     void aFullLineageForcesACheckpointWhichFreesIt() {
         Story story = Story.withRanks(1).afterOneWriter();
-        story.on(new Event.LineageFull(true));
+        story.on(new DataEvent.LineageFull(true));
         story.secondsPass(0.1);
-        assertThat(story.all(Effect.Fetch.class)).containsExactly(new Effect.Fetch(story.rankOf(1), 1));
-        story.on(new Event.HandedOver(story.rankOf(1), 1, "value", 8, true));
-        assertThat(story.effects()).contains(new Effect.Store(1)).doesNotContain(new Effect.Forget(1));
+        assertThat(story.all(DataEffect.Fetch.class)).containsExactly(new DataEffect.Fetch(story.rankOf(1), 1));
+        story.on(new RankReport.HandedOver(story.rankOf(1), 1, Story.BYTES, 0, true));
+        assertThat(story.effects()).contains(new DataEffect.Store(1)).doesNotContain(new DataEffect.ForgetWriter(1));
         story.tell(1, What.STORED);
-        assertThat(story.effects()).endsWith(new Effect.Forget(1), new Effect.Free(-1));
+        assertThat(story.effects()).endsWith(new DataEffect.ForgetWriter(1), new DataEffect.Free(-1));
     }
 }

@@ -11,7 +11,7 @@ class FollowersTest {
 
     @BeforeEach
     void aQuickWriterHasFinishedAndTheNextRuns() {
-        story.on(new Event.Created(-1, 8));
+        story.on(new DataEvent.Created(-1, 8));
         story.callWriter(1, -1);
         story.writesQuickly(1);
         story.callNextWriter(2, 1, new TaskPolicy(1, 3, 0));
@@ -27,7 +27,7 @@ class FollowersTest {
         story.writesQuickly(2);
         assertThat(story.dispatched()).containsExactly(1L, 2L, 3L, 4L);
         assertThat(story.rankOf(4)).isEqualTo(story.rankOf(2));
-        assertThat(story.all(Effect.Recall.class)).isEmpty();
+        assertThat(story.all(AttemptEffect.Recall.class)).isEmpty();
     }
 
     @Test
@@ -41,8 +41,8 @@ class FollowersTest {
         story.callNextWriter(3, 2, USUAL);
         story.throwsUp(2);
         story.writesQuickly(3);
-        assertThat(story.all(Effect.Complete.class))
-                .extracting(Effect.Complete::task)
+        assertThat(story.all(OutcomeEffect.Complete.class))
+                .extracting(OutcomeEffect.Complete::task)
                 .containsExactly(1L);
     }
 
@@ -50,14 +50,14 @@ class FollowersTest {
     void cancellingTheLeaderTakesTheFollowerBack() {
         story.callNextWriter(3, 2, USUAL);
         story.on(new Event.Cancelled(2, true));
-        assertThat(story.all(Effect.Recall.class))
-                .containsExactly(
-                        new Effect.Recall(story.rankOf(3), story.dispatchOf(3).attempt()));
+        assertThat(story.all(AttemptEffect.Recall.class))
+                .containsExactly(new AttemptEffect.Recall(
+                        story.rankOf(3), story.dispatchOf(3).attempt()));
     }
 
     @Test
     void noneFollowsAVersionThatIsDueForACheckpoint() {
-        story.on(new Event.LineageFull(true));
+        story.on(new DataEvent.LineageFull(true));
         story.callNextWriter(3, 2, USUAL);
         assertThat(story.dispatched()).containsExactly(1L, 2L);
     }

@@ -11,17 +11,19 @@ class GangTest {
         Story story = Story.withRanks(2);
         story.callGang(1, 2, 2, 2);
         for (int start = 0; start < RankPool.MAX_FAILED_STARTS; start++) {
-            assertThat(story.all(Effect.Fail.class)).isEmpty();
+            assertThat(story.all(OutcomeEffect.Fail.class)).isEmpty();
             story.members().forEach(story::dies);
         }
-        assertThat(story.all(Effect.Replay.class)).isEmpty();
+        assertThat(story.all(OutcomeEffect.Replay.class)).isEmpty();
         assertThat(story.failureOf(1)).isInstanceOf(Failure.EndedRanks.class);
     }
 
     @Test
     void membersAreNumberedNodeByNode() {
         Story story = new Story(4, 2, "a", "b").spawnsSucceed();
-        assertThat(story.all(Effect.Spawn.class)).extracting(Effect.Spawn::node).containsExactly("a", "b", "a", "b");
+        assertThat(story.all(PoolEffect.Spawn.class))
+                .extracting(PoolEffect.Spawn::node)
+                .containsExactly("a", "b", "a", "b");
         story.callGang(1, 4, 4, 4);
         assertThat(story.members()).extracting(RankId::number).containsExactly(0, 2, 1, 3);
     }
@@ -32,8 +34,8 @@ class GangTest {
         story.callGang(1, 1, 1, 1);
         story.spawnsSucceed().dies(story.members().get(0));
         story.spawnsSucceed().killsItsRank(1);
-        assertThat(story.all(Effect.Replay.class))
-                .extracting(Effect.Replay::charged)
+        assertThat(story.all(OutcomeEffect.Replay.class))
+                .extracting(OutcomeEffect.Replay::charged)
                 .containsExactly(false, true);
     }
 
@@ -46,8 +48,8 @@ class GangTest {
         assertThat(story.dispatched()).containsExactly(1L);
         story.returns(1);
         assertThat(story.rankOf(2)).isEqualTo(new RankId(1, 1));
-        assertThat(story.all(Effect.Dismiss.class))
-                .extracting(Effect.Dismiss::rank)
+        assertThat(story.all(PoolEffect.Dismiss.class))
+                .extracting(PoolEffect.Dismiss::rank)
                 .isEqualTo(story.members());
     }
 
@@ -57,9 +59,9 @@ class GangTest {
         story.order(new Order.Drain("old"));
         story.callGang(1, 1, 1, 1);
         story.spawnsSucceed();
-        assertThat(story.all(Effect.SpawnGang.class))
-                .flatMap(Effect.SpawnGang::members)
-                .extracting(Effect.Spawn::node)
+        assertThat(story.all(PoolEffect.SpawnGang.class))
+                .flatMap(PoolEffect.SpawnGang::members)
+                .extracting(PoolEffect.Spawn::node)
                 .containsExactly("new");
     }
 
@@ -68,9 +70,9 @@ class GangTest {
         Story story = Story.withRanks(2);
         story.callGang(1, 1, 1, 2);
         story.spawnsSucceed().secondsPass(0.1);
-        story.eachMember((member, attempt) -> new Event.AtIteration(member, attempt, 0));
-        assertThat(story.last(Effect.Tell.class, tell -> true))
-                .returns(Effect.Cue.YIELD_AT, Effect.Tell::cue)
-                .returns(2L, Effect.Tell::number);
+        story.eachMember((member, attempt) -> new MemberReport.AtIteration(member, attempt, 0));
+        assertThat(story.last(AttemptEffect.Tell.class, tell -> true))
+                .returns(AttemptEffect.Instruction.YIELD_AT, AttemptEffect.Tell::instruction)
+                .returns(2L, AttemptEffect.Tell::iteration);
     }
 }

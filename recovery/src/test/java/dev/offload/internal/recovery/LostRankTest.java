@@ -14,8 +14,8 @@ class LostRankTest {
         story.dies(new RankId(1, 1));
         assertThat(story.effects())
                 .endsWith(
-                        new Effect.Dispatch(1, new RankId(0, 1), 2, 2, true, false, null),
-                        new Effect.Spawn(new RankId(1, 2), "here"));
+                        new AttemptEffect.Dispatch(1, new RankId(0, 1), 2, 2, true, false, null),
+                        new PoolEffect.Spawn(new RankId(1, 2), "here"));
     }
 
     @Test
@@ -27,7 +27,7 @@ class LostRankTest {
         assertThat(story.failureOf(1)).isEqualTo(new Failure.EndedRanks(3, new RankId(0, 3), "here", "signal 9"));
         story.returns(2);
         assertThat(story.dispatchOf(2).number()).isEqualTo(1);
-        assertThat(story.all(Effect.Complete.class)).hasSize(1);
+        assertThat(story.all(OutcomeEffect.Complete.class)).hasSize(1);
     }
 
     @Test
@@ -36,11 +36,13 @@ class LostRankTest {
         story.call(1, new TaskPolicy(0, 1, 0));
         story.call(2, new TaskPolicy(0, 1, 0));
         story.killsItsRank(1);
-        assertThat(story.all(Effect.Replay.class)).hasSize(2).noneMatch(Effect.Replay::charged);
+        assertThat(story.all(OutcomeEffect.Replay.class)).hasSize(2).noneMatch(OutcomeEffect.Replay::charged);
         assertThat(story.dispatched()).containsExactly(1L, 2L, 1L);
         story.returns(1);
         story.killsItsRank(2);
-        assertThat(story.all(Effect.Fail.class)).extracting(Effect.Fail::task).containsExactly(2L);
+        assertThat(story.all(OutcomeEffect.Fail.class))
+                .extracting(OutcomeEffect.Fail::task)
+                .containsExactly(2L);
     }
 
     @Test
@@ -48,7 +50,7 @@ class LostRankTest {
         Story story = Story.withRanks(1);
         story.call(1);
         for (int death = 0; death < 10; death++) {
-            story.on(new Event.Saved(story.rankOf(1), story.dispatchOf(1).attempt(), "progress"));
+            story.on(new RankReport.Saved(story.rankOf(1), story.dispatchOf(1).attempt(), Story.BYTES));
             story.killsItsRank(1);
         }
         assertThat(story.dispatchOf(1).number()).isEqualTo(11);
@@ -59,7 +61,7 @@ class LostRankTest {
         Story story = Story.withRanks(1);
         story.on(new Event.Submitted(1, new long[0], Story.USUAL, new TaskHistory(2, 0, 2)));
         story.killsItsRank(1);
-        assertThat(story.all(Effect.Fail.class)).singleElement().returns(3, Effect.Fail::attempts);
+        assertThat(story.all(OutcomeEffect.Fail.class)).singleElement().returns(3, OutcomeEffect.Fail::attempts);
     }
 
     @Test
@@ -68,11 +70,11 @@ class LostRankTest {
         story.call(1);
         story.fallsSilent(story.rankOf(1));
         story.secondsPass(9.9);
-        assertThat(story.all(Effect.Fence.class)).isEmpty();
+        assertThat(story.all(PoolEffect.Fence.class)).isEmpty();
         story.secondsPass(1.5);
         story.returns(1);
-        assertThat(story.all(Effect.Fence.class)).hasSize(1);
-        assertThat(story.all(Effect.Complete.class)).isEmpty();
+        assertThat(story.all(PoolEffect.Fence.class)).hasSize(1);
+        assertThat(story.all(OutcomeEffect.Complete.class)).isEmpty();
     }
 
     @Test
@@ -83,7 +85,7 @@ class LostRankTest {
         story.secondsPass(600);
         story.hostSleeps(3600 * Story.SECOND);
         story.secondsPass(20);
-        assertThat(story.all(Effect.Fence.class)).isEmpty();
+        assertThat(story.all(PoolEffect.Fence.class)).isEmpty();
     }
 
     @Test
@@ -91,12 +93,12 @@ class LostRankTest {
         Story story = Story.withRanks(1);
         story.call(1, new TaskPolicy(0, 3, Story.SECOND / 10));
         story.begins(1);
-        story.on(new Event.Running(story.rankOf(1), 1));
+        story.on(new RankReport.Running(story.rankOf(1), 1));
         story.hostSleeps(Story.SECOND);
         story.returns(1);
         story.secondsPass(1);
-        assertThat(story.all(Effect.Fence.class)).isEmpty();
-        assertThat(story.all(Effect.Complete.class)).hasSize(1);
+        assertThat(story.all(PoolEffect.Fence.class)).isEmpty();
+        assertThat(story.all(OutcomeEffect.Complete.class)).hasSize(1);
     }
 
     @Test
@@ -107,9 +109,9 @@ class LostRankTest {
             story.dies(new RankId(1, life));
             story.dies(new RankId(2, life));
         }
-        assertThat(story.all(Effect.Spawn.class)).hasSize(1 + 2 * RankPool.MAX_FAILED_STARTS);
-        assertThat(story.all(Effect.Shrink.class)).hasSize(1);
-        assertThat(story.all(Effect.Abort.class)).isEmpty();
+        assertThat(story.all(PoolEffect.Spawn.class)).hasSize(1 + 2 * RankPool.MAX_FAILED_STARTS);
+        assertThat(story.all(PoolEffect.Shrink.class)).hasSize(1);
+        assertThat(story.all(PoolEffect.Abort.class)).isEmpty();
     }
 
     @Test
@@ -120,13 +122,16 @@ class LostRankTest {
             story.begins(1);
         }
         IntStream.rangeClosed(1, RankPool.MAX_FAILED_STARTS).forEach(life -> story.dies(new RankId(0, life)));
-        assertThat(story.all(Effect.Abort.class)).isEmpty();
+        assertThat(story.all(PoolEffect.Abort.class)).isEmpty();
     }
 
     @Test
     void theRunIsAbortedWhenNoRankCanStart() {
         Story story = new Story(1, 99, "here");
         IntStream.rangeClosed(1, RankPool.MAX_FAILED_STARTS).forEach(life -> story.dies(new RankId(0, life)));
-        assertThat(story.all(Effect.Abort.class)).singleElement().asString().contains("failed to start", "signal 9");
+        assertThat(story.all(PoolEffect.Abort.class))
+                .singleElement()
+                .asString()
+                .contains("failed to start", "signal 9");
     }
 }

@@ -29,10 +29,10 @@ class MalleableGangTest {
     void whileNothingWaitsItGrowsToItsMaximumAndNoFurther() {
         Story story = grownGang();
         assertThat(story.members()).hasSize(4);
-        int told = story.all(Effect.Tell.class).size();
+        int told = story.all(AttemptEffect.Tell.class).size();
         story.order(new Order.Resize(6, false));
         story.spawnsSucceed().secondsPass(1);
-        assertThat(story.all(Effect.Tell.class)).hasSize(told);
+        assertThat(story.all(AttemptEffect.Tell.class)).hasSize(told);
     }
 
     @Test
@@ -40,7 +40,7 @@ class MalleableGangTest {
         Story story = runningGang(2, 2);
         story.call(2);
         story.secondsPass(1);
-        assertThat(story.all(Effect.Tell.class)).isEmpty();
+        assertThat(story.all(AttemptEffect.Tell.class)).isEmpty();
     }
 
     /** It can have 1 to 4 members. */

@@ -17,9 +17,9 @@ class NestingTest {
         story.secondsPass(60);
         story.returns(2);
         story.secondsPass(4);
-        assertThat(story.all(Effect.Fence.class)).isEmpty();
+        assertThat(story.all(PoolEffect.Fence.class)).isEmpty();
         story.secondsPass(2);
-        assertThat(story.all(Effect.Fence.class)).hasSize(1);
+        assertThat(story.all(PoolEffect.Fence.class)).hasSize(1);
     }
 
     @Test
@@ -28,10 +28,12 @@ class NestingTest {
         story.call(1, new TaskPolicy(0, 1, 0));
         story.waits(1);
         story.killsItsRank(1);
-        assertThat(story.all(Effect.Fail.class)).isEmpty();
+        assertThat(story.all(OutcomeEffect.Fail.class)).isEmpty();
         story.waits(1);
         story.call(2);
         story.killsItsRank(1);
-        assertThat(story.all(Effect.Fail.class)).extracting(Effect.Fail::task).containsExactly(1L);
+        assertThat(story.all(OutcomeEffect.Fail.class))
+                .extracting(OutcomeEffect.Fail::task)
+                .containsExactly(1L);
     }
 }

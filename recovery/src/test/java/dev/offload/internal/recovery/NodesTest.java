@@ -10,14 +10,16 @@ class NodesTest {
     @Test
     void ranksAreSpreadAndSlotsRespected() {
         Story story = new Story(9, 2, "a", "b").spawnsSucceed();
-        assertThat(story.all(Effect.Spawn.class)).extracting(Effect.Spawn::node).containsExactly("a", "b", "a", "b");
-        assertThat(story.all(Effect.Shrink.class)).hasSize(1);
+        assertThat(story.all(PoolEffect.Spawn.class))
+                .extracting(PoolEffect.Spawn::node)
+                .containsExactly("a", "b", "a", "b");
+        assertThat(story.all(PoolEffect.Shrink.class)).hasSize(1);
     }
 
     @Test
     void aNodeWhoseFailedTasksSucceedElsewhereIsSetAside() {
         Story story = new Story(2, 2, "good", "bad").spawnsSucceed();
-        for (long task = 1; task < 100 && story.all(Effect.SetAside.class).isEmpty(); task += 2) {
+        for (long task = 1; task < 100 && story.all(PoolEffect.SetAside.class).isEmpty(); task += 2) {
             for (long each : List.of(task, task + 1)) {
                 story.call(each, new TaskPolicy(1, 3, 0));
             }
@@ -30,8 +32,8 @@ class NodesTest {
             }
             story.fencedRanksAreReplaced().secondsPass(1.5);
         }
-        assertThat(story.all(Effect.SetAside.class))
-                .extracting(Effect.SetAside::node)
+        assertThat(story.all(PoolEffect.SetAside.class))
+                .extracting(PoolEffect.SetAside::node)
                 .containsExactly("bad");
     }
 
@@ -47,7 +49,7 @@ class NodesTest {
                 story.throwsUp(story.dispatched().get(i - 1));
             }
         }
-        assertThat(story.all(Effect.Fail.class)).hasSizeBetween(3, 10);
+        assertThat(story.all(OutcomeEffect.Fail.class)).hasSizeBetween(3, 10);
     }
 
     @Test
@@ -57,10 +59,10 @@ class NodesTest {
             story.dies(new RankId(1, life));
             story.spawnsSucceed();
         }
-        assertThat(story.all(Effect.SetAside.class))
-                .extracting(Effect.SetAside::node)
+        assertThat(story.all(PoolEffect.SetAside.class))
+                .extracting(PoolEffect.SetAside::node)
                 .containsExactly("b");
-        assertThat(story.last(Effect.Spawn.class, any -> true).node()).isEqualTo("a");
+        assertThat(story.last(PoolEffect.Spawn.class, any -> true).node()).isEqualTo("a");
     }
 
     @Test
@@ -71,21 +73,21 @@ class NodesTest {
             story.dies(new RankId(1, life));
             story.spawnsSucceed();
         }
-        assertThat(story.all(Effect.SetAside.class)).isEmpty();
+        assertThat(story.all(PoolEffect.SetAside.class)).isEmpty();
     }
 
     @Test
     void aFewMoreDeathsAmongManyAreChanceButTwiceAsManyAreNot() {
         Story story = new Story(2, 2, "a", "b").spawnsSucceed();
         for (int life = 1; life <= 24; life++) {
-            assertThat(story.all(Effect.SetAside.class)).isEmpty();
+            assertThat(story.all(PoolEffect.SetAside.class)).isEmpty();
             if (life <= 10) {
                 story.dies(new RankId(0, life));
             }
             story.dies(new RankId(1, life));
             story.spawnsSucceed();
         }
-        assertThat(story.all(Effect.SetAside.class)).hasSize(1);
+        assertThat(story.all(PoolEffect.SetAside.class)).hasSize(1);
     }
 
     @Test
@@ -96,7 +98,9 @@ class NodesTest {
         story.on(new Event.Killing(new RankId(1, 1)));
         story.secondsPass(20);
         story.dies(new RankId(1, 1));
-        assertThat(story.all(Effect.Spawn.class)).extracting(Effect.Spawn::node).containsExactly("a", "b", "b");
+        assertThat(story.all(PoolEffect.Spawn.class))
+                .extracting(PoolEffect.Spawn::node)
+                .containsExactly("a", "b", "b");
     }
 
     @Test
@@ -104,6 +108,8 @@ class NodesTest {
         Story story = new Story(2, 2, "a", "b").spawnsSucceed();
         story.fallsSilent(new RankId(1, 1));
         story.secondsPass(14);
-        assertThat(story.all(Effect.Spawn.class)).extracting(Effect.Spawn::node).containsExactly("a", "b", "a");
+        assertThat(story.all(PoolEffect.Spawn.class))
+                .extracting(PoolEffect.Spawn::node)
+                .containsExactly("a", "b", "a");
     }
 }

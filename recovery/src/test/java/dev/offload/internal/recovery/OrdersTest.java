@@ -12,7 +12,7 @@ class OrdersTest {
         Story story = new Story(1, 1, 99, "here");
         IntStream.rangeClosed(1, RankPool.MAX_FAILED_STARTS).forEach(life -> story.dies(new RankId(0, life)));
         story.spawnsSucceed().call(1);
-        assertThat(story.all(Effect.Abort.class)).isEmpty();
+        assertThat(story.all(PoolEffect.Abort.class)).isEmpty();
         assertThat(story.rankOf(1)).isEqualTo(new RankId(1, 1));
     }
 
@@ -22,19 +22,22 @@ class OrdersTest {
         story.order(new Order.MigrateToNode(0, "b"));
         story.dies(new RankId(0, 2));
         story.dies(new RankId(0, 1));
-        assertThat(story.all(Effect.Answer.class))
-                .containsExactly(new Effect.Answer(1, "rank 0 could not be started on b"));
+        assertThat(story.all(PoolEffect.Answer.class))
+                .containsExactly(new PoolEffect.Answer(1, "rank 0 could not be started on b"));
     }
 
     @Test
     void noRankMovesToANodeThatIsFull() {
         Story story = new Story(2, 1, "a", "b").spawnsSucceed();
-        story.on(new Event.Created(-1, 8));
+        story.on(new DataEvent.Created(-1, 8));
         story.callWriter(1, -1);
         int busy = story.rankOf(1).number();
         story.order(new Order.Migrate(busy, 1 - busy));
         story.order(new Order.MigrateToNode(1 - busy, story.nodeOf(1)));
-        assertThat(story.all(Effect.Spawn.class)).hasSize(2);
-        assertThat(story.all(Effect.Answer.class)).singleElement().asString().contains("no free slot");
+        assertThat(story.all(PoolEffect.Spawn.class)).hasSize(2);
+        assertThat(story.all(PoolEffect.Answer.class))
+                .singleElement()
+                .asString()
+                .contains("no free slot");
     }
 }

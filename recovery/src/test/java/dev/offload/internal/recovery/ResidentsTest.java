@@ -2,7 +2,7 @@ package dev.offload.internal.recovery;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.recovery.Event.OfVersion.What;
+import dev.offload.internal.recovery.DataEvent.OfVersion.What;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -13,10 +13,10 @@ class ResidentsTest {
         Story story = Story.withRanks(2).afterOneWriter();
         story.tell(1, What.PINNED, What.WANTED, What.RELEASED);
         story.order(new Order.Resize(1, false));
-        assertThat(story.all(Effect.Dismiss.class)).containsExactly(new Effect.Dismiss(story.rankOf(1)));
+        assertThat(story.all(PoolEffect.Dismiss.class)).containsExactly(new PoolEffect.Dismiss(story.rankOf(1)));
         story.dies(story.rankOf(1));
         story.tell(1, What.HELD, What.WANTED);
-        assertThat(story.all(Effect.Rebuild.class)).containsExactly(new Effect.Rebuild(1));
+        assertThat(story.all(DataEffect.Rebuild.class)).containsExactly(new DataEffect.Rebuild(1));
     }
 
     @Test
@@ -25,9 +25,9 @@ class ResidentsTest {
         story.dies(story.rankOf(1));
         story.tell(1, What.PINNED, What.WANTED, What.RELEASED);
         story.call(-1, new Needs(0, List.of(new Use(-1, 1, true, false)), null, 0));
-        story.on(new Event.Gained(story.rankOf(-1), 1, 8));
+        story.on(new RankReport.Gained(story.rankOf(-1), 1, 8));
         story.tell(1, What.HELD, What.WANTED);
         story.returns(-1);
-        assertThat(story.all(Effect.Rebuild.class)).hasSize(2);
+        assertThat(story.all(DataEffect.Rebuild.class)).hasSize(2);
     }
 }

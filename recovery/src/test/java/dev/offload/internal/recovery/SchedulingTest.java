@@ -26,7 +26,7 @@ class SchedulingTest {
         LongStream.rangeClosed(2, 100_000).forEach(task -> story.call(task, task - 1));
         story.throwsUp(1);
         assertThat(story.dispatched()).containsExactly(1L);
-        assertThat(story.all(Effect.Fail.class)).hasSize(100_000);
+        assertThat(story.all(OutcomeEffect.Fail.class)).hasSize(100_000);
         assertThat(story.failureOf(100_000)).isEqualTo(new Failure.InputFailed(99_999));
     }
 
@@ -37,7 +37,9 @@ class SchedulingTest {
         story.throwsUp(1);
         assertThat(story.dispatchOf(1).number()).isEqualTo(2);
         story.throwsUp(1);
-        assertThat(story.all(Effect.Fail.class)).singleElement().returns(List.of(0, 0), Effect.Fail::ranks);
+        assertThat(story.all(OutcomeEffect.Fail.class))
+                .singleElement()
+                .returns(List.of(0, 0), OutcomeEffect.Fail::ranks);
     }
 
     @Test
@@ -46,8 +48,8 @@ class SchedulingTest {
         LongStream.rangeClosed(1, 100).forEach(story::call);
         assertThat(story.dispatched()).hasSize(2);
         for (long task = 1; task <= 10; task++) {
-            story.on(new Event.Returned(
-                    story.rankOf(task), story.dispatchOf(task).attempt(), 1_000, "result"));
+            story.on(new RankReport.Returned(
+                    story.rankOf(task), story.dispatchOf(task).attempt(), 1_000, Story.RESULT));
         }
         assertThat(story.dispatched()).hasSize(10 + 12);
         story.returns(11);
@@ -62,9 +64,11 @@ class SchedulingTest {
         story.call(2);
         story.begins(1);
         story.spawnsSucceed().secondsPass(0.01);
-        assertThat(story.all(Effect.Recall.class)).containsExactly(new Effect.Recall(new RankId(0, 1), 2));
-        story.on(new Event.Recalled(new RankId(0, 1), 1, 2));
-        assertThat(story.dispatchOf(2)).isEqualTo(new Effect.Dispatch(2, new RankId(1, 1), 3, 1, false, false, null));
+        assertThat(story.all(AttemptEffect.Recall.class))
+                .containsExactly(new AttemptEffect.Recall(new RankId(0, 1), 2));
+        story.on(new RankReport.Recalled(new RankId(0, 1), 1, 2));
+        assertThat(story.dispatchOf(2))
+                .isEqualTo(new AttemptEffect.Dispatch(2, new RankId(1, 1), 3, 1, false, false, null));
     }
 
     @Test
@@ -77,10 +81,10 @@ class SchedulingTest {
         story.secondsPass(4);
         story.returns(1);
         story.secondsPass(60);
-        assertThat(story.all(Effect.Stop.class)).hasSize(1);
+        assertThat(story.all(AttemptEffect.Stop.class)).hasSize(1);
         assertThat(story.failureOf(2)).isEqualTo(new Failure.InputFailed(1));
-        assertThat(story.all(Effect.Complete.class)).isEmpty();
-        assertThat(story.all(Effect.Fence.class)).isEmpty();
+        assertThat(story.all(OutcomeEffect.Complete.class)).isEmpty();
+        assertThat(story.all(PoolEffect.Fence.class)).isEmpty();
     }
 
     @Test
@@ -90,7 +94,7 @@ class SchedulingTest {
         story.begins(1);
         story.on(new Event.Cancelled(1, false));
         story.secondsPass(5.5);
-        assertThat(story.all(Effect.Fence.class)).hasSize(1);
+        assertThat(story.all(PoolEffect.Fence.class)).hasSize(1);
         story.dies(story.rankOf(1));
         assertThat(story.spawnsSucceed().dispatched()).containsExactly(1L);
     }
@@ -100,11 +104,11 @@ class SchedulingTest {
         Story story = Story.withRanks(1);
         story.call(1, new TaskPolicy(0, 3, Story.SECOND));
         story.begins(1);
-        story.on(new Event.Ran(story.rankOf(1), 1));
-        story.on(new Event.Running(story.rankOf(1), 1));
+        story.on(new RankReport.Ran(story.rankOf(1), 1));
+        story.on(new RankReport.Running(story.rankOf(1), 1));
         story.secondsPass(30);
         story.returns(1);
-        assertThat(story.all(Effect.Complete.class)).hasSize(1);
+        assertThat(story.all(OutcomeEffect.Complete.class)).hasSize(1);
     }
 
     @Test
@@ -114,11 +118,11 @@ class SchedulingTest {
         story.call(2);
         story.secondsPass(5);
         story.begins(1);
-        story.on(new Event.Running(story.rankOf(1), 1));
+        story.on(new RankReport.Running(story.rankOf(1), 1));
         story.secondsPass(0.9);
-        assertThat(story.all(Effect.Fence.class)).isEmpty();
+        assertThat(story.all(PoolEffect.Fence.class)).isEmpty();
         story.secondsPass(0.2);
-        assertThat(story.all(Effect.Fence.class)).hasSize(1);
+        assertThat(story.all(PoolEffect.Fence.class)).hasSize(1);
         story.dies(story.rankOf(1));
         assertThat(story.failureOf(1)).isInstanceOf(Failure.TimedOut.class);
         assertThat(story.spawnsSucceed().dispatched()).containsExactly(1L, 2L, 2L);

@@ -1,6 +1,6 @@
 package dev.offload.internal.recovery;
 
-import dev.offload.internal.recovery.Event.OfVersion.What;
+import dev.offload.internal.recovery.DataEvent.OfVersion.What;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,6 +16,9 @@ import java.util.stream.Stream;
 final class Story {
     static final long SECOND = 1_000_000_000;
     static final TaskPolicy USUAL = new TaskPolicy(0, 3, 0);
+
+    static final Payload BYTES = Payload.of(new byte[8]);
+    static final Result RESULT = new Result(BYTES, List.of(), 0);
 
     private final List<Effect> effects = new ArrayList<>();
     private final Set<RankId> silent = new HashSet<>();
@@ -50,8 +53,8 @@ final class Story {
     }
 
     Story spawnsSucceed() {
-        all(Effect.Spawn.class).forEach(spawn -> on(new Event.Joined(spawn.rank(), exact)));
-        all(Effect.SpawnGang.class).stream()
+        all(PoolEffect.Spawn.class).forEach(spawn -> on(new Event.Joined(spawn.rank(), exact)));
+        all(PoolEffect.SpawnGang.class).stream()
                 .flatMap(gang -> gang.members().stream())
                 .forEach(spawn -> on(new Event.Joined(spawn.rank(), false)));
         return this;
@@ -75,8 +78,8 @@ final class Story {
 
     /** The gang that was spawned last. */
     List<RankId> members() {
-        return last(Effect.SpawnGang.class, gang -> true).members().stream()
-                .map(Effect.Spawn::rank)
+        return last(PoolEffect.SpawnGang.class, gang -> true).members().stream()
+                .map(PoolEffect.Spawn::rank)
                 .toList();
     }
 
@@ -84,26 +87,29 @@ final class Story {
         for (RankId member : members()) {
             on(says.apply(
                     member,
-                    last(Effect.Dispatch.class, dispatch -> dispatch.rank().equals(member))
+                    last(
+                                    AttemptEffect.Dispatch.class,
+                                    dispatch -> dispatch.rank().equals(member))
                             .attempt()));
         }
     }
 
     /** The members answer the host's question, yield, and are halted. */
     void gangYields() {
-        eachMember((member, attempt) -> new Event.AtIteration(member, attempt, 7));
+        eachMember((member, attempt) -> new MemberReport.AtIteration(member, attempt, 7));
         last(
-                Effect.Tell.class,
-                tell -> tell.cue() == Effect.Cue.YIELD_AT && members().contains(tell.rank()));
-        eachMember(
-                (member, attempt) -> new Event.MemberSaved(member, attempt, "part", 8, Event.MemberSaved.Reason.YIELD));
+                AttemptEffect.Tell.class,
+                tell -> tell.instruction() == AttemptEffect.Instruction.YIELD_AT
+                        && members().contains(tell.rank()));
+        eachMember((member, attempt) ->
+                new MemberReport.CheckpointPart(member, attempt, BYTES, MemberReport.CheckpointPart.Reason.YIELD));
         members().forEach(this::dies);
     }
 
     /** Calls a task that changes a resident, and moves the handle on. The new version has the task's number. */
     void callWriter(long task, long from) {
         List<Use> uses = List.of(new Use(from, task, true, false));
-        on(new Event.Derived(task, uses, false));
+        on(new DataEvent.Derived(task, uses, false));
         call(task, new Needs(0, uses, null, 0));
         tell(from, What.RELEASED);
     }
@@ -114,7 +120,7 @@ final class Story {
         long[] inputs = LongStream.concat(LongStream.of(from), LongStream.of(furtherInputs))
                 .toArray();
         coordinator.inOneStep(() -> {
-            on(new Event.Derived(task, uses, false));
+            on(new DataEvent.Derived(task, uses, false));
             on(new Event.Submitted(task, inputs, policy, TaskHistory.NONE, new Needs(0, uses, null, 0)));
             tell(from, What.RELEASED);
         });
@@ -122,21 +128,21 @@ final class Story {
 
     void writesQuickly(long task) {
         begins(task);
-        on(new Event.Gained(rankOf(task), task, 8));
-        on(new Event.Returned(rankOf(task), dispatchOf(task).attempt(), SECOND / 1000, "result"));
+        on(new RankReport.Gained(rankOf(task), task, 8));
+        on(new RankReport.Returned(rankOf(task), dispatchOf(task).attempt(), SECOND / 1000, RESULT));
     }
 
     /** Task 1 has made version 1 from a resident's first, in one second. */
     Story afterOneWriter() {
-        on(new Event.Created(-1, 8));
+        on(new DataEvent.Created(-1, 8));
         callWriter(1, -1);
-        on(new Event.Gained(rankOf(1), 1, 8));
+        on(new RankReport.Gained(rankOf(1), 1, 8));
         returns(1);
         return this;
     }
 
     void tell(long version, What... news) {
-        Stream.of(news).forEach(what -> on(new Event.OfVersion(version, what)));
+        Stream.of(news).forEach(what -> on(new DataEvent.OfVersion(version, what)));
     }
 
     void order(Order order) {
@@ -149,17 +155,17 @@ final class Story {
 
     void waits(long task) {
         begins(task);
-        on(new Event.Waiting(rankOf(task), dispatchOf(task).attempt(), true));
+        on(new RankReport.Waiting(rankOf(task), dispatchOf(task).attempt(), true));
     }
 
     void returns(long task) {
         begins(task);
-        on(new Event.Returned(rankOf(task), dispatchOf(task).attempt(), SECOND, "result"));
+        on(new RankReport.Returned(rankOf(task), dispatchOf(task).attempt(), SECOND, RESULT));
     }
 
     void throwsUp(long task) {
         begins(task);
-        on(new Event.Threw(rankOf(task), dispatchOf(task).attempt(), "exception"));
+        on(new RankReport.Threw(rankOf(task), dispatchOf(task).attempt(), BYTES));
     }
 
     void throwsLasting(long task, String signature) {
@@ -168,11 +174,11 @@ final class Story {
 
     void throwsLasting(long task, LastingError error) {
         begins(task);
-        on(new Event.Threw(rankOf(task), dispatchOf(task).attempt(), "error", error));
+        on(new RankReport.Threw(rankOf(task), dispatchOf(task).attempt(), BYTES, error));
     }
 
     Story fencedRanksAreReplaced() {
-        all(Effect.Fence.class).forEach(fence -> dies(fence.rank()));
+        all(PoolEffect.Fence.class).forEach(fence -> dies(fence.rank()));
         return spawnsSucceed();
     }
 
@@ -194,8 +200,8 @@ final class Story {
         for (long end = nowNanos + (long) (seconds * SECOND); nowNanos < end; ) {
             hostSleeps(coordinator.nanosBetweenTicks());
             while (answeredUpTo < effects.size()) {
-                if (effects.get(answeredUpTo++) instanceof Effect.Ping ping && !silent.contains(ping.rank())) {
-                    on(new Event.Heard(ping.rank()));
+                if (effects.get(answeredUpTo++) instanceof PoolEffect.Ping ping && !silent.contains(ping.rank())) {
+                    on(new RankReport.Heard(ping.rank()));
                 }
             }
         }
@@ -211,20 +217,22 @@ final class Story {
     }
 
     String nodeOf(long task) {
-        return last(Effect.Spawn.class, spawn -> spawn.rank().equals(rankOf(task)))
+        return last(PoolEffect.Spawn.class, spawn -> spawn.rank().equals(rankOf(task)))
                 .node();
     }
 
-    Effect.Dispatch dispatchOf(long task) {
-        return last(Effect.Dispatch.class, dispatch -> dispatch.task() == task);
+    AttemptEffect.Dispatch dispatchOf(long task) {
+        return last(AttemptEffect.Dispatch.class, dispatch -> dispatch.task() == task);
     }
 
     List<Long> dispatched() {
-        return all(Effect.Dispatch.class).stream().map(Effect.Dispatch::task).toList();
+        return all(AttemptEffect.Dispatch.class).stream()
+                .map(AttemptEffect.Dispatch::task)
+                .toList();
     }
 
     Failure failureOf(long task) {
-        return last(Effect.Fail.class, fail -> fail.task() == task).failure();
+        return last(OutcomeEffect.Fail.class, fail -> fail.task() == task).failure();
     }
 
     <T extends Effect> List<T> all(Class<T> kind) {

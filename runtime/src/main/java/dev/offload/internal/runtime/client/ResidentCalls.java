@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.Resident;
-import dev.offload.internal.recovery.Event;
-import dev.offload.internal.recovery.Event.OfVersion.What;
+import dev.offload.internal.recovery.DataEvent;
+import dev.offload.internal.recovery.DataEvent.OfVersion.What;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
@@ -206,6 +206,6 @@ public final class ResidentCalls {
     }
 
     private void tell(ResidentVersion version, What what) {
-        loop.tell(dispatcher -> dispatcher.on(new Event.OfVersion(version.id, what)));
+        loop.tell(dispatcher -> dispatcher.on(new DataEvent.OfVersion(version.id, what)));
     }
 }

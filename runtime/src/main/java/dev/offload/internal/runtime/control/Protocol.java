@@ -6,10 +6,10 @@ import dev.offload.internal.common.nodes.NodeSlots;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.settings.Words;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * What is said on the control socket, a line each: the host's greeting, the caller's order, and the host's answer. The
@@ -46,22 +46,7 @@ final class Protocol {
     }
 
     static String format(Order order) {
-        List<Object> words = new ArrayList<>();
-        if (order instanceof Order.Migrate migrate) {
-            words.addAll(List.of("migrate", migrate.fromRank(), migrate.toRank()));
-        } else if (order instanceof Order.MigrateToNode migrate) {
-            words.addAll(List.of("migrate-to-node", migrate.fromRank(), migrate.node()));
-        } else if (order instanceof Order.Drain drain) {
-            words.addAll(List.of("drain", drain.node()));
-        } else if (order instanceof Order.Allot allot) {
-            words.add("allot");
-            allot.slotsByNode().forEach((node, slots) -> words.add(node + ":" + slots));
-        } else if (order instanceof Order.Resize resize) {
-            words.addAll(List.of("resize", resize.ranks()));
-        } else {
-            throw new IllegalArgumentException(order + " cannot be given from outside");
-        }
-        return Words.join(words.stream().map(String::valueOf).toList());
+        return Words.join(order.accept(new OrderWords()).map(String::valueOf).toList());
     }
 
     /** Throws an IllegalArgumentException for a line that is no order. */
@@ -85,5 +70,39 @@ final class Protocol {
             throw new IllegalArgumentException("'" + word + "' is not a whole number from " + least + " to 999999999");
         }
         return Integer.parseInt(word);
+    }
+
+    private static final class OrderWords implements Order.Handler<Stream<?>> {
+        @Override
+        public Stream<?> onMigrate(Order.Migrate order) {
+            return Stream.of("migrate", order.fromRank(), order.toRank());
+        }
+
+        @Override
+        public Stream<?> onMigrateToNode(Order.MigrateToNode order) {
+            return Stream.of("migrate-to-node", order.fromRank(), order.node());
+        }
+
+        @Override
+        public Stream<?> onDrain(Order.Drain order) {
+            return Stream.of("drain", order.node());
+        }
+
+        @Override
+        public Stream<?> onSuspend(Order.Suspend order) {
+            throw new IllegalArgumentException(order + " cannot be given from outside");
+        }
+
+        @Override
+        public Stream<?> onResize(Order.Resize order) {
+            return Stream.of("resize", order.ranks());
+        }
+
+        @Override
+        public Stream<?> onAllot(Order.Allot order) {
+            return Stream.concat(
+                    Stream.of("allot"),
+                    order.slotsByNode().entrySet().stream().map(node -> node.getKey() + ":" + node.getValue()));
+        }
     }
 }

@@ -8,6 +8,7 @@ import dev.offload.internal.common.fault.FaultSpec;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.pool.SabotagedRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.protocol.Signal;
@@ -110,9 +111,11 @@ public final class FaultInjector implements FaultPoints {
         if (trapped.isEmpty()) {
             return;
         }
-        if (event instanceof Event.Returned || event instanceof Event.Threw || event instanceof Event.Declined) {
-            trapped.remove(((Event.OfAttempt) event).attempt());
-        } else if (event instanceof Event.Recalled recalled) {
+        if (event instanceof RankReport.Returned
+                || event instanceof RankReport.Threw
+                || event instanceof RankReport.Declined) {
+            trapped.remove(((RankReport.OfAttempt) event).attempt());
+        } else if (event instanceof RankReport.Recalled recalled) {
             trapped.entrySet()
                     .removeIf(attempt -> attempt.getValue().rank().equals(recalled.rank())
                             && attempt.getKey() > recalled.after()

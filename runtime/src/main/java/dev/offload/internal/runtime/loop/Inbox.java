@@ -5,13 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;
+import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.host.Result;
-import dev.offload.internal.runtime.loop.effects.HostVersionCache;
+import dev.offload.internal.recovery.RankReport;
+import dev.offload.internal.recovery.Result;
 import dev.offload.internal.runtime.protocol.Report;
-import dev.offload.internal.runtime.protocol.StagedFile;
-import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.submission.Refusal;
 import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.internal.transport.link.Ring;
@@ -27,7 +26,8 @@ final class Inbox {
     /** A rank that sends without pause must not hold the loop. */
     private static final int MOST_BYTES_A_DRAIN = Ring.CAPACITY;
 
-    private static final List<Event.MemberSaved.Reason> REASONS = List.of(Event.MemberSaved.Reason.values());
+    private static final List<MemberReport.CheckpointPart.Reason> REASONS =
+            List.of(MemberReport.CheckpointPart.Reason.values());
 
     private final RankId rank;
     private final RingReader ring;
@@ -42,7 +42,7 @@ final class Inbox {
     private long missingBytes;
 
     private int filledOfLast;
-    private List<StagedFile> files = List.of();
+    private List<Payload> files = List.of();
     private long digest;
     private @Nullable LastingError lasting;
     private final List<Payload> asked = new ArrayList<>();
@@ -112,8 +112,8 @@ final class Inbox {
     private void deliver(Report report, Consumer<Event> events) {
         switch (report) {
             case TAKEN -> events.accept(new Event.Taken(rank, subject));
-            case RUNNING -> events.accept(new Event.Running(rank, subject));
-            case SAVED -> events.accept(new Event.Saved(rank, subject, Payload.of(chunks)));
+            case RUNNING -> events.accept(new RankReport.Running(rank, subject));
+            case SAVED -> events.accept(new RankReport.Saved(rank, subject, Payload.of(chunks)));
             case LASTING_ERROR -> {
                 ByteBuffer texts = Texts.unpack(Payload.of(chunks));
                 String name = Texts.get(texts);
@@ -121,35 +121,35 @@ final class Inbox {
                 lasting = new LastingError(name, signature.isEmpty() ? null : signature, number == 1);
             }
             case THREW -> {
-                events.accept(new Event.Threw(rank, subject, Thrown.unpack(Payload.of(chunks)), lasting));
+                events.accept(new RankReport.Threw(rank, subject, Payload.of(chunks), lasting));
                 lasting = null;
             }
-            case WAITING -> events.accept(new Event.Waiting(rank, subject, number == 1));
-            case WANTS_SIZE -> events.accept(new Event.WantsSize(rank, subject, (int) number));
+            case WAITING -> events.accept(new RankReport.Waiting(rank, subject, number == 1));
+            case WANTS_SIZE -> events.accept(new MemberReport.WantsSize(rank, subject, (int) number));
             case MEMBER_SAVED ->
                 events.accept(
-                        new Event.MemberSaved(rank, subject, Payload.of(chunks), length, REASONS.get((int) number)));
+                        new MemberReport.CheckpointPart(rank, subject, Payload.of(chunks), REASONS.get((int) number)));
             case ASKS -> {
                 asked.add(Payload.of(chunks));
                 if (number == 0) {
-                    events.accept(new Event.Asked(rank, subject, List.copyOf(asked)));
+                    events.accept(new RankReport.Asked(rank, subject, List.copyOf(asked)));
                     asked.clear();
                 }
             }
-            case DECLINED -> events.accept(new Event.Declined(rank, subject));
-            case BROKE -> events.accept(new Event.Broke(rank));
+            case DECLINED -> events.accept(new RankReport.Declined(rank, subject));
+            case BROKE -> events.accept(new RankReport.DeviceBroke(rank));
             case LACKS ->
-                events.accept(new Event.Lacks(rank, (int) subject, Texts.get(Texts.unpack(Payload.of(chunks)))));
-            case GAINED -> events.accept(new Event.Gained(rank, subject, number));
+                events.accept(
+                        new RankReport.LacksDevice(rank, (int) subject, Texts.get(Texts.unpack(Payload.of(chunks)))));
+            case GAINED -> events.accept(new RankReport.Gained(rank, subject, number));
             case SENT, EVICTED -> {
-                HostVersionCache.Sent sent =
-                        length == 0 ? null : new HostVersionCache.Sent(rank, Payload.of(chunks), (int) number);
-                events.accept(new Event.HandedOver(rank, subject, sent, length, report == Report.SENT));
+                Payload sent = length == 0 ? null : Payload.of(chunks);
+                events.accept(new RankReport.HandedOver(rank, subject, sent, (int) number, report == Report.SENT));
             }
-            case UNSENDABLE -> events.accept(new Event.Unsendable(rank, subject, Thrown.unpack(Payload.of(chunks))));
+            case UNSENDABLE -> events.accept(new RankReport.Unsendable(rank, subject, Payload.of(chunks)));
             case OUTPUT -> {
                 files = files.isEmpty() ? new ArrayList<>() : files;
-                files.add(StagedFile.unpack(Payload.of(chunks)));
+                files.add(Payload.of(chunks));
             }
             case DIGEST -> digest = number;
             case CODE_CHANGED ->
@@ -157,7 +157,8 @@ final class Inbox {
                         + " has changed while the run was going, and rank " + rank.number()
                         + " may have loaded it. With the old code put back, the run can be resumed.");
             case RETURNED -> {
-                events.accept(new Event.Returned(rank, subject, number, new Result(Payload.of(chunks), files, digest)));
+                events.accept(
+                        new RankReport.Returned(rank, subject, number, new Result(Payload.of(chunks), files, digest)));
                 digest = 0;
                 files = List.of();
             }

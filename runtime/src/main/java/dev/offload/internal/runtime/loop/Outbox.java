@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.loop;
 
-import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.protocol.RankRequest;
@@ -33,7 +33,7 @@ final class Outbox {
     }
 
     void add(Delivery delivery, int traps) {
-        Effect.Dispatch dispatch = delivery.dispatch();
+        AttemptEffect.Dispatch dispatch = delivery.dispatch();
         Call call = delivery.call();
         Arguments arguments = delivery.arguments();
         List<Payload> plan = delivery.plan();

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.launch.ExitStatus;
-import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.loop.effects.RankPort;
@@ -75,13 +78,13 @@ final class RankChannels implements RankPort, Ranks.Listener {
     @Override
     public void onSignal(RankId rank, Signal signal, long first, long second) {
         switch (signal) {
-            case PONG -> events.accept(new Event.Heard(rank));
+            case PONG -> events.accept(new RankReport.Heard(rank));
             case KILLING -> events.accept(new Event.Killing(rank));
-            case RAN -> events.accept(new Event.Ran(rank, first));
+            case RAN -> events.accept(new RankReport.Ran(rank, first));
             case TAKEN -> events.accept(new Event.Taken(rank, first));
-            case RECALLED -> events.accept(new Event.Recalled(rank, first, second));
-            case PRESENT -> events.accept(new Event.Present(rank));
-            case AT_ITERATION -> events.accept(new Event.AtIteration(rank, first, second));
+            case RECALLED -> events.accept(new RankReport.Recalled(rank, first, second));
+            case PRESENT -> events.accept(new MemberReport.Present(rank));
+            case AT_ITERATION -> events.accept(new MemberReport.AtIteration(rank, first, second));
             case REACHED -> faults.onReached(rank, first, FaultPoint.ofBit(second));
             default -> {}
         }
@@ -103,7 +106,7 @@ final class RankChannels implements RankPort, Ranks.Listener {
     }
 
     @Override
-    public void spawnGang(List<Effect.Spawn> members) {
+    public void spawnGang(List<PoolEffect.Spawn> members) {
         ranks.spawnGang(members.stream()
                 .map(member -> faults.berthFor(member.rank(), member.node()))
                 .toList());
@@ -111,7 +114,7 @@ final class RankChannels implements RankPort, Ranks.Listener {
 
     @Override
     public void send(Delivery delivery) {
-        Effect.Dispatch dispatch = delivery.dispatch();
+        AttemptEffect.Dispatch dispatch = delivery.dispatch();
         int traps = faults.trapsFor(dispatch.attempt(), delivery.call().asSubject(dispatch.rank()));
         requireNonNull(byRank.get(dispatch.rank())).out().add(delivery, traps);
     }

@@ -7,7 +7,7 @@ import dev.offload.GangMember;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.input.Patterns;
 import dev.offload.internal.input.Slice;
-import dev.offload.internal.recovery.Event.MemberSaved.Reason;
+import dev.offload.internal.recovery.MemberReport.CheckpointPart.Reason;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.IndexRanges;
 import dev.offload.internal.runtime.codec.Codec;

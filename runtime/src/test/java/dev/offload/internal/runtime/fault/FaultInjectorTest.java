@@ -6,8 +6,10 @@ import static org.awaitility.Awaitility.await;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.settings.Settings;
-import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.RankReport;
+import dev.offload.internal.recovery.Result;
 import dev.offload.internal.runtime.fault.FaultPoints.Subject;
 import dev.offload.internal.runtime.threads.ThreadRanks;
 import java.lang.ref.WeakReference;
@@ -32,12 +34,12 @@ class FaultInjectorTest {
         List<WeakReference<Subject>> attempts =
                 IntStream.range(0, 7).mapToObj(id -> trap(faults, id)).toList();
 
-        faults.onEvent(new Event.Returned(RANK, 0, 0, ""));
-        faults.onEvent(new Event.Threw(RANK, 1, ""));
-        faults.onEvent(new Event.Declined(RANK, 2));
-        faults.onEvent(new Event.Saved(RANK, 3, ""));
-        faults.onEvent(new Event.Recalled(RANK, 3, 5));
-        faults.onEvent(new Event.Recalled(new RankId(2, 1), 5, 6));
+        faults.onEvent(new RankReport.Returned(RANK, 0, 0, new Result(Payload.EMPTY, List.of(), 0)));
+        faults.onEvent(new RankReport.Threw(RANK, 1, Payload.EMPTY));
+        faults.onEvent(new RankReport.Declined(RANK, 2));
+        faults.onEvent(new RankReport.Saved(RANK, 3, Payload.EMPTY));
+        faults.onEvent(new RankReport.Recalled(RANK, 3, 5));
+        faults.onEvent(new RankReport.Recalled(new RankId(2, 1), 5, 6));
 
         awaitKept(attempts, 3, 6);
         faults.onReleased(RANK);

@@ -4,10 +4,12 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.NEVER;
 
-import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.RankReport;
+import dev.offload.internal.recovery.Result;
 import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.TaskPlan;
@@ -23,7 +25,7 @@ abstract class SimulatedActivity {
 
     final SimulatedWorld world;
     final SimulatedMixRank rank;
-    final Effect.Dispatch dispatch;
+    final AttemptEffect.Dispatch dispatch;
     final Call call;
     final SimulatedScript script;
     /** Null for a task without needs. */
@@ -77,14 +79,14 @@ abstract class SimulatedActivity {
     void begin() {
         if (loan != null && !loan.open(values)) {
             declined = true;
-            end(new Event.Declined(rank.id, id()));
+            end(new RankReport.Declined(rank.id, id()));
             return;
         }
         spend(world.nanosBetween(MICROSECOND, MILLISECOND), () -> {
             long timeoutNanos = script.options().policy().timeoutNanos();
             if (timeoutNanos > 0) {
                 timeoutAtNanos = world.nowNanos() + timeoutNanos;
-                rank.report(new Event.Running(rank.id, id()));
+                rank.report(new RankReport.Running(rank.id, id()));
             }
             run();
         });
@@ -145,7 +147,7 @@ abstract class SimulatedActivity {
     }
 
     void ask(AttemptRequest request) {
-        rank.report(new Event.Asked(rank.id, id(), request.pack(rank.codec)));
+        rank.report(new RankReport.Asked(rank.id, id(), request.pack(rank.codec)));
     }
 
     /** Goes on after a while, unless the attempt has ended by then. */
@@ -169,17 +171,18 @@ abstract class SimulatedActivity {
     }
 
     void succeed(long result) {
-        rank.cluster.ambush.onMessage(Event.Returned.class, rank);
+        rank.cluster.ambush.onMessage(RankReport.Returned.class, rank);
         if (loan != null) {
             loan.commit(result);
         }
-        end(new Event.Returned(rank.id, id(), script.stepNanos(), new Result(rank.codec.encode(result), List.of(), 0)));
+        end(new RankReport.Returned(
+                rank.id, id(), script.stepNanos(), new Result(rank.codec.encode(result), List.of(), 0)));
     }
 
     void fail(String what) {
         rank.exceptions++;
         threwItsOwn = what.equals(OWN_EXCEPTION);
-        end(new Event.Threw(rank.id, id(), new Thrown(what, "", "", "")));
+        end(new RankReport.Threw(rank.id, id(), new Thrown(what, "", "", "").pack()));
     }
 
     private void failLasting() {
@@ -188,7 +191,7 @@ abstract class SimulatedActivity {
         threwItsOwn = true;
         rank.stopped = true;
         LastingError error = new LastingError("an error", world.chance(0.8) ? "own" : null);
-        end(new Event.Threw(rank.id, id(), new Thrown(OWN_EXCEPTION, "", "", ""), error));
+        end(new RankReport.Threw(rank.id, id(), new Thrown(OWN_EXCEPTION, "", "", "").pack(), error));
     }
 
     @Override

@@ -5,6 +5,8 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.MemberReport;
+import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.Signal;
 import java.util.List;
@@ -14,12 +16,12 @@ import java.util.function.Supplier;
 final class SimulatedAmbush {
     private static final List<Object> CUES = List.of(
             Event.Taken.class,
-            Event.Waiting.class,
-            Event.Asked.class,
-            Event.MemberSaved.class,
-            Event.Gained.class,
-            Event.HandedOver.class,
-            Event.Returned.class,
+            RankReport.Waiting.class,
+            RankReport.Asked.class,
+            MemberReport.CheckpointPart.class,
+            RankReport.Gained.class,
+            RankReport.HandedOver.class,
+            RankReport.Returned.class,
             Signal.FETCH,
             Signal.ASK_ITERATION,
             Signal.QUIT,

@@ -2,11 +2,11 @@ package dev.offload.internal.runtime.host;
 
 import static dev.offload.internal.runtime.host.SimulatedWorld.NEVER;
 
-import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.AttemptEffect;
 
 /** What really became of a dispatch, whatever the host believes. */
 final class SimulatedAttempt {
-    final Effect.Dispatch dispatch;
+    final AttemptEffect.Dispatch dispatch;
     final SimulatedTask task;
     SimulatedTask.Progress progress;
     boolean awaitsSave;
@@ -17,7 +17,7 @@ final class SimulatedAttempt {
 
     private long verdictArrivedAtNanos = NEVER;
 
-    SimulatedAttempt(Effect.Dispatch dispatch, SimulatedTask task, SimulatedTask.Progress progress) {
+    SimulatedAttempt(AttemptEffect.Dispatch dispatch, SimulatedTask task, SimulatedTask.Progress progress) {
         this.dispatch = dispatch;
         this.task = task;
         this.progress = progress;

@@ -2,8 +2,9 @@ package dev.offload.internal.runtime.host;
 
 import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
-import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.loop.effects.Delivery;
@@ -68,13 +69,13 @@ final class SimulatedCluster extends SimulatedNodes<SimulatedRank> {
     }
 
     @Override
-    public void spawnGang(List<Effect.Spawn> members) {
+    public void spawnGang(List<PoolEffect.Spawn> members) {
         throw new AssertionError("no simulated task is a gang");
     }
 
     @Override
     public void send(Delivery delivery) {
-        Effect.Dispatch dispatch = delivery.dispatch();
+        AttemptEffect.Dispatch dispatch = delivery.dispatch();
         Call call = delivery.call();
         Arguments arguments = delivery.arguments();
         fuse.pass(SimulationBranch.CRASHED_AMID_ACTIONS);

@@ -3,11 +3,10 @@ package dev.offload.internal.runtime.host;
 import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 
-import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Grant.Source;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.loop.effects.HostVersionCache;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -99,17 +98,16 @@ final class SimulatedCopies {
 
     private void send(long version, Copy copy, boolean kept) {
         Payload value = pack(copy.value, rank.codec);
-        rank.report(new Event.HandedOver(
-                rank.id, version, new HostVersionCache.Sent(rank.id, value, 0), value.length(), kept));
+        rank.report(new RankReport.HandedOver(rank.id, version, value, 0, kept));
     }
 
     private void gain(long version, Copy copy) {
         copies.put(version, copy);
-        rank.report(new Event.Gained(rank.id, version, Long.BYTES));
+        rank.report(new RankReport.Gained(rank.id, version, Long.BYTES));
     }
 
     private Copy giveUp(long version) {
-        rank.report(new Event.HandedOver(rank.id, version, null, 0, false));
+        rank.report(new RankReport.HandedOver(rank.id, version, null, 0, false));
         return copies.remove(version);
     }
 
@@ -148,7 +146,7 @@ final class SimulatedCopies {
                 world.markIf(rank.gang != null, SimulationMixBranch.MEMBER_LACKED_DEVICE);
                 IntStream.of(1, 2)
                         .filter(kind -> (plan.devices() & kind) != 0)
-                        .forEach(kind -> rank.report(new Event.Lacks(rank.id, kind, "none")));
+                        .forEach(kind -> rank.report(new RankReport.LacksDevice(rank.id, kind, "none")));
                 return false;
             }
             for (TaskPlan.Item item : plan.items()) {

@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.host;
 
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
-import dev.offload.internal.recovery.Event;
-import dev.offload.internal.recovery.Event.MemberSaved.Reason;
+import dev.offload.internal.recovery.MemberReport;
+import dev.offload.internal.recovery.MemberReport.CheckpointPart.Reason;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.loop.effects.Delivery;
@@ -71,7 +71,7 @@ final class SimulatedMember extends SimulatedActivity {
         }
         askedSize = size;
         world.mark(SimulationMixBranch.GANG_ASKED_FOR_A_SIZE);
-        rank.report(new Event.WantsSize(rank.id, id(), size));
+        rank.report(new MemberReport.WantsSize(rank.id, id(), size));
         return size != place.size();
     }
 
@@ -93,7 +93,7 @@ final class SimulatedMember extends SimulatedActivity {
                 .map(rank.codec::encode)
                 .toList());
         rank.gang.onSaving(this, iteration);
-        save(new Event.MemberSaved(rank.id, id(), state, state.length(), reason), then);
+        save(new MemberReport.CheckpointPart(rank.id, id(), state, reason), then);
     }
 
     private void compute(int iteration) {

@@ -3,8 +3,8 @@ package dev.offload.internal.runtime.host;
 import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
-import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Codec;
@@ -62,9 +62,9 @@ final class SimulatedMixCluster extends SimulatedNodes<SimulatedMixRank> {
     }
 
     @Override
-    public void spawnGang(List<Effect.Spawn> spawns) {
+    public void spawnGang(List<PoolEffect.Spawn> spawns) {
         SimulatedGang gang = new SimulatedGang(world, taskChecker::onCheckpoint);
-        for (Effect.Spawn spawn : spawns) {
+        for (PoolEffect.Spawn spawn : spawns) {
             SimulatedMixRank member = new SimulatedMixRank(this, spawn.rank(), spawn.node(), false, host::receive);
             member.gang = gang;
             gang.members.add(member);

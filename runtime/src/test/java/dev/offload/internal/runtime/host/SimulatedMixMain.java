@@ -4,7 +4,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
-import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.loop.effects.EffectContext;
@@ -57,7 +57,7 @@ final class SimulatedMixMain {
         if (world.chance(0.1)) {
             later(
                     world.nanosBetween(MICROSECOND, lengthNanos + SECOND),
-                    () -> host.post(dispatcher -> dispatcher.on(new Event.LineageFull(true))));
+                    () -> host.post(dispatcher -> dispatcher.on(new DataEvent.LineageFull(true))));
         }
     }
 

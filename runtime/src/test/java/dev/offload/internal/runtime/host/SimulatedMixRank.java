@@ -3,8 +3,10 @@ package dev.offload.internal.runtime.host;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.Signal;
@@ -105,19 +107,19 @@ final class SimulatedMixRank extends SimulatedProcess {
     @Override
     void onSignal(Signal signal, long first, long second) {
         switch (signal) {
-            case PING -> tell(lifelineOut, new Event.Heard(id));
+            case PING -> tell(lifelineOut, new RankReport.Heard(id));
             case RECALL -> {
-                tell(lifelineOut, new Event.Recalled(id, takenOrSkippedUpTo, first));
+                tell(lifelineOut, new RankReport.Recalled(id, takenOrSkippedUpTo, first));
                 takenOrSkippedUpTo = Math.max(takenOrSkippedUpTo, first);
             }
             case STOP -> find(first).ifPresent(attempt -> attempt.onStop(second == 1));
             case SAVED -> Optional.ofNullable(stack.peek()).ifPresent(SimulatedActivity::onSaved);
             case FETCH -> copies.onFetch(first);
             case SAVE_WANTED -> world.trace(id, signal);
-            case ROLL_CALL -> tell(lifelineOut, new Event.Present(id));
+            case ROLL_CALL -> tell(lifelineOut, new MemberReport.Present(id));
             case ASK_ITERATION -> {
                 world.markIf(first > takenOrSkippedUpTo, SimulationMixBranch.QUESTION_OVERTOOK_TASK);
-                tell(lifelineOut, new Event.AtIteration(id, first, stops.hold(first)));
+                tell(lifelineOut, new MemberReport.AtIteration(id, first, stops.hold(first)));
             }
             case SAVE_AT, YIELD_AT -> stops.stopAt(first, second, signal);
             case GO -> stopped = false;
@@ -151,7 +153,7 @@ final class SimulatedMixRank extends SimulatedProcess {
         takenOrSkippedUpTo = attempt.id();
         if (!stack.isEmpty() && !attempt.dispatch.besideWaiting()) {
             world.mark(SimulationMixBranch.DECLINED_BEHIND_PARENT);
-            report(new Event.Declined(id, attempt.id()));
+            report(new RankReport.Declined(id, attempt.id()));
             return;
         }
         world.trace(id, attempt);

@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import dev.offload.OffloadException;
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.settings.Settings;
-import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.DataEffect;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.codec.Codec;
@@ -160,7 +160,7 @@ final class SimulatedMixRun implements EffectRunner.Listener {
         closed = true;
         host.post(same -> main.sequentialResults
                 .keySet()
-                .forEach(call -> dispatcher.residents().carryOut(new Effect.Rebuild(call.id))));
+                .forEach(call -> dispatcher.residents().onRebuild(new DataEffect.Rebuild(call.id))));
     }
 
     /** A seat or a reservation that has leaked keeps a gang of all ranks from starting, and its rank from leaving. */

@@ -8,6 +8,8 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.RankReport;
+import dev.offload.internal.recovery.Result;
 import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.runtime.protocol.Thrown;
 import java.util.ArrayDeque;
@@ -42,7 +44,7 @@ final class SimulatedRank extends SimulatedProcess {
     @Override
     void onSignal(Signal signal, long first, long second) {
         switch (signal) {
-            case PING -> tell(lifelineOut, new Event.Heard(id));
+            case PING -> tell(lifelineOut, new RankReport.Heard(id));
             case RECALL -> skipUpTo(first);
             case STOP -> stop(first, second == 1);
             case SAVED -> goOnAfterSave();
@@ -53,7 +55,7 @@ final class SimulatedRank extends SimulatedProcess {
 
     private void skipUpTo(long attempt) {
         world.markIf(attempt > takenOrSkippedUpTo, SimulationBranch.RECALLED);
-        tell(lifelineOut, new Event.Recalled(id, takenOrSkippedUpTo, attempt));
+        tell(lifelineOut, new RankReport.Recalled(id, takenOrSkippedUpTo, attempt));
         takenOrSkippedUpTo = Math.max(takenOrSkippedUpTo, attempt);
     }
 
@@ -61,7 +63,7 @@ final class SimulatedRank extends SimulatedProcess {
         if (running != null && running.id() == attempt) {
             running.stopped = true;
             if (interrupt && running.viceOfStep() != SimulatedTask.Vice.LOOPS) {
-                end(new Event.Threw(id, attempt, EXCEPTION));
+                end(new RankReport.Threw(id, attempt, EXCEPTION.pack()));
             } else {
                 goOnAfterSave();
             }
@@ -70,7 +72,7 @@ final class SimulatedRank extends SimulatedProcess {
 
     private void throwLasting(String signature) {
         stopped = true;
-        end(new Event.Threw(id, running.id(), EXCEPTION, new LastingError("an error", signature)));
+        end(new RankReport.Threw(id, running.id(), EXCEPTION.pack(), new LastingError("an error", signature)));
     }
 
     private void goOnAfterError() {
@@ -105,7 +107,7 @@ final class SimulatedRank extends SimulatedProcess {
         long timeoutNanos = running.task.policy().timeoutNanos();
         if (timeoutNanos > 0) {
             running.dueBy(world.nowNanos() + timeoutNanos);
-            tell(ringOut, new Event.Running(id, running.id()));
+            tell(ringOut, new RankReport.Running(id, running.id()));
         }
         startStep();
     }
@@ -123,7 +125,8 @@ final class SimulatedRank extends SimulatedProcess {
                 spend(running.task.stepNanos(), this::finishStep);
             }
             case NONE -> spend(running.task.stepNanos(), this::finishStep);
-            case THROWS -> spend(running.task.stepNanos(), () -> end(new Event.Threw(id, running.id(), EXCEPTION)));
+            case THROWS ->
+                spend(running.task.stepNanos(), () -> end(new RankReport.Threw(id, running.id(), EXCEPTION.pack())));
             case KILLS_ITS_RANK -> spend(running.task.stepNanos(), () -> die(CRASHED_BY_TASK));
             case LOOPS -> world.trace(id, "loops");
         }
@@ -134,10 +137,10 @@ final class SimulatedRank extends SimulatedProcess {
         running.progress = running.progress.next();
         Payload bytes = running.task.pack(running.progress);
         if (last) {
-            end(new Event.Returned(id, running.id(), running.task.stepNanos(), new Result(bytes, List.of(), 0)));
+            end(new RankReport.Returned(id, running.id(), running.task.stepNanos(), new Result(bytes, List.of(), 0)));
             return;
         }
-        tell(ringOut, new Event.Saved(id, running.id(), bytes));
+        tell(ringOut, new RankReport.Saved(id, running.id(), bytes));
         running.awaitsSave = true;
         if (running.stopped) {
             goOnAfterSave();
@@ -154,10 +157,10 @@ final class SimulatedRank extends SimulatedProcess {
     private void end(Event verdict) {
         SimulatedAttempt attempt = running;
         running = null;
-        exceptions += verdict instanceof Event.Threw ? 1 : 0;
+        exceptions += verdict instanceof RankReport.Threw ? 1 : 0;
         ringOut.send(() -> {
             attempt.onVerdictArrived(world.nowNanos());
-            world.markIf(fenced && verdict instanceof Event.Returned, SimulationBranch.RESULT_CAME_AFTER_FENCE);
+            world.markIf(fenced && verdict instanceof RankReport.Returned, SimulationBranch.RESULT_CAME_AFTER_FENCE);
             host.accept(verdict);
         });
         world.after(world.nanosBetween(MICROSECOND, MILLISECOND), () -> act(this::beginNext));

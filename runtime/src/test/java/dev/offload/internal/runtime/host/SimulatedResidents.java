@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.host;
 
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
-import dev.offload.internal.recovery.Event;
-import dev.offload.internal.recovery.Event.OfVersion.What;
+import dev.offload.internal.recovery.DataEvent;
+import dev.offload.internal.recovery.DataEvent.OfVersion.What;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.client.ResidentHandle;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
@@ -166,6 +166,6 @@ final class SimulatedResidents {
 
     private void tell(ResidentVersion version, What what) {
         world.trace("main", what + " " + version.id);
-        host.post(dispatcher -> dispatcher.on(new Event.OfVersion(version.id, what)));
+        host.post(dispatcher -> dispatcher.on(new DataEvent.OfVersion(version.id, what)));
     }
 }

@@ -3,8 +3,8 @@ package dev.offload.internal.runtime.host;
 import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
-import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.host.SimulatedScript.Child;
 import dev.offload.internal.runtime.host.SimulatedScript.Then;
 import dev.offload.internal.runtime.loop.effects.Delivery;
@@ -82,9 +82,9 @@ final class SimulatedSingle extends SimulatedActivity {
             then.run();
             return;
         }
-        rank.report(new Event.Waiting(rank.id, id(), true));
+        rank.report(new RankReport.Waiting(rank.id, id(), true));
         listenUntil(() -> stopped || condition.getAsBoolean(), () -> {
-            rank.report(new Event.Waiting(rank.id, id(), false));
+            rank.report(new RankReport.Waiting(rank.id, id(), false));
             if (condition.getAsBoolean()) {
                 then.run();
             } else {
@@ -98,7 +98,7 @@ final class SimulatedSingle extends SimulatedActivity {
             if (step + 1 == script.steps()) {
                 finish();
             } else {
-                save(new Event.Saved(rank.id, id(), rank.codec.encode(step + 1)), () -> step(step + 1));
+                save(new RankReport.Saved(rank.id, id(), rank.codec.encode(step + 1)), () -> step(step + 1));
             }
         });
     }

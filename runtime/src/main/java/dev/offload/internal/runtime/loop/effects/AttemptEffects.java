@@ -3,14 +3,16 @@ package dev.offload.internal.runtime.loop.effects;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.common.settings.Settings;
-import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.data.GangInputs;
+import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
@@ -19,7 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Works out what goes to a rank with an attempt, and answers what a running one asks. */
-final class AttemptEffects {
+final class AttemptEffects implements AttemptEffect.Handler {
     final NestedCalls nested;
 
     private final EffectRunner dispatcher;
@@ -38,7 +40,33 @@ final class AttemptEffects {
         checkReads = settings.isOn(Setting.CHECK_READS);
     }
 
-    Delivery deliveryOf(Call call, Effect.Dispatch dispatch) {
+    @Override
+    public void onDispatch(AttemptEffect.Dispatch effect) {
+        Call call = dispatcher.callOf(effect.task());
+        call.lastAttempt = effect.number();
+        Delivery delivery = deliveryOf(call, effect);
+        dispatcher.journal(new Entry.Dispatched(call.id, effect.rank(), effect.number(), delivery.bytes()));
+        dispatcher.afterCommit(() -> ranks.send(delivery));
+    }
+
+    @Override
+    public void onRecall(AttemptEffect.Recall effect) {
+        dispatcher.afterCommit(() -> ranks.signal(effect.rank(), Signal.RECALL, effect.upTo(), 0));
+    }
+
+    @Override
+    public void onStop(AttemptEffect.Stop effect) {
+        dispatcher.afterCommit(
+                () -> ranks.signal(effect.rank(), Signal.STOP, effect.attempt(), effect.interrupt() ? 1 : 0));
+    }
+
+    @Override
+    public void onTell(AttemptEffect.Tell effect) {
+        dispatcher.afterCommit(() ->
+                ranks.signal(effect.rank(), signalOf(effect.instruction()), effect.attempt(), effect.iteration()));
+    }
+
+    private Delivery deliveryOf(Call call, AttemptEffect.Dispatch dispatch) {
         Arguments arguments = requireNonNull(call.arguments);
         Grant grant = dispatch.grant();
         if (grant == null) {
@@ -71,9 +99,10 @@ final class AttemptEffects {
         return new TaskPlan(devices, slot, residentBudgetBytes, false, 0, null, List.of(item)).pack();
     }
 
-    @SuppressWarnings("unchecked") // See Inbox.
-    void serve(Call call, Effect.Serve serve) {
-        AttemptRequest ask = AttemptRequest.unpack((List<Payload>) serve.request(), codec);
+    @Override
+    public void onServe(AttemptEffect.Serve serve) {
+        Call call = dispatcher.callOf(serve.task());
+        AttemptRequest ask = AttemptRequest.unpack(serve.request(), codec);
         if (ask instanceof AttemptRequest.Part part) {
             Payload answer = inputsOf(call).answer(part);
             dispatcher.afterCommit(
@@ -106,5 +135,17 @@ final class AttemptEffects {
                     new GangInputs(gang.save, requireNonNull(gang.arguments).distributed(), codec);
         }
         return gang.gangInputs;
+    }
+
+    private static Signal signalOf(AttemptEffect.Instruction instruction) {
+        return switch (instruction) {
+            case CHECKPOINTED -> Signal.SAVED;
+            case SAVE_WANTED -> Signal.SAVE_WANTED;
+            case ROLL_CALL -> Signal.ROLL_CALL;
+            case ASK_ITERATION -> Signal.ASK_ITERATION;
+            case CHECKPOINT_AT -> Signal.SAVE_AT;
+            case YIELD_AT -> Signal.YIELD_AT;
+            case GO_ON -> Signal.GO;
+        };
     }
 }

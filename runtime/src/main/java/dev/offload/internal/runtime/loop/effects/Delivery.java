@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.loop.effects;
 
-import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.submission.Arguments;
@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param plan its {@link TaskPlan} and the versions that come with it; empty if it has none
  */
 public record Delivery(
-        Effect.Dispatch dispatch,
+        AttemptEffect.Dispatch dispatch,
         Call call,
         Arguments arguments,
         List<Payload> plan,

@@ -59,6 +59,7 @@ public final class EffectRunner {
     private final Listener listener;
 
     private final OutcomeEffects endings;
+
     private final Resumer resumer;
     private final FileRecords files;
     private final JournalWriter journal;
@@ -81,13 +82,15 @@ public final class EffectRunner {
         residents = new ResidentEffects(this, ranks, parts);
         poolDesk = new PoolEffects(this, ranks, notices);
         attempts = new AttemptEffects(this, ranks, parts);
-        coordinator = new Coordinator(pool, this::onEffect);
+        resumer = parts.resumer();
+        endings = new OutcomeEffects(this, ranks, faults, resumer.staleness);
+        Effect.Handlers handlers = new Effect.Handlers(attempts, endings, poolDesk, residents);
+        coordinator = new Coordinator(pool, effect -> effect.accept(handlers));
         coordinator.start();
         runDeferred();
         journal = openJournal.get();
-        resumer = parts.resumer();
         files = new FileRecords(journal, resumer.fileChanges, resumer.outputFiles);
-        endings = new OutcomeEffects(this, journal, ranks, faults, resumer.staleness);
+
         snapshots.setJournal(journal);
     }
 
@@ -120,6 +123,10 @@ public final class EffectRunner {
 
     FileRecords files() {
         return files;
+    }
+
+    JournalWriter journal() {
+        return journal;
     }
 
     void journal(Entry entry) {
@@ -276,37 +283,6 @@ public final class EffectRunner {
                                 call.method.number,
                                 call.options.label(),
                                 call.parent == null ? 0 : Math.abs(call.parent.id)));
-    }
-
-    private void onEffect(Effect effect) {
-        if (effect instanceof Effect.Dispatch dispatch) {
-            onDispatch(callOf(dispatch.task()), dispatch);
-        } else if (effect instanceof Effect.Complete complete) {
-            endings.onComplete(callOf(complete.task()), complete);
-        } else if (effect instanceof Effect.Fail fail) {
-            endings.onFail(callOf(fail.task()), fail);
-        } else if (effect instanceof Effect.Save save) {
-            endings.onSave(callOf(save.task()), save);
-        } else if (effect instanceof Effect.Retry retry) {
-            journal.write(new Entry.Retried(retry.task(), retry.rank()));
-            attempts.nested.onAttemptOver(callOf(retry.task()), true);
-        } else if (effect instanceof Effect.Replay replay) {
-            journal.write(new Entry.Replayed(replay.task(), replay.rank(), replay.charged()));
-            attempts.nested.onAttemptOver(callOf(replay.task()), false);
-        } else if (effect instanceof Effect.Serve serve) {
-            attempts.serve(callOf(serve.task()), serve);
-        } else if (effect instanceof Effect.OnResidents onResidents) {
-            residents.carryOut(onResidents);
-        } else {
-            poolDesk.on(effect);
-        }
-    }
-
-    private void onDispatch(Call call, Effect.Dispatch dispatch) {
-        call.lastAttempt = dispatch.number();
-        Delivery delivery = attempts.deliveryOf(call, dispatch);
-        journal.write(new Entry.Dispatched(call.id, dispatch.rank(), dispatch.number(), delivery.bytes()));
-        afterCommit(() -> ranks.send(delivery));
     }
 
     Call callOf(long task) {

@@ -3,8 +3,6 @@ package dev.offload.internal.runtime.loop.effects;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.call.DeviceBits;
 import dev.offload.internal.runtime.data.StoredCopies;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.submission.ResidentVersion;
@@ -21,13 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The host's copies of versions. Past a budget, the oldest leave the heap, and are read back from their checkpoints. */
 public final class HostVersionCache {
-    /**
-     * A version as a rank sent it.
-     *
-     * @param devices where it lay, as {@link DeviceBits}
-     */
-    public record Sent(RankId from, Payload value, int devices) {}
-
     /** What the host knows of one version. */
     static final class Item {
         final ResidentVersion version;

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.loop.effects;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
@@ -74,7 +75,7 @@ final class LineageCalls {
         boolean wasFull = bytes > limitBytes;
         bytes += change;
         if (bytes > limitBytes != wasFull) {
-            events.accept(new Event.LineageFull(!wasFull));
+            events.accept(new DataEvent.LineageFull(!wasFull));
         }
     }
 }

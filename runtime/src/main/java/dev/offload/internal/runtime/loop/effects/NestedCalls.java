@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.loop.effects;
 
 import dev.offload.OffloadException;
 import dev.offload.TaskOptions;
-import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.call.CallOptions;
@@ -40,7 +40,7 @@ final class NestedCalls {
         this.codec = codec;
     }
 
-    void onCall(Call parent, Effect.Serve serve, AttemptRequest.Call request) {
+    void onCall(Call parent, AttemptEffect.Serve serve, AttemptRequest.Call request) {
         if (parent.outcome != null) {
             return;
         }
@@ -79,7 +79,7 @@ final class NestedCalls {
         }
     }
 
-    void onRoomAsked(Effect.Serve serve) {
+    void onRoomAsked(AttemptEffect.Serve serve) {
         List<Payload> answer = List.of(codec.encode(unfinishedBytes < mostBytes));
         dispatcher.afterCommit(() -> ranks.sendErrand(serve.rank(), RankRequest.ANSWER, serve.attempt(), answer));
     }

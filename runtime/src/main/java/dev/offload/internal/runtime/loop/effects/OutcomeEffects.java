@@ -2,19 +2,18 @@ package dev.offload.internal.runtime.loop.effects;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.common.fault.FaultPoint;
-import dev.offload.internal.recovery.Effect;
-import dev.offload.internal.recovery.Failure;
+import dev.offload.internal.recovery.OutcomeEffect;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.Result;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.SpareChunks;
 import dev.offload.internal.runtime.fault.FaultPoints;
-import dev.offload.internal.runtime.host.Result;
 import dev.offload.internal.runtime.journal.Entry;
-import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.journal.Stored;
 import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.resume.Staleness;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
@@ -22,42 +21,97 @@ import dev.offload.internal.runtime.submission.Outcome;
 import java.util.List;
 
 /** The dispatcher's part for what tasks yield: results, failures and saves. */
-final class OutcomeEffects {
+final class OutcomeEffects implements OutcomeEffect.Handler {
     private final EffectRunner dispatcher;
-    private final JournalWriter journal;
+
     private final RankPort ranks;
     private final FaultPoints faults;
     private final Staleness staleness;
 
-    OutcomeEffects(
-            EffectRunner dispatcher, JournalWriter journal, RankPort ranks, FaultPoints faults, Staleness staleness) {
+    OutcomeEffects(EffectRunner dispatcher, RankPort ranks, FaultPoints faults, Staleness staleness) {
         this.dispatcher = dispatcher;
         this.staleness = staleness;
-        this.journal = journal;
+
         this.ranks = ranks;
         this.faults = faults;
     }
 
-    void onComplete(Call call, Effect.Complete complete) {
-        Result result = Result.of(complete.result());
+    @Override
+    public void onSave(OutcomeEffect.Save effect) {
+        keepProgress(dispatcher.callOf(effect.task()), effect.progress(), effect.rank(), effect.attempt());
+    }
+
+    @Override
+    public void onCheckpointGang(OutcomeEffect.CheckpointGang effect) {
+        keepProgress(dispatcher.callOf(effect.task()), Codec.listOf(effect.parts()), effect.rank(), effect.attempt());
+    }
+
+    @Override
+    public void onRetry(OutcomeEffect.Retry effect) {
+        dispatcher.journal().write(new Entry.Retried(effect.task(), effect.rank()));
+        dispatcher.attempts().nested.onAttemptOver(dispatcher.callOf(effect.task()), true);
+    }
+
+    @Override
+    public void onReplay(OutcomeEffect.Replay effect) {
+        dispatcher.journal().write(new Entry.Replayed(effect.task(), effect.rank(), effect.charged()));
+        dispatcher.attempts().nested.onAttemptOver(dispatcher.callOf(effect.task()), false);
+    }
+
+    @Override
+    public void onComplete(OutcomeEffect.Complete effect) {
+        complete(dispatcher.callOf(effect.task()), effect.rank(), effect.elapsedNanos(), effect.result());
+    }
+
+    @Override
+    public void onCompleteGang(OutcomeEffect.CompleteGang effect) {
+        List<Result> members = effect.results();
+        Result asList = new Result(
+                Codec.listOf(members.stream().map(Result::value).toList()),
+                members.stream()
+                        .flatMap(member -> member.outputFiles().stream())
+                        .toList(),
+                members.stream().mapToLong(Result::digest).reduce(0, (sum, digest) -> 31 * sum + digest));
+        complete(dispatcher.callOf(effect.task()), effect.rank(), effect.elapsedNanos(), asList);
+    }
+
+    @Override
+    public void onFail(OutcomeEffect.Fail effect) {
+        Call call = dispatcher.callOf(effect.task());
+        Outcome outcome = effect.failure().accept(new FailureOutcome(call, effect, dispatcher::callOf, ranks::log));
+        if (outcome instanceof Outcome.Failed failed && failed.task == call.id) {
+            dispatcher.files().onFailed(call);
+            dispatcher.journal().write(new Entry.Failed(call.id, call.key, failed.failure));
+            end(call, outcome);
+        } else {
+            drop(call, outcome);
+        }
+    }
+
+    private void complete(Call call, RankId rank, long elapsedNanos, Result result) {
         if (call.isRebuild()) {
-            journal.write(new Entry.Completed(
-                    call.id, call.key, complete.rank(), complete.elapsedNanos(), new Stored.NotKept(0), 0));
+            dispatcher
+                    .journal()
+                    .write(new Entry.Completed(call.id, call.key, rank, elapsedNanos, new Stored.NotKept(0), 0));
             end(call, new Outcome.Value(Payload.EMPTY));
             return;
         }
         if (faults != FaultPoints.NONE) {
-            FaultPoints.Subject subject = call.asSubject(complete.rank());
+            FaultPoints.Subject subject = call.asSubject(rank);
             faults.pass(FaultPoint.BEFORE_JOURNAL, subject);
             dispatcher.afterCommit(() -> faults.pass(FaultPoint.AFTER_JOURNAL, subject));
         }
         if (call.unkeptDigest != 0) {
             staleness.onRecomputed(call, result.digest());
         }
-        int outputs = dispatcher.files().onCompleted(call, result.files());
-        Stored stored = call.options.keepResult() ? journal.store(result.value()) : new Stored.NotKept(result.digest());
-        journal.write(
-                new Entry.Completed(call.id, call.key, complete.rank(), complete.elapsedNanos(), stored, outputs));
+        List<StagedFile> staged = result.outputFiles().isEmpty()
+                ? List.of()
+                : result.outputFiles().stream().map(StagedFile::unpack).toList();
+        int outputs = dispatcher.files().onCompleted(call, staged);
+        Stored stored = call.options.keepResult()
+                ? dispatcher.journal().store(result.value())
+                : new Stored.NotKept(result.digest());
+        dispatcher.journal().write(new Entry.Completed(call.id, call.key, rank, elapsedNanos, stored, outputs));
         if (call.options.keepResult()) {
             dispatcher.onProgress();
         }
@@ -69,33 +123,18 @@ final class OutcomeEffects {
         end(call, new Outcome.Value(result.value()));
     }
 
-    void onFail(Call call, Effect.Fail fail) {
-        if (fail.failure() instanceof Failure.InputFailed failed) {
-            drop(call, requireNonNull(dispatcher.callOf(failed.input()).outcome));
-        } else if (fail.failure() instanceof Failure.Cancelled) {
-            drop(call, new Outcome.Cancelled(call.name));
-        } else {
-            TaskFailure failure = Failures.of(call, fail, ranks::log);
-            dispatcher.files().onFailed(call);
-            journal.write(new Entry.Failed(call.id, call.key, failure));
-            end(call, new Outcome.Failed(call.id, failure));
-        }
-    }
-
-    void onSave(Call call, Effect.Save save) {
+    private void keepProgress(Call call, Payload progress, RankId rank, long attempt) {
         discardSave(call);
-        call.save = save.progress() instanceof List<?> ofMembers
-                ? Codec.listOf(ofMembers.stream().map(Payload.class::cast).toList())
-                : (Payload) save.progress();
+        call.save = progress;
         call.gangInputs = null;
-        call.savedAs = journal.store(call.save);
-        journal.write(new Entry.Saved(call.id, call.key, call.savedAs));
+        call.savedAs = dispatcher.journal().store(call.save);
+        dispatcher.journal().write(new Entry.Saved(call.id, call.key, call.savedAs));
         dispatcher.onProgress();
-        dispatcher.afterCommit(() -> ranks.signal(save.rank(), Signal.SAVED, save.attempt(), 0));
+        dispatcher.afterCommit(() -> ranks.signal(rank, Signal.SAVED, attempt, 0));
     }
 
     void drop(Call call, Outcome outcome) {
-        journal.write(new Entry.Dropped(call.id));
+        dispatcher.journal().write(new Entry.Dropped(call.id));
         // A resumed run may still want its save.
         call.savedAs = null;
         end(call, outcome);
@@ -118,7 +157,7 @@ final class OutcomeEffects {
         Stored superseded = call.savedAs;
         if (superseded != null) {
             call.savedAs = null;
-            dispatcher.afterCommit(() -> journal.discard(superseded));
+            dispatcher.afterCommit(() -> dispatcher.journal().discard(superseded));
         }
     }
 }

@@ -3,9 +3,9 @@ package dev.offload.internal.runtime.loop.effects;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Order;
+import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.protocol.Signal;
@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The dispatcher's part for the ranks themselves: starting, signalling and ending them, and orders to the pool. */
-public final class PoolEffects {
+public final class PoolEffects implements PoolEffect.Handler {
     private final Map<Long, CompletableFuture<Boolean>> orders = new HashMap<>();
     private final EffectRunner dispatcher;
     private final RankPort ranks;
@@ -33,70 +33,85 @@ public final class PoolEffects {
         dispatcher.on(new Event.Ordered(lastOrder, order));
     }
 
-    void on(Effect effect) {
-        if (effect instanceof Effect.Admit admit) {
-            dispatcher.journal(new Entry.RankJoined(admit.rank(), admit.node(), admit.replacement()));
-        } else if (effect instanceof Effect.Resize resize) {
-            dispatcher.journal(new Entry.Resized(resize.ranks()));
-        } else if (effect instanceof Effect.Move move) {
-            dispatcher.journal(new Entry.Migrating(move.from(), move.to()));
-        } else if (effect instanceof Effect.Retire retire) {
-            dispatcher.journal(new Entry.RankLeft(retire.rank(), retire.node()));
-            dispatcher.afterCommit(() -> ranks.release(retire.rank()));
-        } else if (effect instanceof Effect.Release release) {
-            dispatcher.journal(new Entry.RankLost(release.rank(), release.node(), release.cause()));
-            dispatcher.afterCommit(() -> onLost(release));
-        } else {
-            dispatcher.afterCommit(() -> carryOut(effect));
-        }
+    @Override
+    public void onSpawn(PoolEffect.Spawn effect) {
+        dispatcher.afterCommit(() -> ranks.spawn(effect.rank(), effect.node()));
     }
 
-    private void onLost(Effect.Release release) {
+    @Override
+    public void onSpawnGang(PoolEffect.SpawnGang effect) {
+        dispatcher.afterCommit(() -> ranks.spawnGang(effect.members()));
+    }
+
+    @Override
+    public void onAdmit(PoolEffect.Admit effect) {
+        dispatcher.journal(new Entry.RankJoined(effect.rank(), effect.node(), effect.replacement()));
+    }
+
+    @Override
+    public void onPing(PoolEffect.Ping effect) {
+        dispatcher.afterCommit(() -> ranks.signal(effect.rank(), Signal.PING, 0, 0));
+    }
+
+    @Override
+    public void onFence(PoolEffect.Fence effect) {
+        dispatcher.afterCommit(() -> ranks.kill(effect.rank()));
+    }
+
+    @Override
+    public void onDismiss(PoolEffect.Dismiss effect) {
+        dispatcher.afterCommit(() -> ranks.signal(effect.rank(), Signal.QUIT, 0, 0));
+    }
+
+    @Override
+    public void onRemoveLost(PoolEffect.RemoveLost effect) {
+        dispatcher.journal(new Entry.RankLost(effect.rank(), effect.node(), effect.cause()));
+        dispatcher.afterCommit(() -> onLost(effect));
+    }
+
+    @Override
+    public void onRemoveDismissed(PoolEffect.RemoveDismissed effect) {
+        dispatcher.journal(new Entry.RankLeft(effect.rank(), effect.node()));
+        dispatcher.afterCommit(() -> ranks.release(effect.rank()));
+    }
+
+    @Override
+    public void onAnswer(PoolEffect.Answer effect) {
+        dispatcher.afterCommit(() -> answer(requireNonNull(orders.remove(effect.order())), effect.problem()));
+    }
+
+    @Override
+    public void onResize(PoolEffect.Resize effect) {
+        dispatcher.journal(new Entry.Resized(effect.ranks()));
+    }
+
+    @Override
+    public void onMove(PoolEffect.Move effect) {
+        dispatcher.journal(new Entry.Migrating(effect.from(), effect.to()));
+    }
+
+    @Override
+    public void onSetAside(PoolEffect.SetAside effect) {
+        dispatcher.afterCommit(() -> notices.warn("node " + effect.node() + " is set aside: " + effect.reason()));
+    }
+
+    @Override
+    public void onShrink(PoolEffect.Shrink effect) {
+        dispatcher.afterCommit(() -> notices.warn("going on with fewer ranks: " + effect.reason()));
+    }
+
+    @Override
+    public void onAbort(PoolEffect.Abort effect) {
+        dispatcher.afterCommit(() -> {
+            throw new OffloadException("no rank is left: " + effect.reason());
+        });
+    }
+
+    private void onLost(PoolEffect.RemoveLost release) {
         ranks.release(release.rank());
         if (release.joined()) {
             notices.loss(Failures.describeLoss(release));
         }
-    }
-
-    /** The effects that leave no record. */
-    private void carryOut(Effect effect) {
-        if (effect instanceof Effect.Spawn spawn) {
-            ranks.spawn(spawn.rank(), spawn.node());
-        } else if (effect instanceof Effect.SpawnGang gang) {
-            ranks.spawnGang(gang.members());
-        } else if (effect instanceof Effect.Ping ping) {
-            ranks.signal(ping.rank(), Signal.PING, 0, 0);
-        } else if (effect instanceof Effect.Recall recall) {
-            ranks.signal(recall.rank(), Signal.RECALL, recall.upTo(), 0);
-        } else if (effect instanceof Effect.Stop stop) {
-            ranks.signal(stop.rank(), Signal.STOP, stop.attempt(), stop.interrupt() ? 1 : 0);
-        } else if (effect instanceof Effect.Tell tell) {
-            ranks.signal(tell.rank(), signalOf(tell.cue()), tell.attempt(), tell.number());
-        } else if (effect instanceof Effect.Fence fence) {
-            ranks.kill(fence.rank());
-        } else if (effect instanceof Effect.Dismiss dismiss) {
-            ranks.signal(dismiss.rank(), Signal.QUIT, 0, 0);
-        } else if (effect instanceof Effect.Answer answer) {
-            answer(requireNonNull(orders.remove(answer.order())), answer.problem());
-        } else if (effect instanceof Effect.SetAside aside) {
-            notices.warn("node " + aside.node() + " is set aside: " + aside.reason());
-        } else if (effect instanceof Effect.Shrink shrink) {
-            notices.warn("going on with fewer ranks: " + shrink.reason());
-        } else {
-            throw new OffloadException("no rank is left: " + ((Effect.Abort) effect).reason());
-        }
-    }
-
-    private static Signal signalOf(Effect.Cue cue) {
-        return switch (cue) {
-            case SAVED -> Signal.SAVED;
-            case SAVE_WANTED -> Signal.SAVE_WANTED;
-            case ROLL_CALL -> Signal.ROLL_CALL;
-            case ASK_ITERATION -> Signal.ASK_ITERATION;
-            case SAVE_AT -> Signal.SAVE_AT;
-            case YIELD_AT -> Signal.YIELD_AT;
-            case GO_ON -> Signal.GO;
-        };
     }
 
     private static void answer(CompletableFuture<Boolean> order, @Nullable String problem) {

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.loop.effects;
 
-import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.Signal;
@@ -13,7 +13,7 @@ import java.util.Optional;
 public interface RankPort {
     void spawn(RankId rank, String node);
 
-    void spawnGang(List<Effect.Spawn> members);
+    void spawnGang(List<PoolEffect.Spawn> members);
 
     void send(Delivery delivery);
 

@@ -3,9 +3,10 @@ package dev.offload.internal.runtime.loop.effects;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.DataEffect;
+import dev.offload.internal.recovery.DataEvent;
+import dev.offload.internal.recovery.DataEvent.OfVersion.What;
 import dev.offload.internal.recovery.Event;
-import dev.offload.internal.recovery.Event.OfVersion.What;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Grant.Source;
 import dev.offload.internal.recovery.Payload;
@@ -28,7 +29,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** The dispatcher's part for resident data: it has the bytes and the calls that the coordinator knows by number. */
-public final class ResidentEffects {
+public final class ResidentEffects implements DataEffect.Handler {
     private static final long MOST_LINEAGE_BYTES = 256 << 20;
 
     private final EffectRunner dispatcher;
@@ -48,13 +49,13 @@ public final class ResidentEffects {
 
     public void create(ResidentVersion first, Payload value) {
         shelf.put(shelf.add(first), value);
-        dispatcher.on(new Event.Created(first.id, value.length()));
+        dispatcher.on(new DataEvent.Created(first.id, value.length()));
         shed();
     }
 
     public void restore(ResidentVersion version, long bytes) {
         shelf.add(version);
-        dispatcher.on(new Event.Created(version.id, bytes));
+        dispatcher.on(new DataEvent.Created(version.id, bytes));
         onStored(version);
     }
 
@@ -70,7 +71,7 @@ public final class ResidentEffects {
         if (!outputs.isEmpty()) {
             outputs.forEach(shelf::add);
             recipes.add(call, arguments);
-            dispatcher.on(new Event.Derived(call.id, arguments.uses(), finished));
+            dispatcher.on(new DataEvent.Derived(call.id, arguments.uses(), finished));
             stored.forEach(this::onStored);
         }
         if (finished) {
@@ -90,7 +91,7 @@ public final class ResidentEffects {
             shelf.setLineageOverflowing(recipes.isOverflowing());
         } else if (call.isRebuild()) {
             Thrown reason = Failures.ofRebuild(requireNonNull(call.outcome));
-            arguments.outputs().forEach(output -> tellNext(new Event.Spoiled(output.id, reason)));
+            arguments.outputs().forEach(output -> tellNext(new DataEvent.Unrecoverable(output.id, reason.pack())));
         }
     }
 
@@ -129,39 +130,75 @@ public final class ResidentEffects {
         return items;
     }
 
-    public void carryOut(Effect.OnResidents effect) {
-        if (effect instanceof Effect.Free free) {
-            // Its checkpoint may go only once the journal has what replaces it.
-            shelf.unload(shelf.get(free.version()));
-            dispatcher.afterCommit(() -> shelf.free(free.version()));
-        } else if (effect instanceof Effect.Forget forget) {
-            recipes.forget(forget.task());
-            shelf.setLineageOverflowing(recipes.isOverflowing());
-        } else if (effect instanceof Effect.Drop drop) {
-            dispatcher.afterCommit(() -> ranks.sendErrand(drop.rank(), RankRequest.DROP, drop.version(), List.of()));
-        } else if (effect instanceof Effect.Fetch fetch) {
-            dispatcher.afterCommit(() -> ranks.signal(fetch.rank(), Signal.FETCH, fetch.version(), 0));
-        } else if (effect instanceof Effect.Install install) {
-            install(shelf.get(install.version()), install);
-        } else if (effect instanceof Effect.Shelve shelve) {
-            shelve(shelf.get(shelve.version()), (HostVersionCache.Sent) shelve.value());
-        } else if (effect instanceof Effect.Unshelve unshelve) {
-            shelf.unload(shelf.get(unshelve.version()));
-        } else if (effect instanceof Effect.Store store) {
-            store(shelf.get(store.version()));
-        } else if (effect instanceof Effect.Map map) {
-            map(shelf.get(map.version()));
-        } else if (effect instanceof Effect.Deliver deliver) {
-            HostVersionCache.Item item = shelf.get(deliver.version());
-            complete(item.awaitingValue, shelf.valueOf(item));
-        } else if (effect instanceof Effect.Spoil spoil) {
-            HostVersionCache.Item item = shelf.get(spoil.version());
-            item.spoiledBy = (Thrown) spoil.reason();
-            refuseWaiters(item, item.spoiledBy);
-        } else {
-            long task = ((Effect.Rebuild) effect).task();
-            dispatcher.next(() -> recipes.rebuildOf(task).ifPresent(dispatcher::submit));
-        }
+    @Override
+    public void onFetch(DataEffect.Fetch effect) {
+        dispatcher.afterCommit(() -> ranks.signal(effect.rank(), Signal.FETCH, effect.version(), 0));
+    }
+
+    @Override
+    public void onInstall(DataEffect.Install effect) {
+        install(shelf.get(effect.version()), effect);
+    }
+
+    @Override
+    public void onDrop(DataEffect.Drop effect) {
+        dispatcher.afterCommit(() -> ranks.sendErrand(effect.rank(), RankRequest.DROP, effect.version(), List.of()));
+    }
+
+    @Override
+    public void onCache(DataEffect.Cache effect) {
+        HostVersionCache.Item item = shelf.get(effect.version());
+        dispatcher.journal(
+                new Entry.Moved(effect.version(), effect.from(), effect.value().length(), true));
+        item.devices = effect.devices();
+        shelf.put(item, effect.value());
+        dispatcher.next(this::shed);
+    }
+
+    @Override
+    public void onUncache(DataEffect.Uncache effect) {
+        shelf.unload(shelf.get(effect.version()));
+    }
+
+    @Override
+    public void onStore(DataEffect.Store effect) {
+        store(shelf.get(effect.version()));
+    }
+
+    @Override
+    public void onWriteForMapping(DataEffect.WriteForMapping effect) {
+        map(shelf.get(effect.version()));
+    }
+
+    @Override
+    public void onDeliver(DataEffect.Deliver effect) {
+        HostVersionCache.Item item = shelf.get(effect.version());
+        complete(item.awaitingValue, shelf.valueOf(item));
+    }
+
+    @Override
+    public void onGiveUp(DataEffect.GiveUp effect) {
+        HostVersionCache.Item item = shelf.get(effect.version());
+        item.spoiledBy = Thrown.unpack(effect.thrown());
+        refuseWaiters(item, item.spoiledBy);
+    }
+
+    @Override
+    public void onFree(DataEffect.Free effect) {
+        // Its stored copy may go only once the journal has what replaces it.
+        shelf.unload(shelf.get(effect.version()));
+        dispatcher.afterCommit(() -> shelf.free(effect.version()));
+    }
+
+    @Override
+    public void onRebuild(DataEffect.Rebuild effect) {
+        dispatcher.next(() -> recipes.rebuildOf(effect.task()).ifPresent(dispatcher::submit));
+    }
+
+    @Override
+    public void onForgetWriter(DataEffect.ForgetWriter effect) {
+        recipes.forget(effect.task());
+        shelf.setLineageOverflowing(recipes.isOverflowing());
     }
 
     private void ask(HostVersionCache.Item item, What what) {
@@ -172,21 +209,13 @@ public final class ResidentEffects {
         }
     }
 
-    private void install(HostVersionCache.Item item, Effect.Install install) {
+    private void install(HostVersionCache.Item item, DataEffect.Install install) {
         Payload value = shelf.valueOf(item);
         TaskPlan.Item planned = new TaskPlan.Item(
                 install.version(), Use.NOTHING, Source.HOST, View.VALUE, value.length(), item.version.array, "");
         Payload plan = dispatcher.attempts().planToInstall(planned, item.devices, install.slot());
         dispatcher.journal(new Entry.Moved(install.version(), install.rank(), value.length(), false));
         dispatcher.afterCommit(() -> ranks.sendErrand(install.rank(), RankRequest.INSTALL, 0, List.of(plan, value)));
-    }
-
-    private void shelve(HostVersionCache.Item item, HostVersionCache.Sent sent) {
-        dispatcher.journal(
-                new Entry.Moved(item.version.id, sent.from(), sent.value().length(), true));
-        item.devices = sent.devices();
-        shelf.put(item, sent.value());
-        dispatcher.next(this::shed);
     }
 
     private void store(HostVersionCache.Item item) {
@@ -213,7 +242,7 @@ public final class ResidentEffects {
     }
 
     private void shed() {
-        shelf.shed().forEach(version -> dispatcher.on(new Event.OfVersion(version, What.TO_STORE)));
+        shelf.shed().forEach(version -> dispatcher.on(new DataEvent.OfVersion(version, What.TO_STORE)));
     }
 
     private Path mappedFile(long version) {
@@ -221,7 +250,7 @@ public final class ResidentEffects {
     }
 
     private void tell(ResidentVersion version, What what) {
-        dispatcher.on(new Event.OfVersion(version.id, what));
+        dispatcher.on(new DataEvent.OfVersion(version.id, what));
     }
 
     private void tellNext(Event event) {
