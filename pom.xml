@@ -19,10 +19,12 @@
     <module>common</module>
     <module>recovery</module>
     <module>checkpoint-store</module>
+    <module>run-model</module>
     <module>devices</module>
     <module>runtime</module>
     <module>launcher</module>
     <module>scheduler</module>
+    <module>batch</module>
     <module>examples</module>
     <module>cli</module>
     <module>testkit</module>
@@ -57,6 +59,11 @@
       <dependency>
         <groupId>dev.offload</groupId>
         <artifactId>offload-scheduler</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offload</groupId>
+        <artifactId>offload-batch</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

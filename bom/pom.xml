@@ -44,6 +44,11 @@
       </dependency>
       <dependency>
         <groupId>dev.offload</groupId>
+        <artifactId>offload-run-model</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offload</groupId>
         <artifactId>offload-common</artifactId>
         <version>${project.version}</version>
       </dependency>

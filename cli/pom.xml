@@ -20,7 +20,7 @@
     </dependency>
     <dependency>
       <groupId>dev.offload</groupId>
-      <artifactId>offload-scheduler</artifactId>
+      <artifactId>offload-batch</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
@@ -105,7 +105,7 @@
             </goals>
             <configuration>
               <outputDirectory>${home}/lib</outputDirectory>
-              <excludeArtifactIds>picocli,gson,error_prone_annotations,offload-launcher,offload-scheduler,offload-examples</excludeArtifactIds>
+              <excludeArtifactIds>picocli,gson,error_prone_annotations,offload-launcher,offload-scheduler,offload-batch,offload-examples</excludeArtifactIds>
             </configuration>
           </execution>
           <execution>
@@ -116,7 +116,7 @@
             </goals>
             <configuration>
               <outputDirectory>${home}/command</outputDirectory>
-              <includeArtifactIds>picocli,gson,offload-launcher,offload-scheduler</includeArtifactIds>
+              <includeArtifactIds>picocli,gson,offload-launcher,offload-scheduler,offload-batch</includeArtifactIds>
             </configuration>
           </execution>
           <execution>

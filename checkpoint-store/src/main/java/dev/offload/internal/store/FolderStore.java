@@ -1,5 +1,19 @@
 package dev.offload.internal.store;
 
+import dev.offload.internal.store.disk.Disk;
+import dev.offload.internal.store.disk.Layout;
+import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.disk.Uninterrupted;
+import dev.offload.internal.store.log.ChronicleSetup;
+import dev.offload.internal.store.log.FolderJournal;
+import dev.offload.internal.store.log.Journal;
+import dev.offload.internal.store.log.LocalQueue;
+import dev.offload.internal.store.log.Manifest;
+import dev.offload.internal.store.log.SegmentReader;
+import dev.offload.internal.store.objects.BlobFile;
+import dev.offload.internal.store.objects.BlobRef;
+import dev.offload.internal.store.objects.FolderNamedBlobs;
+import dev.offload.internal.store.objects.NamedBlobs;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
@@ -51,13 +65,13 @@ public final class FolderStore implements Store {
     }
 
     @Override
-    public Snapshots snapshots() {
-        return new FolderSnapshots(layout.snapshots());
+    public NamedBlobs storedCopies() {
+        return new FolderNamedBlobs(layout.storedCopies());
     }
 
     /** Files apart from the snapshots, in which several hosts keep their checkpoints in step. */
-    public Snapshots jointCheckpoint() {
-        return new FolderSnapshots(layout.jointCheckpoint());
+    public NamedBlobs jointCheckpoint() {
+        return new FolderNamedBlobs(layout.jointCheckpoint());
     }
 
     @Override

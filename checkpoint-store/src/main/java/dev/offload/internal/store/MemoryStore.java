@@ -1,5 +1,10 @@
 package dev.offload.internal.store;
 
+import dev.offload.internal.store.log.Frame;
+import dev.offload.internal.store.log.Journal;
+import dev.offload.internal.store.objects.BlobRef;
+import dev.offload.internal.store.objects.MemoryNamedBlobs;
+import dev.offload.internal.store.objects.NamedBlobs;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -40,7 +45,7 @@ public final class MemoryStore implements Store {
         }
     }
 
-    private final Snapshots snapshots = new MemorySnapshots();
+    private final NamedBlobs snapshots = new MemoryNamedBlobs();
     private final long capacityBytes;
     private final int pageBytes;
     private final Map<Long, Entry> oldestFirst = new LinkedHashMap<>();
@@ -88,7 +93,7 @@ public final class MemoryStore implements Store {
     }
 
     @Override
-    public Snapshots snapshots() {
+    public NamedBlobs storedCopies() {
         return snapshots;
     }
 

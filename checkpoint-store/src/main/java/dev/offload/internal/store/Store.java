@@ -1,5 +1,8 @@
 package dev.offload.internal.store;
 
+import dev.offload.internal.store.log.Journal;
+import dev.offload.internal.store.objects.BlobRef;
+import dev.offload.internal.store.objects.NamedBlobs;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
@@ -21,7 +24,7 @@ public interface Store {
      */
     boolean readBlob(BlobRef blob, Consumer<byte[]> chunks);
 
-    Snapshots snapshots();
+    NamedBlobs storedCopies();
 
     /** Starts a fresh segment. The caller sees to it that a store has one open journal at a time. */
     Journal openJournal();

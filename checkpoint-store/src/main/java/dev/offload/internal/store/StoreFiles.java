@@ -2,6 +2,9 @@ package dev.offload.internal.store;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.store.disk.Layout;
+import dev.offload.internal.store.objects.BlobRef;
+import dev.offload.internal.store.objects.FolderNamedBlobs;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -11,9 +14,9 @@ import java.util.stream.Stream;
 /** What tools may ask about the files of a store, also of a live one. Nothing here writes. */
 public final class StoreFiles {
     private static final String SEGMENT = "(\\d{6,9}|segment\\.new)";
-    private static final String SNAPSHOT = "(snapshots/[0-9a-f]{32}|joint/(draft|taken|state))";
+    private static final String NAMED_BLOB = "(snapshots/[0-9a-f]{32}|joint/(draft|taken|state))";
     private static final Pattern FOLDERS = Pattern.compile(SEGMENT + "|snapshots|joint");
-    private static final Pattern FILES = Pattern.compile("manifest(\\.new)?|" + SNAPSHOT + "(\\.new)?|" + SEGMENT
+    private static final Pattern FILES = Pattern.compile("manifest(\\.new)?|" + NAMED_BLOB + "(\\.new)?|" + SEGMENT
             + "/(19700101F\\.cq4|metadata\\.cq4t|count|local|\\d+\\.blob)");
 
     private final Layout layout;
@@ -40,22 +43,22 @@ public final class StoreFiles {
         return layout.blob(blob.segment(), blob.number());
     }
 
-    public Path fileOfSnapshot(String name) {
-        return layout.snapshots().resolve(name);
+    public Path fileOfStoredCopy(String name) {
+        return layout.storedCopies().resolve(name);
     }
 
     /** The snapshots that are on disk, and the files of joint checkpoints. */
-    public List<Path> snapshots() {
-        return Stream.of(layout.snapshots(), layout.jointCheckpoint())
+    public List<Path> namedBlobs() {
+        return Stream.of(layout.storedCopies(), layout.jointCheckpoint())
                 .flatMap(folder -> Stream.of(
                                 Objects.requireNonNullElse(folder.toFile().list(), new String[0]))
                         .map(folder::resolve))
-                .filter(file -> layout.folder().relativize(file).toString().matches(SNAPSHOT))
+                .filter(file -> layout.folder().relativize(file).toString().matches(NAMED_BLOB))
                 .toList();
     }
 
-    public static boolean isIntactSnapshot(Path file) {
-        return new FolderSnapshots(requireNonNull(file.getParent()))
+    public static boolean isIntactNamedBlob(Path file) {
+        return new FolderNamedBlobs(requireNonNull(file.getParent()))
                 .read(file.getFileName().toString(), chunk -> {});
     }
 }

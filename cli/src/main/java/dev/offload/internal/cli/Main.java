@@ -1,20 +1,30 @@
 package dev.offload.internal.cli;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.cli.batch.BatchCommand;
+import dev.offload.internal.batch.BatchCommand;
+import dev.offload.internal.batch.simulate.SimulateCommand;
+import dev.offload.internal.cli.chaos.ChaosCommand;
+import dev.offload.internal.cli.doctor.DoctorCommand;
 import dev.offload.internal.cli.inspect.CleanCommand;
 import dev.offload.internal.cli.inspect.JournalCommand;
 import dev.offload.internal.cli.inspect.ReportCommand;
 import dev.offload.internal.cli.inspect.StatusCommand;
 import dev.offload.internal.cli.inspect.TraceCommand;
+import dev.offload.internal.cli.install.ClassPathCommand;
 import dev.offload.internal.cli.install.CompletionCommand;
-import dev.offload.internal.cli.install.DoctorCommand;
+import dev.offload.internal.cli.install.EnvCommand;
 import dev.offload.internal.cli.install.NewCommand;
-import dev.offload.internal.cli.install.Version;
-import dev.offload.internal.cli.simulate.SimulateCommand;
+import dev.offload.internal.cli.install.OpenMpiCommand;
+import dev.offload.internal.cli.install.Release;
+import dev.offload.internal.cli.run.DemoCommand;
+import dev.offload.internal.cli.run.ProgramArguments;
+import dev.offload.internal.cli.run.RunArguments;
+import dev.offload.internal.cli.run.RunCommand;
+import dev.offload.internal.cli.run.SettingFlags;
 import dev.offload.internal.cli.steer.DrainCommand;
 import dev.offload.internal.cli.steer.MigrateCommand;
 import dev.offload.internal.cli.steer.ResizeCommand;
+import dev.offload.internal.cli.text.UsageErrors;
 import dev.offload.internal.common.launch.FatalError;
 import dev.offload.internal.common.launch.Notice;
 import java.io.IOException;
@@ -79,14 +89,16 @@ public final class Main {
 
     private static CommandLine commandLine(List<Class<?>> subcommands) {
         CommandLine command = new CommandLine(new Main());
-        subcommands.forEach(command::addSubcommand);
+        for (Class<?> type : subcommands) {
+            command.addSubcommand(type == BatchCommand.class ? new BatchCommand(RunArguments::parse) : type);
+        }
         // Not in the annotation, or each subcommand would inherit the version, and read it at every start.
-        command.getCommandSpec().versionProvider(new Version());
+        command.getCommandSpec().versionProvider(new Release());
         for (CommandLine subcommand : command.getSubcommands().values()) {
             SettingFlags.addIfWanted(subcommand);
             // What follows a main class is the program's, word for word. Elsewhere, flags may come last.
             subcommand.setStopAtPositional(
-                    subcommand.getMixins().values().stream().anyMatch(Program.class::isInstance));
+                    subcommand.getMixins().values().stream().anyMatch(ProgramArguments.class::isInstance));
         }
         return command.setExpandAtFiles(false)
                 .setParameterExceptionHandler((e, args) -> onMistake(e))
@@ -96,7 +108,7 @@ public final class Main {
     private static int onMistake(CommandLine.ParameterException mistake) {
         CommandLine command = mistake.getCommandLine();
         String name = command.getCommandSpec().qualifiedName();
-        tell(command, Mistakes.describe(mistake) + "\nSee: " + name + " --help");
+        tell(command, UsageErrors.describe(mistake) + "\nSee: " + name + " --help");
         return CommandLine.ExitCode.USAGE;
     }
 

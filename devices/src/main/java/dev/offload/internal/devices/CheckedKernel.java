@@ -3,6 +3,11 @@ package dev.offload.internal.devices;
 import dev.offload.device.DeviceException;
 import dev.offload.device.Kernel;
 import dev.offload.device.Range;
+import dev.offload.internal.devices.backend.Backend;
+import dev.offload.internal.devices.backend.BackendException;
+import dev.offload.internal.devices.backend.Element;
+import dev.offload.internal.devices.backend.Grid;
+import dev.offload.internal.devices.backend.Parameter;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +43,7 @@ final class CheckedKernel implements Kernel {
             try {
                 entry.launch(grid, checked);
                 return;
-            } catch (Refusal refusal) {
+            } catch (BackendException refusal) {
                 session.heap.makeRoom(refusal);
             } catch (DeviceException e) {
                 throw new DeviceException("kernel " + name + " did not start on " + range + ": " + e.getMessage(), e);

@@ -2,6 +2,7 @@ package dev.offload.internal.devices;
 
 import dev.offload.DeviceKind;
 import dev.offload.device.DeviceException;
+import dev.offload.internal.devices.backend.Backend;
 import dev.offload.internal.devices.cuda.CudaBackend;
 import dev.offload.internal.devices.opencl.OpenClBackend;
 import java.nio.file.Files;

@@ -1,6 +1,9 @@
 package dev.offload.internal.devices;
 
 import dev.offload.device.DeviceException;
+import dev.offload.internal.devices.backend.Backend;
+import dev.offload.internal.devices.backend.BackendException;
+import dev.offload.internal.devices.backend.Element;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -43,7 +46,7 @@ final class Heap {
         }
         Backend.Memory memory = evicting(() -> {
             if (bytes > capacityBytes - usedBytes) {
-                throw new Refusal(Refusal.Reason.FULL, "there is no room for " + bytes + " bytes");
+                throw new BackendException(BackendException.Reason.FULL, "there is no room for " + bytes + " bytes");
             }
             // Neither back end allocates nothing.
             return backend.allocate(Math.max(bytes, 1));
@@ -59,15 +62,15 @@ final class Heap {
         while (true) {
             try {
                 return call.get();
-            } catch (Refusal refusal) {
+            } catch (BackendException refusal) {
                 makeRoom(refusal);
             }
         }
     }
 
     /** Returns if the refused call is worth making again. */
-    void makeRoom(Refusal refusal) {
-        if (refusal.reason() != Refusal.Reason.FULL) {
+    void makeRoom(BackendException refusal) {
+        if (refusal.reason() != BackendException.Reason.FULL) {
             throw refusal;
         }
         if (!evictOne.getAsBoolean()) {

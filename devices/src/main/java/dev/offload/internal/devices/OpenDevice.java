@@ -2,6 +2,8 @@ package dev.offload.internal.devices;
 
 import dev.offload.DeviceKind;
 import dev.offload.device.DeviceException;
+import dev.offload.internal.devices.backend.Backend;
+import dev.offload.internal.devices.backend.Element;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 

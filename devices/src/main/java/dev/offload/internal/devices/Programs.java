@@ -3,6 +3,8 @@ package dev.offload.internal.devices;
 import dev.offload.DeviceKind;
 import dev.offload.device.DeviceException;
 import dev.offload.device.KernelSource;
+import dev.offload.internal.devices.backend.Backend;
+import dev.offload.internal.devices.backend.BackendException;
 import dev.offload.internal.kernel.Variant;
 import dev.offload.internal.kernel.Variants;
 import java.util.HashMap;
@@ -60,8 +62,8 @@ final class Programs {
         for (Variant variant : Variants.in(source)) {
             try {
                 return new Built(variant, heap.evicting(() -> backend.load(variant)), new HashMap<>());
-            } catch (Refusal refusal) {
-                if (refusal.reason() == Refusal.Reason.BAD_CODE) {
+            } catch (BackendException refusal) {
+                if (refusal.reason() == BackendException.Reason.BAD_CODE) {
                     return new Failed(variant.name() + " does not compile for " + backend.name() + ":\n"
                             + refusal.getMessage().strip());
                 }

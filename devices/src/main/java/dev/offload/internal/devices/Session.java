@@ -7,6 +7,8 @@ import dev.offload.device.DeviceArray;
 import dev.offload.device.DeviceException;
 import dev.offload.device.Kernel;
 import dev.offload.device.KernelSource;
+import dev.offload.internal.devices.backend.Backend;
+import dev.offload.internal.devices.backend.Element;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.offload.internal.devices;
 
-import dev.offload.internal.devices.Backend.Pinned;
+import dev.offload.internal.devices.backend.Backend;
+import dev.offload.internal.devices.backend.Backend.Pinned;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;

@@ -9,6 +9,7 @@ import dev.offload.device.DeviceException;
 import dev.offload.device.Kernel;
 import dev.offload.device.KernelSource;
 import dev.offload.device.Range;
+import dev.offload.internal.devices.backend.Backend;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -9,6 +9,7 @@ import dev.offload.device.DeviceException;
 import dev.offload.device.Kernel;
 import dev.offload.device.KernelSource;
 import dev.offload.device.Range;
+import dev.offload.internal.devices.backend.Backend;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.offload.device.KernelSource;
 import dev.offload.device.Range;
+import dev.offload.internal.devices.backend.Grid;
 import dev.offload.internal.kernel.Format;
 import dev.offload.internal.kernel.Variant;
 import dev.offload.internal.kernel.Variants;

@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime;
 
-import dev.offload.internal.runtime.folder.FileState;
+import dev.offload.internal.run.files.FileState;
+import dev.offload.internal.run.journal.Premise;
 import dev.offload.internal.runtime.journal.Basis;
-import dev.offload.internal.runtime.journal.PastRun;
-import dev.offload.internal.runtime.journal.Premise;
+import dev.offload.internal.runtime.resume.PastRun;
 import dev.offload.internal.runtime.submission.Refusal;
 import java.nio.file.Path;
 import java.time.Duration;

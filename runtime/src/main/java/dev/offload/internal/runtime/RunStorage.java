@@ -6,22 +6,22 @@ import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.TemporaryFolders;
 import dev.offload.internal.common.nodes.SlurmJob;
 import dev.offload.internal.common.settings.Settings;
-import dev.offload.internal.runtime.folder.ClassPathDigest;
-import dev.offload.internal.runtime.folder.Disk;
-import dev.offload.internal.runtime.folder.RunFolder;
-import dev.offload.internal.runtime.folder.SharedDisks;
+import dev.offload.internal.run.files.ClassPathDigest;
+import dev.offload.internal.run.files.Disk;
+import dev.offload.internal.run.folder.RunFolder;
+import dev.offload.internal.run.folder.SharedDisks;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.JournalWriter;
-import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.multihost.SeveralHosts;
+import dev.offload.internal.runtime.resume.PastRun;
 import dev.offload.internal.runtime.submission.Refusal;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.MemoryStore;
 import dev.offload.internal.store.Store;
-import dev.offload.internal.store.StoreException;
+import dev.offload.internal.store.disk.StoreException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -64,7 +64,7 @@ final class RunStorage {
         return new RunStorage(
                 store,
                 past,
-                Basis.inMemory(past, runtime),
+                past.basisInMemory(runtime),
                 false,
                 temporary.resolve("offload-" + UUID.randomUUID()),
                 null);

@@ -2,9 +2,9 @@ package dev.offload.internal.runtime;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.internal.common.settings.Settings;
-import dev.offload.internal.runtime.folder.FileState;
-import dev.offload.internal.runtime.journal.Premise;
-import dev.offload.internal.runtime.journal.Premise.Kind;
+import dev.offload.internal.run.files.FileState;
+import dev.offload.internal.run.journal.Premise;
+import dev.offload.internal.run.journal.Premise.Kind;
 import dev.offload.internal.settings.Setting;
 import java.io.File;
 import java.lang.management.ManagementFactory;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.offload.Task;
-import dev.offload.internal.runtime.folder.Disk;
-import dev.offload.internal.runtime.journal.EntryFormat;
+import dev.offload.internal.run.files.Disk;
+import dev.offload.internal.run.journal.EntryFormat;
 import dev.offload.internal.store.FolderStore;
 import java.io.IOException;
 import java.util.HashSet;
@@ -73,8 +73,8 @@ class FormatOneTest extends WithRunFolder {
         Main main = (runtime, tasks) -> {
             assertThat(FormatOneKeys.finished(runtime))
                     .hasToString(
-                            "[constant, keys, map, path, set, shared, transient, values, dependant,"
-                                    + " {four=4, one=2, three=3, two=2}, [3.0, 3.0], [4.0, 2.0], [6.0, 6.0], 6764836397866521095]");
+                            "[constant, keys, map, path, set, shared, transient, values, dependant, {four=4, one=2,"
+                                    + " three=3, two=2}, [3.0, 3.0], [4.0, 2.0], [6.0, 6.0], 6764836397866521095]");
             assertThat(FormatOneKeys.unfinished(runtime).stream().<Object>map(Task::join))
                     .containsExactly(List.of(seedOfGang, seedOfGang), "child");
             tasks.echo(Set.of("a", "new", "call")).join();

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.offload.OffloadException;
 import dev.offload.OffloadRuntime;
-import dev.offload.internal.runtime.folder.HostFolders;
-import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.run.folder.HostFolders;
+import dev.offload.internal.run.folder.RunFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

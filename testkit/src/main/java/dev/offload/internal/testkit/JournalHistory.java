@@ -3,7 +3,7 @@ package dev.offload.internal.testkit;
 import static org.awaitility.Awaitility.await;
 
 import dev.offload.internal.common.launch.Notice;
-import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalSummary;
 import dev.offload.internal.store.Store;
 import dev.offload.testkit.History;

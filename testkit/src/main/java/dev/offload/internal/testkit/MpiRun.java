@@ -8,7 +8,7 @@ import dev.offload.internal.launcher.OpenMpi;
 import dev.offload.internal.launcher.Processes;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.launcher.Supervisor;
-import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Words;
 import dev.offload.internal.store.FolderStore;

@@ -1,12 +1,12 @@
 package dev.offload.internal.cli.inspect;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.cli.inspect.model.RunRecord;
 import dev.offload.internal.cli.text.Escapes;
 import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.common.launch.Notice;
-import dev.offload.internal.runtime.folder.OwnFiles;
-import dev.offload.internal.runtime.folder.RunTree;
+import dev.offload.internal.run.folder.OwnFiles;
+import dev.offload.internal.run.folder.RunTree;
+import dev.offload.internal.run.model.RunModel;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -69,16 +69,16 @@ public final class CleanCommand implements Callable<Integer> {
             throw new OffloadException(
                     dir + " is only a part of a run. Name " + dir.toRealPath().getParent() + ".");
         }
-        if (RunRecord.isLive(tree)) {
+        if (RunModels.isLive(tree)) {
             throw new OffloadException("the run in " + dir + " is live. Wait for it to end, or stop it.");
         }
         long bytes;
         // Held from the look to the deletion, so that nothing can resume the run in between.
         Closeable lock = dryRun ? () -> {} : tree.lock();
         try (lock) {
-            RunRecord.State state =
-                    unfinished ? RunRecord.State.FINISHED : RunRecord.read(dir).stateOnDisk();
-            if (state != RunRecord.State.FINISHED) {
+            RunModel.State state =
+                    unfinished ? RunModel.State.FINISHED : RunModels.read(dir).stateOnDisk();
+            if (state != RunModel.State.FINISHED) {
                 throw new OffloadException(
                         dir + " is kept: " + state.words + ". To delete it all the same, add --unfinished.");
             }

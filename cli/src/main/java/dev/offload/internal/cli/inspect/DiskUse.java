@@ -2,7 +2,7 @@ package dev.offload.internal.cli.inspect;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.offload.internal.runtime.folder.OwnFiles;
+import dev.offload.internal.run.folder.OwnFiles;
 import dev.offload.internal.store.StoreFiles;
 import java.io.IOException;
 import java.io.InputStream;

@@ -6,9 +6,9 @@ import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.cli.inspect.model.RunRecord;
 import dev.offload.internal.cli.text.Escapes;
 import dev.offload.internal.cli.text.Phrases;
+import dev.offload.internal.run.model.RunModel;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,7 +32,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class Export {
     interface Format {
-        void write(RunRecord run, Writer out) throws IOException;
+        void write(RunModel run, Writer out) throws IOException;
     }
 
     @Spec(Spec.Target.MIXEE)
@@ -49,8 +49,8 @@ final class Export {
     Path output;
 
     /** By default the file goes to the working folder, so that the run's stays as it is. */
-    int write(String suffix, Consumer<RunRecord> check, Format format) throws IOException {
-        RunRecord run = RunRecord.read(dir);
+    int write(String suffix, Consumer<RunModel> check, Format format) throws IOException {
+        RunModel run = RunModels.read(dir);
         check.accept(run);
         JournalCommand.warnOfGaps(run, command);
         Path file = output != null ? output : Path.of(dir.toRealPath().getFileName() + suffix);

@@ -1,9 +1,9 @@
 package dev.offload.internal.cli.inspect;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.cli.inspect.model.HostRecord;
-import dev.offload.internal.cli.inspect.model.RunRecord;
 import dev.offload.internal.common.launch.Notice;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.RunModel;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -47,16 +47,16 @@ public final class JournalCommand implements Callable<Integer> {
                 found.print(out, json);
                 return found.damage().isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
             }
-            RunRecord run = RunRecord.read(dir);
+            RunModel run = RunModels.read(dir);
             warnOfGaps(run, spec);
             list(run, out);
             return ExitCode.OK;
         }
     }
 
-    static void warnOfGaps(RunRecord run, CommandSpec command) {
+    static void warnOfGaps(RunModel run, CommandSpec command) {
         try (Lines err = new Lines(command.commandLine().getErr())) {
-            if (run.isCut()) {
+            if (run.isSinceCheckpoint()) {
                 err.add(Notice.note("the journal begins at the last checkpoint of main")
                         .line());
             }
@@ -66,9 +66,9 @@ public final class JournalCommand implements Callable<Integer> {
         }
     }
 
-    private void list(RunRecord run, Lines out) {
+    private void list(RunModel run, Lines out) {
         long listed = 0;
-        for (HostRecord host : run.hosts()) {
+        for (HostModel host : run.hosts()) {
             TaskListing listing = new TaskListing(host, !filter.ids.isEmpty(), out);
             var ids = filter.select(host).iterator();
             for (; listed < filter.limit && !out.isUnread() && ids.hasNext(); listed++) {

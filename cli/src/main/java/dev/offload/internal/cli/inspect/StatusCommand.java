@@ -1,6 +1,6 @@
 package dev.offload.internal.cli.inspect;
 
-import dev.offload.internal.cli.inspect.model.RunRecord;
+import dev.offload.internal.run.model.RunModel;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
@@ -26,7 +26,7 @@ public final class StatusCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        RunRecord run = RunRecord.read(dir);
+        RunModel run = RunModels.read(dir);
         long diskBytes = DiskUse.of(run.tree().ownFiles());
         try (Lines out = new Lines(spec.commandLine().getOut())) {
             if (json) {

@@ -1,11 +1,11 @@
 package dev.offload.internal.cli.inspect;
 
 import com.google.gson.stream.JsonWriter;
-import dev.offload.internal.cli.inspect.model.HostRecord;
-import dev.offload.internal.cli.inspect.model.RankLife;
-import dev.offload.internal.cli.inspect.model.RunRecord;
 import dev.offload.internal.cli.text.Json;
 import dev.offload.internal.cli.text.Phrases;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.RankIncarnation;
+import dev.offload.internal.run.model.RunModel;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -14,10 +14,10 @@ import java.util.Locale;
 final class StatusJson {
     private StatusJson() {}
 
-    static void write(RunRecord run, long diskBytes, JsonWriter json) throws IOException {
+    static void write(RunModel run, long diskBytes, JsonWriter json) throws IOException {
         json.beginObject().name("dir").value(run.folder().toString());
         json.name("state").value(run.state().name().toLowerCase(Locale.ROOT));
-        json.name("since_checkpoint").value(run.isCut());
+        json.name("since_checkpoint").value(run.isSinceCheckpoint());
         Json.addCounts(json, "tasks", run.countByState());
         json.name("replays").value(run.sum(host -> host.replays));
         json.name("retries").value(run.sum(host -> host.retries));
@@ -25,7 +25,7 @@ final class StatusJson {
         json.name("wasted_s").value(run.wastedNanos() / 1e9);
         writeRanks(run, json);
         json.name("host_starts").value(run.hostStarts());
-        List<HostRecord.Stint> stints = run.stints();
+        List<HostModel.Uptime> stints = run.uptimes();
         json.name("started")
                 .value(
                         stints.isEmpty()
@@ -37,22 +37,22 @@ final class StatusJson {
         json.endObject();
     }
 
-    static JsonWriter writePlace(RankLife rank, JsonWriter json) throws IOException {
+    static JsonWriter writePlace(RankIncarnation rank, JsonWriter json) throws IOException {
         return json.name("rank").value(rank.id.number()).name("node").value(rank.node.isEmpty() ? null : rank.node);
     }
 
-    private static void writeRanks(RunRecord run, JsonWriter json) throws IOException {
+    private static void writeRanks(RunModel run, JsonWriter json) throws IOException {
         json.name("ranks").beginArray();
-        for (HostRecord host : run.hosts()) {
-            for (RankLife rank : host.lastRanks()) {
+        for (HostModel host : run.hosts()) {
+            for (RankIncarnation rank : host.lastRanks()) {
                 writePlace(rank, json.beginObject().name("host").value(host.part.name()))
                         .endObject();
             }
         }
         json.endArray().name("losses").beginArray();
-        for (HostRecord host : run.hosts()) {
-            for (RankLife rank : host.ranks) {
-                if (rank.fate == RankLife.Fate.LOST) {
+        for (HostModel host : run.hosts()) {
+            for (RankIncarnation rank : host.ranks) {
+                if (rank.state == RankIncarnation.State.LOST) {
                     writePlace(rank, json.beginObject().name("host").value(host.part.name()));
                     json.name("time").value(Phrases.instant(rank.toNanos).toString());
                     json.name("cause").value(rank.cause).endObject();

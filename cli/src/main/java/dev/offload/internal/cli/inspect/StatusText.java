@@ -1,10 +1,10 @@
 package dev.offload.internal.cli.inspect;
 
-import dev.offload.internal.cli.inspect.model.HostRecord;
-import dev.offload.internal.cli.inspect.model.RankLife;
-import dev.offload.internal.cli.inspect.model.RunRecord;
-import dev.offload.internal.cli.inspect.model.TaskState;
 import dev.offload.internal.cli.text.Phrases;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.RankIncarnation;
+import dev.offload.internal.run.model.RunModel;
+import dev.offload.internal.run.model.TaskState;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -16,17 +16,17 @@ import java.util.StringJoiner;
 final class StatusText {
     private static final int MOST_LISTED = 10;
 
-    private final RunRecord run;
+    private final RunModel run;
     private final Lines out;
 
-    StatusText(RunRecord run, Lines out) {
+    StatusText(RunModel run, Lines out) {
         this.run = run;
         this.out = out;
     }
 
     void print(long diskBytes) {
         row("Run", run.folder() + ": " + run.state().words);
-        if (run.isCut()) {
+        if (run.isSinceCheckpoint()) {
             row("", "The figures begin at the last checkpoint of main, which freed the earlier records.");
         }
         row("Tasks", tasks());
@@ -42,7 +42,7 @@ final class StatusText {
         List<String> losses = losses();
         rows("Losses", losses.isEmpty() ? List.of("none") : losses);
         row("Host starts", Phrases.number(run.hostStarts()));
-        List<HostRecord.Stint> stints = run.stints();
+        List<HostModel.Uptime> stints = run.uptimes();
         if (!stints.isEmpty()) {
             row(
                     "Elapsed",
@@ -66,13 +66,13 @@ final class StatusText {
         return states.toString();
     }
 
-    private static String ranksOf(HostRecord host) {
+    private static String ranksOf(HostModel host) {
         Map<String, List<Integer>> byNode = new LinkedHashMap<>();
-        Collection<RankLife> ranks = host.lastRanks();
+        Collection<RankIncarnation> ranks = host.lastRanks();
         ranks.forEach(rank ->
                 byNode.computeIfAbsent(rank.node, node -> new ArrayList<>()).add(rank.id.number()));
         StringJoiner nodes = new StringJoiner("; ", ranks.size() + (host.live ? ": " : " at the end: "), "")
-                .setEmptyValue(host.cut ? "none used since the checkpoint" : "none");
+                .setEmptyValue(host.sinceCheckpoint ? "none used since the checkpoint" : "none");
         byNode.forEach((node, numbers) ->
                 nodes.add(ranges(numbers) + (node.isEmpty() ? " from before the checkpoint" : " on " + node)));
         return nodes.toString();
@@ -95,7 +95,7 @@ final class StatusText {
     private List<String> losses() {
         return run.hosts().stream()
                 .flatMap(host -> host.ranks.stream()
-                        .filter(rank -> rank.fate == RankLife.Fate.LOST)
+                        .filter(rank -> rank.state == RankIncarnation.State.LOST)
                         .map(rank -> Map.entry(rank.toNanos, host.qualify(rank.place() + ": " + rank.cause))))
                 .sorted(Map.Entry.<Long, String>comparingByKey().reversed())
                 .map(loss -> Phrases.localTime(loss.getKey()) + "  " + loss.getValue())

@@ -1,12 +1,12 @@
 package dev.offload.internal.cli.inspect;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.cli.inspect.model.AttemptRow;
-import dev.offload.internal.cli.inspect.model.Ending;
-import dev.offload.internal.cli.inspect.model.HostRecord;
-import dev.offload.internal.cli.inspect.model.TaskState;
-import dev.offload.internal.cli.inspect.model.TaskTable;
 import dev.offload.internal.cli.text.Escapes;
+import dev.offload.internal.run.model.AttemptRow;
+import dev.offload.internal.run.model.Ending;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.TaskState;
+import dev.offload.internal.run.model.TaskTable;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -82,7 +82,7 @@ final class TaskFilter {
                 || limit != Long.MAX_VALUE;
     }
 
-    LongStream select(HostRecord host) {
+    LongStream select(HostModel host) {
         TaskTable tasks = host.tasks;
         return (ids.isEmpty()
                         ? tasks.ids()

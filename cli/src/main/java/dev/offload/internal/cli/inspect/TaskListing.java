@@ -1,13 +1,13 @@
 package dev.offload.internal.cli.inspect;
 
 import com.google.gson.stream.JsonWriter;
-import dev.offload.internal.cli.inspect.model.AttemptRow;
-import dev.offload.internal.cli.inspect.model.Ending;
-import dev.offload.internal.cli.inspect.model.FailureKind;
-import dev.offload.internal.cli.inspect.model.HostRecord;
-import dev.offload.internal.cli.inspect.model.TaskRow;
-import dev.offload.internal.cli.inspect.model.TaskState;
 import dev.offload.internal.cli.text.Phrases;
+import dev.offload.internal.run.model.AttemptRow;
+import dev.offload.internal.run.model.Ending;
+import dev.offload.internal.run.model.FailureKind;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.TaskRow;
+import dev.offload.internal.run.model.TaskState;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Collections;
@@ -15,12 +15,12 @@ import java.util.List;
 
 /** Prints the tasks of one host. */
 final class TaskListing {
-    private final HostRecord host;
+    private final HostModel host;
     private final boolean withStacks;
     private final Lines out;
     private boolean hasHeading;
 
-    TaskListing(HostRecord host, boolean withStacks, Lines out) {
+    TaskListing(HostModel host, boolean withStacks, Lines out) {
         this.host = host;
         this.withStacks = withStacks;
         this.out = out;
@@ -92,7 +92,7 @@ final class TaskListing {
 
     private List<String> cellsOf(AttemptRow attempt) {
         boolean begun = attempt.ending().hasBegun();
-        long sinceStart = attempt.startNanos() - host.stints.get(0).fromNanos();
+        long sinceStart = attempt.startNanos() - host.uptimes.get(0).fromNanos();
         return List.of(
                 attempt.rebuild() ? "rebuild" : Integer.toString(attempt.number()),
                 Integer.toString(attempt.rank().id.number()),

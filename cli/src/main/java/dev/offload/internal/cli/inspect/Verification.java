@@ -1,10 +1,10 @@
 package dev.offload.internal.cli.inspect;
 
-import dev.offload.internal.cli.inspect.model.HostRecord;
-import dev.offload.internal.cli.inspect.model.RunRecord;
 import dev.offload.internal.cli.text.Json;
 import dev.offload.internal.cli.text.Phrases;
-import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.run.folder.RunFolder;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.RunModel;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.StoreFiles;
 import java.nio.file.Files;
@@ -19,12 +19,12 @@ import java.util.TreeSet;
 record Verification(long frames, long blobs, long snapshots, List<String> damage) {
 
     static Verification of(Path dir) {
-        Verification first = once(RunRecord.read(dir));
+        Verification first = once(RunModels.read(dir));
         if (first.damage.isEmpty()) {
             return first;
         }
         // A live host deletes a value once its journal has the next. So only what is missed twice is damage.
-        Verification second = once(RunRecord.read(dir));
+        Verification second = once(RunModels.read(dir));
         second.damage.retainAll(new HashSet<>(first.damage));
         return second;
     }
@@ -45,10 +45,10 @@ record Verification(long frames, long blobs, long snapshots, List<String> damage
                 + (damage.isEmpty() ? "no damage." : "damage in " + Phrases.count(damage.size(), "place") + "."));
     }
 
-    private static Verification once(RunRecord run) {
+    private static Verification once(RunModel run) {
         List<String> damage = new ArrayList<>(run.damage());
         long snapshots = 0;
-        for (HostRecord host : run.hosts()) {
+        for (HostModel host : run.hosts()) {
             Path journal = RunFolder.journalOf(host.part.folder());
             if (!Files.isDirectory(journal) && !host.live) {
                 damage.add(journal + " is missing");
@@ -60,11 +60,11 @@ record Verification(long frames, long blobs, long snapshots, List<String> damage
                     damage.add(files.fileOf(blob) + ", " + what + ", is missing or damaged");
                 }
             });
-            Set<Path> expected = new TreeSet<>(files.snapshots());
-            host.values.snapshots().forEach(name -> expected.add(files.fileOfSnapshot(name)));
+            Set<Path> expected = new TreeSet<>(files.namedBlobs());
+            host.values.keptCopies().forEach(name -> expected.add(files.fileOfStoredCopy(name)));
             snapshots += expected.size();
             expected.stream()
-                    .filter(file -> !StoreFiles.isIntactSnapshot(file))
+                    .filter(file -> !StoreFiles.isIntactNamedBlob(file))
                     .forEach(file -> damage.add(file + ", a snapshot, is missing or damaged"));
         }
         return new Verification(

@@ -1,7 +1,6 @@
 package dev.offload.internal.cli.install;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.cli.Installation;
 import dev.offload.internal.settings.Words;
 import java.io.File;
 import java.io.IOException;
@@ -32,7 +31,7 @@ public final class NewCommand implements Callable<Integer> {
                 throw new OffloadException(project + " exists, and is not an empty folder. Name a new one.");
             }
             copyTemplate(project);
-            new ProjectRepository(project.resolve("offload-repository"), Version.number()).fill();
+            new ProjectRepository(project.resolve("offload-repository"), Release.number()).fill();
         } catch (IOException e) {
             throw new OffloadException("the project cannot be written to " + project + ": " + e, e);
         }

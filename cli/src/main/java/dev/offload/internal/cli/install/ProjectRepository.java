@@ -1,6 +1,5 @@
 package dev.offload.internal.cli.install;
 
-import dev.offload.internal.cli.Installation;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystem;
@@ -18,19 +17,19 @@ import java.time.format.DateTimeFormatter;
 final class ProjectRepository {
     private static final String SNAPSHOT = "SNAPSHOT";
     private static final String SNAPSHOT_METADATA = """
-            <metadata>
-              <groupId>dev.offload</groupId>
-              <artifactId>%s</artifactId>
-              <version>%s</version>
-              <versioning>
-                <snapshot>
-                  <timestamp>%s</timestamp>
-                  <buildNumber>1</buildNumber>
-                </snapshot>
-                <lastUpdated>%s</lastUpdated>
-              </versioning>
-            </metadata>
-            """;
+        <metadata>
+          <groupId>dev.offload</groupId>
+          <artifactId>%s</artifactId>
+          <version>%s</version>
+          <versioning>
+            <snapshot>
+              <timestamp>%s</timestamp>
+              <buildNumber>1</buildNumber>
+            </snapshot>
+            <lastUpdated>%s</lastUpdated>
+          </versioning>
+        </metadata>
+        """;
 
     private final Path folder;
     private final String version;

@@ -2,8 +2,8 @@ package dev.offload.internal.cli.inspect;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.runtime.folder.HostFolders;
-import dev.offload.internal.runtime.folder.PendingMark;
+import dev.offload.internal.run.folder.HostFolders;
+import dev.offload.internal.run.folder.PendingMark;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import static dev.offload.internal.cli.inspect.ScriptedHost.RANK_0;
 import static dev.offload.internal.cli.inspect.ScriptedHost.RANK_1;
 
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.run.journal.Entry;
 import java.io.IOException;
 import java.nio.file.Path;
 

@@ -3,15 +3,15 @@ package dev.offload.internal.cli.inspect;
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.run.folder.RunFolder;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.Key;
+import dev.offload.internal.run.journal.Origin;
+import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.journal.Basis;
-import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
-import dev.offload.internal.runtime.journal.Key;
-import dev.offload.internal.runtime.journal.Origin;
-import dev.offload.internal.runtime.journal.Stored;
 import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.Journal;
+import dev.offload.internal.store.log.Journal;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.ByteBuffer;
@@ -114,7 +114,7 @@ final class ScriptedHost implements AutoCloseable {
     }
 
     ScriptedHost checkpoint(long nextId, String snapshot) {
-        store.snapshots().put(snapshot, List.of(new byte[8]));
+        store.storedCopies().put(snapshot, List.of(new byte[8]));
         journal.checkpoint(nextId, Payload.of(new byte[4]), Set.of(snapshot));
         methods.clear();
         return this;

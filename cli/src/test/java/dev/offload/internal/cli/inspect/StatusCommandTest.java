@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.folder.HostFolders;
-import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.run.folder.HostFolders;
+import dev.offload.internal.run.journal.Entry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

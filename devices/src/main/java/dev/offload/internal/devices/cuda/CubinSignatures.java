@@ -2,9 +2,9 @@ package dev.offload.internal.devices.cuda;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.offload.internal.devices.Parameter;
-import dev.offload.internal.devices.Refusal;
-import dev.offload.internal.devices.Refusal.Reason;
+import dev.offload.internal.devices.backend.BackendException;
+import dev.offload.internal.devices.backend.BackendException.Reason;
+import dev.offload.internal.devices.backend.Parameter;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
@@ -36,7 +36,7 @@ final class CubinSignatures implements Signatures {
     CubinSignatures(byte[] cubin) {
         ByteBuffer elf = ByteBuffer.wrap(cubin).order(ByteOrder.LITTLE_ENDIAN);
         if (cubin.length < HEADER_BYTES || elf.getInt(0) != ELF_MAGIC) {
-            throw new Refusal(Reason.BAD_CODE, "it is not a cubin. Make one with nvcc -cubin.");
+            throw new BackendException(Reason.BAD_CODE, "it is not a cubin. Make one with nvcc -cubin.");
         }
         try {
             Objects.checkFromIndexSize(
@@ -53,7 +53,7 @@ final class CubinSignatures implements Signatures {
                 }
             }
         } catch (IndexOutOfBoundsException | ArithmeticException e) {
-            throw new Refusal(Reason.BAD_CODE, "the cubin is cut short or damaged. Build it again.");
+            throw new BackendException(Reason.BAD_CODE, "the cubin is cut short or damaged. Build it again.");
         }
     }
 

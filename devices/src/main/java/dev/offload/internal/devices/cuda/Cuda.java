@@ -1,8 +1,8 @@
 package dev.offload.internal.devices.cuda;
 
 import dev.offload.device.DeviceException;
-import dev.offload.internal.devices.NativeLibrary;
-import dev.offload.internal.devices.Refusal;
+import dev.offload.internal.devices.backend.BackendException;
+import dev.offload.internal.devices.backend.NativeLibrary;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
@@ -46,7 +46,8 @@ final class Cuda {
     /** For a call that takes device memory, and may succeed after an eviction. */
     static void checkRoom(String what, int status) {
         if (status == CUresult.CUDA_ERROR_OUT_OF_MEMORY) {
-            throw new Refusal(Refusal.Reason.FULL, what + " failed with " + CUresult.stringFor(status));
+            throw new BackendException(
+                    BackendException.Reason.FULL, what + " failed with " + CUresult.stringFor(status));
         }
         check(what, status);
     }

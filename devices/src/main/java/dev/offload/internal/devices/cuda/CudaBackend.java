@@ -17,8 +17,8 @@ import static jcuda.driver.JCudaDriver.cuStreamSynchronize;
 
 import dev.offload.DeviceKind;
 import dev.offload.device.DeviceException;
-import dev.offload.internal.devices.Backend;
-import dev.offload.internal.devices.Refusal;
+import dev.offload.internal.devices.backend.Backend;
+import dev.offload.internal.devices.backend.BackendException;
 import dev.offload.internal.kernel.Variant;
 import java.util.List;
 import java.util.Optional;
@@ -147,7 +147,7 @@ public final class CudaBackend implements Backend {
                 CudaModule.ofPtx(this, PtxCache.standard().compile(new String(variant.code(), UTF_8), architecture));
             case PTX -> CudaModule.ofPtx(this, new String(variant.code(), UTF_8));
             case CUBIN -> CudaModule.ofCubin(this, variant.code());
-            case OPENCL -> throw new Refusal(Refusal.Reason.UNSUITED, "is for OpenCL");
+            case OPENCL -> throw new BackendException(BackendException.Reason.UNSUITED, "is for OpenCL");
         };
     }
 

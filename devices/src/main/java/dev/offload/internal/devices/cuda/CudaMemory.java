@@ -6,7 +6,7 @@ import static jcuda.driver.JCudaDriver.cuMemcpyDtoDAsync;
 import static jcuda.driver.JCudaDriver.cuMemsetD8Async;
 
 import dev.offload.device.DeviceException;
-import dev.offload.internal.devices.Backend;
+import dev.offload.internal.devices.backend.Backend;
 import jcuda.Pointer;
 import jcuda.driver.CUdeviceptr;
 

@@ -7,11 +7,11 @@ import static jcuda.driver.JCudaDriver.cuModuleGetFunction;
 import static jcuda.driver.JCudaDriver.cuModuleLoadDataJIT;
 import static jcuda.driver.JCudaDriver.cuModuleUnload;
 
-import dev.offload.internal.devices.Backend;
-import dev.offload.internal.devices.Grid;
-import dev.offload.internal.devices.Parameter;
-import dev.offload.internal.devices.Refusal;
-import dev.offload.internal.devices.Refusal.Reason;
+import dev.offload.internal.devices.backend.Backend;
+import dev.offload.internal.devices.backend.BackendException;
+import dev.offload.internal.devices.backend.BackendException.Reason;
+import dev.offload.internal.devices.backend.Grid;
+import dev.offload.internal.devices.backend.Parameter;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Objects;
@@ -53,12 +53,13 @@ final class CudaModule implements Backend.Program {
         String detail = (CUresult.stringFor(status) + " " + Objects.toString(log, "")).strip();
         switch (status) {
             case CUresult.CUDA_ERROR_NO_BINARY_FOR_GPU ->
-                throw new Refusal(Reason.UNSUITED, "was built for another architecture (" + detail + ")");
+                throw new BackendException(Reason.UNSUITED, "was built for another architecture (" + detail + ")");
             case CUresult.CUDA_ERROR_UNSUPPORTED_PTX_VERSION ->
-                throw new Refusal(Reason.UNSUITED, "was built by a CUDA newer than the driver (" + detail + ")");
+                throw new BackendException(
+                        Reason.UNSUITED, "was built by a CUDA newer than the driver (" + detail + ")");
             case CUresult.CUDA_ERROR_INVALID_PTX,
                     CUresult.CUDA_ERROR_INVALID_IMAGE,
-                    CUresult.CUDA_ERROR_INVALID_SOURCE -> throw new Refusal(Reason.BAD_CODE, detail);
+                    CUresult.CUDA_ERROR_INVALID_SOURCE -> throw new BackendException(Reason.BAD_CODE, detail);
             default -> Cuda.checkRoom("loading a module", status);
         }
     }

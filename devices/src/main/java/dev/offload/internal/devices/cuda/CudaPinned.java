@@ -10,7 +10,7 @@ import static jcuda.driver.JCudaDriver.cuMemcpyDtoHAsync;
 import static jcuda.driver.JCudaDriver.cuMemcpyHtoDAsync;
 
 import dev.offload.device.DeviceException;
-import dev.offload.internal.devices.Backend;
+import dev.offload.internal.devices.backend.Backend;
 import java.nio.ByteBuffer;
 import java.util.function.IntSupplier;
 import jcuda.Pointer;

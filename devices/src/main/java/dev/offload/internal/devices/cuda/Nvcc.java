@@ -3,8 +3,8 @@ package dev.offload.internal.devices.cuda;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.device.DeviceException;
-import dev.offload.internal.devices.Refusal;
-import dev.offload.internal.devices.UserCache;
+import dev.offload.internal.devices.backend.BackendException;
+import dev.offload.internal.devices.backend.UserCache;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,9 +50,9 @@ record Nvcc(Path program, String identity, List<Integer> architectures) implemen
     private static String ask(Path program, String flag) {
         try {
             return inScratchFolder(folder -> run(program, folder, flag));
-        } catch (Refusal e) {
-            throw new Refusal(
-                    Refusal.Reason.UNSUITED,
+        } catch (BackendException e) {
+            throw new BackendException(
+                    BackendException.Reason.UNSUITED,
                     "needs a compiler, and " + program + " is too old or broken: "
                             + e.getMessage().replace('\n', ' '));
         }
@@ -112,8 +112,9 @@ record Nvcc(Path program, String identity, List<Integer> architectures) implemen
         }
         String output = new String(Files.readAllBytes(log), UTF_8);
         if (nvcc.exitValue() != 0) {
-            throw new Refusal(
-                    Refusal.Reason.BAD_CODE, output.strip() + "\n(nvcc: exit status " + nvcc.exitValue() + ")");
+            throw new BackendException(
+                    BackendException.Reason.BAD_CODE,
+                    output.strip() + "\n(nvcc: exit status " + nvcc.exitValue() + ")");
         }
         return output;
     }

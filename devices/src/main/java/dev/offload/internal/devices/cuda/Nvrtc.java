@@ -10,7 +10,7 @@ import static jcuda.nvrtc.JNvrtc.nvrtcGetSupportedArchs;
 import static jcuda.nvrtc.JNvrtc.nvrtcVersion;
 
 import dev.offload.device.DeviceException;
-import dev.offload.internal.devices.Refusal;
+import dev.offload.internal.devices.backend.BackendException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +50,8 @@ record Nvrtc(String identity, List<Integer> architectures) implements CudaCompil
             String outcome = outcome(() -> nvrtcCompileProgram(program, options.length, options));
             if (!outcome.equals(SUCCESS)) {
                 call(() -> nvrtcGetProgramLog(program, text));
-                throw new Refusal(Refusal.Reason.BAD_CODE, text[0].strip() + "\n(" + identity + ": " + outcome + ")");
+                throw new BackendException(
+                        BackendException.Reason.BAD_CODE, text[0].strip() + "\n(" + identity + ": " + outcome + ")");
             }
             call(() -> nvrtcGetPTX(program, text));
             return text[0];

@@ -2,9 +2,9 @@ package dev.offload.internal.devices.cuda;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.offload.internal.devices.Refusal;
-import dev.offload.internal.devices.Refusal.Reason;
-import dev.offload.internal.devices.UserCache;
+import dev.offload.internal.devices.backend.BackendException;
+import dev.offload.internal.devices.backend.BackendException.Reason;
+import dev.offload.internal.devices.backend.UserCache;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Comparator;
@@ -32,7 +32,7 @@ final class PtxCache {
     }
 
     String compile(String source, int deviceArchitecture) {
-        Refusal refusal = new Refusal(
+        BackendException refusal = new BackendException(
                 Reason.UNSUITED, "needs a compiler, and neither libnvrtc.so.12 nor nvcc (on the PATH) is installed");
         for (Supplier<Optional<CudaCompiler>> finder : compilers) {
             try {
@@ -40,7 +40,7 @@ final class PtxCache {
                 if (compiler.isPresent()) {
                     return compile(compiler.get(), source, deviceArchitecture);
                 }
-            } catch (Refusal e) {
+            } catch (BackendException e) {
                 if (refusal.reason() != Reason.BAD_CODE || e.reason() == Reason.BAD_CODE) {
                     refusal = e;
                 }
@@ -54,7 +54,7 @@ final class PtxCache {
         int architecture = compiler.architectures().stream()
                 .filter(known -> known <= deviceArchitecture)
                 .max(Comparator.naturalOrder())
-                .orElseThrow(() -> new Refusal(
+                .orElseThrow(() -> new BackendException(
                         Reason.UNSUITED,
                         "needs a compiler for compute_" + deviceArchitecture + ", which " + compiler.identity()
                                 + " has dropped"));

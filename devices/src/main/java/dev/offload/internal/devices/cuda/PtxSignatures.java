@@ -1,7 +1,7 @@
 package dev.offload.internal.devices.cuda;
 
-import dev.offload.internal.devices.Element;
-import dev.offload.internal.devices.Parameter;
+import dev.offload.internal.devices.backend.Element;
+import dev.offload.internal.devices.backend.Parameter;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

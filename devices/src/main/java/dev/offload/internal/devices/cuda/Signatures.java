@@ -1,6 +1,6 @@
 package dev.offload.internal.devices.cuda;
 
-import dev.offload.internal.devices.Parameter;
+import dev.offload.internal.devices.backend.Parameter;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.device.DeviceException;
-import dev.offload.internal.devices.Refusal;
+import dev.offload.internal.devices.backend.BackendException;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
 import org.jocl.CL;
@@ -42,7 +42,8 @@ final class OpenCl {
     /** For a call that takes device memory, and may succeed after an eviction. */
     static void checkRoom(String what, int status) {
         if (status == CL.CL_MEM_OBJECT_ALLOCATION_FAILURE || status == CL.CL_OUT_OF_HOST_MEMORY) {
-            throw new Refusal(Refusal.Reason.FULL, what + " failed with " + CL.stringFor_errorCode(status));
+            throw new BackendException(
+                    BackendException.Reason.FULL, what + " failed with " + CL.stringFor_errorCode(status));
         }
         check(what, status);
     }

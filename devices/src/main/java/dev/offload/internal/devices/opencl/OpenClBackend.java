@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.DeviceKind;
 import dev.offload.device.DeviceException;
-import dev.offload.internal.devices.Backend;
-import dev.offload.internal.devices.Refusal;
+import dev.offload.internal.devices.backend.Backend;
+import dev.offload.internal.devices.backend.BackendException;
 import dev.offload.internal.kernel.Format;
 import dev.offload.internal.kernel.Variant;
 import java.util.List;
@@ -101,7 +101,7 @@ public final class OpenClBackend implements Backend {
     @Override
     public Program load(Variant variant) {
         if (variant.format() != Format.OPENCL) {
-            throw new Refusal(Refusal.Reason.UNSUITED, "is for CUDA");
+            throw new BackendException(BackendException.Reason.UNSUITED, "is for CUDA");
         }
         return new OpenClProgram(this, new String(variant.code(), UTF_8));
     }
@@ -118,7 +118,7 @@ public final class OpenClBackend implements Backend {
             allocate(1).close();
             synchronize();
             return false;
-        } catch (DeviceException | Refusal e) {
+        } catch (DeviceException | BackendException e) {
             return true;
         }
     }

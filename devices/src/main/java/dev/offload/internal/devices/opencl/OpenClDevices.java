@@ -1,7 +1,7 @@
 package dev.offload.internal.devices.opencl;
 
 import dev.offload.device.DeviceException;
-import dev.offload.internal.devices.NativeLibrary;
+import dev.offload.internal.devices.backend.NativeLibrary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package dev.offload.internal.devices.opencl;
 
-import dev.offload.internal.devices.Backend;
-import dev.offload.internal.devices.Grid;
-import dev.offload.internal.devices.Parameter;
+import dev.offload.internal.devices.backend.Backend;
+import dev.offload.internal.devices.backend.Grid;
+import dev.offload.internal.devices.backend.Parameter;
 import java.util.Arrays;
 import java.util.List;
 import org.jocl.CL;

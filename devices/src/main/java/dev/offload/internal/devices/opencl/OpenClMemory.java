@@ -2,7 +2,7 @@ package dev.offload.internal.devices.opencl;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.devices.Backend;
+import dev.offload.internal.devices.backend.Backend;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_mem;

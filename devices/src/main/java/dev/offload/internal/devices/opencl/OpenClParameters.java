@@ -2,8 +2,8 @@ package dev.offload.internal.devices.opencl;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.devices.Element;
-import dev.offload.internal.devices.Parameter;
+import dev.offload.internal.devices.backend.Element;
+import dev.offload.internal.devices.backend.Parameter;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;

@@ -1,7 +1,7 @@
 package dev.offload.internal.devices.opencl;
 
 import dev.offload.device.DeviceException;
-import dev.offload.internal.devices.Backend;
+import dev.offload.internal.devices.backend.Backend;
 import java.nio.ByteBuffer;
 import org.jocl.CL;
 import org.jocl.Pointer;

@@ -2,8 +2,8 @@ package dev.offload.internal.devices.opencl;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.devices.Backend;
-import dev.offload.internal.devices.Refusal;
+import dev.offload.internal.devices.backend.Backend;
+import dev.offload.internal.devices.backend.BackendException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jocl.CL;
@@ -37,8 +37,8 @@ final class OpenClProgram implements Backend.Program {
         cl_device_id[] devices = {device.device};
         int status = OpenCl.status(() -> CL.clBuildProgram(program, 1, devices, "-cl-kernel-arg-info", null, null));
         if (status == CL.CL_BUILD_PROGRAM_FAILURE) {
-            throw new Refusal(
-                    Refusal.Reason.BAD_CODE,
+            throw new BackendException(
+                    BackendException.Reason.BAD_CODE,
                     OpenCl.text((bytes, answer, needed) -> CL.clGetProgramBuildInfo(
                             program, device.device, CL.CL_PROGRAM_BUILD_LOG, bytes, answer, needed)));
         }

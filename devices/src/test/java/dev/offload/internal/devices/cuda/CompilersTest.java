@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.offload.device.KernelSource;
-import dev.offload.internal.devices.Parameter;
-import dev.offload.internal.devices.Refusal;
 import dev.offload.internal.devices.Tools;
+import dev.offload.internal.devices.backend.BackendException;
+import dev.offload.internal.devices.backend.Parameter;
 import dev.offload.internal.kernel.Variants;
 import java.io.IOException;
 import java.nio.file.FileVisitResult;
@@ -73,7 +73,7 @@ class CompilersTest {
             }
         }
         assertThatThrownBy(() -> compiler.compile("// größe\r\n__global__ void k() { misspelt(); }", ARCHITECTURE))
-                .isInstanceOf(Refusal.class)
+                .isInstanceOf(BackendException.class)
                 .hasMessageContainingAll("kernel.cu(2)", "misspelt");
     }
 
@@ -104,7 +104,7 @@ class CompilersTest {
             check(nvrtc, Path.of(args[0]));
             JNvrtc.setExceptionsEnabled(true);
             assertThatThrownBy(() -> nvrtc.compile("misspelt;", ARCHITECTURE))
-                    .isInstanceOf(Refusal.class)
+                    .isInstanceOf(BackendException.class)
                     .hasMessageContaining("misspelt");
         }
     }

@@ -3,8 +3,8 @@ package dev.offload.internal.devices.cuda;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.offload.internal.devices.Refusal;
-import dev.offload.internal.devices.UserCache;
+import dev.offload.internal.devices.backend.BackendException;
+import dev.offload.internal.devices.backend.UserCache;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ class PtxCacheTest {
             @Override
             public String compile(String source, int architecture) {
                 if (source.contains(name)) {
-                    throw new Refusal(Refusal.Reason.BAD_CODE, "the log of " + name);
+                    throw new BackendException(BackendException.Reason.BAD_CODE, "the log of " + name);
                 }
                 String ptx = name + " " + source + " " + architecture;
                 compiled.add(ptx);
@@ -88,7 +88,7 @@ class PtxCacheTest {
 
         assertThatThrownBy(() -> cache.compile("a", 80))
                 .hasMessageContainingAll(nvcc + " is too old", "Unknown option --list-gpu-arch")
-                .hasFieldOrPropertyWithValue("reason", Refusal.Reason.UNSUITED);
+                .hasFieldOrPropertyWithValue("reason", BackendException.Reason.UNSUITED);
     }
 
     @Test

@@ -2,25 +2,25 @@ package dev.offload.internal.devices.cuda;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.devices.Element;
-import dev.offload.internal.devices.Parameter;
+import dev.offload.internal.devices.backend.Element;
+import dev.offload.internal.devices.backend.Parameter;
 import java.util.EnumSet;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class PtxSignaturesTest {
     private final Signatures signatures = new PtxSignatures("""
-            .file 1 "src/*.cu"
-            // .entry step(.param .u8 commented) {
-            .visible .entry step_all(.param .u16 a) { ret; }
-            .visible .entry step(\r
-            \t.param .u64 .ptr .global .align 4 a, /* in, out */\r
-            \t.param .align 4 .b8 pair[8], .param .b32 bits, .param .f64 d, .param .align 8 .b8 big[24]\r
-            )
-            .reqntid 8, 4
-            { ret; }
-            .entry bare { ret; }
-            """);
+        .file 1 "src/*.cu"
+        // .entry step(.param .u8 commented) {
+        .visible .entry step_all(.param .u16 a) { ret; }
+        .visible .entry step(\r
+        \t.param .u64 .ptr .global .align 4 a, /* in, out */\r
+        \t.param .align 4 .b8 pair[8], .param .b32 bits, .param .f64 d, .param .align 8 .b8 big[24]\r
+        )
+        .reqntid 8, 4
+        { ret; }
+        .entry bare { ret; }
+        """);
 
     @Test
     void readsEachFormOfParameter() {

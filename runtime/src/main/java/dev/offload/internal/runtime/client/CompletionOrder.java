@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.Task;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.loop.HostLoop;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Call;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.call.Types;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.codec.bytes.Keyed;
-import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.loop.HostLoop;
 import dev.offload.internal.runtime.output.OutputRoute;
 import dev.offload.internal.runtime.resume.Resumer;

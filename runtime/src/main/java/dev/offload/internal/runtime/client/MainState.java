@@ -1,10 +1,10 @@
 package dev.offload.internal.runtime.client;
 
 import dev.offload.Resident;
+import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.codec.bytes.ResidentNames;
-import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.submission.ResidentVersion;
 import java.util.ArrayList;
 import java.util.HexFormat;

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.client;
 
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.submission.Keys;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.client;
 
 import dev.offload.internal.common.launch.ExitOrders;
 import dev.offload.internal.common.launch.LaunchFolder;
-import dev.offload.internal.runtime.folder.PendingMark;
+import dev.offload.internal.run.folder.PendingMark;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Exit;
 import java.io.IOException;

@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.control;
 import dev.offload.OffloadException;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.recovery.Order;
-import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.settings.Durations;
 import java.io.IOException;
 import java.net.SocketTimeoutException;

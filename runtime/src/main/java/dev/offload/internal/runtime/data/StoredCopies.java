@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.files.Disk;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.concurrent.Daemons;
-import dev.offload.internal.runtime.folder.Disk;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.loop.effects.EffectRunner;
-import dev.offload.internal.store.Snapshots;
+import dev.offload.internal.store.objects.NamedBlobs;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -36,7 +36,7 @@ public final class StoredCopies {
     /** Those that an earlier start left, and no version has yet. */
     private final Set<String> inherited = ConcurrentHashMap.newKeySet();
 
-    private final Snapshots snapshots;
+    private final NamedBlobs snapshots;
     private final Consumer<Consumer<EffectRunner>> toLoop;
     private Runnable forceJournal = () -> {};
     /** Those that the checkpoint of {@code main} names. */
@@ -44,7 +44,7 @@ public final class StoredCopies {
 
     private volatile boolean closed;
 
-    public StoredCopies(Snapshots snapshots, Set<String> kept, Consumer<Consumer<EffectRunner>> toLoop) {
+    public StoredCopies(NamedBlobs snapshots, Set<String> kept, Consumer<Consumer<EffectRunner>> toLoop) {
         this(
                 snapshots,
                 kept,
@@ -54,7 +54,7 @@ public final class StoredCopies {
 
     /** {@code disk} must keep the order of its work. */
     public StoredCopies(
-            Snapshots snapshots, Set<String> kept, Consumer<Consumer<EffectRunner>> toLoop, ExecutorService disk) {
+            NamedBlobs snapshots, Set<String> kept, Consumer<Consumer<EffectRunner>> toLoop, ExecutorService disk) {
         this.disk = disk;
         this.snapshots = snapshots;
         this.kept = kept;

@@ -12,7 +12,7 @@ import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.pool.SabotagedRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.protocol.Signal;
-import dev.offload.internal.store.Journal;
+import dev.offload.internal.store.log.Journal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -5,7 +5,7 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.protocol.Signal;
-import dev.offload.internal.store.Journal;
+import dev.offload.internal.store.log.Journal;
 
 /** The host's side of the named fault points. Without a plan, each is an empty call. Used by the host's loop alone. */
 public interface FaultPoints {

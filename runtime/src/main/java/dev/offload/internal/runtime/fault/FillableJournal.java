@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.fault;
 
-import dev.offload.internal.store.BlobRef;
-import dev.offload.internal.store.Journal;
-import dev.offload.internal.store.StoreException;
+import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.log.Journal;
+import dev.offload.internal.store.objects.BlobRef;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 

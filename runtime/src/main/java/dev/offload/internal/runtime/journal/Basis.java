@@ -1,5 +1,8 @@
 package dev.offload.internal.runtime.journal;
 
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.Origin;
+import dev.offload.internal.run.journal.Premise;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -33,11 +36,6 @@ public final class Basis {
         this.origin = origin;
         this.checkpoints = checkpoints;
         this.digests = digests;
-    }
-
-    /** For a journal that ends with its JVM, and so never meets other code or files. */
-    public static Basis inMemory(PastRun past, int runtime) {
-        return new Basis("", past.originOr(runtime), past.checkpoints(), premise -> "");
     }
 
     /** When this host started, by the clock that gives files their times. */

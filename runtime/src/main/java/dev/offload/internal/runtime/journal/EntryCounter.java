@@ -4,6 +4,7 @@ import com.esotericsoftware.kryo.util.IntMap;
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.launch.Tally.Count;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.run.journal.Entry;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;

@@ -1,7 +1,11 @@
 package dev.offload.internal.runtime.journal;
 
 import dev.offload.internal.api.TaskFailure;
-import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.run.folder.RunFolder;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.EntryFormat;
+import dev.offload.internal.run.journal.Key;
+import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.Store;
 import java.nio.file.Path;

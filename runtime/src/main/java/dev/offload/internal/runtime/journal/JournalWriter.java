@@ -2,7 +2,10 @@ package dev.offload.internal.runtime.journal;
 
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.store.Journal;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.EntryFormat;
+import dev.offload.internal.run.journal.Stored;
+import dev.offload.internal.store.log.Journal;
 import dev.offload.spi.TaskMethod;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

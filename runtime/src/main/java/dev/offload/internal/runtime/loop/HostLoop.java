@@ -13,18 +13,18 @@ import dev.offload.internal.runtime.command.UnseenFailures;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.concurrent.SpinThenPark;
 import dev.offload.internal.runtime.data.StoredCopies;
-import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.loop.effects.EffectContext;
 import dev.offload.internal.runtime.loop.effects.EffectRunner;
 import dev.offload.internal.runtime.loop.effects.HostVersionCache;
 import dev.offload.internal.runtime.pool.HostKilled;
+import dev.offload.internal.runtime.resume.PastRun;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethods;
 import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.runtime.submission.Refusal;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.store.StoreException;
+import dev.offload.internal.store.disk.StoreException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
@@ -72,7 +72,7 @@ public final class HostLoop implements EffectRunner.Listener {
                                 parts.basis().outlivesProcess() ? parts.live().getParent() : null));
         PastRun past = parts.past();
         HostVersionCache shelf = new HostVersionCache(
-                new StoredCopies(past.snapshots(), past.keptSnapshots(), this::tell),
+                new StoredCopies(past.storedCopies(), past.keptCopies(), this::tell),
                 Runtime.getRuntime().maxMemory() / 4);
         desks = new EffectContext(
                 shelf, parts.live().resolve("mapped"), parts.settings(), resumer, new CalledMethods(), parts.loader());

@@ -6,7 +6,7 @@ import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.Snapshots;
+import dev.offload.internal.store.objects.NamedBlobs;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -29,7 +29,7 @@ final class CheckpointDraft {
     private static final String STATE = "state";
     private static final long NOTHING_TO_STORE = -1;
 
-    private final Snapshots files;
+    private final NamedBlobs files;
     private long taken;
 
     CheckpointDraft(FolderStore store) {

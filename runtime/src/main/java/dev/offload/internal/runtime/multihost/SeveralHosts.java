@@ -9,7 +9,7 @@ import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Statement.Occasion;
 import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.StoreException;
+import dev.offload.internal.store.disk.StoreException;
 import dev.offload.internal.transport.HostMpi;
 import java.util.Collections;
 import java.util.List;

@@ -9,7 +9,7 @@ import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.common.settings.Transport;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.folder.RunFolder;
+import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.mpi.MpiThread;
 import dev.offload.internal.runtime.mpi.SharedMemory;

@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.protocol;
 
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.folder.FileState;
-import dev.offload.internal.runtime.wire.Texts;
+import dev.offload.internal.run.files.FileState;
+import dev.offload.internal.run.journal.Texts;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.protocol;
 
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.wire.Texts;
+import dev.offload.internal.run.journal.Texts;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 

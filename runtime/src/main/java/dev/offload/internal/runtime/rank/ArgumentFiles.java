@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.rank;
 
+import dev.offload.internal.run.files.FileState;
 import dev.offload.internal.runtime.codec.bytes.NameListener;
-import dev.offload.internal.runtime.folder.FileState;
 import dev.offload.internal.runtime.protocol.NamedFile;
 import java.io.File;
 import java.nio.file.InvalidPathException;

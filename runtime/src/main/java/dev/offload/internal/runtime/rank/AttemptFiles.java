@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.rank;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.runtime.codec.bytes.FileDigest;
-import dev.offload.internal.runtime.folder.Disk;
+import dev.offload.internal.run.files.Disk;
+import dev.offload.internal.run.files.FileDigest;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;

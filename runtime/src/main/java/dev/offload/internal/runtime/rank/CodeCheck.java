@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.rank;
 
-import dev.offload.internal.runtime.folder.CodeFiles;
+import dev.offload.internal.run.files.CodeFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.management.ClassLoadingMXBean;

@@ -1,11 +1,11 @@
 package dev.offload.internal.runtime.rank;
 
+import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.codec.bytes.NameListener;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.NamedFile;
 import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.TaskHeader;
-import dev.offload.internal.runtime.wire.Texts;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.TaskContext;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.code.TaskCode;
-import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.spi.TaskInvoker;
 import java.lang.reflect.Constructor;
 import java.nio.ByteBuffer;

@@ -1,16 +1,15 @@
 package dev.offload.internal.runtime.resume;
 
-import static dev.offload.internal.runtime.journal.PastFiles.hash;
+import static dev.offload.internal.runtime.resume.PastFiles.hash;
 
-import dev.offload.internal.runtime.folder.FileState;
+import dev.offload.internal.run.files.FileState;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.Entry.FileNamed.Use;
+import dev.offload.internal.run.journal.Premise;
 import dev.offload.internal.runtime.journal.Basis;
-import dev.offload.internal.runtime.journal.Entry;
-import dev.offload.internal.runtime.journal.Entry.FileNamed.Use;
-import dev.offload.internal.runtime.journal.PastFiles;
-import dev.offload.internal.runtime.journal.Premise;
 import dev.offload.internal.runtime.protocol.NamedFile;
 import dev.offload.internal.runtime.submission.Call;
-import dev.offload.internal.store.LongTable;
+import dev.offload.internal.store.index.LongTable;
 import java.nio.file.Path;
 
 /**

@@ -1,17 +1,16 @@
 package dev.offload.internal.runtime.resume;
 
-import static dev.offload.internal.runtime.journal.PastFiles.hash;
+import static dev.offload.internal.runtime.resume.PastFiles.hash;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.folder.Disk;
-import dev.offload.internal.runtime.folder.FileReplacement;
-import dev.offload.internal.runtime.folder.FileState;
-import dev.offload.internal.runtime.journal.PastFiles;
+import dev.offload.internal.run.files.Disk;
+import dev.offload.internal.run.files.FileReplacement;
+import dev.offload.internal.run.files.FileState;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.submission.Call;
-import dev.offload.internal.store.LongTable;
+import dev.offload.internal.store.index.LongTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;

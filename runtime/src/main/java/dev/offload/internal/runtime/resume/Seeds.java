@@ -1,14 +1,14 @@
 package dev.offload.internal.runtime.resume;
 
+import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.call.SeedMixer;
 import dev.offload.internal.runtime.journal.Basis;
-import dev.offload.internal.runtime.journal.Key;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethod;
 import dev.offload.internal.runtime.submission.Keys;
-import dev.offload.internal.store.LongTable;
+import dev.offload.internal.store.index.LongTable;
 import java.nio.file.Path;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;

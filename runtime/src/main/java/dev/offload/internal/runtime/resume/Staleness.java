@@ -1,10 +1,8 @@
 package dev.offload.internal.runtime.resume;
 
-import dev.offload.internal.runtime.folder.FileState;
+import dev.offload.internal.run.files.FileState;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.journal.Basis;
-import dev.offload.internal.runtime.journal.Entry;
-import dev.offload.internal.runtime.journal.PastFiles;
-import dev.offload.internal.runtime.journal.PastTask;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;

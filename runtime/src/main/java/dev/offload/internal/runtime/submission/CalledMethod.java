@@ -2,10 +2,10 @@ package dev.offload.internal.runtime.submission;
 
 import dev.offload.TaskOptions;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Key;
+import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.code.TaskCode;
-import dev.offload.internal.runtime.journal.Key;
-import dev.offload.internal.runtime.wire.Texts;
 import dev.offload.spi.TaskMethod;
 import java.util.concurrent.atomic.AtomicLong;
 

@@ -5,7 +5,7 @@ import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.pool.HostKilled;
-import dev.offload.internal.store.StoreException;
+import dev.offload.internal.store.disk.StoreException;
 
 /** How a call ended. */
 public sealed interface Outcome {

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.submission;
 
+import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
-import dev.offload.internal.runtime.journal.Key;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.offload.InputFile;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.files.FileDigest;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
-import dev.offload.internal.runtime.codec.bytes.FileDigest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,12 +1,12 @@
 package dev.offload.internal.runtime.host;
 
-import dev.offload.internal.runtime.journal.Entry;
-import dev.offload.internal.runtime.journal.EntryFormat;
-import dev.offload.internal.store.BlobRef;
-import dev.offload.internal.store.Journal;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.EntryFormat;
 import dev.offload.internal.store.MemoryStore;
-import dev.offload.internal.store.Snapshots;
 import dev.offload.internal.store.Store;
+import dev.offload.internal.store.log.Journal;
+import dev.offload.internal.store.objects.BlobRef;
+import dev.offload.internal.store.objects.NamedBlobs;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.BitSet;
@@ -55,8 +55,8 @@ final class SimulatedDisk implements Store {
     }
 
     @Override
-    public Snapshots snapshots() {
-        return new MemoryStore(0).snapshots();
+    public NamedBlobs storedCopies() {
+        return new MemoryStore(0).storedCopies();
     }
 
     @Override

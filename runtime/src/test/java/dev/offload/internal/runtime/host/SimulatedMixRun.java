@@ -12,23 +12,23 @@ import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.DataEffect;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.data.StoredCopies;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.Basis;
-import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
-import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.loop.effects.EffectContext;
 import dev.offload.internal.runtime.loop.effects.EffectRunner;
 import dev.offload.internal.runtime.loop.effects.HostVersionCache;
+import dev.offload.internal.runtime.resume.PastRun;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethods;
 import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.store.MemoryStore;
-import dev.offload.internal.store.Snapshots;
+import dev.offload.internal.store.objects.NamedBlobs;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -47,7 +47,7 @@ final class SimulatedMixRun implements EffectRunner.Listener {
     private static final Codec CODEC = new Codec(SimulatedMixRun.class.getClassLoader());
 
     private final Notices notices = new Notices(null);
-    private final Snapshots snapshots = new MemoryStore(Long.MAX_VALUE).snapshots();
+    private final NamedBlobs snapshots = new MemoryStore(Long.MAX_VALUE).storedCopies();
     private final SimulatedWorld world;
     private final Path scratch;
     private final PoolSpec pool;
@@ -82,7 +82,7 @@ final class SimulatedMixRun implements EffectRunner.Listener {
         PrintStream standardError = System.err;
         System.setErr(new NoticeReader());
         try (PastRun past = new PastRun(disk, scratch)) {
-            Basis basis = Basis.inMemory(past, 1);
+            Basis basis = past.basisInMemory(1);
             EffectContext parts = new EffectContext(
                     shelf,
                     scratch,

@@ -7,7 +7,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
-import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.run.journal.Entry;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

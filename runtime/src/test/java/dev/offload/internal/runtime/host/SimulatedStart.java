@@ -7,16 +7,16 @@ import dev.offload.OffloadException;
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.data.StoredCopies;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.Basis;
-import dev.offload.internal.runtime.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
-import dev.offload.internal.runtime.journal.PastRun;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.loop.effects.EffectContext;
 import dev.offload.internal.runtime.loop.effects.EffectRunner;
 import dev.offload.internal.runtime.loop.effects.HostVersionCache;
+import dev.offload.internal.runtime.resume.PastRun;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethods;
@@ -66,7 +66,7 @@ final class SimulatedStart implements EffectRunner.Listener {
         PrintStream standardError = System.err;
         System.setErr(new NoticeReader());
         try (PastRun past = new PastRun(disk, scratch)) {
-            Basis basis = Basis.inMemory(past, 1);
+            Basis basis = past.basisInMemory(1);
             Resumer resumer = new Resumer(past, basis, DEFAULTS, 0, false, notices, Tally.NONE);
             SimulatedMain main = new SimulatedMain(world, resumer, host, taskChecker);
             Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), basis);
@@ -79,7 +79,8 @@ final class SimulatedStart implements EffectRunner.Listener {
                             notices,
                             FaultPoints.NONE,
                             new EffectContext(
-                                    new HostVersionCache(new StoredCopies(disk.snapshots(), Set.of(), host::post), 0),
+                                    new HostVersionCache(
+                                            new StoredCopies(disk.storedCopies(), Set.of(), host::post), 0),
                                     scratch,
                                     DEFAULTS,
                                     resumer,

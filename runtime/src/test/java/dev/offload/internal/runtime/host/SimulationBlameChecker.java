@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.host;
 
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
-import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.run.journal.Entry;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

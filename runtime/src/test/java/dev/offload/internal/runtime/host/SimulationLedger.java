@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.host;
 
-import dev.offload.internal.runtime.journal.Entry;
-import dev.offload.internal.runtime.journal.EntryFormat;
-import dev.offload.internal.runtime.journal.Key;
-import dev.offload.internal.runtime.journal.Stored;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.EntryFormat;
+import dev.offload.internal.run.journal.Key;
+import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.store.Store;
 import java.util.List;
 import java.util.Map;

@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.host;
 
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
-import dev.offload.internal.runtime.journal.Entry;
-import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.Outcome;

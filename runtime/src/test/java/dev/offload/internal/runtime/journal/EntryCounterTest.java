@@ -6,6 +6,7 @@ import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.launch.Tally.Count;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.run.journal.Entry;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

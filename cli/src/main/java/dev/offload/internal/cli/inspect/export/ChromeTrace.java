@@ -1,12 +1,12 @@
 package dev.offload.internal.cli.inspect.export;
 
 import com.google.gson.stream.JsonWriter;
-import dev.offload.internal.cli.inspect.model.AttemptRow;
-import dev.offload.internal.cli.inspect.model.Ending;
-import dev.offload.internal.cli.inspect.model.HostRecord;
-import dev.offload.internal.cli.inspect.model.RunEvent;
-import dev.offload.internal.cli.inspect.model.RunRecord;
-import dev.offload.internal.cli.inspect.model.TaskTable;
+import dev.offload.internal.run.model.AttemptRow;
+import dev.offload.internal.run.model.Ending;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.RunEvent;
+import dev.offload.internal.run.model.RunModel;
+import dev.offload.internal.run.model.TaskTable;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ public final class ChromeTrace {
         this.originNanos = originNanos;
     }
 
-    public static void write(RunRecord run, Writer out) throws IOException {
+    public static void write(RunModel run, Writer out) throws IOException {
         JsonWriter json = new JsonWriter(out);
         json.beginObject()
                 .name("displayTimeUnit")
@@ -37,21 +37,21 @@ public final class ChromeTrace {
                 .beginArray();
         ChromeTrace trace = new ChromeTrace(
                 json,
-                run.stints().stream()
-                        .mapToLong(HostRecord.Stint::fromNanos)
+                run.uptimes().stream()
+                        .mapToLong(HostModel.Uptime::fromNanos)
                         .min()
                         .orElse(0));
-        for (HostRecord host : run.hosts()) {
+        for (HostModel host : run.hosts()) {
             trace.addHost(host);
         }
         json.endArray().endObject().flush();
     }
 
-    private void addHost(HostRecord host) throws IOException {
+    private void addHost(HostModel host) throws IOException {
         process = ++threads;
         addName("process_name", process, host.qualify("Offload"));
         addName("thread_name", process, "host");
-        for (HostRecord.Stint stint : host.stints) {
+        for (HostModel.Uptime stint : host.uptimes) {
             beginSlice("main", "host", process, stint.fromNanos(), stint.toNanos())
                     .endObject();
         }

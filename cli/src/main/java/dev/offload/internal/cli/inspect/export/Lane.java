@@ -2,9 +2,9 @@ package dev.offload.internal.cli.inspect.export;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.cli.inspect.model.AttemptRow;
-import dev.offload.internal.cli.inspect.model.HostRecord;
-import dev.offload.internal.cli.inspect.model.RankLife;
+import dev.offload.internal.run.model.AttemptRow;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.RankIncarnation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,11 +18,11 @@ import java.util.stream.IntStream;
  *
  * @param tracks for each track, the rows of the attempts that began on it, in order of time
  */
-record Lane(HostRecord host, int rank, List<RankLife> lives, List<int[]> tracks) {
+record Lane(HostModel host, int rank, List<RankIncarnation> lives, List<int[]> tracks) {
 
     /** In order of number. */
-    static List<Lane> allOf(HostRecord host) {
-        Map<Integer, List<RankLife>> lives = host.ranks.stream()
+    static List<Lane> allOf(HostModel host) {
+        Map<Integer, List<RankIncarnation>> lives = host.ranks.stream()
                 .collect(Collectors.groupingBy(life -> life.id.number(), TreeMap::new, Collectors.toList()));
         Map<Integer, List<IntStream.Builder>> rows = new HashMap<>();
         lives.keySet().forEach(rank -> rows.put(rank, new ArrayList<>(List.of(IntStream.builder()))));

@@ -1,15 +1,15 @@
 package dev.offload.internal.cli.inspect.export;
 
 import com.google.gson.stream.JsonWriter;
-import dev.offload.internal.cli.inspect.model.AttemptRow;
-import dev.offload.internal.cli.inspect.model.Ending;
-import dev.offload.internal.cli.inspect.model.FailureKind;
-import dev.offload.internal.cli.inspect.model.HostRecord;
-import dev.offload.internal.cli.inspect.model.RunRecord;
-import dev.offload.internal.cli.inspect.model.TaskRow;
-import dev.offload.internal.cli.inspect.model.TaskState;
-import dev.offload.internal.cli.inspect.model.Traffic;
 import dev.offload.internal.cli.text.Json;
+import dev.offload.internal.run.model.AttemptRow;
+import dev.offload.internal.run.model.Ending;
+import dev.offload.internal.run.model.FailureKind;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.RunModel;
+import dev.offload.internal.run.model.TaskRow;
+import dev.offload.internal.run.model.TaskState;
+import dev.offload.internal.run.model.Traffic;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -50,15 +50,15 @@ final class ReportFigures {
         long count;
     }
 
-    private final RunRecord run;
+    private final RunModel run;
     private final JsonWriter json;
     private final Map<String, MethodTotals> methods = new TreeMap<>();
     private final Map<FailureKind, Failures> failures = new LinkedHashMap<>();
 
-    ReportFigures(RunRecord run, JsonWriter json) {
+    ReportFigures(RunModel run, JsonWriter json) {
         this.run = run;
         this.json = json;
-        for (HostRecord host : run.hosts()) {
+        for (HostModel host : run.hosts()) {
             host.tasks.ids().forEach(id -> add(host, host.tasks.get(id)));
             host.attempts.stream()
                     .forEach(attempt ->
@@ -68,8 +68,8 @@ final class ReportFigures {
 
     void write() throws IOException {
         json.name("folder").value(run.folder().toString()).name("state").value(run.state().words);
-        json.name("well").value(run.state() == RunRecord.State.FINISHED || run.state() == RunRecord.State.RUNNING);
-        json.name("cut").value(run.isCut()).name("elapsed").value(run.elapsedNanos());
+        json.name("well").value(run.state() == RunModel.State.FINISHED || run.state() == RunModel.State.RUNNING);
+        json.name("cut").value(run.isSinceCheckpoint()).name("elapsed").value(run.elapsedNanos());
         json.name("hostStarts").value(run.hostStarts()).name("replays").value(run.sum(host -> host.replays));
         Json.addCounts(json, "tasks", run.countByState());
         json.name("traffic").beginArray();
@@ -85,7 +85,7 @@ final class ReportFigures {
         writeFailures();
     }
 
-    private void add(HostRecord host, TaskRow task) {
+    private void add(HostModel host, TaskRow task) {
         MethodTotals totals = totalsOf(task.method());
         totals.tasks++;
         totals.resultBytes += task.resultBytes();

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.stream.JsonWriter;
 import dev.offload.OffloadException;
-import dev.offload.internal.cli.inspect.model.RunRecord;
+import dev.offload.internal.run.model.RunModel;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -21,7 +21,7 @@ public final class ReportPage {
 
     private ReportPage() {}
 
-    public static void checkSize(RunRecord run) {
+    public static void checkSize(RunModel run) {
         long attempts = run.sum(host -> host.attempts.size());
         if (attempts > MOST_ATTEMPTS) {
             throw new OffloadException("the run has " + attempts + " attempts, and a report can hold " + MOST_ATTEMPTS
@@ -29,7 +29,7 @@ public final class ReportPage {
         }
     }
 
-    public static void write(RunRecord run, Writer out) throws IOException {
+    public static void write(RunModel run, Writer out) throws IOException {
         String page = resource("report.html");
         Matcher include = INCLUDE.matcher(page);
         int from = 0;
@@ -45,7 +45,7 @@ public final class ReportPage {
         out.append(page, from, page.length());
     }
 
-    private static void writeData(RunRecord run, Writer out) throws IOException {
+    private static void writeData(RunModel run, Writer out) throws IOException {
         JsonWriter json = new JsonWriter(out);
         // Escapes each '<', so that no text can end the script element that the data is in.
         json.setHtmlSafe(true);

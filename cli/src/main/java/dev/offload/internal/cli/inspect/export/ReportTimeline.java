@@ -1,12 +1,12 @@
 package dev.offload.internal.cli.inspect.export;
 
 import com.google.gson.stream.JsonWriter;
-import dev.offload.internal.cli.inspect.model.AttemptRow;
-import dev.offload.internal.cli.inspect.model.Ending;
-import dev.offload.internal.cli.inspect.model.HostRecord;
-import dev.offload.internal.cli.inspect.model.RankLife;
-import dev.offload.internal.cli.inspect.model.RunEvent;
-import dev.offload.internal.cli.inspect.model.RunRecord;
+import dev.offload.internal.run.model.AttemptRow;
+import dev.offload.internal.run.model.Ending;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.RankIncarnation;
+import dev.offload.internal.run.model.RunEvent;
+import dev.offload.internal.run.model.RunModel;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -20,17 +20,17 @@ final class ReportTimeline {
     /** What many attempts have in common. */
     private record Kind(String method, Ending ending, int number, int gangSize, boolean rebuild, boolean repeats) {}
 
-    private final RunRecord run;
+    private final RunModel run;
     private final JsonWriter json;
     private final TimeAxis axis;
     private final List<Lane> lanes;
-    private final Map<HostRecord, Map<Integer, Integer>> laneNumbers = new HashMap<>();
+    private final Map<HostModel, Map<Integer, Integer>> laneNumbers = new HashMap<>();
     private final Map<Kind, Integer> kinds = new LinkedHashMap<>();
 
-    ReportTimeline(RunRecord run, JsonWriter json) {
+    ReportTimeline(RunModel run, JsonWriter json) {
         this.run = run;
         this.json = json;
-        axis = new TimeAxis(run.stints());
+        axis = new TimeAxis(run.uptimes());
         lanes = run.hosts().stream().flatMap(host -> Lane.allOf(host).stream()).toList();
         for (int i = 0; i < lanes.size(); i++) {
             laneNumbers
@@ -60,13 +60,13 @@ final class ReportTimeline {
                     .endObject();
         }
         json.endArray().name("events").beginArray();
-        for (HostRecord host : run.hosts()) {
+        for (HostModel host : run.hosts()) {
             for (RunEvent event : host.events) {
                 writeEvent(host, event);
             }
         }
         json.endArray().name("links").beginArray();
-        for (HostRecord host : run.hosts()) {
+        for (HostModel host : run.hosts()) {
             writeLinks(host);
         }
         json.endArray();
@@ -75,7 +75,7 @@ final class ReportTimeline {
     private void writeLane(Lane lane) throws IOException {
         json.beginObject().name("name").value(lane.host().qualify("rank " + lane.rank()));
         json.name("nodes").value(lane.nodes()).name("lives").beginArray();
-        for (RankLife life : lane.lives()) {
+        for (RankIncarnation life : lane.lives()) {
             json.beginArray()
                     .value(axis.at(life.fromNanos))
                     .value(axis.at(life.toNanos))
@@ -90,7 +90,7 @@ final class ReportTimeline {
     }
 
     /** For each attempt: the gap before it, its length, its task's id less the one before, and its kind. */
-    private void writeTrack(HostRecord host, int[] rows) throws IOException {
+    private void writeTrack(HostModel host, int[] rows) throws IOException {
         long end = 0;
         long task = 0;
         boolean hasLabels = false;
@@ -118,7 +118,7 @@ final class ReportTimeline {
         json.endArray().endObject();
     }
 
-    private void writeEvent(HostRecord host, RunEvent event) throws IOException {
+    private void writeEvent(HostModel host, RunEvent event) throws IOException {
         json.beginObject()
                 .name("kind")
                 .value(event.kind().toString())
@@ -130,7 +130,7 @@ final class ReportTimeline {
     }
 
     /** From the end of each lost attempt to the start of its replay. */
-    private void writeLinks(HostRecord host) throws IOException {
+    private void writeLinks(HostModel host) throws IOException {
         long[] replayed = host.attempts.stream()
                 .filter(attempt -> attempt.ending() == Ending.LOST && attempt.nanos() > 0)
                 .mapToLong(AttemptRow::task)
@@ -156,7 +156,7 @@ final class ReportTimeline {
         }
     }
 
-    private int laneOf(HostRecord host, int rank) {
+    private int laneOf(HostModel host, int rank) {
         return laneNumbers.getOrDefault(host, Map.of()).getOrDefault(rank, -1);
     }
 }

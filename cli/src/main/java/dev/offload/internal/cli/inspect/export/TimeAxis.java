@@ -2,7 +2,7 @@ package dev.offload.internal.cli.inspect.export;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.cli.inspect.model.HostRecord;
+import dev.offload.internal.run.model.HostModel;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -17,10 +17,10 @@ final class TimeAxis {
 
     final long length;
 
-    TimeAxis(List<HostRecord.Stint> stints) {
+    TimeAxis(List<HostModel.Uptime> stints) {
         long offset = 0;
         long end = 0;
-        for (HostRecord.Stint stint : stints) {
+        for (HostModel.Uptime stint : stints) {
             if (offsets.isEmpty() || stint.fromNanos() - end > LONGEST_PAUSE_NANOS) {
                 offset += stint.fromNanos() - end;
                 offsets.put(stint.fromNanos(), offset);

@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.loop.effects;
 
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.journal.Entry;
-import dev.offload.internal.runtime.journal.Key;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.Outcome;
 import java.util.ArrayList;

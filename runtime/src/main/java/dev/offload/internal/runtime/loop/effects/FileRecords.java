@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.loop.effects;
 
-import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.protocol.NamedFile;
 import dev.offload.internal.runtime.protocol.StagedFile;

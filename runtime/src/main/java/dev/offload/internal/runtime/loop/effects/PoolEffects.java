@@ -6,7 +6,7 @@ import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolEffect;
-import dev.offload.internal.runtime.journal.Entry;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.protocol.Signal;
 import java.util.HashMap;

@@ -1,0 +1,28 @@
+package dev.offload.internal.batch;
+
+import java.util.List;
+
+/** Runs the jobs. Its methods return at once, and what comes of them is told as {@link News}. */
+interface JobRunner {
+    /** Starts a job on the slots. The reach has all the nodes to which it may ever be moved. */
+    void start(JobSpec job, Slots slots, Slots reach);
+
+    /** Has a running job fill exactly these slots. A job has one such order open at most. */
+    void allot(JobSpec job, Slots slots);
+
+    sealed interface News {
+        JobSpec job();
+    }
+
+    /** The job fills the slots that it was last allotted, and has left the others. */
+    record Resized(JobSpec job) implements News {}
+
+    record Refused(JobSpec job, String reason) implements News {}
+
+    /**
+     * The last news of a start.
+     *
+     * @param lostNodes those that its run left out, by their short names
+     */
+    record Ended(JobSpec job, int status, List<String> lostNodes) implements News {}
+}

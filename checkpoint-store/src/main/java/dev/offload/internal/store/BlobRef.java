@@ -1,6 +1,0 @@
-package dev.offload.internal.store;
-
-/** Where a blob is, and the length and CRC32C that its bytes must have. */
-public record BlobRef(int segment, long number, long length, int crc) {
-    static final int MAX_CHUNK_BYTES = 256 << 10;
-}

@@ -1,0 +1,67 @@
+package dev.offload.internal.cli.chaos;
+
+import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.common.fault.FaultSpec;
+import dev.offload.internal.runtime.journal.JournalSummary;
+import dev.offload.internal.runtime.journal.JournalSummary.TaskRecord;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The faults to try: one for each point that a clean run passed, in an order that makes a short budget go far. */
+final class ChaosPlan {
+    /** Those that replay a task whose code has run come first. */
+    private static final List<FaultPoint> TASK_POINTS = List.of(
+            FaultPoint.DURING_TASK,
+            FaultPoint.AFTER_JOURNAL,
+            FaultPoint.BEFORE_JOURNAL,
+            FaultPoint.RESULT_TRANSFER,
+            FaultPoint.TASK_START,
+            FaultPoint.INPUT_TRANSFER);
+
+    private ChaosPlan() {}
+
+    /** Every method is struck at every point before any method is struck at the same point again. */
+    static Stream<FaultSpec> faultsFor(JournalSummary clean, long seed) {
+        Map<String, List<TaskRecord>> byMethod = callsByMethod(clean);
+        Random random = new Random(seed);
+        byMethod.values().forEach(calls -> Collections.shuffle(calls, random));
+        int rounds = byMethod.values().stream().mapToInt(List::size).max().orElse(1);
+        return IntStream.range(0, rounds)
+                .boxed()
+                .flatMap(round ->
+                        Stream.concat(ofRound(byMethod.values(), round), round == 0 ? ofStartUp() : Stream.empty()));
+    }
+
+    static FaultSpec at(FaultPoint point, TaskRecord task) {
+        return FaultSpec.parse((point.isOnHost() ? "kill-host" : "kill-rank") + " at " + point + " of " + task);
+    }
+
+    private static Map<String, List<TaskRecord>> callsByMethod(JournalSummary clean) {
+        return clean.tasks.values().stream()
+                .filter(task -> task.result != null)
+                .collect(Collectors.groupingBy(
+                        task -> task.method, TreeMap::new, Collectors.toCollection(ArrayList::new)));
+    }
+
+    /** Each point starts at another call, so that the first round already covers several. */
+    private static Stream<FaultSpec> ofRound(Collection<List<TaskRecord>> methods, int round) {
+        return TASK_POINTS.stream()
+                .flatMap(point -> methods.stream()
+                        .filter(calls -> round < calls.size())
+                        .map(calls -> at(point, calls.get((round + TASK_POINTS.indexOf(point)) % calls.size()))));
+    }
+
+    private static Stream<FaultSpec> ofStartUp() {
+        return Stream.of(FaultPoint.values())
+                .filter(FaultPoint::isInStartUp)
+                .map(point -> FaultSpec.parse("kill-rank at " + point));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.offload.internal.run.files;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFileAttributes;
+
+/** Gives a file new content, and leaves it otherwise as writing to it would: with its links, its mode and its group. */
+public final class FileReplacement {
+    /** As in Linux. */
+    private static final int MOST_LINKS = 40;
+
+    private FileReplacement() {}
+
+    /** The file that a write to the target reaches, whether or not it exists. Makes the folders that lead to it. */
+    public static Path resolve(Path target) throws IOException {
+        Path file = target;
+        for (int links = 0; Files.isSymbolicLink(file) && !isSpecial(file); links++) {
+            if (links == MOST_LINKS) {
+                throw new FileSystemException(target.toString(), null, "too many levels of symbolic links");
+            }
+            file = file.resolveSibling(Files.readSymbolicLink(file));
+        }
+        Path folder = requireNonNull(file.getParent());
+        return (Files.isDirectory(folder) ? folder : Files.createDirectories(folder))
+                .toRealPath()
+                .resolve(file.getFileName());
+    }
+
+    /** Whether it is a device or a pipe, such as {@code /dev/null}. */
+    public static boolean isSpecial(Path file) {
+        return Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file);
+    }
+
+    /** Takes what {@link #resolve} gave, and uses the source up. It is atomic, except for a file with hard links. */
+    public static void replace(Path file, Path source) throws IOException {
+        if (isSpecial(file) || (Files.isRegularFile(file) && (int) Files.getAttribute(file, "unix:nlink") > 1)) {
+            overwrite(file, source);
+            return;
+        }
+        // The source may be on another file system, so it goes beside the file first.
+        Path beside = file.resolveSibling("." + file.getFileName() + ".offload");
+        try {
+            if (Files.isRegularFile(file)) {
+                copyAccess(file, source);
+            }
+            Files.move(source, beside, StandardCopyOption.REPLACE_EXISTING);
+            Disk.sync(beside);
+            Files.move(beside, file, StandardCopyOption.ATOMIC_MOVE);
+            Disk.sync(requireNonNull(file.getParent()));
+        } finally {
+            Files.deleteIfExists(beside);
+        }
+    }
+
+    private static void overwrite(Path file, Path source) throws IOException {
+        try (OutputStream out = Files.newOutputStream(file)) {
+            Files.copy(source, out);
+        }
+        if (Files.isRegularFile(file)) {
+            Disk.sync(file);
+        }
+        Files.delete(source);
+    }
+
+    private static void copyAccess(Path from, Path to) throws IOException {
+        PosixFileAttributes access = Files.readAttributes(from, PosixFileAttributes.class);
+        PosixFileAttributeView view = Files.getFileAttributeView(to, PosixFileAttributeView.class);
+        view.setPermissions(access.permissions());
+        try {
+            view.setGroup(access.group());
+        } catch (FileSystemException notAMember) {
+            // Only a member can give a file to a group.
+        }
+    }
+}

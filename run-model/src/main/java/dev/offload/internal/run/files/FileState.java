@@ -1,0 +1,62 @@
+package dev.offload.internal.run.files;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+
+/** A regular file's size and time, and what tells its content from another. The texts are a stored format. */
+public record FileState(long size, Instant modified) {
+    /** Also stands for a folder or a device. */
+    public static final FileState ABSENT = new FileState(-1, Instant.EPOCH);
+
+    /** Each rank that is given a file's name reads it once, which must not cost more than a moment. */
+    private static final long MOST_HASHED_BYTES = 256 << 20;
+
+    public static FileState of(Path file) {
+        try {
+            // The first question throws no exception for a missing file, which is the usual case.
+            if (!file.toFile().isFile()) {
+                return ABSENT;
+            }
+            BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);
+            return new FileState(
+                    attributes.size(), attributes.lastModifiedTime().toInstant());
+        } catch (IOException justDeleted) {
+            return ABSENT;
+        }
+    }
+
+    /** Whether the file is as it was when {@link #digestOf} or {@link FileDigest#of} gave this. */
+    public static boolean matches(Path file, String digest) {
+        FileState now = of(file);
+        return digest.equals(now.stamp()) || (!isStamp(digest) && digest.equals(now.hashOf(file)));
+    }
+
+    public boolean exists() {
+        return size >= 0;
+    }
+
+    public String stamp() {
+        return size + "@" + modified;
+    }
+
+    /** The hash of its content; or its stamp, if it is large, absent or unreadable. */
+    public String digestOf(Path file) {
+        return size > MOST_HASHED_BYTES ? stamp() : hashOf(file);
+    }
+
+    /** The same, however large it is. */
+    public String hashOf(Path file) {
+        try {
+            return exists() ? FileDigest.of(file) : stamp();
+        } catch (IOException unreadable) {
+            return stamp();
+        }
+    }
+
+    private static boolean isStamp(String digest) {
+        return digest.indexOf('@') >= 0;
+    }
+}

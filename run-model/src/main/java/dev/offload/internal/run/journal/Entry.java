@@ -1,0 +1,110 @@
+package dev.offload.internal.run.journal;
+
+import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.recovery.RankId;
+import java.util.List;
+
+/** One record of the journal. Their bytes are a stored format: see {@link EntryFormat}. */
+public sealed interface Entry {
+    /** Begins every segment. */
+    record Opened(String classPathDigest, boolean byNewHost, Origin origin) implements Entry {}
+
+    /** The run's results may rest on this. An empty digest withdraws it. */
+    record Assumed(Premise premise, String digest) implements Entry {}
+
+    /** Gives a method a number, which holds for the rest of the segment. */
+    record MethodNamed(int method, String name, String signature, long earlierCalls, long codeDigest)
+            implements Entry {}
+
+    /** The task is to be run. A call that is answered from the journal leaves no record. */
+    record Called(long task, Key key, int method, String label, long parent) implements Entry {}
+
+    /** Some of its inputs. Resuming does not need them, but tools do. */
+    record DependsOn(long task, List<Long> inputs) implements Entry {}
+
+    /** {@code bytes} went with it: arguments, inputs, its save and the residents that the rank lacked. */
+    record Dispatched(long task, RankId rank, int number, long bytes) implements Entry {}
+
+    record Retried(long task, RankId rank) implements Entry {}
+
+    record Replayed(long task, RankId rank, boolean charged) implements Entry {}
+
+    /** The task's outcome or save rests on something that has changed, and so does all that was made from it. */
+    record Voided(long task) implements Entry {}
+
+    record Saved(long task, Key key, Stored progress) implements Entry {}
+
+    /** A task's file, or that of a task that it called. */
+    sealed interface OfFile extends Entry {
+        String path();
+
+        OfFile forTask(long task, Key key);
+    }
+
+    /** A file that the task's next result comes with. */
+    record Published(long task, Key key, String path, String digest) implements OfFile {
+        @Override
+        public Published forTask(long task, Key key) {
+            return new Published(task, key, path, digest);
+        }
+    }
+
+    /** A file that the task's arguments name. It replaces an earlier record of the task with this path. */
+    record FileNamed(long task, Key key, String path, String stamp, String digest, Use use) implements OfFile {
+        /** A stored format: add uses only at the end. */
+        public enum Use {
+            /** It was there before the run, or is absent. */
+            INPUT,
+            /** It was written while a host was running, but not during this attempt. */
+            MADE,
+            /** It changed during the attempt, and has no digest. */
+            WRITTEN
+        }
+
+        @Override
+        public FileNamed forTask(long task, Key key) {
+            return new FileNamed(task, key, path, stamp, digest, use);
+        }
+    }
+
+    record Completed(long task, Key key, RankId rank, long elapsedNanos, Stored result, int files) implements Entry {}
+
+    /** The task's own failure, with which a resumed run answers it. */
+    record Failed(long task, Key key, TaskFailure failure) implements Entry {}
+
+    /** The task was cancelled, or an input failed. A resumed run finds that out anew. */
+    record Dropped(long task) implements Entry {}
+
+    /** Something that {@code main} must see again on resume. Notes and tasks draw on one series of ids. */
+    record Noted(long id, Key key, Stored value) implements Entry {}
+
+    /** Ids below {@code nextId} are void. {@code number} counts the checkpoints of the whole run. */
+    record Checkpointed(long nextId, Stored state, long number) implements Entry {}
+
+    record RankJoined(RankId rank, String node, boolean replacement) implements Entry {}
+
+    record RankLost(RankId rank, String node, String cause) implements Entry {}
+
+    /** A rank that the run no longer needed has quit. */
+    record RankLeft(RankId rank, String node) implements Entry {}
+
+    record Resized(int ranks) implements Entry {}
+
+    /** One rank's residents begin to move to another. */
+    record Migrating(RankId from, RankId to) implements Entry {}
+
+    /** A finished writer runs again for the sake of a lost version. Its further records have the negative of its id. */
+    record Rebuilding(long task) implements Entry {}
+
+    /** A version's checkpoint is on disk. */
+    record ResidentStored(long version, long bytes) implements Entry {}
+
+    /** A version travelled between the host and a rank without a task. */
+    record Moved(long version, RankId rank, long bytes, boolean toHost) implements Entry {}
+
+    /** A snapshot that the next {@link Checkpointed} record's state names. */
+    record Kept(String snapshot) implements Entry {}
+
+    /** The program closed its runtime without an exception. */
+    record Finished() implements Entry {}
+}

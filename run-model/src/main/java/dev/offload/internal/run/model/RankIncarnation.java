@@ -1,0 +1,48 @@
+package dev.offload.internal.run.model;
+
+import dev.offload.internal.recovery.RankId;
+import java.util.LinkedHashSet;
+import java.util.Locale;
+import java.util.Set;
+
+/** One process of a rank, under one start of the host. A gang's member has the number of the rank that it stands on. */
+public final class RankIncarnation {
+    public enum State {
+        LIVE,
+        LOST,
+        /** The run no longer needed it. */
+        LEFT,
+        /** With its host. */
+        ENDED;
+
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    public final RankId id;
+    public final long fromNanos;
+    /** Empty if the rank joined before the last checkpoint. */
+    public String node = "";
+
+    public long toNanos;
+    public State state = State.LIVE;
+    public String cause = "";
+
+    final int index;
+    /** The rows of the attempts that it has been sent and has not ended, in the order in which it takes them. */
+    final Set<Integer> held = new LinkedHashSet<>();
+    /** When it last ended an attempt. */
+    long freeAtNanos;
+
+    RankIncarnation(int index, RankId id, long fromNanos) {
+        this.index = index;
+        this.id = id;
+        this.fromNanos = fromNanos;
+    }
+
+    public String place() {
+        return "rank " + id.number() + (node.isEmpty() ? "" : " on " + node);
+    }
+}

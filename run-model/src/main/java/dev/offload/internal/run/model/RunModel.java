@@ -1,0 +1,137 @@
+package dev.offload.internal.run.model;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.run.folder.PendingMark;
+import dev.offload.internal.run.folder.RunTree;
+import dev.offload.internal.store.disk.StoreException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+
+/** What the journals of a run tell: one for most runs, or one for each host and runtime. */
+public record RunModel(Path folder, RunTree tree, boolean live, List<HostModel> hosts) {
+    public enum State {
+        RUNNING("running"),
+        FINISHED("finished"),
+        FINISHED_WITH_FAILURES("finished with failed tasks"),
+        /** Its runtimes have closed, and then the program failed, was killed, or gave a status that nobody saw. */
+        CLOSED("its tasks are done, but its program is not known to have succeeded; it can be resumed"),
+        STOPPED("stopped, and can be resumed");
+
+        public final String words;
+
+        State(String words) {
+            this.words = words;
+        }
+    }
+
+    /** Safe while the run is live. Throws an {@link OffloadException} for a folder that cannot be read as a run's. */
+    public static RunModel read(Path folder, Predicate<List<Path>> isSupervised) {
+        try {
+            RunTree tree = RunTree.at(folder);
+            // Asked first, or a run that ends while it is read would seem to have stopped short.
+            boolean live = isLive(tree, isSupervised);
+            List<HostModel> hosts = new ArrayList<>();
+            for (RunTree.Part part : tree.parts()) {
+                hosts.add(JournalCursor.read(part));
+            }
+            return new RunModel(folder, tree, live || hosts.stream().anyMatch(host -> host.live), hosts);
+        } catch (IOException e) {
+            throw new OffloadException("cannot read " + folder + " (" + e + "). Only its owner can read a run.", e);
+        } catch (StoreException e) {
+            throw new OffloadException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    public static boolean isLive(RunTree tree, Predicate<List<Path>> isSupervised) throws IOException {
+        List<Path> folders = tree.parts().stream().map(RunTree.Part::folder).toList();
+        for (Path folder : folders) {
+            if (RunTree.hasHost(folder)) {
+                return true;
+            }
+        }
+        return isSupervised.test(folders);
+    }
+
+    public State state() {
+        return live ? State.RUNNING : stateOnDisk();
+    }
+
+    /** As if nothing held the run's folder. */
+    public State stateOnDisk() {
+        if (!hosts.stream().allMatch(host -> host.finished)) {
+            return State.STOPPED;
+        }
+        if (count(TaskState.FAILED) > 0) {
+            return State.FINISHED_WITH_FAILURES;
+        }
+        return hosts.stream().anyMatch(host -> PendingMark.isSet(host.part.folder())) ? State.CLOSED : State.FINISHED;
+    }
+
+    private long count(TaskState state) {
+        return sum(host ->
+                host.tasks.ids().filter(id -> host.tasks.stateOf(id) == state).count());
+    }
+
+    /** Every state, in order. */
+    public Map<TaskState, Long> countByState() {
+        Map<TaskState, Long> byState = new EnumMap<>(TaskState.class);
+        for (TaskState state : TaskState.values()) {
+            byState.put(state, count(state));
+        }
+        return byState;
+    }
+
+    public long sum(ToLongFunction<HostModel> figure) {
+        return hosts.stream().mapToLong(figure).sum();
+    }
+
+    /** Hosts start together, so theirs are not added up. */
+    public int hostStarts() {
+        return hosts.stream().mapToInt(host -> host.uptimes.size()).max().orElse(0);
+    }
+
+    public boolean isSinceCheckpoint() {
+        return hosts.stream().anyMatch(host -> host.sinceCheckpoint);
+    }
+
+    public List<String> damage() {
+        return hosts.stream().flatMap(host -> host.damage.stream()).toList();
+    }
+
+    /** The times in which any host ran, in order and apart. */
+    public List<HostModel.Uptime> uptimes() {
+        List<HostModel.Uptime> merged = new ArrayList<>();
+        hosts.stream()
+                .flatMap(host -> host.uptimes.stream())
+                .sorted(Comparator.comparingLong(HostModel.Uptime::fromNanos))
+                .forEach(next -> {
+                    int last = merged.size() - 1;
+                    if (last >= 0 && next.fromNanos() <= merged.get(last).toNanos()) {
+                        long end = Math.max(next.toNanos(), merged.get(last).toNanos());
+                        merged.set(last, new HostModel.Uptime(merged.get(last).fromNanos(), end));
+                    } else {
+                        merged.add(next);
+                    }
+                });
+        return merged;
+    }
+
+    /** Without the time between a stop and the next start. */
+    public long elapsedNanos() {
+        return uptimes().stream()
+                .mapToLong(stint -> stint.toNanos() - stint.fromNanos())
+                .sum();
+    }
+
+    public long wastedNanos() {
+        return sum(host ->
+                host.attempts.stream().mapToLong(AttemptRow::wastedNanos).sum());
+    }
+}

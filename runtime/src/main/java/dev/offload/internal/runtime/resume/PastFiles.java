@@ -1,0 +1,62 @@
+package dev.offload.internal.runtime.resume;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.store.index.LongTable;
+import java.nio.file.Path;
+
+/** What the tasks of earlier starts did to each file, whichever task that was. Safe for many threads. */
+public final class PastFiles {
+    private static final String OUTPUT = "output ";
+    private static final String WRITTEN = "written ";
+    private static final String STAMP = "stamp ";
+
+    private final LongTable table;
+
+    PastFiles(Path scratch) {
+        table = new LongTable(scratch);
+    }
+
+    /** Never 0, so that it can be a value of a {@link LongTable}. */
+    public static long hash(String text) {
+        long hash = Hashing.xxh3_64().hashCharsToLong(text);
+        return hash == 0 ? 1 : hash;
+    }
+
+    public synchronized boolean wasOutput(String path) {
+        return table.get(hash(OUTPUT + path)) != 0;
+    }
+
+    public synchronized boolean isLastOutput(String path, String digest) {
+        return table.get(hash(OUTPUT + path)) == hash(digest);
+    }
+
+    /** Whether it changed during an attempt that was given its name. */
+    public synchronized boolean wasWritten(String path) {
+        return table.get(hash(WRITTEN + path)) != 0;
+    }
+
+    /** Whether it changed in any way while a host was running. */
+    public synchronized boolean changedDuringRun(String path) {
+        return table.get(hash(STAMP + path)) != 0 || wasOutput(path);
+    }
+
+    public synchronized boolean isLastStamp(String path, String stamp) {
+        return table.get(hash(STAMP + path)) == hash(stamp);
+    }
+
+    synchronized void add(Entry.OfFile file) {
+        if (file instanceof Entry.Published output) {
+            table.put(hash(OUTPUT + file.path()), hash(output.digest()));
+        } else if (file instanceof Entry.FileNamed named && named.use() != Entry.FileNamed.Use.INPUT) {
+            table.put(hash(STAMP + file.path()), hash(named.stamp()));
+            if (named.use() == Entry.FileNamed.Use.WRITTEN) {
+                table.put(hash(WRITTEN + file.path()), 1);
+            }
+        }
+    }
+
+    synchronized void clear() {
+        table.close();
+    }
+}
