@@ -9,7 +9,7 @@ public final class IndexRanges {
     private IndexRanges() {}
 
     public static int[] of(Distribution distribution, int length, int member, int size) {
-        IntStream.Builder runs = IntStream.builder();
+        IntStream.Builder ranges = IntStream.builder();
         int[] open = {0, 0};
         distribution.indices(length, member, size).forEachOrdered(index -> {
             if (index < 0 || index >= length) {
@@ -17,34 +17,34 @@ public final class IndexRanges {
                         + " of an array of " + length);
             }
             if (index != open[0] + open[1]) {
-                runs.add(open[0]).add(open[1]);
+                ranges.add(open[0]).add(open[1]);
                 open[0] = index;
                 open[1] = 0;
             }
             open[1]++;
         });
-        return runs.add(open[0]).add(open[1]).build().toArray();
+        return ranges.add(open[0]).add(open[1]).build().toArray();
     }
 
-    public static int count(int[] runs) {
+    public static int count(int[] ranges) {
         int count = 0;
-        for (int i = 1; i < runs.length; i += 2) {
-            count = Math.addExact(count, runs[i]);
+        for (int i = 1; i < ranges.length; i += 2) {
+            count = Math.addExact(count, ranges[i]);
         }
         return count;
     }
 
-    public static Object gather(Object whole, int[] runs) {
-        Object part = Array.newInstance(whole.getClass().getComponentType(), count(runs));
-        for (int i = 0, at = 0; i < runs.length; at += runs[i + 1], i += 2) {
-            System.arraycopy(whole, runs[i], part, at, runs[i + 1]);
+    public static Object gather(Object whole, int[] ranges) {
+        Object part = Array.newInstance(whole.getClass().getComponentType(), count(ranges));
+        for (int i = 0, at = 0; i < ranges.length; at += ranges[i + 1], i += 2) {
+            System.arraycopy(whole, ranges[i], part, at, ranges[i + 1]);
         }
         return part;
     }
 
-    public static void scatter(Object part, int[] runs, Object whole) {
-        for (int i = 0, at = 0; i < runs.length; at += runs[i + 1], i += 2) {
-            System.arraycopy(part, at, whole, runs[i], runs[i + 1]);
+    public static void scatter(Object part, int[] ranges, Object whole) {
+        for (int i = 0, at = 0; i < ranges.length; at += ranges[i + 1], i += 2) {
+            System.arraycopy(part, at, whole, ranges[i], ranges[i + 1]);
         }
     }
 }

@@ -6,6 +6,7 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.IndexRanges;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.RankRequest;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -57,27 +58,33 @@ public final class GangInputs {
         return member < ownSaves.size() ? ownSaves.get(member) : null;
     }
 
-    /** The part, or a text that says why there is none. */
-    public Payload answer(AttemptRequest.Part request) {
-        if (request.name().isEmpty()) {
-            Object whole = arguments.computeIfAbsent(
-                    request.argument(), index -> requireNonNull(codec.decode(distributed.get(index))));
-            return codec.encode(IndexRanges.gather(whole, request.runs()));
-        }
+    public RankRequest answer(long attempt, AttemptRequest.ArgumentPart request) {
+        Object whole = arguments.computeIfAbsent(
+                request.argument(), index -> requireNonNull(codec.decode(distributed.get(index))));
+        return new RankRequest.ArrayPart(attempt, codec.encode(IndexRanges.gather(whole, request.ranges())));
+    }
+
+    public RankRequest answer(long attempt, AttemptRequest.SavedPart request) {
         Whole whole = arrays.get(request.name());
         String array = "the array '" + request.name() + "'";
         if (disagreement != null) {
-            return codec.encode("the gang's checkpoint is of no use: its members disagreed on " + disagreement);
+            return new RankRequest.NoArrayPart(
+                    attempt, "the gang's checkpoint is of no use: its members disagreed on " + disagreement);
         }
         if (whole == null || Array.getLength(whole.values) != request.length()) {
-            return codec.encode(array + " of " + request.length()
-                    + " elements is not in the gang's checkpoint. Register all arrays before the first iteration.");
+            return new RankRequest.NoArrayPart(
+                    attempt,
+                    array + " of " + request.length()
+                            + " elements is not in the gang's checkpoint. Register all arrays before the first"
+                            + " iteration.");
         }
         int gap = whole.filled.nextClearBit(0);
-        return codec.encode(
-                gap < request.length()
-                        ? "no member held element " + gap + " of " + array + ". A distribution must cover all elements."
-                        : IndexRanges.gather(whole.values, request.runs()));
+        if (gap < request.length()) {
+            return new RankRequest.NoArrayPart(
+                    attempt,
+                    "no member held element " + gap + " of " + array + ". A distribution must cover all elements.");
+        }
+        return new RankRequest.ArrayPart(attempt, codec.encode(IndexRanges.gather(whole.values, request.ranges())));
     }
 
     private void add(Iterator<?> values) {

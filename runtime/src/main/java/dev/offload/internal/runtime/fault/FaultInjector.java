@@ -11,7 +11,6 @@ import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.pool.SabotagedRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
-import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.store.log.Journal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -97,7 +96,7 @@ public final class FaultInjector implements FaultPoints {
                 ? fault -> fault.matchesSpawn(life.spawn())
                 : fault -> fault.matches(requireNonNull(trapped.get(attemptId)));
         PlannedFault due = firstOn(rank, fault -> fault.point() == point && matches.test(fault));
-        Runnable go = () -> ifAlive(rank, () -> ranks.signal(rank, Signal.GO, 0, 0));
+        Runnable go = () -> ifAlive(rank, () -> ranks.signalsTo(rank).goOn());
         if (due == null) {
             go.run();
         } else {

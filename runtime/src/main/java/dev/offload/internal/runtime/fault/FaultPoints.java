@@ -4,7 +4,7 @@ import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.pool.SpawnSpec;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.store.log.Journal;
 
 /** The host's side of the named fault points. Without a plan, each is an empty call. Used by the host's loop alone. */
@@ -28,7 +28,7 @@ public interface FaultPoints {
         return 0;
     }
 
-    /** A rank has stopped at a point, and waits for {@link Signal#GO}. */
+    /** A rank has stopped at a point, and waits for {@link SignalsToRank#goOn}. */
     default void onReached(RankId rank, long attemptId, FaultPoint point) {}
 
     /** Something that a rank has said, before the coordinator hears it. */

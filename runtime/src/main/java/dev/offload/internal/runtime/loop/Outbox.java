@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.loop;
 import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.loop.effects.Delivery;
+import dev.offload.internal.runtime.protocol.MessageHeader;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.submission.Arguments;
@@ -25,7 +26,7 @@ final class Outbox {
     private final RingWriter ring;
     private final Deque<byte[]> waiting = new ArrayDeque<>();
     private final Set<CalledMethod> namedMethods = new HashSet<>();
-    private final ByteBuffer fields = ByteBuffer.allocate(TaskHeader.BYTES);
+    private final ByteBuffer fields = ByteBuffer.allocate(MessageHeader.BYTES);
     private int sentOfFirst;
 
     Outbox(RingWriter ring) {
@@ -38,8 +39,7 @@ final class Outbox {
         Arguments arguments = delivery.arguments();
         List<Payload> plan = delivery.plan();
         Payload save = delivery.save();
-        int flags = traps
-                | call.journalFlags
+        int flags = call.journalFlags
                 | (namedMethods.add(call.method) ? TaskHeader.NAMES_METHOD : 0)
                 | (save != null ? TaskHeader.HAS_SAVE : 0)
                 | (arguments.shape().length() > 0 ? TaskHeader.HAS_SHAPE : 0)
@@ -47,17 +47,13 @@ final class Outbox {
                 | (dispatch.besideWaiting() ? TaskHeader.BESIDE_WAITING : 0)
                 | (dispatch.announce() ? TaskHeader.ANNOUNCE : 0)
                 | (call.options.policy().timeoutNanos() > 0 ? TaskHeader.TIMED : 0);
-        TaskHeader header = new TaskHeader(
-                dispatch.attempt(),
-                call.seed,
-                dispatch.number(),
-                call.method.number,
-                Integer.bitCount(flags & OPTIONAL_PARTS)
-                        + plan.size()
-                        + 1
-                        + arguments.inputs().size(),
-                flags);
-        header.writeTo(fields.clear());
+        TaskHeader header =
+                new TaskHeader(dispatch.attempt(), call.seed, dispatch.number(), call.method.number, flags, traps);
+        int parts = Integer.bitCount(flags & OPTIONAL_PARTS)
+                + plan.size()
+                + 1
+                + arguments.inputs().size();
+        MessageHeader.write(header, parts, fields);
         addFields();
         if (header.has(TaskHeader.NAMES_METHOD)) {
             addPart(call.method.address);
@@ -77,10 +73,10 @@ final class Outbox {
         }
     }
 
-    void add(RankRequest errand, long subject, List<Payload> parts) {
-        errand.header(subject, parts.size()).writeTo(fields.clear());
+    void add(RankRequest request) {
+        MessageHeader.write(request, fields);
         addFields();
-        parts.forEach(this::addPart);
+        request.parts().forEach(this::addPart);
     }
 
     /** Sends one ring's worth at most, so that a large transfer cannot hold the loop. Returns how many bytes. */

@@ -6,17 +6,15 @@ import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Event;
-import dev.offload.internal.recovery.MemberReport;
-import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.loop.effects.RankPort;
 import dev.offload.internal.runtime.pool.Ranks;
 import dev.offload.internal.runtime.protocol.RankRequest;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.ReportReader;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.transport.link.Link;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -27,7 +25,7 @@ import java.util.function.Consumer;
 
 /** The host's ends of the links to its ranks: tasks go out, and whatever comes back becomes events. */
 final class RankChannels implements RankPort, Ranks.Listener {
-    private record Channel(Outbox out, Inbox in) {}
+    private record Channel(Outbox out, ReportReader in) {}
 
     private final Map<RankId, Channel> byRank = new LinkedHashMap<>();
     private final Ranks ranks;
@@ -47,7 +45,7 @@ final class RankChannels implements RankPort, Ranks.Listener {
     int receive(long nowNanos) {
         int work = ranks.poll(this, nowNanos);
         for (Channel channel : byRank.values()) {
-            work += Math.min(1, channel.in().drain(events));
+            work += Math.min(1, channel.in().drain());
         }
         return work;
     }
@@ -70,24 +68,20 @@ final class RankChannels implements RankPort, Ranks.Listener {
 
     @Override
     public void onJoined(RankId rank, Link link) {
-        byRank.put(rank, new Channel(new Outbox(link.writer()), new Inbox(rank, link.reader())));
+        ReportReader reports = new ReportReader(rank.number(), link.reader(), new Inbox(rank, events));
+        byRank.put(rank, new Channel(new Outbox(link.writer()), reports));
         faults.onJoined(rank);
         events.accept(new Event.Joined(rank, link.exact()));
     }
 
     @Override
-    public void onSignal(RankId rank, Signal signal, long first, long second) {
-        switch (signal) {
-            case PONG -> events.accept(new RankReport.Heard(rank));
-            case KILLING -> events.accept(new Event.Killing(rank));
-            case RAN -> events.accept(new RankReport.Ran(rank, first));
-            case TAKEN -> events.accept(new Event.Taken(rank, first));
-            case RECALLED -> events.accept(new RankReport.Recalled(rank, first, second));
-            case PRESENT -> events.accept(new MemberReport.Present(rank));
-            case AT_ITERATION -> events.accept(new MemberReport.AtIteration(rank, first, second));
-            case REACHED -> faults.onReached(rank, first, FaultPoint.ofBit(second));
-            default -> {}
-        }
+    public void onSignal(RankId rank, Event event) {
+        events.accept(event);
+    }
+
+    @Override
+    public void onReached(RankId rank, long attempt, FaultPoint point) {
+        faults.onReached(rank, attempt, point);
     }
 
     @Override
@@ -95,7 +89,7 @@ final class RankChannels implements RankPort, Ranks.Listener {
         Channel channel = byRank.get(rank);
         if (channel != null) {
             // Its last results still count, and its last report says which task it died in.
-            channel.in().drain(events);
+            channel.in().drain();
         }
         events.accept(new Event.Ended(rank, cause, cause.equals(ExitStatus.describe(ExitStatus.OUT_OF_MEMORY))));
     }
@@ -120,13 +114,13 @@ final class RankChannels implements RankPort, Ranks.Listener {
     }
 
     @Override
-    public void sendErrand(RankId rank, RankRequest errand, long subject, List<Payload> parts) {
-        requireNonNull(byRank.get(rank)).out().add(errand, subject, parts);
+    public void send(RankId rank, RankRequest request) {
+        requireNonNull(byRank.get(rank)).out().add(request);
     }
 
     @Override
-    public void signal(RankId rank, Signal signal, long first, long second) {
-        ranks.signal(rank, signal, first, second);
+    public SignalsToRank signalsTo(RankId rank) {
+        return ranks.signalsTo(rank);
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.offload.internal.runtime.pool;
 
+import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.transport.link.Link;
 import java.nio.file.Path;
 import java.util.List;
@@ -12,19 +14,23 @@ public interface Ranks {
     interface Listener {
         void onJoined(RankId rank, Link link);
 
-        void onSignal(RankId rank, Signal signal, long first, long second);
+        /** What the rank, or its keeper, has said on the lifeline. */
+        void onSignal(RankId rank, Event event);
+
+        /** The rank has stopped at a fault point, and waits to {@linkplain SignalsToRank#goOn go on}. */
+        void onReached(RankId rank, long attempt, FaultPoint point);
 
         /** Comes once for each spawn, when the rank and its children are gone. */
         void onEnded(RankId rank, String cause);
     }
 
     /** Starts a rank in the background. */
-    void spawn(SpawnSpec berth);
+    void spawn(SpawnSpec spec);
 
     /** Starts ranks that can talk among themselves. */
     void spawnGang(List<SpawnSpec> members);
 
-    void signal(RankId rank, Signal signal, long first, long second);
+    SignalsToRank signalsTo(RankId rank);
 
     void kill(RankId rank);
 

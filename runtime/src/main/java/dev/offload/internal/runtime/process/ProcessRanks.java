@@ -2,11 +2,13 @@ package dev.offload.internal.runtime.process;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.fault.LinkSwitch;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.common.settings.Transport;
+import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.run.folder.RunFolder;
@@ -17,7 +19,7 @@ import dev.offload.internal.runtime.mpi.Spawn;
 import dev.offload.internal.runtime.mpi.SpawnRequest;
 import dev.offload.internal.runtime.pool.SabotagedRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.transport.link.Link;
 import java.io.IOException;
@@ -86,8 +88,8 @@ public final class ProcessRanks implements SabotagedRanks {
     }
 
     @Override
-    public void spawn(SpawnSpec berth) {
-        spawn(List.of(berth), settings.transport());
+    public void spawn(SpawnSpec spec) {
+        spawn(List.of(spec), settings.transport());
     }
 
     /** A window would need a collective of the host with each member, which one death would hang. */
@@ -96,20 +98,20 @@ public final class ProcessRanks implements SabotagedRanks {
         spawn(members, Transport.TWO_SIDED);
     }
 
-    private void spawn(List<SpawnSpec> berths, Transport transport) {
-        List<String> nodes = berths.stream().map(SpawnSpec::node).toList();
-        Spawn spawn = new Spawn(berths.stream()
-                .map(berth -> new SpawnRequest(
-                        berth.rank().number(),
-                        berth.node(),
+    private void spawn(List<SpawnSpec> specs, Transport transport) {
+        List<String> nodes = specs.stream().map(SpawnSpec::node).toList();
+        Spawn spawn = new Spawn(specs.stream()
+                .map(spec -> new SpawnRequest(
+                        spec.rank().number(),
+                        spec.node(),
                         SharedMemory.guardMember(
-                                command.forRank(berth.rank(), berth.node(), berth.traps(), berth.doomed()),
-                                Collections.frequency(nodes, berth.node())),
+                                command.forRank(spec.rank(), spec.node(), spec.traps(), spec.doomed()),
+                                Collections.frequency(nodes, spec.node())),
                         transport,
                         () -> runOnLoop(this::onNoSharedMemory)))
                 .toList());
-        for (int i = 0; i < berths.size(); i++) {
-            RankId id = berths.get(i).rank();
+        for (int i = 0; i < specs.size(); i++) {
+            RankId id = specs.get(i).rank();
             RankProcess rank = new RankProcess(id, spawn, i, command.logOf(id), this::runOnLoop, this::wake, news);
             ranks.put(id, rank);
             watchdog.onSpawn(rank);
@@ -118,11 +120,8 @@ public final class ProcessRanks implements SabotagedRanks {
     }
 
     @Override
-    public void signal(RankId id, Signal signal, long first, long second) {
-        if (signal == Signal.PING) {
-            rankOf(id).onPing();
-        }
-        rankOf(id).signal(signal, first, second);
+    public SignalsToRank signalsTo(RankId id) {
+        return rankOf(id).signals;
     }
 
     @Override
@@ -270,8 +269,8 @@ public final class ProcessRanks implements SabotagedRanks {
 
         void sendOff(RankProcess rank) {
             unansweredSinceNanos.put(rank.id, System.nanoTime());
-            rank.signal(Signal.PING, 0, 0);
-            rank.signal(Signal.QUIT, 0, 0);
+            rank.signals.ping();
+            rank.signals.quit();
         }
 
         void dismissTheSilent() {
@@ -288,11 +287,14 @@ public final class ProcessRanks implements SabotagedRanks {
         }
 
         @Override
-        public void onSignal(RankId id, Signal signal, long first, long second) {
+        public void onSignal(RankId id, Event event) {
             unansweredSinceNanos.remove(id);
-            if (signal == Signal.REACHED) {
-                signal(id, Signal.GO, 0, 0);
-            }
+        }
+
+        @Override
+        public void onReached(RankId id, long attempt, FaultPoint point) {
+            unansweredSinceNanos.remove(id);
+            signalsTo(id).goOn();
         }
 
         @Override

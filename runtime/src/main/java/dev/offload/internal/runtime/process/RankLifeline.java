@@ -1,7 +1,9 @@
 package dev.offload.internal.runtime.process;
 
 import dev.offload.internal.runtime.concurrent.Daemons;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.SignalsToHost;
+import dev.offload.internal.runtime.protocol.SignalsToHostCodec;
+import dev.offload.internal.runtime.protocol.SignalsToRankCodec;
 import dev.offload.internal.runtime.wire.Sockets;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,18 +14,21 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 
 /** A rank's end of the lifeline. Its thread answers the host whatever the task is doing, and allocates nothing. */
-final class RankLifeline implements Signal.Receiver {
+final class RankLifeline {
     private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
+
+    final SignalsToHost signals = new SignalsToHostCodec(this::send);
 
     private final InetSocketAddress host;
     private final Path scratch;
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final InputStream in;
     private final OutputStream out;
-    private final ByteBuffer sending = ByteBuffer.allocate(Signal.FRAME_BYTES);
+
     private volatile boolean quitting;
 
     RankLifeline(InetSocketAddress host, byte[] hello, Path scratch) throws IOException {
@@ -41,10 +46,10 @@ final class RankLifeline implements Signal.Receiver {
     void haltIfCutOff(byte[] hello, int timeoutSeconds) throws IOException {
         Socket socket = connect(hello);
         Sockets.endIfCutOff(socket, timeoutSeconds);
-        haltAtEndOf(socket.getInputStream(), (signal, first, second) -> {});
+        haltAtEndOf(socket.getInputStream(), frame -> {});
     }
 
-    void listen(Signal.Receiver receiver) {
+    void listen(Consumer<ByteBuffer> receiver) {
         haltAtEndOf(in, receiver);
     }
 
@@ -66,11 +71,9 @@ final class RankLifeline implements Signal.Receiver {
         }
     }
 
-    @Override
-    public synchronized void on(Signal signal, long first, long second) {
-        signal.writeTo(sending.clear(), first, second);
+    private void send(ByteBuffer frame) {
         try {
-            out.write(sending.array());
+            out.write(frame.array());
         } catch (IOException hostIsGone) {
             halt();
         }
@@ -83,12 +86,13 @@ final class RankLifeline implements Signal.Receiver {
         return socket;
     }
 
-    private void haltAtEndOf(InputStream signals, Signal.Receiver receiver) {
-        ByteBuffer frame = ByteBuffer.allocate(Signal.FRAME_BYTES);
+    private void haltAtEndOf(InputStream frames, Consumer<ByteBuffer> receiver) {
+        ByteBuffer frame = ByteBuffer.allocate(SignalsToRankCodec.FRAME_BYTES);
         Daemons.start("offload-lifeline", () -> {
             try {
-                while (signals.readNBytes(frame.clear().array(), 0, Signal.FRAME_BYTES) == Signal.FRAME_BYTES) {
-                    Signal.deliver(frame, receiver);
+                while (frames.readNBytes(frame.clear().array(), 0, SignalsToRankCodec.FRAME_BYTES)
+                        == SignalsToRankCodec.FRAME_BYTES) {
+                    receiver.accept(frame);
                 }
             } catch (IOException hostIsGone) {
                 // As at the end of the stream.

@@ -8,10 +8,10 @@ import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.mpi.HostConnection;
 import dev.offload.internal.runtime.output.CountedStreams;
-import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.runtime.rank.RankLoop;
 import dev.offload.internal.runtime.rank.RankSetup;
 import dev.offload.internal.runtime.rank.control.ChildProcesses;
+import dev.offload.internal.runtime.rank.control.ProcessHooks;
 import dev.offload.internal.runtime.rank.control.RankControl;
 import dev.offload.internal.runtime.rank.control.RankHealth;
 import dev.offload.internal.transport.link.Link;
@@ -27,15 +27,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /** Where a rank's JVM starts. Its keeper gives it the arguments. */
-public final class RankMain {
+public final class RankMain implements ProcessHooks {
     private final RankLifeline lifeline;
+    private final CountedStreams streams;
     private final RankControl control;
     private final HostConnection connection;
 
     private RankMain(RankLifeline lifeline, CountedStreams streams) {
         this.lifeline = lifeline;
-        control = new RankControl(lifeline, Thread.currentThread(), streams::awaitWritten);
-        connection = new HostConnection(control::wake, () -> lifeline.on(Signal.WAKE, 0, 0));
+        this.streams = streams;
+        control = new RankControl(lifeline.signals, Thread.currentThread(), this);
+        connection = new HostConnection(control::wake, lifeline.signals::wake);
     }
 
     public static void main(String[] args) {
@@ -102,7 +104,7 @@ public final class RankMain {
     }
 
     private void run(RankSetup setup, int traps) throws IOException {
-        lifeline.listen(this::onSignal);
+        lifeline.listen(control::onSignal);
         // The keeper's line stays open in its subshell, so the host would not notice that it was killed.
         ProcessHandle.current().parent().ifPresent(keeper -> {
             var unused = keeper.onExit().thenRun(lifeline::halt);
@@ -116,18 +118,23 @@ public final class RankMain {
         Link link = connection.open(setup.number(), point -> control.pass(point, traps, 0));
         control.setProcesses(ChildProcesses.ofProcess());
         control.setHealth(RankHealth.ofProcess());
-        control.setCarrier(connection.carrier());
+        control.setPump(connection.carrier());
         new RankLoop(setup, link, control, connection.lender()).run();
         lifeline.stopListening();
     }
 
-    private void onSignal(Signal signal, long first, long second) {
-        if (signal == Signal.QUIT && control.isRunningATask()) {
-            lifeline.halt();
-        }
-        if (signal == Signal.WAKE) {
-            connection.wake();
-        }
-        control.on(signal, first, second);
+    @Override
+    public void awaitOutput() {
+        streams.awaitWritten();
+    }
+
+    @Override
+    public void onWake() {
+        connection.wake();
+    }
+
+    @Override
+    public void onQuitDuringTask() {
+        lifeline.halt();
     }
 }

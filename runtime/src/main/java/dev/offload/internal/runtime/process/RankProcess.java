@@ -4,12 +4,17 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.internal.common.launch.ExitStatus;
+import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.mpi.RankConnection;
 import dev.offload.internal.runtime.mpi.Spawn;
 import dev.offload.internal.runtime.output.RankOutput;
 import dev.offload.internal.runtime.pool.Ranks;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.pool.SignalEvents;
+import dev.offload.internal.runtime.protocol.SignalsToHostCodec;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
+import dev.offload.internal.runtime.protocol.SignalsToRankCodec;
 import dev.offload.internal.transport.link.Link;
 import java.io.IOException;
 import java.io.InputStream;
@@ -38,6 +43,7 @@ final class RankProcess {
     final String node;
     final RankConnection connection;
     final RankOutput output = new RankOutput();
+    final SignalsToRank signals = new ToJvm();
     private final Path log;
     private final Consumer<Runnable> toLoop;
     private final Queue<Consumer<Ranks.Listener>> news;
@@ -74,8 +80,7 @@ final class RankProcess {
         this.toLoop = toLoop;
         this.news = news;
         node = spawn.request(index).node();
-        connection = new RankConnection(
-                spawn, index, wakeLoop, () -> signal(Signal.WAKE, 0, 0), this::onConnected, this::onMpiError);
+        connection = new RankConnection(spawn, index, wakeLoop, signals::wake, this::onConnected, this::onMpiError);
     }
 
     boolean hasJoined() {
@@ -92,24 +97,6 @@ final class RankProcess {
 
     boolean hasQuit() {
         return ExitStatus.describe(0).equals(endedWith);
-    }
-
-    /** For any thread. */
-    void signal(Signal signal, long first, long second) {
-        Line line = jvm;
-        if (line != null) {
-            ByteBuffer frame = ByteBuffer.allocate(Signal.FRAME_BYTES);
-            signal.writeTo(frame, first, second);
-            line.send(frame.flip());
-        }
-    }
-
-    /** A JVM answers nothing while it collects garbage. Its keeper can see that it works, and answers for it. */
-    void onPing() {
-        if (pingUnanswered) {
-            order("CHECK");
-        }
-        pingUnanswered = true;
     }
 
     /** One of the orders in the keeper's script. */
@@ -148,6 +135,19 @@ final class RankProcess {
         ended = true;
         Stream.of(jvm, keeper, probes).filter(Objects::nonNull).forEach(Line::close);
         connection.release();
+    }
+
+    private void sendToJvm(ByteBuffer frame) {
+        Line line = jvm;
+        if (line != null) {
+            line.send(frame);
+        }
+    }
+
+    private void tellUnlessEnded(Consumer<Ranks.Listener> piece) {
+        if (!ended) {
+            news.add(piece);
+        }
     }
 
     private void onConnected(Link connected) {
@@ -209,27 +209,47 @@ final class RankProcess {
         }
     }
 
-    private final class FromJvm implements Line.Reader {
+    /** Any thread may wake the rank. Only the loop sends the rest. */
+    private final class ToJvm extends SignalsToRankCodec {
+        ToJvm() {
+            super(RankProcess.this::sendToJvm);
+        }
+
+        /** A JVM answers nothing while it collects garbage. Its keeper can see that it works, and answers for it. */
+        @Override
+        public synchronized void ping() {
+            if (pingUnanswered) {
+                order("CHECK");
+            }
+            pingUnanswered = true;
+            super.ping();
+        }
+    }
+
+    private final class FromJvm extends SignalEvents implements Line.Reader {
         private final Line line;
 
         FromJvm(Line line) {
+            super(id, RankProcess.this::tellUnlessEnded);
             this.line = line;
         }
 
         @Override
         public void onBytes(ByteBuffer bytes) {
-            while (bytes.remaining() >= Signal.FRAME_BYTES) {
-                Signal.deliver(bytes, this::onSignal);
+            while (bytes.remaining() >= SignalsToHostCodec.FRAME_BYTES) {
+                SignalsToHostCodec.decode(bytes, this);
             }
         }
 
-        private void onSignal(Signal signal, long first, long second) {
-            pingUnanswered &= signal != Signal.PONG;
-            if (signal == Signal.WAKE) {
-                connection.wake();
-            } else if (!ended) {
-                news.add(loop -> loop.onSignal(id, signal, first, second));
-            }
+        @Override
+        public void wake() {
+            connection.wake();
+        }
+
+        @Override
+        public void pong() {
+            pingUnanswered = false;
+            super.pong();
         }
 
         /** Before it has joined, the keeper may start another JVM. */
@@ -254,11 +274,13 @@ final class RankProcess {
                 return;
             }
             for (String line : US_ASCII.decode(bytes).toString().lines().toList()) {
-                if (!line.equals("killing") && !line.equals("working")) {
-                    endedWith = ExitStatus.describe(Integer.parseInt(line));
-                    onDying();
-                } else if (!ended) {
-                    news.add(loop -> loop.onSignal(id, line.equals("killing") ? Signal.KILLING : Signal.PONG, 0, 0));
+                switch (line) {
+                    case "killing" -> tellUnlessEnded(loop -> loop.onSignal(id, new Event.Killing(id)));
+                    case "working" -> tellUnlessEnded(loop -> loop.onSignal(id, new RankReport.Heard(id)));
+                    default -> {
+                        endedWith = ExitStatus.describe(Integer.parseInt(line));
+                        onDying();
+                    }
                 }
             }
         }

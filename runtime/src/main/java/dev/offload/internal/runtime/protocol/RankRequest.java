@@ -1,24 +1,86 @@
 package dev.offload.internal.runtime.protocol;
 
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Texts;
+import dev.offload.internal.runtime.protocol.MessageHeader.Kind;
+import java.nio.ByteBuffer;
 import java.util.List;
 
-/** What the ring to a rank carries besides tasks. An errand has a {@link TaskHeader} too, and is never recalled. */
-@SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
-public enum RankRequest {
-    /** Free the version that is the subject. */
-    DROP,
-    /** Take a version. The parts are a {@link TaskPlan} and the value. */
-    INSTALL,
-    /** For the attempt that is the subject: how a task that it called has ended, or its part of an array. */
-    ANSWER;
+/** What the ring to a rank carries besides tasks. It is never recalled. The rank gets it as one of the {@link MessagesToRank}. */
+public sealed interface RankRequest {
+    /** For {@link MessageHeader} alone. */
+    void writeHeader(ByteBuffer out);
 
-    private static final List<RankRequest> ALL = List.of(values());
-
-    public TaskHeader header(long subject, int parts) {
-        return new TaskHeader(subject, 0, 0, ordinal(), parts, TaskHeader.ERRAND);
+    /** What follows the header. */
+    default List<Payload> parts() {
+        return List.of();
     }
 
-    public static RankRequest of(TaskHeader header) {
-        return ALL.get(header.method());
+    /** Free a version of a resident. */
+    record DropVersion(long version) implements RankRequest {
+        @Override
+        public void writeHeader(ByteBuffer out) {
+            MessageHeader.begin(Kind.DROP_VERSION, parts().size(), out).putLong(version);
+        }
+    }
+
+    /** Take a version that comes without a task. {@code plan} is a packed {@link TaskPlan}. */
+    record InstallVersion(Payload plan, Payload value) implements RankRequest {
+        @Override
+        public void writeHeader(ByteBuffer out) {
+            MessageHeader.begin(Kind.INSTALL_VERSION, parts().size(), out);
+        }
+
+        @Override
+        public List<Payload> parts() {
+            return List.of(plan, value);
+        }
+    }
+
+    /** A task that the attempt called has ended. {@code outcome} is an encoded {@link ChildOutcome}. */
+    record ChildEnded(long attempt, Payload outcome, Payload result) implements RankRequest {
+        @Override
+        public void writeHeader(ByteBuffer out) {
+            MessageHeader.begin(Kind.CHILD_ENDED, parts().size(), out).putLong(attempt);
+        }
+
+        @Override
+        public List<Payload> parts() {
+            return List.of(outcome, result);
+        }
+    }
+
+    /** Answers {@link AttemptRequest.Room}. */
+    record Room(long attempt, boolean hasRoom) implements RankRequest {
+        @Override
+        public void writeHeader(ByteBuffer out) {
+            MessageHeader.begin(Kind.ROOM, parts().size(), out).putLong(attempt).put((byte) (hasRoom ? 1 : 0));
+        }
+    }
+
+    /** The part of an array that a gang's member has asked for. */
+    record ArrayPart(long attempt, Payload part) implements RankRequest {
+        @Override
+        public void writeHeader(ByteBuffer out) {
+            MessageHeader.begin(Kind.ARRAY_PART, parts().size(), out).putLong(attempt);
+        }
+
+        @Override
+        public List<Payload> parts() {
+            return List.of(part);
+        }
+    }
+
+    /** Why there is no such part. */
+    record NoArrayPart(long attempt, String problem) implements RankRequest {
+        @Override
+        public void writeHeader(ByteBuffer out) {
+            MessageHeader.begin(Kind.NO_ARRAY_PART, parts().size(), out).putLong(attempt);
+        }
+
+        @Override
+        public List<Payload> parts() {
+            return List.of(Texts.pack(problem));
+        }
     }
 }

@@ -15,7 +15,6 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.SeedMixer;
 import dev.offload.internal.runtime.call.Types;
 import dev.offload.internal.runtime.codec.bytes.Keyed;
-import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
@@ -117,7 +116,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
             inputs.checkCode();
         }
         Payload sent = resources != null && resources.writes() ? resources.encodeSave(progress) : encoded;
-        rank.control().awaitSave(task.attempt(), () -> rank.reporter().report(Report.SAVED, task, 0, sent));
+        rank.control().awaitSave(task.attempt(), () -> rank.reporter().saved(task.attempt(), sent));
         passMidway();
     }
 
@@ -229,12 +228,14 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         }
     }
 
-    void onAnswer(TaskStream tasks) {
-        if (member != null) {
-            member.onAnswer(tasks);
-        } else {
-            requireNonNull(children).onEnded(tasks);
-        }
+    /** For an attempt that has called a task. */
+    ChildTasks childCalls() {
+        return requireNonNull(children);
+    }
+
+    /** For an attempt of a gang. */
+    MemberContext asMember() {
+        return requireNonNull(member);
     }
 
     /** What this throws is the task's own failure. */
@@ -250,7 +251,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     void passMidway() {
         if (!passedMidway) {
             passedMidway = true;
-            rank.control().pass(FaultPoint.DURING_TASK, task.flags(), task.attempt());
+            rank.control().pass(FaultPoint.DURING_TASK, task.traps(), task.attempt());
         }
     }
 
@@ -279,19 +280,14 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         return keyed.bytes();
     }
 
-    void beforeVerdict(Report verdict) {
+    void beforeVerdict() {
         if (inputs != null) {
             inputs.beforeVerdict();
         }
-        if (verdict != Report.RETURNED) {
-            return;
-        }
-        for (StagedFile output : outputs) {
-            rank.reporter().report(Report.OUTPUT, task, 0, output.pack());
-        }
-        if (resultDigest != 0) {
-            rank.reporter().report(Report.DIGEST, task, resultDigest, Payload.EMPTY);
-        }
+    }
+
+    void reportResult(Payload result, long elapsedNanos) {
+        rank.reporter().returned(task, elapsedNanos, result, outputs, resultDigest);
     }
 
     /** Returns whether the device is ruined. */

@@ -13,14 +13,13 @@ import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.codec.bytes.Keyed;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.ChildOutcome;
+import dev.offload.internal.runtime.protocol.MethodAddress;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.rank.control.TaskStream;
 import dev.offload.spi.TaskMethod;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
@@ -69,8 +68,7 @@ final class ChildTasks {
         if (bytesSinceQuestion >= BYTES_BETWEEN_QUESTIONS) {
             awaitRoom();
         }
-        bytesSinceQuestion +=
-                request.payloads().stream().mapToLong(Payload::length).sum();
+        bytesSinceQuestion += request.bytes();
         ChildTask<T> child = new ChildTask<>(this, calls++, name);
         unfinished.put(child.number, child);
         rank.reporter().ask(task.attempt(), request, rank.codec());
@@ -99,13 +97,12 @@ final class ChildTasks {
         rank.reporter().ask(task.attempt(), new AttemptRequest.Cancel(child, interrupt), rank.codec());
     }
 
+    void onRoom(boolean hasRoom) {
+        hostHasRoom = hasRoom;
+    }
+
     void onEnded(TaskStream tasks) {
-        Object answer = requireNonNull(rank.codec().decode(tasks.nextPart()));
-        if (answer instanceof Boolean room) {
-            hostHasRoom = room;
-            return;
-        }
-        ChildOutcome outcome = (ChildOutcome) answer;
+        ChildOutcome outcome = (ChildOutcome) requireNonNull(rank.codec().decode(tasks.nextPart()));
         requireNonNull(unfinished.remove(outcome.child())).end(outcome, tasks.nextPayload());
         if (outcome.failure() != null && !seenFailures.contains(outcome.failedTask())) {
             unseenFailures.put(outcome.failedTask(), outcome.failure());
@@ -147,19 +144,16 @@ final class ChildTasks {
             options.check(name, false, !flat.distributed.isEmpty());
             Keyed plain = flat.plain();
             Payload formatOne = task.has(TaskHeader.FORMAT_ONE) ? flat.plainInFormatOne() : null;
-            List<Payload> payloads = new ArrayList<>(List.of(
+            return new AttemptRequest.Call(
+                    MethodAddress.of(method),
+                    options,
+                    name,
+                    flat.inputs,
                     flat.shape(),
                     plain.bytes(),
-                    plain.identity().equals(plain.bytes()) ? Payload.EMPTY : plain.identity(),
-                    formatOne == null ? Payload.EMPTY : formatOne));
-            payloads.addAll(flat.distributed);
-            List<String> address = List.of(
-                    method.invoker().getName(),
-                    String.valueOf(method.index()),
-                    method.name(),
-                    method.signature(),
-                    String.valueOf(method.version()));
-            return new AttemptRequest.Call(address, options, name, flat.inputs, payloads);
+                    plain.identity(),
+                    formatOne,
+                    flat.distributed);
         } catch (CodecException e) {
             throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
         }

@@ -1,10 +1,8 @@
 package dev.offload.internal.runtime.rank;
 
-import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.codec.bytes.NameListener;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.NamedFile;
-import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import java.nio.file.Path;
 import java.util.List;
@@ -60,12 +58,7 @@ final class InputReporter implements NameListener {
     void checkCode() {
         Optional<Path> changed = rank.code().changedFile();
         if (changed.isPresent()) {
-            rank.reporter()
-                    .report(
-                            Report.CODE_CHANGED,
-                            task,
-                            0,
-                            Texts.pack(changed.get().toString()));
+            rank.reporter().codeChanged(changed.get());
         }
     }
 

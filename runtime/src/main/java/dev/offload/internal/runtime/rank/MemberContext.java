@@ -15,7 +15,6 @@ import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.codec.bytes.SpareChunks;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
-import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.IterationStops;
@@ -27,11 +26,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt's part in its gang. */
-@SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
 final class MemberContext implements GangMember {
-    /** {@code runs} is empty if another member sends the same. */
+    /** {@code ranges} is empty if another member sends the same. */
     @SuppressWarnings("ArrayRecordComponent")
-    private record Part(Object values, int length, int[] runs, boolean sent) {}
+    private record Part(Object values, int length, int[] ranges, boolean sent) {}
 
     private final Map<String, Part> parts = new LinkedHashMap<>();
     private final Map<String, ArraySwapCheck> swapWatches = new LinkedHashMap<>();
@@ -39,7 +37,8 @@ final class MemberContext implements GangMember {
     private final TaskHeader task;
     private final RankParts rank;
     private @Nullable Object communicator;
-    private @Nullable Object answer;
+    private @Nullable Object fetchedPart;
+    private @Nullable String whyNoPart;
     private int askedSize;
     private boolean checkpointRequested;
     private boolean resizeRequested;
@@ -70,19 +69,19 @@ final class MemberContext implements GangMember {
     @Override
     public <A> A register(String name, A part, Distribution distribution, int length) {
         Part known = parts.get(name);
-        int[] runs = known != null ? known.runs() : IndexRanges.of(distribution, length, index(), size());
+        int[] ranges = known != null ? known.ranges() : IndexRanges.of(distribution, length, index(), size());
         ArrayType array = ArrayType.of(part);
         if (name.isEmpty()
                 || array == null
-                || array.length() != IndexRanges.count(runs)
+                || array.length() != IndexRanges.count(ranges)
                 || (known != null && known.length() != length)) {
             throw new IllegalArgumentException("member " + index() + " of " + size() + " must register '" + name
-                    + "' with a name and a primitive array of " + IndexRanges.count(runs)
+                    + "' with a name and a primitive array of " + IndexRanges.count(ranges)
                     + " elements, always of one whole length");
         }
         if (known == null && place.savedIteration() >= 0) {
-            rank.control().pass(FaultPoint.GANG_RESTORE, task.flags(), task.attempt());
-            Object saved = fetch(new AttemptRequest.Part(name, 0, length, runs));
+            rank.control().pass(FaultPoint.GANG_RESTORE, task.traps(), task.attempt());
+            Object saved = fetch(new AttemptRequest.SavedPart(name, length, ranges));
             if (saved.getClass() != part.getClass()) {
                 throw new IllegalArgumentException("the checkpoint has '" + name + "' as a "
                         + saved.getClass().getSimpleName());
@@ -94,7 +93,7 @@ final class MemberContext implements GangMember {
         } else if (!part.equals(known.values())) {
             swapWatches.remove(name);
         }
-        parts.put(name, new Part(part, length, runs, index() == 0 || !(distribution instanceof Patterns.Replicated)));
+        parts.put(name, new Part(part, length, ranges, index() == 0 || !(distribution instanceof Patterns.Replicated)));
         return part;
     }
 
@@ -137,7 +136,7 @@ final class MemberContext implements GangMember {
         if (size != askedSize) {
             askedSize = size;
             resizeRequested = size != size();
-            rank.mpi().withLink(() -> rank.reporter().tell(Report.WANTS_SIZE, task.attempt(), size, Payload.EMPTY));
+            rank.mpi().withLink(() -> rank.reporter().wantsSize(task.attempt(), size));
         }
     }
 
@@ -146,8 +145,8 @@ final class MemberContext implements GangMember {
         this.onSaved = onSaved;
         for (int i = 0; i < arguments.length; i++) {
             if (arguments[i] instanceof Slice slice) {
-                int[] runs = IndexRanges.of(slice.distribution(), slice.length(), index(), size());
-                arguments[i] = fetch(new AttemptRequest.Part("", slice.index(), slice.length(), runs));
+                int[] ranges = IndexRanges.of(slice.distribution(), slice.length(), index(), size());
+                arguments[i] = fetch(new AttemptRequest.ArgumentPart(slice.index(), ranges));
             }
         }
         communicator = rank.mpi().lend();
@@ -168,8 +167,12 @@ final class MemberContext implements GangMember {
         send(rank.codec().encode(Texts.unpack(progress).array()), Reason.OWN);
     }
 
-    void onAnswer(TaskStream tasks) {
-        answer = rank.codec().decode(tasks.nextPart());
+    void onPart(TaskStream tasks) {
+        fetchedPart = rank.codec().decode(tasks.nextPart());
+    }
+
+    void onNoPart(TaskStream tasks) {
+        whyNoPart = Texts.get(Texts.unpack(tasks.nextPayload()));
     }
 
     /** A stored format: see docs/journal-format.md. */
@@ -177,19 +180,17 @@ final class MemberContext implements GangMember {
         List<Object> values = new ArrayList<>(List.of(iteration));
         parts.forEach((name, part) -> {
             if (part.sent()) {
-                values.addAll(List.of(name, part.length(), part.runs(), part.values()));
+                values.addAll(List.of(name, part.length(), part.ranges(), part.values()));
             }
         });
         return Codec.listOf(values.stream().map(rank.codec()::encode).toList());
     }
 
     private void send(Payload state, Reason reason) {
-        rank.control().pass(FaultPoint.GANG_CHECKPOINT, task.flags(), task.attempt());
+        rank.control().pass(FaultPoint.GANG_CHECKPOINT, task.traps(), task.attempt());
         rank.mpi().withLink(() -> {
             rank.control()
-                    .awaitSave(
-                            task.attempt(),
-                            () -> rank.reporter().tell(Report.MEMBER_SAVED, task.attempt(), reason.ordinal(), state));
+                    .awaitSave(task.attempt(), () -> rank.reporter().checkpointPart(task.attempt(), reason, state));
             // A gang that yields is halted here.
             rank.control().parkUntil(() -> reason != Reason.YIELD);
         });
@@ -197,17 +198,18 @@ final class MemberContext implements GangMember {
         onSaved.run();
     }
 
-    private Object fetch(AttemptRequest.Part request) {
-        answer = null;
+    private Object fetch(AttemptRequest request) {
+        fetchedPart = null;
+        whyNoPart = null;
         rank.mpi().withLink(() -> {
             rank.reporter().ask(task.attempt(), request, rank.codec());
-            while (answer == null) {
+            while (fetchedPart == null && whyNoPart == null) {
                 rank.loop().runNext();
             }
         });
-        if (answer instanceof String problem) {
-            throw new IllegalArgumentException(problem);
+        if (whyNoPart != null) {
+            throw new IllegalArgumentException(whyNoPart);
         }
-        return requireNonNull(answer);
+        return requireNonNull(fetchedPart);
     }
 }

@@ -6,8 +6,7 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.concurrent.Waits;
-import dev.offload.internal.runtime.protocol.RankRequest;
-import dev.offload.internal.runtime.protocol.Report;
+import dev.offload.internal.runtime.protocol.MessagesToRank;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.protocol.Thrown;
@@ -28,11 +27,18 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the tasks that the host sends, one after another. It is the same whether the rank is a process or a thread. */
 public final class RankLoop {
     private static final long TIMED_WAIT_STEP_NANOS = 200_000;
+
+    private enum Verdict {
+        RETURNED,
+        THREW,
+        DECLINED
+    }
 
     /** The attempts that wait for children or for the host, and so may be answered. */
     private final Map<Long, AttemptContext> listening = new HashMap<>();
@@ -44,6 +50,7 @@ public final class RankLoop {
     private final Codec codec;
     private final RankResidents residents;
     private final RankParts parts;
+    private final MessagesToRank handler = new Handler();
     private int waitingAttempts;
 
     public RankLoop(RankSetup setup, Link link, RankControl control, MpiLender mpi) {
@@ -79,7 +86,7 @@ public final class RankLoop {
     void runOthersUntil(TaskHeader waiter, BooleanSupplier condition, long timeoutNanos) {
         long startNanos = Waits.nanoTime();
         boolean interrupted = control.setAside();
-        reporter.tell(Report.WAITING, waiter.attempt(), 1, Payload.EMPTY);
+        reporter.waiting(waiter.attempt(), true);
         waitingAttempts++;
         try {
             BooleanSupplier cancelled = () -> control.isCancelledAside(waiter.attempt());
@@ -96,7 +103,7 @@ public final class RankLoop {
             waitingAttempts--;
             control.takeUp(waiter.attempt(), interrupted);
         }
-        reporter.tell(Report.WAITING, waiter.attempt(), 0, Payload.EMPTY);
+        reporter.waiting(waiter.attempt(), false);
         if (control.isCancelled(waiter.attempt()) && !condition.getAsBoolean()) {
             throw new CancellationException("the task was cancelled, and so were those that it called");
         }
@@ -104,40 +111,27 @@ public final class RankLoop {
 
     void runNext() {
         try {
-            readAndRunNext();
+            tasks.nextMessage(handler);
         } catch (OutOfMemoryError e) {
             control.health().onOutOfMemory(e);
             throw e;
         }
     }
 
-    private void readAndRunNext() {
-        TaskHeader task = tasks.nextTask();
+    private void runUnlessRecalled(TaskHeader task) {
         if (task.has(TaskHeader.NAMES_METHOD)) {
             methods.define(task.method(), tasks.nextPayload());
         }
-        control.step();
-        if (task.has(TaskHeader.ERRAND)) {
-            runErrand(task);
-        } else if (control.begin(task.attempt())) {
-            if (waitingAttempts > 0 && !task.has(TaskHeader.BESIDE_WAITING)) {
-                // It was queued before the host knew. The host decides how high attempts may pile up.
-                control.end();
-                reporter.report(Report.DECLINED, task, 0, Payload.EMPTY);
-            } else {
-                reporter.reportTaken(task);
-                attemptWithProgramsLoader(task);
-            }
+        if (!control.begin(task.attempt())) {
+            return;
         }
-        tasks.skipRestOfTask();
-    }
-
-    private void runErrand(TaskHeader errand) {
-        switch (RankRequest.of(errand)) {
-            case DROP -> residents.locked(() -> residents.drop(errand.attempt()));
-            case INSTALL -> residents.locked(() -> residents.install(TaskPlan.unpack(tasks.nextPayload()), tasks));
-            case ANSWER ->
-                Optional.ofNullable(listening.get(errand.attempt())).ifPresent(context -> context.onAnswer(tasks));
+        if (waitingAttempts > 0 && !task.has(TaskHeader.BESIDE_WAITING)) {
+            // It was queued before the host knew. The host decides how high attempts may pile up.
+            control.end();
+            reporter.declined(task.attempt());
+        } else {
+            reporter.taken(task);
+            attemptWithProgramsLoader(task);
         }
     }
 
@@ -156,7 +150,7 @@ public final class RankLoop {
     private void attempt(TaskHeader task) {
         long startNanos = Waits.nanoTime();
         AttemptContext context = new AttemptContext(parts, task);
-        Report verdict = Report.THREW;
+        Verdict verdict = Verdict.THREW;
         Payload outcome;
         LastingError lasting = null;
         boolean deviceBroke;
@@ -166,9 +160,9 @@ public final class RankLoop {
             context.beforeArguments();
             AttemptResources resources = task.has(TaskHeader.HAS_PLAN) ? openResources(context) : null;
             @Nullable Object[] arguments = readArguments(task, context, resources);
-            control.pass(FaultPoint.TASK_START, task.flags(), task.attempt());
+            control.pass(FaultPoint.TASK_START, task.traps(), task.attempt());
             if (task.has(TaskHeader.TIMED)) {
-                reporter.report(Report.RUNNING, task, 0, Payload.EMPTY);
+                reporter.running(task.attempt());
             }
             context.beforeCode(arguments);
             RankMethods.Method method = methods.get(task.method());
@@ -188,10 +182,10 @@ public final class RankLoop {
             control.end();
             outcome = context.encodeResult(result);
             context.commit();
-            verdict = Report.RETURNED;
+            verdict = Verdict.RETURNED;
         } catch (Declined declined) {
             control.end();
-            verdict = Report.DECLINED;
+            verdict = Verdict.DECLINED;
             outcome = Payload.EMPTY;
         } catch (Throwable thrown) {
             lasting = control.health().diagnose(thrown, task.method(), context.isCancelled());
@@ -203,16 +197,20 @@ public final class RankLoop {
             if (!listening.isEmpty()) {
                 listening.remove(task.attempt());
             }
-            deviceBroke = context.end(verdict == Report.RETURNED);
+            deviceBroke = context.end(verdict == Verdict.RETURNED);
         }
         if (deviceBroke) {
-            reporter.report(Report.BROKE, task, 0, Payload.EMPTY);
+            reporter.deviceBroke();
         }
-        context.beforeVerdict(verdict);
-        if (lasting != null) {
-            reportAndAwaitJudgement(task, lasting, Waits.nanoTime() - startNanos, outcome);
+        context.beforeVerdict();
+        if (verdict == Verdict.RETURNED) {
+            context.reportResult(outcome, System.nanoTime() - startNanos);
+        } else if (verdict == Verdict.DECLINED) {
+            reporter.declined(task.attempt());
+        } else if (lasting != null) {
+            reportAndAwaitJudgement(task, lasting, outcome);
         } else {
-            reporter.report(verdict, task, Waits.nanoTime() - startNanos, outcome);
+            reporter.threw(task.attempt(), outcome, null);
         }
         if (deviceBroke) {
             control.parkUntil(() -> false);
@@ -220,11 +218,8 @@ public final class RankLoop {
     }
 
     /** The tasks that are queued here would be spoiled too, unless the host knows better. */
-    private void reportAndAwaitJudgement(TaskHeader task, LastingError error, long elapsedNanos, Payload thrown) {
-        String signature = error.signature();
-        Payload texts = Texts.pack(error.name(), signature == null ? "" : signature);
-        reporter.report(Report.LASTING_ERROR, task, error.ofInitializer() ? 1 : 0, texts);
-        control.awaitGo(() -> reporter.report(Report.THREW, task, elapsedNanos, thrown));
+    private void reportAndAwaitJudgement(TaskHeader task, LastingError error, Payload thrown) {
+        control.awaitGo(() -> reporter.threw(task.attempt(), thrown, error));
         control.health().keepMemoryBack();
     }
 
@@ -252,10 +247,52 @@ public final class RankLoop {
                 ? Texts.unpack(tasks.nextPayload()).asIntBuffer()
                 : null;
         tasks.nextPart();
-        control.pass(FaultPoint.INPUT_TRANSFER, task.flags(), task.attempt());
+        control.pass(FaultPoint.INPUT_TRANSFER, task.traps(), task.attempt());
         @Nullable Object[] plain = codec.decodeAll(tasks);
         return shape == null
                 ? plain
                 : new ShapedArguments(shape, plain, () -> codec.decode(tasks.nextPart()), resources).read();
+    }
+
+    private final class Handler implements MessagesToRank {
+        @Override
+        public void onTask(TaskHeader task) {
+            runUnlessRecalled(task);
+        }
+
+        @Override
+        public void onDropVersion(long version) {
+            residents.locked(() -> residents.drop(version));
+        }
+
+        @Override
+        public void onInstallVersion() {
+            residents.locked(() -> residents.install(TaskPlan.unpack(tasks.nextPayload()), tasks));
+        }
+
+        @Override
+        public void onChildEnded(long attempt) {
+            ifListening(attempt, context -> context.childCalls().onEnded(tasks));
+        }
+
+        @Override
+        public void onRoom(long attempt, boolean hasRoom) {
+            ifListening(attempt, context -> context.childCalls().onRoom(hasRoom));
+        }
+
+        @Override
+        public void onArrayPart(long attempt) {
+            ifListening(attempt, context -> context.asMember().onPart(tasks));
+        }
+
+        @Override
+        public void onNoArrayPart(long attempt) {
+            ifListening(attempt, context -> context.asMember().onNoPart(tasks));
+        }
+
+        /** An answer may come after its attempt has ended. */
+        private void ifListening(long attempt, Consumer<AttemptContext> answer) {
+            Optional.ofNullable(listening.get(attempt)).ifPresent(answer);
+        }
     }
 }

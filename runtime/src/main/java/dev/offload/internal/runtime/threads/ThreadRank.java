@@ -4,14 +4,18 @@ import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.pool.Ranks;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.pool.SignalEvents;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
+import dev.offload.internal.runtime.protocol.SignalsToRankCodec;
 import dev.offload.internal.runtime.rank.RankLoop;
 import dev.offload.internal.runtime.rank.RankSetup;
 import dev.offload.internal.runtime.rank.control.ChildProcesses;
+import dev.offload.internal.runtime.rank.control.ProcessHooks;
 import dev.offload.internal.runtime.rank.control.RankControl;
 import dev.offload.internal.transport.MpiLender;
 import dev.offload.internal.transport.link.Link;
 import dev.offload.internal.transport.link.Ring;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,9 +28,10 @@ final class ThreadRank {
     final Path scratch;
     final Thread thread;
     final RankControl control;
+    final SignalsToRank signals = new SignalsToRankCodec(this::onSignal);
     private final RankId id;
     private final Consumer<Consumer<Ranks.Listener>> toHost;
-    private final List<Runnable> heldSignals = new ArrayList<>();
+    private final List<ByteBuffer> heldSignals = new ArrayList<>();
     private final long spawnedAtNanos = System.nanoTime();
     private volatile boolean started;
     private boolean frozen;
@@ -40,15 +45,14 @@ final class ThreadRank {
         scratch = setup.scratch();
         thread = Daemons.create("offload-rank-" + id, () -> run(setup, traps, wakeHost));
         thread.setContextClassLoader(setup.loader());
-        control = new RankControl(
-                (signal, first, second) -> toHost.accept(host -> host.onSignal(id, signal, first, second)), thread);
+        control = new RankControl(new SignalEvents(id, toHost), thread, ProcessHooks.NONE);
     }
 
-    void signal(Signal signal, long first, long second) {
+    private void onSignal(ByteBuffer frame) {
         if (frozen) {
-            heldSignals.add(() -> control.on(signal, first, second));
+            heldSignals.add(ByteBuffer.wrap(frame.array().clone()));
         } else {
-            control.on(signal, first, second);
+            control.onSignal(frame);
         }
     }
 
@@ -56,7 +60,7 @@ final class ThreadRank {
         this.frozen = frozen;
         control.setPaused(frozen);
         if (!frozen) {
-            heldSignals.forEach(Runnable::run);
+            heldSignals.forEach(control::onSignal);
             heldSignals.clear();
         }
     }

@@ -11,7 +11,7 @@ import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.pool.HostKilled;
 import dev.offload.internal.runtime.pool.SabotagedRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.rank.RankSetup;
 import dev.offload.internal.settings.Setting;
 import java.nio.file.Path;
@@ -58,16 +58,16 @@ public final class ThreadRanks implements SabotagedRanks {
     }
 
     @Override
-    public void spawn(SpawnSpec berth) {
-        RankId id = berth.rank();
-        String node = berth.node();
+    public void spawn(SpawnSpec spec) {
+        RankId id = spec.rank();
+        String node = spec.node();
         Path folder = live.resolve("rank-" + id);
         Path scratch = TemporaryFolders.best().resolve("offload-rank-" + UUID.randomUUID());
         RankSetup setup =
                 new RankSetup(id.number(), node, settings.count(Setting.CORES_PER_RANK), scratch, folder, loader);
-        ThreadRank rank = new ThreadRank(id, setup, berth.traps(), delivery -> post(id, delivery), this::wake);
+        ThreadRank rank = new ThreadRank(id, setup, spec.traps(), delivery -> post(id, delivery), this::wake);
         ranks.put(id, rank);
-        if (berth.doomed()) {
+        if (spec.doomed()) {
             post(id, host -> host.onEnded(id, "injected spawn failure"));
         } else {
             rank.setFrozen(cutNodes.contains(node));
@@ -76,8 +76,8 @@ public final class ThreadRanks implements SabotagedRanks {
     }
 
     @Override
-    public void signal(RankId id, Signal signal, long first, long second) {
-        rankOf(id).signal(signal, first, second);
+    public SignalsToRank signalsTo(RankId id) {
+        return rankOf(id).signals;
     }
 
     @Override

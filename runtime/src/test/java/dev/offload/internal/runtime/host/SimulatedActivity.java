@@ -12,6 +12,7 @@ import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Result;
 import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.AttemptRequestCodec;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.submission.Call;
@@ -147,7 +148,7 @@ abstract class SimulatedActivity {
     }
 
     void ask(AttemptRequest request) {
-        rank.report(new RankReport.Asked(rank.id, id(), request.pack(rank.codec)));
+        rank.report(new RankReport.Asked(rank.id, id(), AttemptRequestCodec.pack(request, rank.codec)));
     }
 
     /** Goes on after a while, unless the attempt has ended by then. */

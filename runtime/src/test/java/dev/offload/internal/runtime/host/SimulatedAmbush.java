@@ -8,7 +8,6 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.protocol.RankRequest;
-import dev.offload.internal.runtime.protocol.Signal;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -25,8 +24,8 @@ final class SimulatedAmbush {
             Signal.FETCH,
             Signal.ASK_ITERATION,
             Signal.QUIT,
-            RankRequest.INSTALL,
-            RankRequest.DROP);
+            RankRequest.InstallVersion.class,
+            RankRequest.DropVersion.class);
 
     private final SimulatedWorld world;
     private final List<Object> cues;

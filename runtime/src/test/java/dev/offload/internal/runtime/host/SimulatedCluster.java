@@ -3,13 +3,12 @@ package dev.offload.internal.runtime.host;
 import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import dev.offload.internal.recovery.AttemptEffect;
-import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.protocol.RankRequest;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
 import java.util.HashMap;
@@ -64,7 +63,7 @@ final class SimulatedCluster extends SimulatedNodes<SimulatedRank> {
     }
 
     @Override
-    public void sendErrand(RankId id, RankRequest errand, long subject, List<Payload> parts) {
+    public void send(RankId id, RankRequest request) {
         throw new AssertionError("no simulated task has residents");
     }
 
@@ -92,7 +91,11 @@ final class SimulatedCluster extends SimulatedNodes<SimulatedRank> {
     }
 
     @Override
-    public void signal(RankId id, Signal signal, long first, long second) {
+    public SignalsToRank signalsTo(RankId id) {
+        return Signal.sentTo((signal, first, second) -> signal(id, signal, first, second));
+    }
+
+    private void signal(RankId id, Signal signal, long first, long second) {
         if (signal == Signal.SAVED) {
             fuse.pass(SimulationBranch.CRASHED_AMID_ACTIONS);
             taskChecker.onSaveAcknowledged(attempts.get(first));

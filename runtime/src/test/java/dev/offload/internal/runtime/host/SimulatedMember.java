@@ -8,7 +8,6 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
-import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -42,7 +41,7 @@ final class SimulatedMember extends SimulatedActivity {
                     .toArray();
             iterateFrom(0);
         } else {
-            ask(new AttemptRequest.Part(ARRAY, 0, SimulatedScript.CELLS, runs));
+            ask(new AttemptRequest.SavedPart(ARRAY, SimulatedScript.CELLS, runs));
             listenUntil(() -> cells != null, () -> iterateFrom(place.savedIteration()));
         }
     }

@@ -3,14 +3,13 @@ package dev.offload.internal.runtime.host;
 import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
-import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.protocol.RankRequest;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -93,14 +92,18 @@ final class SimulatedMixCluster extends SimulatedNodes<SimulatedMixRank> {
     }
 
     @Override
-    public void sendErrand(RankId id, RankRequest errand, long subject, List<Payload> parts) {
-        world.trace(id, "is sent " + errand + " " + subject);
-        rank(id).sendErrand(errand, subject, parts);
-        ambush.onMessage(errand, rank(id));
+    public void send(RankId id, RankRequest request) {
+        world.trace(id, "is sent " + request.getClass().getSimpleName());
+        rank(id).send(request);
+        ambush.onMessage(request.getClass(), rank(id));
     }
 
     @Override
-    public void signal(RankId id, Signal signal, long first, long second) {
+    public SignalsToRank signalsTo(RankId id) {
+        return Signal.sentTo((signal, first, second) -> signal(id, signal, first, second));
+    }
+
+    private void signal(RankId id, Signal signal, long first, long second) {
         SimulatedMixRank rank = rank(id);
         if (signal != Signal.PING) {
             world.trace(id, "is told " + signal + " " + first + " " + second);

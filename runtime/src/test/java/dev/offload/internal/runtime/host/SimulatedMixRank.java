@@ -4,12 +4,10 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.MemberReport;
-import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.protocol.RankRequest;
-import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,12 +55,18 @@ final class SimulatedMixRank extends SimulatedProcess {
         enqueue(() -> begin(attempt));
     }
 
-    void sendErrand(RankRequest errand, long subject, List<Payload> parts) {
+    void send(RankRequest request) {
         enqueue(() -> {
-            switch (errand) {
-                case DROP -> copies.drop(subject);
-                case INSTALL -> copies.install(TaskPlan.unpack(parts.get(0)), parts.get(1));
-                case ANSWER -> find(subject).ifPresent(attempt -> attempt.onAnswer(parts));
+            if (request instanceof RankRequest.DropVersion drop) {
+                copies.drop(drop.version());
+            } else if (request instanceof RankRequest.InstallVersion install) {
+                copies.install(TaskPlan.unpack(install.plan()), install.value());
+            } else if (request instanceof RankRequest.ChildEnded child) {
+                find(child.attempt()).ifPresent(attempt -> attempt.onAnswer(request.parts()));
+            } else if (request instanceof RankRequest.ArrayPart part) {
+                find(part.attempt()).ifPresent(attempt -> attempt.onAnswer(request.parts()));
+            } else {
+                throw new AssertionError("no simulated task expects " + request);
             }
         });
     }

@@ -7,7 +7,6 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.protocol.Signal;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;

@@ -10,7 +10,6 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Result;
-import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.runtime.protocol.Thrown;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

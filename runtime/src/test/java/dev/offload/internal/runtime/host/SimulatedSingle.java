@@ -10,6 +10,7 @@ import dev.offload.internal.runtime.host.SimulatedScript.Then;
 import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.ChildOutcome;
+import dev.offload.internal.runtime.protocol.MethodAddress;
 import dev.offload.spi.TaskInvoker;
 import java.util.HashMap;
 import java.util.List;
@@ -19,8 +20,8 @@ import java.util.function.BooleanSupplier;
 
 /** An attempt on one rank. It makes its calls as {@code Children} does, waits for them, and then does its steps. */
 final class SimulatedSingle extends SimulatedActivity {
-    private static final List<String> ADDRESS = List.of(
-            TaskInvoker.class.getName(), "0", SimulatedScript.METHOD.name(), SimulatedScript.METHOD.signature(), "0");
+    private static final MethodAddress ADDRESS = new MethodAddress(
+            TaskInvoker.class.getName(), 0, SimulatedScript.METHOD.name(), SimulatedScript.METHOD.signature(), 0);
 
     private final Map<Integer, Optional<Long>> resultsOfChildren = new HashMap<>();
     private final int firstStep;
@@ -66,7 +67,11 @@ final class SimulatedSingle extends SimulatedActivity {
                 called.options(),
                 called.name(),
                 child.inputs(),
-                List.of(Payload.EMPTY, called.argument(), Payload.EMPTY, Payload.EMPTY)));
+                Payload.EMPTY,
+                called.argument(),
+                called.argument(),
+                null,
+                List.of()));
         spend(world.nanosBetween(MICROSECOND, script.stepNanos()), () -> {
             if (child.then() == Then.CANCELS) {
                 ask(new AttemptRequest.Cancel(number, world.chance(0.5)));

@@ -2,7 +2,6 @@ package dev.offload.internal.runtime.host;
 
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
-import dev.offload.internal.runtime.protocol.Signal;
 import java.util.Optional;
 import java.util.function.Consumer;
 

@@ -11,14 +11,16 @@ import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.data.GangInputs;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.AttemptRequestCodec;
 import dev.offload.internal.runtime.protocol.RankRequest;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.settings.Setting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Works out what goes to a rank with an attempt, and answers what a running one asks. */
 final class AttemptEffects implements AttemptEffect.Handler {
@@ -51,19 +53,17 @@ final class AttemptEffects implements AttemptEffect.Handler {
 
     @Override
     public void onRecall(AttemptEffect.Recall effect) {
-        dispatcher.afterCommit(() -> ranks.signal(effect.rank(), Signal.RECALL, effect.upTo(), 0));
+        dispatcher.afterCommit(() -> ranks.signalsTo(effect.rank()).recall(effect.upTo()));
     }
 
     @Override
     public void onStop(AttemptEffect.Stop effect) {
-        dispatcher.afterCommit(
-                () -> ranks.signal(effect.rank(), Signal.STOP, effect.attempt(), effect.interrupt() ? 1 : 0));
+        dispatcher.afterCommit(() -> ranks.signalsTo(effect.rank()).cancel(effect.attempt(), effect.interrupt()));
     }
 
     @Override
     public void onTell(AttemptEffect.Tell effect) {
-        dispatcher.afterCommit(() ->
-                ranks.signal(effect.rank(), signalOf(effect.instruction()), effect.attempt(), effect.iteration()));
+        dispatcher.afterCommit(() -> signalOf(effect).accept(ranks.signalsTo(effect.rank())));
     }
 
     private Delivery deliveryOf(Call call, AttemptEffect.Dispatch dispatch) {
@@ -102,20 +102,7 @@ final class AttemptEffects implements AttemptEffect.Handler {
     @Override
     public void onServe(AttemptEffect.Serve serve) {
         Call call = dispatcher.callOf(serve.task());
-        AttemptRequest ask = AttemptRequest.unpack(serve.request(), codec);
-        if (ask instanceof AttemptRequest.Part part) {
-            Payload answer = inputsOf(call).answer(part);
-            dispatcher.afterCommit(
-                    () -> ranks.sendErrand(serve.rank(), RankRequest.ANSWER, serve.attempt(), List.of(answer)));
-        } else if (ask instanceof AttemptRequest.Files named) {
-            dispatcher.files().onNamed(call, named.files());
-        } else if (ask instanceof AttemptRequest.Room) {
-            dispatcher.next(() -> nested.onRoomAsked(serve));
-        } else if (ask instanceof AttemptRequest.Call child) {
-            dispatcher.next(() -> nested.onCall(call, serve, child));
-        } else {
-            dispatcher.next(() -> nested.onCancel(call, (AttemptRequest.Cancel) ask));
-        }
+        AttemptRequestCodec.unpack(serve.request(), codec).accept(new Requests(call, serve));
     }
 
     private TaskPlan.Place planned(Call call, Grant.Place place) {
@@ -137,15 +124,59 @@ final class AttemptEffects implements AttemptEffect.Handler {
         return gang.gangInputs;
     }
 
-    private static Signal signalOf(AttemptEffect.Instruction instruction) {
-        return switch (instruction) {
-            case CHECKPOINTED -> Signal.SAVED;
-            case SAVE_WANTED -> Signal.SAVE_WANTED;
-            case ROLL_CALL -> Signal.ROLL_CALL;
-            case ASK_ITERATION -> Signal.ASK_ITERATION;
-            case CHECKPOINT_AT -> Signal.SAVE_AT;
-            case YIELD_AT -> Signal.YIELD_AT;
-            case GO_ON -> Signal.GO;
+    private static Consumer<SignalsToRank> signalOf(AttemptEffect.Tell tell) {
+        return switch (tell.instruction()) {
+            case CHECKPOINTED -> rank -> rank.saved(tell.attempt());
+            case SAVE_WANTED -> SignalsToRank::saveWanted;
+            case ROLL_CALL -> SignalsToRank::rollCall;
+            case ASK_ITERATION -> rank -> rank.askIteration(tell.attempt());
+            case CHECKPOINT_AT -> rank -> rank.checkpointAt(tell.attempt(), tell.iteration());
+            case YIELD_AT -> rank -> rank.yieldAt(tell.attempt(), tell.iteration());
+            case GO_ON -> SignalsToRank::goOn;
         };
+    }
+
+    private final class Requests implements AttemptRequest.Handler {
+        private final Call call;
+        private final AttemptEffect.Serve serve;
+
+        Requests(Call call, AttemptEffect.Serve serve) {
+            this.call = call;
+            this.serve = serve;
+        }
+
+        @Override
+        public void onCall(AttemptRequest.Call request) {
+            dispatcher.next(() -> nested.onCall(call, serve, request));
+        }
+
+        @Override
+        public void onCancel(AttemptRequest.Cancel request) {
+            dispatcher.next(() -> nested.onCancel(call, request));
+        }
+
+        @Override
+        public void onRoom(AttemptRequest.Room request) {
+            dispatcher.next(() -> nested.onRoomAsked(serve));
+        }
+
+        @Override
+        public void onFiles(AttemptRequest.Files request) {
+            dispatcher.files().onNamed(call, request.files());
+        }
+
+        @Override
+        public void onArgumentPart(AttemptRequest.ArgumentPart request) {
+            answer(inputsOf(call).answer(serve.attempt(), request));
+        }
+
+        @Override
+        public void onSavedPart(AttemptRequest.SavedPart request) {
+            answer(inputsOf(call).answer(serve.attempt(), request));
+        }
+
+        private void answer(RankRequest answer) {
+            dispatcher.afterCommit(() -> ranks.send(serve.rank(), answer));
+        }
     }
 }

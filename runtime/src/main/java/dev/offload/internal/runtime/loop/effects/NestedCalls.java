@@ -10,6 +10,7 @@ import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.ChildOutcome;
+import dev.offload.internal.runtime.protocol.MethodAddress;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Arguments;
@@ -25,7 +26,7 @@ import java.util.Map;
 
 /** The dispatcher's part for tasks that call tasks. Their arguments have room of their own, or {@code main} could take all and starve them. */
 final class NestedCalls {
-    private final Map<List<String>, TaskMethod> declared = new HashMap<>();
+    private final Map<MethodAddress, TaskMethod> declared = new HashMap<>();
     private final EffectRunner dispatcher;
     private final RankPort ranks;
     private final EffectContext parts;
@@ -47,15 +48,14 @@ final class NestedCalls {
         ChildCalls family = parent.family != null ? parent.family : new ChildCalls();
         parent.family = family;
         family.onCallFrom(serve.rank(), serve.attempt());
-        List<Payload> payloads = request.payloads();
         Arguments arguments = new Arguments(
-                payloads.get(0),
-                payloads.get(1),
-                payloads.get(payloads.get(2).length() == 0 ? 1 : 2),
-                payloads.get(3).length() == 0 ? null : payloads.get(3),
+                request.shape(),
+                request.plain(),
+                request.identity(),
+                request.formatOne(),
                 request.inputs().stream().map(family::numbered).toList(),
                 List.of(),
-                payloads.subList(4, payloads.size()));
+                request.distributed());
         CalledMethod method = parts.methods().of(declared.computeIfAbsent(request.method(), this::declare));
         CallOptions options = request.options().keepingResult();
         Key key = Keys.ofCall(parent, method, options, arguments);
@@ -80,8 +80,8 @@ final class NestedCalls {
     }
 
     void onRoomAsked(AttemptEffect.Serve serve) {
-        List<Payload> answer = List.of(codec.encode(unfinishedBytes < mostBytes));
-        dispatcher.afterCommit(() -> ranks.sendErrand(serve.rank(), RankRequest.ANSWER, serve.attempt(), answer));
+        RankRequest answer = new RankRequest.Room(serve.attempt(), unfinishedBytes < mostBytes);
+        dispatcher.afterCommit(() -> ranks.send(serve.rank(), answer));
     }
 
     void onCancel(Call parent, AttemptRequest.Cancel request) {
@@ -117,25 +117,26 @@ final class NestedCalls {
         ChildOutcome outcome = child.outcome instanceof Outcome.Failed failed
                 ? new ChildOutcome(child.numberInParent, false, failed.task, failed.task == child.id, failed.failure)
                 : new ChildOutcome(child.numberInParent, child.outcome instanceof Outcome.Cancelled, 0, false, null);
-        List<Payload> answer =
-                List.of(codec.encode(outcome), child.outcome instanceof Outcome.Value ? child.result() : Payload.EMPTY);
-        long attempt = family.attempt;
-        dispatcher.afterCommit(() -> ranks.sendErrand(rank, RankRequest.ANSWER, attempt, answer));
+        RankRequest answer = new RankRequest.ChildEnded(
+                family.attempt,
+                codec.encode(outcome),
+                child.outcome instanceof Outcome.Value ? child.result() : Payload.EMPTY);
+        dispatcher.afterCommit(() -> ranks.send(rank, answer));
     }
 
     /** The rank has merged the method's options into each call's. */
-    private TaskMethod declare(List<String> address) {
+    private TaskMethod declare(MethodAddress address) {
         try {
             return new TaskMethod(
-                    Class.forName(address.get(0), false, parts.loader()).asSubclass(TaskInvoker.class),
-                    Integer.parseInt(address.get(1)),
-                    address.get(2),
-                    address.get(3),
-                    Integer.parseInt(address.get(4)),
+                    Class.forName(address.invoker(), false, parts.loader()).asSubclass(TaskInvoker.class),
+                    address.index(),
+                    address.name(),
+                    address.signature(),
+                    address.version(),
                     TaskOptions.none().withRetries(0).withMaxRankDeaths(1).withKeepResult(true));
         } catch (ClassNotFoundException e) {
             throw new OffloadException(
-                    "a task has called " + address.get(2) + ", which is not on the host's class path", e);
+                    "a task has called " + address.name() + ", which is not on the host's class path", e);
         }
     }
 }

@@ -12,7 +12,6 @@ import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.SpareChunks;
 import dev.offload.internal.runtime.fault.FaultPoints;
-import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.resume.Staleness;
 import dev.offload.internal.runtime.submission.Arguments;
@@ -130,7 +129,7 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
         call.savedAs = dispatcher.journal().store(call.save);
         dispatcher.journal().write(new Entry.Saved(call.id, call.key, call.savedAs));
         dispatcher.onProgress();
-        dispatcher.afterCommit(() -> ranks.signal(rank, Signal.SAVED, attempt, 0));
+        dispatcher.afterCommit(() -> ranks.signalsTo(rank).saved(attempt));
     }
 
     void drop(Call call, Outcome outcome) {

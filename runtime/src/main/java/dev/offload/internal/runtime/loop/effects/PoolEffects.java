@@ -8,7 +8,6 @@ import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.log.Notices;
-import dev.offload.internal.runtime.protocol.Signal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -50,7 +49,7 @@ public final class PoolEffects implements PoolEffect.Handler {
 
     @Override
     public void onPing(PoolEffect.Ping effect) {
-        dispatcher.afterCommit(() -> ranks.signal(effect.rank(), Signal.PING, 0, 0));
+        dispatcher.afterCommit(() -> ranks.signalsTo(effect.rank()).ping());
     }
 
     @Override
@@ -60,7 +59,7 @@ public final class PoolEffects implements PoolEffect.Handler {
 
     @Override
     public void onDismiss(PoolEffect.Dismiss effect) {
-        dispatcher.afterCommit(() -> ranks.signal(effect.rank(), Signal.QUIT, 0, 0));
+        dispatcher.afterCommit(() -> ranks.signalsTo(effect.rank()).quit());
     }
 
     @Override

@@ -1,10 +1,9 @@
 package dev.offload.internal.runtime.loop.effects;
 
-import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.protocol.RankRequest;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -17,9 +16,9 @@ public interface RankPort {
 
     void send(Delivery delivery);
 
-    void sendErrand(RankId rank, RankRequest errand, long subject, List<Payload> parts);
+    void send(RankId rank, RankRequest request);
 
-    void signal(RankId rank, Signal signal, long first, long second);
+    SignalsToRank signalsTo(RankId rank);
 
     void kill(RankId rank);
 

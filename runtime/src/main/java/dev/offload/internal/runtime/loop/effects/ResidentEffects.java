@@ -14,7 +14,6 @@ import dev.offload.internal.recovery.Use;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.protocol.RankRequest;
-import dev.offload.internal.runtime.protocol.Signal;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.submission.Arguments;
@@ -132,7 +131,7 @@ public final class ResidentEffects implements DataEffect.Handler {
 
     @Override
     public void onFetch(DataEffect.Fetch effect) {
-        dispatcher.afterCommit(() -> ranks.signal(effect.rank(), Signal.FETCH, effect.version(), 0));
+        dispatcher.afterCommit(() -> ranks.signalsTo(effect.rank()).fetch(effect.version()));
     }
 
     @Override
@@ -142,7 +141,7 @@ public final class ResidentEffects implements DataEffect.Handler {
 
     @Override
     public void onDrop(DataEffect.Drop effect) {
-        dispatcher.afterCommit(() -> ranks.sendErrand(effect.rank(), RankRequest.DROP, effect.version(), List.of()));
+        dispatcher.afterCommit(() -> ranks.send(effect.rank(), new RankRequest.DropVersion(effect.version())));
     }
 
     @Override
@@ -215,7 +214,7 @@ public final class ResidentEffects implements DataEffect.Handler {
                 install.version(), Use.NOTHING, Source.HOST, View.VALUE, value.length(), item.version.array, "");
         Payload plan = dispatcher.attempts().planToInstall(planned, item.devices, install.slot());
         dispatcher.journal(new Entry.Moved(install.version(), install.rank(), value.length(), false));
-        dispatcher.afterCommit(() -> ranks.sendErrand(install.rank(), RankRequest.INSTALL, 0, List.of(plan, value)));
+        dispatcher.afterCommit(() -> ranks.send(install.rank(), new RankRequest.InstallVersion(plan, value)));
     }
 
     private void store(HostVersionCache.Item item) {

@@ -6,9 +6,12 @@ import dev.offload.OffloadException;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.runtime.concurrent.SpinThenPark;
 import dev.offload.internal.runtime.concurrent.Waits;
-import dev.offload.internal.runtime.protocol.Signal;
+import dev.offload.internal.runtime.protocol.SignalsToHost;
+import dev.offload.internal.runtime.protocol.SignalsToRank;
+import dev.offload.internal.runtime.protocol.SignalsToRankCodec;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.transport.link.LinkPump;
+import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -22,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The lock is all but never contended. It is there so that an attempt is either begun or recalled, and so that an
  * interrupt can only hit the attempt that it was meant for.
  */
-public final class RankControl implements Signal.Receiver {
+public final class RankControl {
     private static final long NONE = 0;
 
     public final IterationStops stops = new IterationStops();
@@ -30,9 +33,10 @@ public final class RankControl implements Signal.Receiver {
     /** The attempts that wait for tasks that they called, and whether each has been cancelled. */
     private final Map<Long, Boolean> aside = new HashMap<>();
 
-    private final Signal.Receiver host;
+    private final SignalsToHost host;
     private final Thread taskThread;
-    private final Runnable awaitOutput;
+    private final ProcessHooks process;
+    private final SignalsToRank handler = new Handler();
     private long takenOrSkippedUpTo;
     private long running = NONE;
     private volatile long cancelled = NONE;
@@ -48,38 +52,19 @@ public final class RankControl implements Signal.Receiver {
     private volatile RankHealth health = RankHealth.OF_THREAD;
     private volatile LongConsumer fetches = version -> {};
 
-    public RankControl(Signal.Receiver host, Thread taskThread) {
-        this(host, taskThread, () -> {});
-    }
-
-    /** {@code awaitOutput} returns once what the rank has printed is written. */
-    public RankControl(Signal.Receiver host, Thread taskThread, Runnable awaitOutput) {
-        this.awaitOutput = awaitOutput;
+    public RankControl(SignalsToHost host, Thread taskThread, ProcessHooks process) {
+        this.process = process;
         this.host = host;
         this.taskThread = taskThread;
     }
 
-    @Override
-    public void on(Signal signal, long first, long second) {
-        switch (signal) {
-            case PING -> host.on(Signal.PONG, 0, 0);
-            case RECALL -> host.on(Signal.RECALLED, skipUpTo(first), first);
-            case STOP -> cancel(first, second == 1);
-            case SAVED -> saved = true;
-            case FETCH -> fetches.accept(first);
-            case SAVE_WANTED -> saveWanted = true;
-            case ROLL_CALL -> host.on(Signal.PRESENT, 0, 0);
-            case ASK_ITERATION -> host.on(Signal.AT_ITERATION, first, stops.hold(first));
-            case SAVE_AT -> stops.stopAt(first, second, IterationStops.Stop.SAVE);
-            case YIELD_AT -> stops.stopAt(first, second, IterationStops.Stop.YIELD);
-            case GO -> mayGo = true;
-            case QUIT -> stop();
-            default -> {}
-        }
+    /** Takes one frame of a {@link SignalsToRankCodec}. */
+    public void onSignal(ByteBuffer frame) {
+        SignalsToRankCodec.decode(frame, handler);
         wake();
     }
 
-    public void setCarrier(LinkPump pump) {
+    public void setPump(LinkPump pump) {
         this.pump = pump;
     }
 
@@ -124,7 +109,7 @@ public final class RankControl implements Signal.Receiver {
     /** If a trap is set at this point, tells the host, and waits while it injects its fault. */
     public void pass(FaultPoint point, int traps, long attempt) {
         if ((traps & point.bit()) != 0) {
-            awaitGo(() -> host.on(Signal.REACHED, attempt, point.bit()));
+            awaitGo(() -> host.reached(attempt, point));
         }
     }
 
@@ -136,7 +121,7 @@ public final class RankControl implements Signal.Receiver {
 
     /** Before any news from which the host or another rank may go on to print. */
     void awaitOutput() {
-        awaitOutput.run();
+        process.awaitOutput();
     }
 
     public void onFetch(LongConsumer fetches) {
@@ -220,12 +205,12 @@ public final class RankControl implements Signal.Receiver {
     }
 
     void announce(long attempt) {
-        host.on(Signal.TAKEN, attempt, 0);
+        host.taken(attempt);
     }
 
     public void onCodeEnded(TaskHeader task) {
         if (task.has(TaskHeader.TIMED)) {
-            host.on(Signal.RAN, task.attempt(), 0);
+            host.ran(task.attempt());
         }
     }
 
@@ -275,6 +260,76 @@ public final class RankControl implements Signal.Receiver {
             if (interrupt) {
                 taskThread.interrupt();
             }
+        }
+    }
+
+    private final class Handler implements SignalsToRank {
+        @Override
+        public void wake() {
+            process.onWake();
+        }
+
+        @Override
+        public void ping() {
+            host.pong();
+        }
+
+        @Override
+        public void recall(long upToAttempt) {
+            host.recalled(skipUpTo(upToAttempt), upToAttempt);
+        }
+
+        @Override
+        public void cancel(long attempt, boolean interrupt) {
+            RankControl.this.cancel(attempt, interrupt);
+        }
+
+        @Override
+        public void saved(long attempt) {
+            saved = true;
+        }
+
+        @Override
+        public void goOn() {
+            mayGo = true;
+        }
+
+        @Override
+        public void saveWanted() {
+            saveWanted = true;
+        }
+
+        @Override
+        public void rollCall() {
+            host.present();
+        }
+
+        @Override
+        public void askIteration(long attempt) {
+            host.atIteration(attempt, stops.hold(attempt));
+        }
+
+        @Override
+        public void checkpointAt(long attempt, long iteration) {
+            stops.stopAt(attempt, iteration, IterationStops.Stop.SAVE);
+        }
+
+        @Override
+        public void yieldAt(long attempt, long iteration) {
+            stops.stopAt(attempt, iteration, IterationStops.Stop.YIELD);
+        }
+
+        @Override
+        public void fetch(long version) {
+            fetches.accept(version);
+        }
+
+        @Override
+        public void quit() {
+            if (isRunningATask()) {
+                process.onQuitDuringTask();
+            }
+            stop();
         }
     }
 }

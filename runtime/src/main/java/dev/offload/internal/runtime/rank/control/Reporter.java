@@ -1,23 +1,33 @@
 package dev.offload.internal.runtime.rank.control;
 
 import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.recovery.LastingError;
+import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
-import dev.offload.internal.runtime.protocol.Report;
+import dev.offload.internal.runtime.protocol.AttemptRequestCodec;
+import dev.offload.internal.runtime.protocol.ReportHeader;
+import dev.offload.internal.runtime.protocol.ReportsToHost;
+import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.protocol.TaskHeader;
+import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.transport.link.Link;
 import dev.offload.internal.transport.link.RingWriter;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** The blocking view of the ring to the host. Its lock is contended only while the version sender sends a version. */
+/** Writes the {@link ReportsToHost}, and waits while the ring is full. Its lock is contended only while the version sender sends a version. */
 public final class Reporter {
     private final RingWriter ring;
     private final boolean exact;
     private final RankControl control;
-    private final ByteBuffer header = ByteBuffer.allocate(Report.HEADER_BYTES);
+    private final ReportHeader header = new ReportHeader();
 
     public Reporter(Link link, RankControl control) {
         ring = link.writer();
@@ -25,11 +35,12 @@ public final class Reporter {
         this.control = control;
     }
 
-    public synchronized void reportTaken(TaskHeader task) {
+    public synchronized void taken(TaskHeader task) {
         if (task.has(TaskHeader.ANNOUNCE) && !exact) {
             control.announce(task.attempt());
         }
-        writeHeader(Report.TAKEN, task.attempt(), 0, 0);
+        header.taken(task.attempt());
+        writeHeader(0);
         // In shared memory it only matters if the rank dies, and then the host looks anyway.
         if (exact) {
             ring.publishQuietly();
@@ -38,21 +49,34 @@ public final class Reporter {
         }
     }
 
-    public synchronized void report(Report kind, TaskHeader task, long elapsedNanos, Payload payload) {
+    public synchronized void running(long attempt) {
+        header.running(attempt);
+        sendAfterOutput(Payload.EMPTY);
+    }
+
+    public synchronized void saved(long attempt, Payload progress) {
+        header.saved(attempt);
+        sendAfterOutput(progress);
+    }
+
+    public synchronized void returned(
+            TaskHeader task, long elapsedNanos, Payload result, List<StagedFile> outputs, long digest) {
+        for (int i = 0; i < outputs.size(); i++) {
+            header.output();
+            sendAfterOutput(outputs.get(i).pack());
+        }
         control.step();
         control.awaitOutput();
-        if (kind == Report.RETURNED) {
-            control.processes().onSucceeded(elapsedNanos);
-        }
-        writeHeader(kind, task.attempt(), elapsedNanos, payload.length());
-        boolean trapped = kind == Report.RETURNED && task.has(FaultPoint.RESULT_TRANSFER.bit());
-        long untilTrap = trapped ? payload.length() / 2 : -1;
-        for (byte[] chunk : payload.chunks()) {
+        control.processes().onSucceeded(elapsedNanos);
+        header.returned(task.attempt(), elapsedNanos, digest);
+        writeHeader(result.length());
+        long untilTrap = task.stopsAt(FaultPoint.RESULT_TRANSFER) ? result.length() / 2 : -1;
+        for (byte[] chunk : result.chunks()) {
             int beforeTrap = untilTrap >= 0 && untilTrap < chunk.length ? (int) untilTrap : chunk.length;
             write(chunk, 0, beforeTrap);
             ring.publish();
             if (beforeTrap < chunk.length) {
-                control.pass(FaultPoint.RESULT_TRANSFER, task.flags(), task.attempt());
+                control.pass(FaultPoint.RESULT_TRANSFER, task.traps(), task.attempt());
                 write(chunk, beforeTrap, chunk.length);
             }
             untilTrap -= chunk.length;
@@ -60,27 +84,85 @@ public final class Reporter {
         ring.publish();
     }
 
-    /** For news that is not about an attempt. */
-    public synchronized void tell(Report kind, long subject, long number, Payload payload) {
-        control.step();
-        writeHeader(kind, subject, number, payload.length());
-        payload.chunks().forEach(chunk -> write(chunk, 0, chunk.length));
-        ring.publish();
+    public synchronized void threw(long attempt, Payload thrown, @Nullable LastingError lasting) {
+        if (lasting != null) {
+            header.lastingError(lasting.ofInitializer());
+            sendAfterOutput(Texts.pack(lasting.name(), Objects.requireNonNullElse(lasting.signature(), "")));
+        }
+        header.threw(attempt);
+        sendAfterOutput(thrown);
     }
 
-    public synchronized void ask(long attempt, AttemptRequest ask, Codec codec) {
+    public synchronized void declined(long attempt) {
+        header.declined(attempt);
+        sendAfterOutput(Payload.EMPTY);
+    }
+
+    public synchronized void waiting(long attempt, boolean waiting) {
+        header.waiting(attempt, waiting);
+        send(Payload.EMPTY);
+    }
+
+    public synchronized void ask(long attempt, AttemptRequest request, Codec codec) {
         control.awaitOutput();
-        List<Payload> payloads = ask.pack(codec);
-        for (int i = 0; i < payloads.size(); i++) {
-            tell(Report.ASKS, attempt, payloads.size() - 1L - i, payloads.get(i));
+        List<Payload> parts = AttemptRequestCodec.pack(request, codec);
+        for (int i = 0; i < parts.size(); i++) {
+            header.requestPart(attempt, i == parts.size() - 1);
+            send(parts.get(i));
         }
     }
 
+    public synchronized void checkpointPart(long attempt, MemberReport.CheckpointPart.Reason reason, Payload part) {
+        header.checkpointPart(attempt, reason);
+        send(part);
+    }
+
+    public synchronized void wantsSize(long attempt, int size) {
+        header.wantsSize(attempt, size);
+        send(Payload.EMPTY);
+    }
+
+    public synchronized void codeChanged(Path file) {
+        header.codeChanged();
+        sendAfterOutput(Texts.pack(file.toString()));
+    }
+
+    public synchronized void deviceBroke() {
+        header.deviceBroke();
+        sendAfterOutput(Payload.EMPTY);
+    }
+
+    public synchronized void deviceMissing(int deviceBits, String reason) {
+        header.deviceMissing(deviceBits);
+        send(Texts.pack(reason));
+    }
+
+    public synchronized void versionGained(long version, long bytes) {
+        header.versionGained(version, bytes);
+        send(Payload.EMPTY);
+    }
+
+    public synchronized void versionDropped(long version) {
+        header.versionDropped(version);
+        send(Payload.EMPTY);
+    }
+
+    public synchronized void versionUnsendable(long version, Thrown why) {
+        header.versionUnsendable(version);
+        send(why.pack());
+    }
+
+    public synchronized void versionSent(long version, boolean kept, Payload value) {
+        header.versionSent(version, kept, 0);
+        send(value);
+    }
+
     /** {@code elements} must {@link #write} them all. If it fails, the ring is past mending, and the rank ends. */
-    public synchronized void tellArray(Report kind, long version, long number, ArrayType array, Runnable elements) {
+    public synchronized void arraySent(long version, boolean kept, int deviceBits, ArrayType array, Runnable elements) {
         control.step();
         byte[] prefix = array.prefix();
-        writeHeader(kind, version, number, prefix.length + array.bytes());
+        header.versionSent(version, kept, deviceBits);
+        writeHeader(prefix.length + array.bytes());
         write(prefix, 0, prefix.length);
         try {
             elements.run();
@@ -103,9 +185,24 @@ public final class Reporter {
         }
     }
 
-    private void writeHeader(Report kind, long subject, long number, long length) {
-        kind.writeHeader(header.clear(), subject, number, length);
-        write(header.array(), 0, Report.HEADER_BYTES);
+    /** For news from which the host or another rank may go on to print. */
+    private void sendAfterOutput(Payload body) {
+        control.awaitOutput();
+        send(body);
+    }
+
+    /** Sends the header, as it was last filled, and the body. */
+    private void send(Payload body) {
+        control.step();
+        writeHeader(body.length());
+        for (byte[] chunk : body.chunks()) {
+            write(chunk, 0, chunk.length);
+        }
+        ring.publish();
+    }
+
+    private void writeHeader(long bodyBytes) {
+        write(header.withBodyOf(bodyBytes), 0, ReportHeader.BYTES);
     }
 
     private void write(byte[] bytes, int from, int to) {

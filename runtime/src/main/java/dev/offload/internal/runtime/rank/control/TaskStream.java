@@ -1,7 +1,8 @@
 package dev.offload.internal.runtime.rank.control;
 
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.protocol.TaskHeader;
+import dev.offload.internal.runtime.protocol.MessageHeader;
+import dev.offload.internal.runtime.protocol.MessagesToRank;
 import dev.offload.internal.transport.link.RingReader;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -13,7 +14,7 @@ import java.util.function.BooleanSupplier;
 public final class TaskStream extends InputStream {
     private final RingReader ring;
     private final RankControl control;
-    private final ByteBuffer fields = ByteBuffer.allocate(TaskHeader.BYTES);
+    private final ByteBuffer fields = ByteBuffer.allocate(MessageHeader.BYTES);
     private int partsLeft;
     private long bytesLeftInPart;
 
@@ -23,7 +24,7 @@ public final class TaskStream extends InputStream {
     }
 
     public boolean hasTask() {
-        return ring.has(TaskHeader.BYTES);
+        return ring.has(MessageHeader.BYTES);
     }
 
     /** False if it gave up. */
@@ -32,10 +33,12 @@ public final class TaskStream extends InputStream {
         return hasTask();
     }
 
-    public TaskHeader nextTask() {
-        TaskHeader header = TaskHeader.readFrom(readFields(TaskHeader.BYTES));
-        partsLeft = header.parts();
-        return header;
+    public void nextMessage(MessagesToRank to) {
+        ByteBuffer header = readFields(MessageHeader.BYTES);
+        partsLeft = MessageHeader.parts(header);
+        control.step();
+        MessageHeader.decode(header, to);
+        skipRestOfMessage();
     }
 
     public TaskStream nextPart() {
@@ -60,7 +63,7 @@ public final class TaskStream extends InputStream {
         return Payload.of(chunks);
     }
 
-    public void skipRestOfTask() {
+    private void skipRestOfMessage() {
         while (partsLeft > 0) {
             nextPart();
         }

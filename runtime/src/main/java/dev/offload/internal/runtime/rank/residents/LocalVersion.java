@@ -12,7 +12,6 @@ import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.codec.bytes.SpareChunks;
-import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.rank.control.Reporter;
 import dev.offload.internal.runtime.rank.control.TaskStream;
@@ -149,38 +148,34 @@ final class LocalVersion {
         device = null;
     }
 
-    void send(Report kind, long version, Reporter reporter, Codec codec) {
+    void send(long version, boolean kept, Reporter reporter, Codec codec) {
         Object onHeap = value;
         if (onHeap != null) {
-            send(kind, version, onHeap, reporter, codec);
+            send(version, kept, onHeap, reporter, codec);
             return;
         }
         DeviceBuffer source = requireNonNull(buffer);
         ArrayType array = ArrayType.of(source.arrayType(), source.length());
         int where = DeviceBits.of(requireNonNull(device).kind());
-        reporter.tellArray(kind, version, where, array, () -> source.drain(reporter::write));
+        reporter.arraySent(version, kept, where, array, () -> source.drain(reporter::write));
     }
 
     /** Needs no lock. */
-    static void send(Report kind, long version, Object value, Reporter reporter, Codec codec) {
+    static void send(long version, boolean kept, Object value, Reporter reporter, Codec codec) {
         ArrayType array = ArrayType.of(value);
         if (array != null) {
             byte[] piece = new byte[(int) Math.min(PIECE_BYTES, Math.max(Long.BYTES, array.bytes()))];
-            reporter.tellArray(kind, version, 0, array, () -> array.streamElements(value, piece, reporter::writePiece));
+            reporter.arraySent(version, kept, 0, array, () -> array.streamElements(value, piece, reporter::writePiece));
             return;
         }
         Payload encoded;
         try {
             encoded = codec.encode(value);
         } catch (CodecException e) {
-            reporter.tell(
-                    Report.UNSENDABLE,
-                    version,
-                    0,
-                    Thrown.of("cannot leave its rank: " + e.getMessage(), e).pack());
-            reporter.tell(Report.EVICTED, version, 0, Payload.EMPTY);
+            reporter.versionUnsendable(version, Thrown.of("cannot leave its rank: " + e.getMessage(), e));
+            reporter.versionDropped(version);
             return;
         }
-        reporter.tell(kind, version, 0, encoded);
+        reporter.versionSent(version, kept, encoded);
     }
 }

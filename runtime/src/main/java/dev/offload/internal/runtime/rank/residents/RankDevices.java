@@ -8,10 +8,8 @@ import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.devices.Devices;
 import dev.offload.internal.devices.NoDeviceException;
 import dev.offload.internal.devices.RankDevice;
-import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.call.DeviceBits;
 import dev.offload.internal.runtime.log.Log;
-import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.rank.control.Reporter;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -49,7 +47,7 @@ final class RankDevices {
             }
         }
         for (DeviceKind kind : kinds) {
-            reporter.tell(Report.LACKS, DeviceBits.of(kind), 0, Texts.pack(requireNonNull(lacks.get(kind))));
+            reporter.deviceMissing(DeviceBits.of(kind), requireNonNull(lacks.get(kind)));
         }
         return null;
     }

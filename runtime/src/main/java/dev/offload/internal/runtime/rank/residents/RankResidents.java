@@ -4,11 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.devices.RankDevice;
-import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.concurrent.Waits;
-import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.Reporter;
 import dev.offload.internal.runtime.rank.control.TaskStream;
@@ -62,13 +60,13 @@ public final class RankResidents {
         drop(version);
         copies.put(version, copy);
         recount(version);
-        reporter.tell(Report.GAINED, version, copy.bytes, Payload.EMPTY);
+        reporter.versionGained(version, copy.bytes);
     }
 
     /** Takes a copy out, without freeing it. */
     @Nullable
     LocalVersion giveUp(long version) {
-        reporter.tell(Report.EVICTED, version, 0, Payload.EMPTY);
+        reporter.versionDropped(version);
         return remove(version);
     }
 
@@ -177,9 +175,9 @@ public final class RankResidents {
         long version = oldest.getKey();
         LocalVersion copy = oldest.getValue();
         if (copy.onHost) {
-            reporter.tell(Report.EVICTED, version, 0, Payload.EMPTY);
+            reporter.versionDropped(version);
         } else {
-            copy.send(Report.EVICTED, version, reporter, codec);
+            copy.send(version, /* kept= */ false, reporter, codec);
         }
         drop(version);
         return true;

@@ -1,9 +1,7 @@
 package dev.offload.internal.runtime.rank.residents;
 
-import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.concurrent.Daemons;
-import dev.offload.internal.runtime.protocol.Report;
 import dev.offload.internal.runtime.rank.control.RankControl;
 import dev.offload.internal.runtime.rank.control.RankStopped;
 import dev.offload.internal.runtime.rank.control.Reporter;
@@ -55,16 +53,16 @@ public final class VersionSender {
         LocalVersion seen = residents.find(version);
         Object onHeap = seen == null ? null : seen.heapValue();
         if (seen != null && onHeap != null) {
-            LocalVersion.send(Report.SENT, version, onHeap, reporter, codec);
+            LocalVersion.send(version, /* kept= */ true, onHeap, reporter, codec);
             seen.onHost = true;
             return;
         }
         residents.locked(() -> {
             LocalVersion copy = residents.find(version);
             if (copy == null) {
-                reporter.tell(Report.EVICTED, version, 0, Payload.EMPTY);
+                reporter.versionDropped(version);
             } else {
-                copy.send(Report.SENT, version, reporter, codec);
+                copy.send(version, /* kept= */ true, reporter, codec);
                 copy.onHost = true;
             }
         });

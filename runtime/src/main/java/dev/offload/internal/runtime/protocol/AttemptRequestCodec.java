@@ -1,0 +1,130 @@
+package dev.offload.internal.runtime.protocol;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Texts;
+import dev.offload.internal.runtime.call.CallName;
+import dev.offload.internal.runtime.call.CallOptions;
+import dev.offload.internal.runtime.codec.Codec;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+
+/** Packs an {@link AttemptRequest} into payloads. The first has its kind and its numbers. */
+@SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
+public final class AttemptRequestCodec implements AttemptRequest.Handler {
+    private enum Kind {
+        CALL,
+        CANCEL,
+        ROOM,
+        FILES,
+        ARGUMENT_PART,
+        SAVED_PART
+    }
+
+    /** The part of a call that is not encoded already. */
+    private record Callee(MethodAddress method, CallOptions options, CallName name, List<Integer> inputs) {}
+
+    private static final List<Kind> KINDS = List.of(Kind.values());
+
+    private final ByteBuffer head = ByteBuffer.allocate(2 + Integer.BYTES);
+    private final List<Payload> payloads = new ArrayList<>();
+    private final Codec codec;
+
+    private AttemptRequestCodec(Codec codec) {
+        this.codec = codec;
+    }
+
+    public static List<Payload> pack(AttemptRequest request, Codec codec) {
+        AttemptRequestCodec packer = new AttemptRequestCodec(codec);
+        request.accept(packer);
+        packer.payloads.add(0, Payload.of(packer.head.array()));
+        return packer.payloads;
+    }
+
+    public static AttemptRequest unpack(List<Payload> packed, Codec codec) {
+        ByteBuffer head = Texts.unpack(packed.get(0));
+        List<Payload> rest = packed.subList(1, packed.size());
+        return switch (KINDS.get(head.get())) {
+            case CALL -> unpackCall(rest, codec);
+            case CANCEL -> new AttemptRequest.Cancel(head.getInt(), head.get() != 0);
+            case ROOM -> new AttemptRequest.Room();
+            case FILES ->
+                new AttemptRequest.Files(rest.stream().map(NamedFile::unpack).toList());
+            case ARGUMENT_PART ->
+                new AttemptRequest.ArgumentPart(head.getInt(), decode(int[].class, rest.get(0), codec));
+            case SAVED_PART ->
+                new AttemptRequest.SavedPart(
+                        decode(String.class, rest.get(0), codec),
+                        head.getInt(),
+                        decode(int[].class, rest.get(1), codec));
+        };
+    }
+
+    @Override
+    public void onCall(AttemptRequest.Call call) {
+        begin(Kind.CALL);
+        payloads.add(codec.encode(new Callee(call.method(), call.options(), call.name(), call.inputs())));
+        payloads.add(call.shape());
+        payloads.add(call.plain());
+        payloads.add(call.identity().equals(call.plain()) ? Payload.EMPTY : call.identity());
+        payloads.add(Objects.requireNonNullElse(call.formatOne(), Payload.EMPTY));
+        payloads.addAll(call.distributed());
+    }
+
+    @Override
+    public void onCancel(AttemptRequest.Cancel cancel) {
+        begin(Kind.CANCEL).putInt(cancel.child()).put((byte) (cancel.interrupt() ? 1 : 0));
+    }
+
+    @Override
+    public void onRoom(AttemptRequest.Room room) {
+        begin(Kind.ROOM);
+    }
+
+    @Override
+    public void onFiles(AttemptRequest.Files files) {
+        begin(Kind.FILES);
+        files.files().forEach(file -> payloads.add(file.pack()));
+    }
+
+    @Override
+    public void onArgumentPart(AttemptRequest.ArgumentPart part) {
+        begin(Kind.ARGUMENT_PART).putInt(part.argument());
+        payloads.add(codec.encode(part.ranges()));
+    }
+
+    @Override
+    public void onSavedPart(AttemptRequest.SavedPart part) {
+        begin(Kind.SAVED_PART).putInt(part.length());
+        payloads.add(codec.encode(part.name()));
+        payloads.add(codec.encode(part.ranges()));
+    }
+
+    private ByteBuffer begin(Kind kind) {
+        return head.put((byte) kind.ordinal());
+    }
+
+    private static AttemptRequest.Call unpackCall(List<Payload> parts, Codec codec) {
+        Callee callee = decode(Callee.class, parts.get(0), codec);
+        Payload plain = parts.get(2);
+        Payload identity = parts.get(3);
+        Payload formatOne = parts.get(4);
+        return new AttemptRequest.Call(
+                callee.method(),
+                callee.options(),
+                callee.name(),
+                callee.inputs(),
+                parts.get(1),
+                plain,
+                identity.length() == 0 ? plain : identity,
+                formatOne.length() == 0 ? null : formatOne,
+                parts.subList(5, parts.size()));
+    }
+
+    private static <T> T decode(Class<T> type, Payload encoded, Codec codec) {
+        return type.cast(requireNonNull(codec.decode(encoded)));
+    }
+}

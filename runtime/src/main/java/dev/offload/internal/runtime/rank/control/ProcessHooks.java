@@ -1,0 +1,16 @@
+package dev.offload.internal.runtime.rank.control;
+
+/** What only a rank that is a process of its own has to do. */
+public interface ProcessHooks {
+    /** For ranks that are threads. */
+    ProcessHooks NONE = new ProcessHooks() {};
+
+    /** Returns once what the rank has printed is written. */
+    default void awaitOutput() {}
+
+    /** The host has sent something that may not be in the ring yet. */
+    default void onWake() {}
+
+    /** The rank is told to quit amid a task, which may never return. */
+    default void onQuitDuringTask() {}
+}
