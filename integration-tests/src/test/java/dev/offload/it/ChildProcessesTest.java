@@ -7,7 +7,7 @@ import dev.offload.Offload;
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
 import dev.offload.TaskContext;
-import dev.offload.internal.launcher.Processes;
+import dev.offload.internal.launcher.os.Processes;
 import dev.offload.testkit.History;
 import dev.offload.testkit.Mode;
 import dev.offload.testkit.OffloadTest;

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.offload.Offload;
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
-import dev.offload.internal.launcher.Processes;
+import dev.offload.internal.launcher.os.Processes;
 import dev.offload.testkit.Harness;
 import dev.offload.testkit.History;
 import dev.offload.testkit.Mode;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.runtime.process.RankMain;
+import dev.offload.internal.runtime.process.rank.RankMain;
 import dev.offload.testkit.Harness;
 import dev.offload.testkit.Mode;
 import dev.offload.testkit.OffloadTest;

@@ -2,7 +2,7 @@ package dev.offload.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.launcher.Processes;
+import dev.offload.internal.launcher.os.Processes;
 import dev.offload.internal.settings.Words;
 import dev.offload.internal.testkit.Cluster;
 import java.io.IOException;

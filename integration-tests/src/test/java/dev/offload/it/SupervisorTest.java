@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.offload.internal.launcher.Processes;
+import dev.offload.internal.launcher.os.Processes;
 import dev.offload.internal.runtime.journal.JournalSummary;
 import dev.offload.internal.settings.Words;
 import java.nio.file.Files;
@@ -107,8 +107,8 @@ class SupervisorTest {
     void aPlanInTheEnvironmentOrInPropertiesIsNoPlan() throws Exception {
         Shell.Command run = shell.run(
                 0,
-                "OFFLOAD_FAULT='kill-rank at task-start' offload run"
-                        + " '--jvm-flag=-Doffload.fault=kill-rank at task-start' -cp \"$TESTS\" dev.offload.it.Scrambles 2 2");
+                "OFFLOAD_FAULT='kill-rank at task-start' offload run '--jvm-flag=-Doffload.fault=kill-rank at"
+                        + " task-start' -cp \"$TESTS\" dev.offload.it.Scrambles 2 2");
         assertThat(run.errors())
                 .contains("OFFLOAD_FAULT is not a setting", "-Doffload.fault is not a setting", "no losses")
                 .doesNotContain("lost rank");
@@ -118,13 +118,13 @@ class SupervisorTest {
     void aDiskThatReallyFillsStopsTheRunUntilThereIsRoom() throws Exception {
         assumeTrue(shell.start("unshare -Urm true").status() == 0, "mount namespaces are not allowed here");
         Files.writeString(shell.folder().resolve("script"), """
-                mkdir disk
-                mount -t tmpfs -o size=24m,mode=700 none disk
-                run() { offload run -n 2 --dir disk/run -cp "$TESTS" dev.offload.it.Scrambles 12 400000; }
-                run || echo "status $?"
-                mount -o remount,size=96m disk
-                run
-                """);
+            mkdir disk
+            mount -t tmpfs -o size=24m,mode=700 none disk
+            run() { offload run -n 2 --dir disk/run -cp "$TESTS" dev.offload.it.Scrambles 12 400000; }
+            run || echo "status $?"
+            mount -o remount,size=96m disk
+            run
+            """);
         Shell.Command both = shell.run(0, "unshare -Urm bash -e script");
         assertThat(both.output()).isEqualTo("status 1\nall right\n");
         assertThat(both.errors())

@@ -2,7 +2,7 @@ package dev.offload.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.launcher.Processes;
+import dev.offload.internal.launcher.os.Processes;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -39,7 +39,8 @@ class WatchingTest {
 
         assertThat(shell.run(
                                 0,
-                                "offload report run; offload trace run; offload journal run --redone; offload clean run")
+                                "offload report run; offload trace run; offload journal run --redone; offload clean"
+                                        + " run")
                         .output())
                 .containsPattern("lost +Work.square")
                 .contains("freed");

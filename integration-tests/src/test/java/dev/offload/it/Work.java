@@ -2,7 +2,7 @@ package dev.offload.it;
 
 import dev.offload.Offload;
 import dev.offload.TaskContext;
-import dev.offload.internal.launcher.Processes;
+import dev.offload.internal.launcher.os.Processes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

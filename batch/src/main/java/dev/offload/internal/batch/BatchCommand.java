@@ -5,7 +5,7 @@ import dev.offload.internal.batch.ChangedJobs.Choice;
 import dev.offload.internal.batch.simulate.PolicyFlags;
 import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.launcher.RunRequest;
-import dev.offload.internal.launcher.StandardStream;
+import dev.offload.internal.launcher.os.StandardStream;
 import dev.offload.internal.scheduler.Machine;
 import dev.offload.internal.scheduler.Policy;
 import dev.offload.internal.settings.Setting;

@@ -1,12 +1,12 @@
 package dev.offload.internal.batch;
 
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.fault.FaultTally;
 import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.Notice;
-import dev.offload.internal.launcher.Supervisor;
+import dev.offload.internal.launcher.supervisor.Supervisor;
 import dev.offload.internal.recovery.Order;
-import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.control.ControlClient;
 import dev.offload.internal.runtime.control.NoHostException;
 import dev.offload.internal.runtime.control.StandingOrders;

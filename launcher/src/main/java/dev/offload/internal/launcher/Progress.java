@@ -24,13 +24,13 @@ public record Progress(
         long replays,
         long retries,
         long rebuilds) {
-    static final Progress NONE = new Progress(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    public static final Progress NONE = new Progress(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
     /**
      * Adds the next launch. What its journal answers was mostly counted when it ran; and what {@code main} does not call
      * again, as before a checkpoint, stays done. What was running when the last one ended is replayed.
      */
-    Progress followedBy(Map<Count, Long> tallies) {
+    public Progress followedBy(Map<Count, Long> tallies) {
         ToLongFunction<Count> next = count -> tallies.getOrDefault(count, 0L);
         long ended = Stream.of(Count.COMPLETED, Count.FAILED, Count.DROPPED)
                 .mapToLong(next)

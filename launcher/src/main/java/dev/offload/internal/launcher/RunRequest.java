@@ -3,6 +3,8 @@ package dev.offload.internal.launcher;
 import dev.offload.internal.common.fault.FaultSpec;
 import dev.offload.internal.common.nodes.SlurmJob;
 import dev.offload.internal.common.settings.Settings;
+import dev.offload.internal.launcher.archive.ClassArchive;
+import dev.offload.internal.launcher.os.StandardStream;
 import dev.offload.internal.settings.Setting;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -63,7 +65,7 @@ public final class RunRequest {
     }
 
     /** Reading a terminal is left to mpiexec, which knows not to while the command is in the background. */
-    boolean readsTerminal() {
+    public boolean readsTerminal() {
         return inheritsInput && StandardStream.INPUT.isTerminal();
     }
 
@@ -73,7 +75,7 @@ public final class RunRequest {
         return environment;
     }
 
-    Optional<ClassArchive> resolveClassArchive() {
+    public Optional<ClassArchive> resolveClassArchive() {
         if (classArchive != null || ownJars == null) {
             return Optional.ofNullable(classArchive);
         }

@@ -27,10 +27,10 @@ import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.HostGroup;
 import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.multihost.SeveralHosts;
-import dev.offload.internal.runtime.pool.SabotagedRanks;
+import dev.offload.internal.runtime.pool.FaultableRanks;
 import dev.offload.internal.runtime.process.HostProcess;
 import dev.offload.internal.runtime.process.ProcessRanks;
-import dev.offload.internal.runtime.process.RankCommand;
+import dev.offload.internal.runtime.process.setup.RankCommand;
 import dev.offload.internal.runtime.threads.ThreadRanks;
 import dev.offload.internal.settings.Setting;
 import java.io.IOException;
@@ -131,7 +131,7 @@ public final class Bootstrap implements RuntimeProvider {
             Settings settings, PoolSpec pool, RunStorage storage, FolderChoice folder, Hosts hosts, Tally tally)
             throws IOException {
         ClassLoader loader = loader();
-        SabotagedRanks ranks = underMpi
+        FaultableRanks ranks = underMpi
                 ? new ProcessRanks(settings, pool, requireNonNull(storage.folder), launcher, notices)
                 : new ThreadRanks(settings, storage.live, loader, launcher);
         // The tally of firings is the run's, so one host keeps it.

@@ -6,7 +6,7 @@ import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.common.launch.TemporaryFolders;
 import dev.offload.internal.common.nodes.HostShare;
-import dev.offload.internal.runtime.multihost.Exit;
+import dev.offload.internal.runtime.multihost.JvmExit;
 import dev.offload.internal.runtime.output.OutputRoute;
 import dev.offload.internal.runtime.submission.Refusal;
 import java.lang.invoke.MethodHandle;
@@ -62,7 +62,7 @@ public final class HostMain {
         } catch (Throwable e) {
             // As the JVM would, but without waiting for the program's other threads. During an exit, the runtime was
             // closed under main's feet, and its exception is no news.
-            if (!Exit.hasBegun()) {
+            if (!JvmExit.hasBegun()) {
                 exitFor(e, folder, index);
             }
         }
@@ -93,7 +93,7 @@ public final class HostMain {
     }
 
     private static void recordExit(LaunchFolder folder, int index) {
-        if (!Exit.isBySignal()) {
+        if (!JvmExit.isBySignal()) {
             folder.add(LaunchFolder.Fact.ORDERLY_EXIT, index);
         }
     }

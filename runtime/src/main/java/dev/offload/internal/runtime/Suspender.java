@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.launch.LaunchFolder.Fact;
 import dev.offload.internal.runtime.client.HostRuntime;
-import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.settings.Setting;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

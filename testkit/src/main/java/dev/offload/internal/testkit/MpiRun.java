@@ -3,11 +3,11 @@ package dev.offload.internal.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.common.launch.LaunchFolder;
-import dev.offload.internal.launcher.ClassArchive;
-import dev.offload.internal.launcher.OpenMpi;
-import dev.offload.internal.launcher.Processes;
 import dev.offload.internal.launcher.RunRequest;
-import dev.offload.internal.launcher.Supervisor;
+import dev.offload.internal.launcher.archive.ClassArchive;
+import dev.offload.internal.launcher.mpiexec.OpenMpi;
+import dev.offload.internal.launcher.os.Processes;
+import dev.offload.internal.launcher.supervisor.Supervisor;
 import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Words;

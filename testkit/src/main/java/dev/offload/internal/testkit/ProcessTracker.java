@@ -3,7 +3,7 @@ package dev.offload.internal.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
-import dev.offload.internal.runtime.process.RankMain;
+import dev.offload.internal.runtime.process.rank.RankMain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

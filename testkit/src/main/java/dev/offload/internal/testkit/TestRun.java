@@ -2,10 +2,10 @@ package dev.offload.internal.testkit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.fault.FaultTally;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.Notice;
-import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.store.Store;
 import dev.offload.testkit.History;

@@ -1,6 +1,6 @@
 package dev.offload.internal.cli.inspect;
 
-import dev.offload.internal.launcher.SupervisedFolders;
+import dev.offload.internal.launcher.workspace.SupervisedFolders;
 import dev.offload.internal.run.folder.RunTree;
 import dev.offload.internal.run.model.RunModel;
 import java.io.IOException;

@@ -4,7 +4,7 @@ import dev.offload.internal.common.nodes.NodeSlots;
 import dev.offload.internal.common.nodes.SlurmJob;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.common.settings.Settings;
-import dev.offload.internal.launcher.OpenMpi;
+import dev.offload.internal.launcher.mpiexec.OpenMpi;
 import dev.offload.internal.settings.Words;
 import java.util.Map;
 import java.util.Properties;

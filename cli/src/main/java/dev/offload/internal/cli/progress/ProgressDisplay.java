@@ -1,11 +1,11 @@
 package dev.offload.internal.cli.progress;
 
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.launch.Notice;
-import dev.offload.internal.launcher.Processes;
-import dev.offload.internal.launcher.StandardStream;
-import dev.offload.internal.launcher.Supervisor;
-import dev.offload.internal.launcher.Tallies;
-import dev.offload.internal.runtime.concurrent.Daemons;
+import dev.offload.internal.launcher.os.Processes;
+import dev.offload.internal.launcher.os.StandardStream;
+import dev.offload.internal.launcher.supervisor.Supervisor;
+import dev.offload.internal.launcher.supervisor.Tallies;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.util.List;

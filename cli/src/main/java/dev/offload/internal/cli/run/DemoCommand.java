@@ -2,7 +2,7 @@ package dev.offload.internal.cli.run;
 
 import dev.offload.internal.cli.install.Installation;
 import dev.offload.internal.launcher.RunRequest;
-import dev.offload.internal.launcher.StandardStream;
+import dev.offload.internal.launcher.os.StandardStream;
 import dev.offload.internal.settings.Setting;
 import java.io.File;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.client;
 
-import dev.offload.internal.runtime.multihost.Exit;
+import dev.offload.internal.runtime.multihost.JvmExit;
 import java.util.Arrays;
 import java.util.List;
 
@@ -31,7 +31,7 @@ final class EndWatcher {
     }
 
     void start() {
-        Exit.watchMain();
+        JvmExit.watchMain();
         Runtime.getRuntime().addShutdownHook(hook);
         thread.start();
     }
@@ -49,13 +49,13 @@ final class EndWatcher {
     }
 
     private void watch() {
-        if (!awaitProgram() || Exit.mainHasThrown()) {
+        if (!awaitProgram() || JvmExit.mainHasThrown()) {
             return;
         }
         try {
             finish.run();
         } catch (RuntimeException | Error e) {
-            if (!Exit.hasBegun()) {
+            if (!JvmExit.hasBegun()) {
                 thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
                 System.exit(1);
             }

@@ -4,7 +4,7 @@ import dev.offload.internal.common.launch.ExitOrders;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.run.folder.PendingMark;
 import dev.offload.internal.runtime.log.Notices;
-import dev.offload.internal.runtime.multihost.Exit;
+import dev.offload.internal.runtime.multihost.JvmExit;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,7 +48,7 @@ public final class ProgramEnd {
             return;
         }
         atExit(() -> {
-            if (Exit.isForced() || Exit.mainHasThrown()) {
+            if (JvmExit.isForced() || JvmExit.mainHasThrown()) {
                 otherwise.ifPresent(notices::note);
             } else {
                 FileUtils.deleteQuietly(path.toFile());
@@ -65,7 +65,7 @@ public final class ProgramEnd {
 
     private static void atExit(Runnable action) {
         try {
-            if (!hooked && !Exit.hasBegun()) {
+            if (!hooked && !JvmExit.hasBegun()) {
                 Runtime.getRuntime().addShutdownHook(new Thread(ProgramEnd::runAtExit, "offload-deletions"));
                 hooked = true;
             }
@@ -73,7 +73,7 @@ public final class ProgramEnd {
             // The action runs below.
         }
         AT_EXIT.add(action);
-        if (Exit.hasBegun()) {
+        if (JvmExit.hasBegun()) {
             runAtExit();
         }
     }

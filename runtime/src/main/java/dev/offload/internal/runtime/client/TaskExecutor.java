@@ -5,7 +5,7 @@ import dev.offload.OffloadExecutor;
 import dev.offload.Task;
 import dev.offload.TaskOptions;
 import dev.offload.internal.runtime.executor.Work;
-import dev.offload.internal.runtime.multihost.Exit;
+import dev.offload.internal.runtime.multihost.JvmExit;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.Outcome;
 import java.util.ArrayList;
@@ -180,7 +180,7 @@ final class TaskExecutor implements OffloadExecutor {
             runtime.abandon();
         } catch (OffloadException stopped) {
             // During an exit the runtime's own hook has the word.
-            if (!Exit.hasBegun()) {
+            if (!JvmExit.hasBegun()) {
                 ProgramEnd.denySuccess("its executor could not finish: " + stopped.getMessage());
                 throw stopped;
             }

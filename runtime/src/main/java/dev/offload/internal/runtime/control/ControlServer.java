@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.control;
 
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.recovery.Order;
-import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.log.Notices;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;

@@ -3,10 +3,10 @@ package dev.offload.internal.runtime.data;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.files.Disk;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
-import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.loop.effects.EffectRunner;
 import dev.offload.internal.store.objects.NamedBlobs;

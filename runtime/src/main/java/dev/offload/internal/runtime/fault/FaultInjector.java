@@ -9,7 +9,7 @@ import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
-import dev.offload.internal.runtime.pool.SabotagedRanks;
+import dev.offload.internal.runtime.pool.FaultableRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.store.log.Journal;
 import java.time.Duration;
@@ -38,13 +38,13 @@ public final class FaultInjector implements FaultPoints {
     private final List<RankId> joined = new ArrayList<>();
     private final Map<Long, Subject> trapped = new HashMap<>();
     private final List<Timer> timers = new ArrayList<>();
-    private final SabotagedRanks ranks;
+    private final FaultableRanks ranks;
     private long nowNanos = System.nanoTime();
     private long spawns;
     private boolean clocksStarted;
     private boolean diskFull;
 
-    public FaultInjector(LaunchFolder launch, SabotagedRanks ranks) {
+    public FaultInjector(LaunchFolder launch, FaultableRanks ranks) {
         this.ranks = ranks;
         for (String line : launch.read(LaunchFolder.Fact.FAULT_PLAN)) {
             plan.add(new PlannedFault(plan.size(), FaultSpec.parse(line), launch));

@@ -3,6 +3,8 @@ package dev.offload.internal.runtime.loop;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.common.concurrent.Daemons;
+import dev.offload.internal.common.concurrent.SpinThenPark;
 import dev.offload.internal.common.launch.FatalError;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.runtime.client.HostParts;
@@ -10,8 +12,6 @@ import dev.offload.internal.runtime.command.Backpressure;
 import dev.offload.internal.runtime.command.Command;
 import dev.offload.internal.runtime.command.Request;
 import dev.offload.internal.runtime.command.UnseenFailures;
-import dev.offload.internal.runtime.concurrent.Daemons;
-import dev.offload.internal.runtime.concurrent.SpinThenPark;
 import dev.offload.internal.runtime.data.StoredCopies;
 import dev.offload.internal.runtime.loop.effects.EffectContext;
 import dev.offload.internal.runtime.loop.effects.EffectRunner;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.loop;
 
-import dev.offload.internal.runtime.concurrent.Daemons;
+import dev.offload.internal.common.concurrent.Daemons;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;

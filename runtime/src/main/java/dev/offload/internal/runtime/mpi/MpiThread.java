@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.mpi;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.concurrent.Daemons;
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.transport.SpawnTurns;
 import dev.offload.internal.transport.link.Ring;
 import java.util.ArrayDeque;
@@ -26,8 +26,8 @@ public final class MpiThread {
 
     private static final MpiThread SHARED = new MpiThread();
 
-    private final Queue<RankConnection> queued = new ConcurrentLinkedQueue<>();
-    private final List<RankConnection> open = new ArrayList<>();
+    private final Queue<MpiRankConnection> queued = new ConcurrentLinkedQueue<>();
+    private final List<MpiRankConnection> open = new ArrayList<>();
     private final Deque<Ring> spareRings = new ArrayDeque<>();
     private final List<Object> keptForEver = new ArrayList<>();
     private final AtomicLong beats = new AtomicLong();
@@ -47,7 +47,7 @@ public final class MpiThread {
     }
 
     /** Ranks are spawned one at a time: in a batch, one early death would hang them all. */
-    public void connect(RankConnection connection) {
+    public void connect(MpiRankConnection connection) {
         queued.add(connection);
         wake();
     }
@@ -85,10 +85,10 @@ public final class MpiThread {
     /** One round for the open connections, and a pause if they had nothing to do. */
     void serveOthers() {
         boolean worked = false;
-        for (RankConnection connection : open) {
+        for (MpiRankConnection connection : open) {
             worked |= connection.pump();
         }
-        pacer.pace(worked, () -> open.stream().allMatch(RankConnection::prepareToSleep));
+        pacer.pace(worked, () -> open.stream().allMatch(MpiRankConnection::prepareToSleep));
     }
 
     /** Rings are reused, because direct memory is freed only by a collection, which may be long in coming. */
@@ -125,9 +125,9 @@ public final class MpiThread {
             } else if (!queued.isEmpty() && turns.tryTake(this::wake)) {
                 connectNext();
             } else if (delivering) {
-                World.makeProgress();
+                MpiWorld.makeProgress();
                 serveOthers();
-            } else if (open.stream().anyMatch(RankConnection::needsPolling)) {
+            } else if (open.stream().anyMatch(MpiRankConnection::needsPolling)) {
                 serveOthers();
             } else {
                 rest();
@@ -136,9 +136,9 @@ public final class MpiThread {
     }
 
     private void connectNext() {
-        RankConnection next = queued.remove();
+        MpiRankConnection next = queued.remove();
         // Whatever is being replayed goes out first.
-        open.forEach(RankConnection::pump);
+        open.forEach(MpiRankConnection::pump);
         pacer.wake();
         next.connect(this);
         turns.pass();

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.mpi;
 
-import dev.offload.internal.runtime.concurrent.SpinThenPark;
+import dev.offload.internal.common.concurrent.SpinThenPark;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;

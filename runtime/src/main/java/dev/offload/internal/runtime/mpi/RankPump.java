@@ -12,11 +12,11 @@ final class RankPump implements LinkPump {
     /** So also about how late a report may leave, if a long task follows it at once. */
     private static final long STAND_DOWN_NANOS = 250_000;
 
-    private final SharedMpi mirror;
+    private final MirrorLock mirror;
     private final Pacer pacer;
     private volatile boolean helped;
 
-    RankPump(SharedMpi mirror, Pacer pacer) {
+    RankPump(MirrorLock mirror, Pacer pacer) {
         this.mirror = mirror;
         this.pacer = pacer;
     }

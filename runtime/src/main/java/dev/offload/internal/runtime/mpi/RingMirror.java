@@ -31,8 +31,8 @@ final class RingMirror {
     private static final long DOZE_NANOS = 1_000_000;
 
     /** The buffers of messages in flight. */
-    record Mailboxes(ByteBuffer out, ByteBuffer in) {
-        Mailboxes() {
+    record MessageBuffers(ByteBuffer out, ByteBuffer in) {
+        MessageBuffers() {
             this(allocate(), allocate());
         }
 
@@ -41,7 +41,7 @@ final class RingMirror {
         }
     }
 
-    final Mailboxes mailboxes = new Mailboxes();
+    final MessageBuffers mailboxes = new MessageBuffers();
     private final Intercomm peer;
     private final int peerRank;
     private final Link rings;

@@ -1,12 +1,12 @@
 package dev.offload.internal.runtime.multihost;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.nodes.HostShare;
-import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.log.Notices;
-import dev.offload.internal.runtime.multihost.Statement.Occasion;
+import dev.offload.internal.runtime.multihost.Arrival.Barrier;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.transport.HostMpi;
 import java.time.Duration;
@@ -32,7 +32,7 @@ public final class HostGroup {
     final HostShare share;
     private final @Nullable LaunchFolder launch;
     private final Notices notices;
-    private final HubLine line;
+    private final HubClient line;
     private final List<Consumer<Boolean>> atEnd = new CopyOnWriteArrayList<>();
     private volatile boolean finished;
     private volatile boolean failing;
@@ -46,20 +46,20 @@ public final class HostGroup {
         boolean oneNode = HostShare.ofNode(System.getenv()).count() == share.count();
         byte[] invitation = share.index() == 0
                 ? new Hub(share.count(), oneNode).invitation().toBytes()
-                : new byte[Invitation.BYTES];
+                : new byte[HubAddress.BYTES];
         mpi.setDelivering(true);
         FutureTask<byte[]> broadcast = new FutureTask<>(() -> {
             mpi.broadcast(invitation);
             return invitation;
         });
         Daemons.start("offload-hosts", broadcast);
-        Invitation received = Invitation.fromBytes(broadcast.get(limit.toNanos(), TimeUnit.NANOSECONDS));
-        line = new HubLine(received.accept(share.index(), limit), this::follow);
-        line.arrive(new Statement(Occasion.START, "")).get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        HubAddress received = HubAddress.fromBytes(broadcast.get(limit.toNanos(), TimeUnit.NANOSECONDS));
+        line = new HubClient(received.accept(share.index(), limit), this::follow);
+        line.arrive(new Arrival(Barrier.START, "")).get(limit.toNanos(), TimeUnit.NANOSECONDS);
         mpi.setDelivering(false);
         mpi.setTurns(line);
         Runtime.getRuntime().addShutdownHook(new Thread(this::onExit, "offload-hosts-exit"));
-        Exit.mainThread().ifPresent(this::exitIfItThrows);
+        JvmExit.mainThread().ifPresent(this::exitIfItThrows);
     }
 
     /** The first call waits for the other hosts. */
@@ -87,8 +87,8 @@ public final class HostGroup {
         finished = itFinished;
     }
 
-    CompletableFuture<List<Statement>> arrive(Occasion occasion, String text) {
-        return line.arrive(new Statement(occasion, text));
+    CompletableFuture<List<Arrival>> arrive(Barrier occasion, String text) {
+        return line.arrive(new Arrival(occasion, text));
     }
 
     /** Ends this host, and so all of them, as an exception that left {@code main} would. */
@@ -102,7 +102,7 @@ public final class HostGroup {
     private void exitIfItThrows(Thread main) {
         Thread.UncaughtExceptionHandler report = main.getUncaughtExceptionHandler();
         main.setUncaughtExceptionHandler((thread, thrown) -> {
-            if (!Exit.hasBegun()) {
+            if (!JvmExit.hasBegun()) {
                 failing = true;
                 report.uncaughtException(thread, thrown);
                 System.exit(1);
@@ -114,15 +114,15 @@ public final class HostGroup {
         if (following) {
             return;
         }
-        if (failing || Exit.isBySignal() || (!finished && Exit.isForced())) {
+        if (failing || JvmExit.isBySignal() || (!finished && JvmExit.isForced())) {
             // Not left to the others: plain mpiexec may kill them as soon as this host has exited.
             runAtEnd(false);
             return;
         }
         waitingAtExit = true;
         // Host 0 acts on the answer only if its own status is 0. It cannot learn that of another host's System.exit.
-        boolean succeeded = finished && (share.index() == 0 || !Exit.isForced());
-        boolean allFinished = arrive(Occasion.END, String.valueOf(succeeded)).join().stream()
+        boolean succeeded = finished && (share.index() == 0 || !JvmExit.isForced());
+        boolean allFinished = arrive(Barrier.END, String.valueOf(succeeded)).join().stream()
                 .allMatch(end -> Boolean.parseBoolean(end.text()));
         if (share.index() == 0) {
             runAtEnd(allFinished);
@@ -134,7 +134,7 @@ public final class HostGroup {
     }
 
     private void follow(int lostHost) {
-        if (Exit.hasBegun() && !waitingAtExit) {
+        if (JvmExit.hasBegun() && !waitingAtExit) {
             return; // It is ending for a reason of its own, with a status of its own.
         }
         following = true;

@@ -2,8 +2,8 @@ package dev.offload.internal.runtime.multihost;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.nodes.ThisNode;
-import dev.offload.internal.runtime.concurrent.Daemons;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -24,10 +24,10 @@ final class Hub {
     private static final int GREETING_MILLIS = 2_000;
 
     private final ServerSocket server;
-    private final Invitation invitation;
+    private final HubAddress invitation;
     private final int count;
-    private final Map<Integer, Wire> wires = new TreeMap<>(Comparator.reverseOrder());
-    private final Map<Integer, Statement> arrived = new TreeMap<>();
+    private final Map<Integer, HubSocket> wires = new TreeMap<>(Comparator.reverseOrder());
+    private final Map<Integer, Arrival> arrived = new TreeMap<>();
     /** Each host's request, in the order of asking. The first has the turn. */
     private final Map<Integer, Integer> wantTurn = new LinkedHashMap<>();
 
@@ -37,14 +37,14 @@ final class Hub {
         this.count = count;
         InetAddress loopback = InetAddress.getLoopbackAddress();
         server = new ServerSocket(0, count, oneNode ? loopback : null);
-        invitation = new Invitation(
+        invitation = new HubAddress(
                 oneNode ? loopback.getHostAddress() : ThisNode.name(),
                 server.getLocalPort(),
                 UUID.randomUUID().toString());
         Daemons.start("offload-hub", this::admitAll);
     }
 
-    Invitation invitation() {
+    HubAddress invitation() {
         return invitation;
     }
 
@@ -55,7 +55,7 @@ final class Hub {
                 admit(server.accept());
             }
         } catch (IOException e) {
-            wires.values().forEach(Wire::close);
+            wires.values().forEach(HubSocket::close);
             return;
         }
         wires.forEach((host, wire) -> wire.listen(message -> on(host, message), () -> onGone(host)));
@@ -67,7 +67,7 @@ final class Hub {
             int host = invitation.identify(caller.getInputStream());
             if (host >= 0) {
                 caller.setSoTimeout(0);
-                wires.put(host, new Wire(caller));
+                wires.put(host, new HubSocket(caller));
                 return;
             }
         } catch (IOException silent) {
@@ -94,7 +94,7 @@ final class Hub {
         return wantTurn.keySet().stream().findFirst().orElse(-1);
     }
 
-    private void onArrival(int host, Statement statement) {
+    private void onArrival(int host, Arrival statement) {
         arrived.put(host, statement);
         if (arrived.size() == count) {
             Message met = new Message(Message.Kind.MET, 0, List.copyOf(arrived.values()));

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** What goes between a host and the {@link Hub}. */
-record Message(Kind kind, int number, List<Statement> statements) {
+record Message(Kind kind, int number, List<Arrival> statements) {
     enum Kind {
         /** To the hub: queue this host for a turn to spawn. The number tells this request from earlier ones. */
         WANT_TURN,
@@ -30,9 +30,9 @@ record Message(Kind kind, int number, List<Statement> statements) {
     static Message readFrom(DataInputStream in) throws IOException {
         Kind kind = Kind.valueOf(in.readUTF());
         int number = in.readInt();
-        List<Statement> statements = new ArrayList<>();
+        List<Arrival> statements = new ArrayList<>();
         for (int left = in.readInt(); left > 0; left--) {
-            statements.add(new Statement(Statement.Occasion.valueOf(in.readUTF()), in.readUTF()));
+            statements.add(new Arrival(Arrival.Barrier.valueOf(in.readUTF()), in.readUTF()));
         }
         return new Message(kind, number, statements);
     }
@@ -41,7 +41,7 @@ record Message(Kind kind, int number, List<Statement> statements) {
         out.writeUTF(kind.name());
         out.writeInt(number);
         out.writeInt(statements.size());
-        for (Statement statement : statements) {
+        for (Arrival statement : statements) {
             out.writeUTF(statement.occasion().name());
             out.writeUTF(statement.text());
         }

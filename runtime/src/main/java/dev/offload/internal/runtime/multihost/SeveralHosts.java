@@ -7,7 +7,7 @@ import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.log.Notices;
-import dev.offload.internal.runtime.multihost.Statement.Occasion;
+import dev.offload.internal.runtime.multihost.Arrival.Barrier;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.disk.StoreException;
 import dev.offload.internal.transport.HostMpi;
@@ -38,7 +38,7 @@ public final class SeveralHosts extends Hosts {
     /** Set by the thread that is meeting the other hosts. Two at once would come in a different order on each. */
     private final AtomicBoolean meeting = new AtomicBoolean();
 
-    private @Nullable CheckpointDraft draft;
+    private @Nullable JointCheckpoints draft;
     private volatile boolean usedMpiSinceCheckpoint;
     private volatile boolean skipTold;
     /** Whether this start began at a joint checkpoint, and main has taken no other since. */
@@ -63,15 +63,15 @@ public final class SeveralHosts extends Hosts {
 
     /** Waits for all hosts to start their runtimes, and returns what host 0 says. */
     public String hearFirstHost(String own) {
-        return meet(Occasion.START, own).get(0);
+        return meet(Barrier.START, own).get(0);
     }
 
     /** Agrees on the checkpoint from which all go on. True if that has added one to this host's journal. */
     public boolean settleCheckpoint(FolderStore store, Supplier<JournalWriter> journal, long nextId) {
-        CheckpointDraft own = new CheckpointDraft(store);
+        JointCheckpoints own = new JointCheckpoints(store);
         draft = own;
-        List<String> taken = meet(Occasion.START, String.valueOf(own.taken()));
-        List<Long> newest = meet(Occasion.START, String.valueOf(own.newest())).stream()
+        List<String> taken = meet(Barrier.START, String.valueOf(own.taken()));
+        List<Long> newest = meet(Barrier.START, String.valueOf(own.newest())).stream()
                 .map(Long::valueOf)
                 .toList();
         long common = Collections.min(newest);
@@ -94,9 +94,9 @@ public final class SeveralHosts extends Hosts {
         if (!usedMpiSinceCheckpoint) {
             return true;
         }
-        List<Statement> all = alone(() -> group.arrive(Occasion.CHECKPOINT, "").join());
-        if (all.stream().noneMatch(Statement::isEnd)) {
-            requireAllAt(Occasion.CHECKPOINT, all);
+        List<Arrival> all = alone(() -> group.arrive(Barrier.CHECKPOINT, "").join());
+        if (all.stream().noneMatch(Arrival::isEnd)) {
+            requireAllAt(Barrier.CHECKPOINT, all);
             return true;
         }
         if (!skipTold) {
@@ -114,10 +114,10 @@ public final class SeveralHosts extends Hosts {
             toJournal.run();
             return;
         }
-        CheckpointDraft own = requireNonNull(draft);
+        JointCheckpoints own = requireNonNull(draft);
         try {
             own.prepare(nextId, state, snapshots);
-            meet(Occasion.CHECKPOINT, "");
+            meet(Barrier.CHECKPOINT, "");
             toJournal.run();
             own.markTaken();
         } catch (StoreException e) {
@@ -148,7 +148,7 @@ public final class SeveralHosts extends Hosts {
     <R extends @Nullable Object> R together(Callable<R> call) throws Exception {
         enter();
         try {
-            requireAllAt(Occasion.WITH_MPI, group.arrive(Occasion.WITH_MPI, "").join());
+            requireAllAt(Barrier.WITH_MPI, group.arrive(Barrier.WITH_MPI, "").join());
             usedMpiSinceCheckpoint = true;
             mpi.setDelivering(true);
             R result;
@@ -158,7 +158,7 @@ public final class SeveralHosts extends Hosts {
                 leaveAfter(e);
                 throw e;
             }
-            requireNoFailure(group.arrive(Occasion.AFTER_MPI, "").join());
+            requireNoFailure(group.arrive(Barrier.AFTER_MPI, "").join());
             return result;
         } finally {
             mpi.setDelivering(false);
@@ -167,10 +167,10 @@ public final class SeveralHosts extends Hosts {
     }
 
     private void leaveAfter(Throwable failure) {
-        CompletableFuture<List<Statement>> allLeft = mpi.reportsADeath(failure)
+        CompletableFuture<List<Arrival>> allLeft = mpi.reportsADeath(failure)
                 // The hub is about to say so, and to end this host.
                 ? new CompletableFuture<>()
-                : group.arrive(Occasion.AFTER_MPI, String.format("%.1000s", failure));
+                : group.arrive(Barrier.AFTER_MPI, String.format("%.1000s", failure));
         if (allLeft.completeOnTimeout(List.of(), AFTER_FAILURE_SECONDS, TimeUnit.SECONDS)
                 .join()
                 .isEmpty()) {
@@ -181,7 +181,7 @@ public final class SeveralHosts extends Hosts {
         }
     }
 
-    private static void requireNoFailure(List<Statement> all) {
+    private static void requireNoFailure(List<Arrival> all) {
         for (int host = 0; host < all.size(); host++) {
             if (!all.get(host).text().isEmpty()) {
                 throw new OffloadException("withMpi has failed on host " + host + ": "
@@ -190,13 +190,13 @@ public final class SeveralHosts extends Hosts {
         }
     }
 
-    private List<String> meet(Occasion occasion, String text) {
-        List<Statement> all = alone(() -> group.arrive(occasion, text).join());
+    private List<String> meet(Barrier occasion, String text) {
+        List<Arrival> all = alone(() -> group.arrive(occasion, text).join());
         requireAllAt(occasion, all);
-        return all.stream().map(Statement::text).toList();
+        return all.stream().map(Arrival::text).toList();
     }
 
-    private void requireAllAt(Occasion occasion, List<Statement> all) {
+    private void requireAllAt(Barrier occasion, List<Arrival> all) {
         for (int host = 0; host < all.size(); host++) {
             if (all.get(host).occasion() != occasion) {
                 throw new OffloadException("host " + share().index() + " " + occasion.phrase + " where host " + host
@@ -206,7 +206,7 @@ public final class SeveralHosts extends Hosts {
         }
     }
 
-    private List<Statement> alone(Supplier<List<Statement>> meet) {
+    private List<Arrival> alone(Supplier<List<Arrival>> meet) {
         enter();
         try {
             return meet.get();

@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.output;
 
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.launch.CrashReport;
 import dev.offload.internal.common.launch.OutputMessage;
 import dev.offload.internal.common.launch.OutputMessage.Kind;
-import dev.offload.internal.runtime.concurrent.Daemons;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.process;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.mpi.World;
+import dev.offload.internal.runtime.mpi.MpiWorld;
 import dev.offload.internal.transport.HostMpi;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,7 +19,7 @@ public final class HostProcess {
     private HostProcess() {}
 
     public static HostMpi mpi() {
-        return new World();
+        return new MpiWorld();
     }
 
     /** Empty once it has died, because an orphan gets another parent. */

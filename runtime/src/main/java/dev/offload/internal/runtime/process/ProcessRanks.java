@@ -17,8 +17,10 @@ import dev.offload.internal.runtime.mpi.MpiThread;
 import dev.offload.internal.runtime.mpi.SharedMemory;
 import dev.offload.internal.runtime.mpi.Spawn;
 import dev.offload.internal.runtime.mpi.SpawnRequest;
-import dev.offload.internal.runtime.pool.SabotagedRanks;
+import dev.offload.internal.runtime.pool.FaultableRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
+import dev.offload.internal.runtime.process.setup.Hello;
+import dev.offload.internal.runtime.process.setup.RankCommand;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.transport.link.Link;
@@ -40,7 +42,7 @@ import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Ranks that are MPI processes. */
-public final class ProcessRanks implements SabotagedRanks {
+public final class ProcessRanks implements FaultableRanks {
     /** A busy loop asks the sockets no more often than this, because asking is a system call. */
     private static final long POLL_INTERVAL_NANOS = 50_000;
 
@@ -59,7 +61,7 @@ public final class ProcessRanks implements SabotagedRanks {
     private final RunFolder folder;
     private final @Nullable LaunchFolder launch;
 
-    private final Lifeline lifeline;
+    private final LifelineServer lifeline;
     private final RankCommand command;
     private final Watchdog watchdog;
     private final Notices notices;
@@ -77,7 +79,8 @@ public final class ProcessRanks implements SabotagedRanks {
         this.notices = notices;
 
         byte[] token = Hello.newToken();
-        lifeline = new Lifeline(pool.slotsByNode().keySet().stream().allMatch(ThisNode::isNamed), token, this::admit);
+        lifeline = new LifelineServer(
+                pool.slotsByNode().keySet().stream().allMatch(ThisNode::isNamed), token, this::admit);
         command = new RankCommand(settings, folder, token, lifeline.port());
         watchdog = new Watchdog(settings.duration(Setting.START_TIMEOUT), folder.path(), launch, notices);
     }
@@ -181,7 +184,7 @@ public final class ProcessRanks implements SabotagedRanks {
     /** A spawn that is under way is let finish: mpiexec would hang on a child that never reaches MPI_Init. */
     @Override
     public void close() {
-        Farewell farewell = new Farewell();
+        Shutdown farewell = new Shutdown();
         ranks.values().removeIf(rank -> rank.connection.cancelIfQueued());
         ranks.values().stream().filter(RankProcess::hasJoined).forEach(farewell::sendOff);
         long deadline =
@@ -239,7 +242,7 @@ public final class ProcessRanks implements SabotagedRanks {
         wake();
     }
 
-    private Line.@Nullable Reader admit(Hello hello, Line line) {
+    private LifelineConnection.@Nullable Reader admit(Hello hello, LifelineConnection line) {
         RankProcess rank = ranks.get(hello.rank());
         if (rank == null) {
             return null;
@@ -264,7 +267,7 @@ public final class ProcessRanks implements SabotagedRanks {
     }
 
     /** Stands in for the loop while the ranks leave. */
-    private final class Farewell implements Listener {
+    private final class Shutdown implements Listener {
         private final Map<RankId, Long> unansweredSinceNanos = new HashMap<>();
 
         void sendOff(RankProcess rank) {

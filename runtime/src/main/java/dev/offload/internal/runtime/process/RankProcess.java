@@ -7,11 +7,12 @@ import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
-import dev.offload.internal.runtime.mpi.RankConnection;
+import dev.offload.internal.runtime.mpi.MpiRankConnection;
 import dev.offload.internal.runtime.mpi.Spawn;
 import dev.offload.internal.runtime.output.RankOutput;
 import dev.offload.internal.runtime.pool.Ranks;
 import dev.offload.internal.runtime.pool.SignalEvents;
+import dev.offload.internal.runtime.process.setup.Hello;
 import dev.offload.internal.runtime.protocol.SignalsToHostCodec;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.protocol.SignalsToRankCodec;
@@ -41,16 +42,16 @@ final class RankProcess {
 
     final RankId id;
     final String node;
-    final RankConnection connection;
+    final MpiRankConnection connection;
     final RankOutput output = new RankOutput();
     final SignalsToRank signals = new ToJvm();
     private final Path log;
     private final Consumer<Runnable> toLoop;
     private final Queue<Consumer<Ranks.Listener>> news;
 
-    private volatile @Nullable Line jvm;
-    private @Nullable Line keeper;
-    private @Nullable Line probes;
+    private volatile @Nullable LifelineConnection jvm;
+    private @Nullable LifelineConnection keeper;
+    private @Nullable LifelineConnection probes;
     private boolean keeperCame;
     private boolean jvmCame;
     private @Nullable Link link;
@@ -80,7 +81,7 @@ final class RankProcess {
         this.toLoop = toLoop;
         this.news = news;
         node = spawn.request(index).node();
-        connection = new RankConnection(spawn, index, wakeLoop, signals::wake, this::onConnected, this::onMpiError);
+        connection = new MpiRankConnection(spawn, index, wakeLoop, signals::wake, this::onConnected, this::onMpiError);
     }
 
     boolean hasJoined() {
@@ -106,8 +107,8 @@ final class RankProcess {
         }
     }
 
-    Line.Reader attach(Hello hello, Line line) {
-        Line.Reader reader;
+    LifelineConnection.Reader attach(Hello hello, LifelineConnection line) {
+        LifelineConnection.Reader reader;
         if (hello.caller() == Hello.PROBES) {
             probes = line;
             reader = bytes -> bytes.position(bytes.limit());
@@ -133,12 +134,12 @@ final class RankProcess {
     /** The keeper kills whatever is left when its line closes. */
     void release() {
         ended = true;
-        Stream.of(jvm, keeper, probes).filter(Objects::nonNull).forEach(Line::close);
+        Stream.of(jvm, keeper, probes).filter(Objects::nonNull).forEach(LifelineConnection::close);
         connection.release();
     }
 
     private void sendToJvm(ByteBuffer frame) {
-        Line line = jvm;
+        LifelineConnection line = jvm;
         if (line != null) {
             line.send(frame);
         }
@@ -226,10 +227,10 @@ final class RankProcess {
         }
     }
 
-    private final class FromJvm extends SignalEvents implements Line.Reader {
-        private final Line line;
+    private final class FromJvm extends SignalEvents implements LifelineConnection.Reader {
+        private final LifelineConnection line;
 
-        FromJvm(Line line) {
+        FromJvm(LifelineConnection line) {
             super(id, RankProcess.this::tellUnlessEnded);
             this.line = line;
         }
@@ -266,7 +267,7 @@ final class RankProcess {
         }
     }
 
-    private final class FromKeeper implements Line.Reader {
+    private final class FromKeeper implements LifelineConnection.Reader {
         /** Its lines are "killing" for each such order, "working" after a check, and at last the JVM's exit status. */
         @Override
         public void onBytes(ByteBuffer bytes) {
@@ -291,7 +292,7 @@ final class RankProcess {
             if (endedWith == null) {
                 endedWith = "its keeper was killed";
                 // The JVM halts when its line closes.
-                Optional.ofNullable(jvm).ifPresent(Line::hangUp);
+                Optional.ofNullable(jvm).ifPresent(LifelineConnection::hangUp);
                 onDying();
             }
         }

@@ -1,11 +1,11 @@
 package dev.offload.internal.runtime.rank;
 
+import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.concurrent.Waits;
 import dev.offload.internal.runtime.protocol.MessagesToRank;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;

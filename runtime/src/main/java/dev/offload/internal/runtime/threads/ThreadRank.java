@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.threads;
 
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.pool.Ranks;
 import dev.offload.internal.runtime.pool.SignalEvents;
 import dev.offload.internal.runtime.protocol.SignalsToRank;

@@ -8,8 +8,8 @@ import dev.offload.internal.common.launch.TemporaryFolders;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.pool.FaultableRanks;
 import dev.offload.internal.runtime.pool.HostKilled;
-import dev.offload.internal.runtime.pool.SabotagedRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.rank.RankSetup;
@@ -31,7 +31,7 @@ import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** In-process ranks, for the IDE and unit tests. They use the same rings, loops and serialization as processes do. */
-public final class ThreadRanks implements SabotagedRanks {
+public final class ThreadRanks implements FaultableRanks {
     private record News(RankId about, Consumer<Listener> delivery) {}
 
     private final Map<RankId, ThreadRank> ranks = new HashMap<>();

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.multihost;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.runtime.multihost.Statement.Occasion;
+import dev.offload.internal.runtime.multihost.Arrival.Barrier;
 import java.io.IOException;
 import java.net.Proxy;
 import java.net.ProxySelector;
@@ -24,20 +24,20 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(60)
 class HubTest {
     private final List<Socket> sockets = new ArrayList<>();
-    private final List<HubLine> hosts = new ArrayList<>();
+    private final List<HubClient> hosts = new ArrayList<>();
     private final BlockingQueue<Integer> losses = new LinkedBlockingQueue<>();
     private final BlockingQueue<Integer> due = new LinkedBlockingQueue<>();
 
     @BeforeEach
     void connectThreeHostsAfterAStranger() throws IOException {
-        Invitation invitation =
-                Invitation.fromBytes(new Hub(3, true).invitation().toBytes());
-        Invitation forged = new Invitation(
+        HubAddress invitation =
+                HubAddress.fromBytes(new Hub(3, true).invitation().toBytes());
+        HubAddress forged = new HubAddress(
                 invitation.node(), invitation.port(), UUID.randomUUID().toString());
         forged.accept(0, Duration.ofMinutes(1)).close();
         for (int host = 0; host < 3; host++) {
             sockets.add(invitation.accept(host, Duration.ofMinutes(1)));
-            hosts.add(new HubLine(sockets.get(host), losses::add));
+            hosts.add(new HubClient(sockets.get(host), losses::add));
         }
     }
 
@@ -67,8 +67,8 @@ class HubTest {
 
     @Test
     void aHostThatHasEndedIsAtEveryMeetingAndWaitsForTheLast() {
-        Statement end = new Statement(Occasion.END, "");
-        Statement on = new Statement(Occasion.CHECKPOINT, "");
+        Arrival end = new Arrival(Barrier.END, "");
+        Arrival on = new Arrival(Barrier.CHECKPOINT, "");
         var first = hosts.get(0).arrive(end);
 
         for (int meeting = 0; meeting < 2; meeting++) {
@@ -123,7 +123,7 @@ class HubTest {
     /** After it, the hub has heard all that was sent before, and the hosts its answers. */
     private void meet() {
         hosts.stream()
-                .map(host -> host.arrive(new Statement(Occasion.START, "")))
+                .map(host -> host.arrive(new Arrival(Barrier.START, "")))
                 .toList()
                 .forEach(CompletableFuture::join);
     }

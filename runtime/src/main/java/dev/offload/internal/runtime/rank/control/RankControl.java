@@ -3,9 +3,9 @@ package dev.offload.internal.runtime.rank.control;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.common.concurrent.SpinThenPark;
+import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.common.fault.FaultPoint;
-import dev.offload.internal.runtime.concurrent.SpinThenPark;
-import dev.offload.internal.runtime.concurrent.Waits;
 import dev.offload.internal.runtime.protocol.SignalsToHost;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.protocol.SignalsToRankCodec;

@@ -3,12 +3,12 @@ package dev.offload.internal.runtime.rank.residents;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.device.DeviceException;
+import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.devices.DeviceSession;
 import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.recovery.Grant.Source;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.concurrent.Waits;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.TaskStream;
 import dev.offload.spi.ResidentArgument.View;

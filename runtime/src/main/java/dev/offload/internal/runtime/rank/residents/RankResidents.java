@@ -3,10 +3,10 @@ package dev.offload.internal.runtime.rank.residents;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
-import dev.offload.internal.runtime.concurrent.Waits;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.Reporter;
 import dev.offload.internal.runtime.rank.control.TaskStream;

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.rank.residents;
 
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.concurrent.Daemons;
 import dev.offload.internal.runtime.rank.control.RankControl;
 import dev.offload.internal.runtime.rank.control.RankStopped;
 import dev.offload.internal.runtime.rank.control.Reporter;

@@ -1,8 +1,0 @@
-package dev.offload.internal.launcher;
-
-import java.io.IOException;
-
-/** Takes the start of a buffer, which its caller then uses again. */
-interface ByteSink {
-    void accept(byte[] bytes, int length) throws IOException;
-}

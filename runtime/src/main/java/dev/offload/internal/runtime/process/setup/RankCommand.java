@@ -1,0 +1,171 @@
+package dev.offload.internal.runtime.process.setup;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.OffloadException;
+import dev.offload.internal.common.concurrent.Daemons;
+import dev.offload.internal.common.launch.JvmFlags;
+import dev.offload.internal.common.launch.TemporaryFolders;
+import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.settings.Settings;
+import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.run.folder.RunFolder;
+import dev.offload.internal.settings.Setting;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.management.ManagementFactory;
+import java.net.InetAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * How a rank is started. What all ranks share is in files of the host's private folder. What may be secret, the keeper
+ * fetches over the lifeline, so that it is on no command line, and a killed host leaves none of it in the run's folder.
+ */
+public final class RankCommand {
+    /** Set in a rank. */
+    public static final String RANK_VARIABLE = "OFFLOAD_IN_RANK";
+
+    public static final String TOKEN_FILE = "token";
+    private static final String KEEPER = "keeper.sh";
+    /** The host's flags that decide what its code does and where its classes come from, as against where it is debugged or how it logs. */
+    private static final Pattern INHERITED =
+            Pattern.compile("(?s)(-D(?!com.sun.management)|--add-|--enable-|--module-path"
+                    + "|-XX:SharedArchiveFile|-Xlog:(cds|aot)\\*=off"
+                    + "|-Xmx|-Xss|-XX:Max(RAMPercentage|DirectMemorySize)|-[ed]s?a|-(en|dis)able\\w*assertions).*");
+
+    private final Settings settings;
+    private final RunFolder folder;
+    private final int port;
+    private final byte[] setup;
+
+    public RankCommand(Settings settings, RunFolder folder, byte[] token, int port) throws IOException {
+        this.settings = settings;
+        this.folder = folder;
+        this.port = port;
+        try (InputStream script = requireNonNull(RankCommand.class.getResourceAsStream(KEEPER))) {
+            Files.copy(script, folder.live().resolve(KEEPER));
+        }
+        Files.write(folder.live().resolve(TOKEN_FILE), token);
+        writeList("java", Stream.concat(Stream.of(JvmFlags.javaCommand()), baseFlags().stream()));
+        writeList("libraries", ChildrenLibrary.provideIn(folder.live()));
+        writeList("scratch-places", scratchPlaces());
+        JavaDefaults defaults = new JavaDefaults(settings);
+        RankVariables variables = new RankVariables(settings);
+        String flags = RankVariables.asBytes(JvmFlags.argumentFile(userFlags(defaults)));
+        setup = join(Stream.concat(Stream.of(flags, defaults.capture(), variables.temporary()), variables.others()))
+                .getBytes(ISO_8859_1);
+    }
+
+    public static Path folderOfBindings() {
+        String library = System.mapLibraryName("mpi_java");
+        return Stream.of(System.getProperty("java.library.path").split(File.pathSeparator))
+                .filter(path -> new File(path, library).exists())
+                .map(Path::of)
+                .findFirst()
+                .orElseThrow(() -> new OffloadException(
+                        "running under mpiexec needs the flag -Djava.library.path, with the folder of " + library
+                                + ". Add it, or set the shell up with: eval \"$(offload env)\""));
+    }
+
+    public static Path stagingOf(Path live, RankId rank) {
+        return live.resolve("rank-" + rank);
+    }
+
+    public Path logOf(RankId rank) {
+        return folder.logs().resolve("rank-" + rank + ".log");
+    }
+
+    /** The keeper's script names these in order, and {@code RankMain} those that it passes on. */
+    public List<String> forRank(RankId rank, String node, int traps, boolean doomed) {
+        return Stream.<Object>of(
+                        "bash",
+                        folder.live().resolve(KEEPER),
+                        folder.live(),
+                        logOf(rank).toAbsolutePath(),
+                        ThisNode.isNamed(node)
+                                ? InetAddress.getLoopbackAddress().getHostAddress()
+                                : ThisNode.name(),
+                        port,
+                        rank.number(),
+                        rank.incarnation(),
+                        // MPI drops an empty argument. The property tells ranks apart in a list of processes.
+                        doomed ? "-XX:+InjectedSpawnFailure" : "-Doffload.rank=" + rank,
+                        node,
+                        settings.count(Setting.CORES_PER_RANK),
+                        traps,
+                        Math.max(1, settings.duration(Setting.RANK_TIMEOUT).toSeconds()))
+                .map(Object::toString)
+                .toList();
+    }
+
+    /** On a thread of its own, because the keeper may be stopped. */
+    public void sendSetup(Socket keeper) {
+        Daemons.start("offload-rank-setup", () -> {
+            try (keeper) {
+                keeper.getOutputStream().write(setup);
+            } catch (IOException keeperIsGone) {
+                // Its own line tells of that.
+            }
+        });
+    }
+
+    /** All that a stand-in gets. */
+    private List<String> baseFlags() {
+        List<String> command = new ArrayList<>(JvmFlags.all());
+        command.addAll(List.of(
+                "-XX:ActiveProcessorCount=" + settings.count(Setting.CORES_PER_RANK),
+                // Without these, a long loop in a task can keep the lifeline's thread from answering.
+                "-XX:+UseCountedLoopSafepoints",
+                "-XX:LoopStripMiningIter=1000",
+                "-XX:ErrorFile=" + folder.logs().toAbsolutePath().resolve("crash-%p.log"),
+                "-Djava.library.path=" + folderOfBindings(),
+                "-cp",
+                System.getProperty("java.class.path")));
+        return command;
+    }
+
+    private List<String> userFlags(JavaDefaults defaults) {
+        List<String> ranksOwn = settings.words(Setting.RANK_JVM_FLAG);
+        List<String> flags = new ArrayList<>();
+        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                .filter(INHERITED.asMatchPredicate())
+                .filter(flag -> !setsClearedProperty(flag))
+                .forEach(flags::add);
+        flags.addAll(defaults.flags());
+        flags.addAll(ranksOwn);
+        flags.add(JvmFlags.libraryPath(folderOfBindings(), ranksOwn));
+        return flags;
+    }
+
+    /** The JVM itself clears some of its own, once it has read them. */
+    private static boolean setsClearedProperty(String flag) {
+        return flag.startsWith("-D")
+                && !flag.matches("(?s)-D(jdk|sun|java)\\..*")
+                && !System.getProperties().containsKey(flag.substring(2).split("=", 2)[0]);
+    }
+
+    private Stream<String> scratchPlaces() {
+        return Stream.concat(
+                settings.words(Setting.RANK_ENV).stream()
+                        .filter(variable -> variable.matches("TMPDIR=.+"))
+                        .map(variable -> variable.split("=", 2)[1]),
+                TemporaryFolders.candidates().stream().map(Path::toString).filter(place -> !place.equals("/tmp")));
+    }
+
+    private void writeList(String name, Stream<String> items) throws IOException {
+        Files.writeString(folder.live().resolve(name), join(items));
+    }
+
+    private static String join(Stream<String> items) {
+        return items.map(item -> item + '\0').collect(Collectors.joining());
+    }
+}

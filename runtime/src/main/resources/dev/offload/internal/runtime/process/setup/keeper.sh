@@ -1,0 +1,195 @@
+#!/usr/bin/env bash
+# The process that MPI spawns for a rank. It starts the JVM and outlives it, to do what a JVM cannot do for itself:
+# kill it even while it is stopped, kill its children, and tell the host how it ended.
+# It always exits 0, or mpiexec would report a run that has recovered as failed.
+
+# With children.c preloaded, it adopts the orphans among the JVM's descendants. A file that is not the user's could be
+# anybody's on this node.
+library=
+while IFS= read -r -d '' path; do [[ -z $library && -O $path ]] && library=$path; done <"$1/libraries"
+if [[ -n $library && ${_OFFLOAD_KEEPER:-} != "$$" ]]; then
+  _OFFLOAD_KEEPER=$$ LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$library exec "$BASH" "$0" "$@"
+fi
+
+live=$1 log=$2 address=$3 port=$4 number=$5 incarnation=$6 extra_flag=$7
+shift 7
+main=dev.offload.internal.runtime.process.rank.RankMain
+most_starts=3
+
+# The shell's own remarks, such as "Killed", go nowhere.
+exec 3>&2 2>/dev/null
+
+wait_while() {
+  for _ in {1..100}; do
+    "$@" || return 1
+    sleep 0.005
+  done
+}
+
+# Unlike kill -0, this passes over processes that have ended, and that init has not collected yet.
+# shellcheck disable=SC2317 # wait_while calls it
+group_runs() { grep -qsE "\) [^Z] [0-9]+ $1 " /proc/[0-9]*/stat; }
+
+# Kills all processes below this one but the copiers, and fails if there were none.
+# shellcheck disable=SC2317 # wait_while calls it
+kill_below() {
+  local list children child none=1
+  for list in "/proc/$1"/task/*/children; do
+    children=()
+    read -ra children <"$list"
+    for child in "${children[@]}"; do
+      [[ " ${copiers[*]} " != *" $child "* ]] || continue
+      kill_below "$child"
+      kill -KILL "$child" && none=0
+    done
+  done
+  return "$none"
+}
+
+# Whether the JVM is not stopped, and has had more than a timer's share of the processor, or has waited for its pages,
+# since the last call. Then a long garbage collection is why it does not answer.
+is_working() {
+  local stat before=${effort:-0}
+  read -r stat <"/proc/$jvm/stat" || return 1
+  read -ra stat <<<"${stat##*) }"
+  effort=$((stat[9] + stat[11] + stat[12]))
+  [[ ${stat[0]} != [TtZ] ]] && ((effort - before > 2))
+}
+
+# Carries out the host's orders. The end of the line means that the host is dead, or done with this rank.
+obey() {
+  local order
+  while read -r order; do
+    case $order in
+      KILL) echo killing >&4 && kill -KILL -- "-$jvm" ;;
+      STOP | CONT) kill "-$order" -- "-$jvm" ;;
+      KILL_NODE) kill -KILL -- "$PPID" "-$jvm" ;;
+      CHECK) is_working && echo working >&4 ;;
+      DISMISS) break ;;
+    esac
+  done
+  : >"$scratch/dismissed"
+  kill -KILL -- "-$jvm"
+}
+
+# Runs a JVM in a process group of its own, and returns its status once all that it started is gone.
+run() {
+  local status
+  set -m
+  "$@" </dev/null >&5 2>&6 4>&- 5>&- 6>&- &
+  jvm=$!
+  set +m
+  obey <&4 5>&- 6>&- &
+  listener=$!
+  wait "$jvm"
+  status=$?
+  end_jvm
+  return "$status"
+}
+
+end_jvm() {
+  [[ -n $jvm ]] || return
+  kill -KILL "$listener"
+  kill -KILL -- "-$jvm" && wait_while group_runs "$jvm"
+  wait_while kill_below $$
+  jvm=
+}
+
+mpi_waits() { [[ -d $scratch && ! -e $scratch/in-mpi && ! -e $scratch/dismissed ]]; }
+
+# Whether a copier's pipe holds more, or has no writer left. If not, a process that left the group keeps it open.
+# shellcheck disable=SC2317 # finish calls it
+can_finish() { read -rt 0 <"/proc/$1/fd/0"; }
+
+# shellcheck disable=SC2317 # the trap calls it
+finish() {
+  end_jvm
+  exec 5>&- 6>&-
+  rm -rf "$scratch"
+  for copier in "${copiers[@]}"; do
+    # It has all the time that the reader of the run's output needs.
+    while wait_while kill -0 "$copier"; do can_finish "$copier" || kill "$copier"; done
+  done
+  exit 0
+}
+
+# Connects descriptor 7 to the host, as the caller with this letter in Hello.java.
+call_host() {
+  if ! { exec 7<>"/dev/tcp/$address/$port"; } 2>>"$log"; then
+    cat "$log" >&3
+    exit
+  fi
+  printf '%s%s%010d%010d' "$token" "$1" "$number" "$incarnation" >&7
+}
+
+jvm='' scratch='' copiers=()
+trap finish EXIT
+trap exit HUP INT TERM PIPE
+mapfile -d '' -t places <"$live/scratch-places"
+for place in "${places[@]}" "${TMPDIR:-/tmp}" /tmp "$live"; do
+  scratch=$(mktemp -d -p "$place" offload-rank-XXXXXXXX) && break
+done
+mapfile -d '' -t java <"$live/java"
+unset JDK_JAVA_OPTIONS JAVA_TOOL_OPTIONS
+rank=("$live" "$scratch" "$address" "$port" "$number" "$incarnation" "$@")
+
+# Unset first, or a variable of the user's by that name would carry it to children.
+unset token
+token=$(<"$live/token")
+call_host K
+exec 4<&7
+
+# The JVM's output goes to the host and the log.
+call_host O
+exec 5> >(exec tee -a "$log" >&7 3>&- 4>&-)
+copiers+=($!)
+call_host E
+exec 6> >(exec tee -a "$log" >&7 3>&- 4>&- 5>&-)
+copiers+=($!)
+
+# The JVM's flags, its Java defaults, the host's TMPDIR, and then the other variables.
+call_host S
+mapfile -d '' -t setup <&7
+exec 3>&- 7>&-
+printf %s "${setup[0]}" >"$scratch/flags"
+printf %s "${setup[1]}" >"$scratch/defaults"
+
+# Exports each NAME=VALUE. A name that the shell cannot set, such as an exported function's, is left in _script for
+# "env -S", which takes it from a variable and not from its command line.
+set_variables() {
+  local _variable _count=0
+  _script=
+  for _variable; do
+    if [[ $_variable =~ ^[A-Za-z_][A-Za-z0-9_]*= ]]; then
+      unset -v "${_variable%%=*}"
+      export "${_variable?}"
+    else
+      export "_ODD_$((++_count))=$_variable"
+      _script="-u _ODD_$_count $_script \${_ODD_$_count}"
+    fi
+  done
+}
+
+start_rank() {
+  local _library=$library
+  set -- "${java[@]}" "@$scratch/flags" "$extra_flag" "$main" "${rank[@]}"
+  unset LANG LANGUAGE TZ "${!LC_@}"
+  if [[ -z ${setup[2]} ]]; then unset TMPDIR; elif [[ -d ${setup[2]} ]]; then export TMPDIR=${setup[2]}; fi
+  set_variables "${setup[@]:3}" 2>/dev/null
+  # Before coreutils 8.30, env cannot.
+  if [[ -n $_script ]] && /usr/bin/env -S /bin/true 2>/dev/null; then set -- /usr/bin/env -S "$_script" "$@"; fi
+  # It has Open MPI listen on loopback alone.
+  [[ -z ${OMPI_OFFLOAD_LOOPBACK:-} ]] || export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$OMPI_OFFLOAD_LOOPBACK
+  [[ -z $_library ]] || export LD_PRELOAD=${LD_PRELOAD:+$LD_PRELOAD:}$_library _OFFLOAD_ADDED=$_OFFLOAD_ADDED:$_library
+  exec "$@"
+}
+
+# MPI_Comm_spawn waits for ever for a child that dies before MPI_Init. So a JVM that is killed that early starts again,
+# and one that cannot start is followed by a stand-in, without the user's flags, which only lets the spawn return.
+for ((start = 1; start <= most_starts; start++)); do
+  run start_rank
+  status=$?
+  if ! mpi_waits || ((status <= 128)); then break; fi
+done
+if mpi_waits; then run "${java[@]}" "$main" --stand-in; fi
+echo "$status" >&4
