@@ -21,6 +21,8 @@
     <module>checkpoint-store</module>
     <module>run-model</module>
     <module>devices</module>
+    <module>transport</module>
+    <module>transport-mpi</module>
     <module>runtime</module>
     <module>launcher</module>
     <module>scheduler</module>

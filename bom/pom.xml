@@ -72,6 +72,16 @@
         <artifactId>offload-recovery</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.offload</groupId>
+        <artifactId>offload-transport</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offload</groupId>
+        <artifactId>offload-transport-mpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

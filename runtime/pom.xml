@@ -32,7 +32,12 @@
     </dependency>
     <dependency>
       <groupId>dev.offload</groupId>
-      <artifactId>offload-openmpi</artifactId>
+      <artifactId>offload-transport</artifactId>
+    </dependency>
+    <!-- Found as a service, and never named in this module. Its scope is compile because gangs call mpi.* themselves. -->
+    <dependency>
+      <groupId>dev.offload</groupId>
+      <artifactId>offload-transport-mpi</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.offload</groupId>

@@ -41,6 +41,10 @@ class ModuleRulesTest {
                 .definedBy(INTERNAL + "devices..")
                 .layer("runtime")
                 .definedBy(INTERNAL + "runtime..")
+                .layer("transport")
+                .definedBy(INTERNAL + "transport", INTERNAL + "transport.link")
+                .layer("transport-mpi")
+                .definedBy(INTERNAL + "transport.mpi")
                 .layer("launcher")
                 .definedBy(INTERNAL + "launcher..")
                 .layer("scheduler")
@@ -64,7 +68,11 @@ class ModuleRulesTest {
                 .whereLayer("devices")
                 .mayOnlyAccessLayers("api")
                 .whereLayer("runtime")
-                .mayOnlyAccessLayers("api", "recovery", "store", "run-model", "devices")
+                .mayOnlyAccessLayers("api", "recovery", "store", "run-model", "devices", "transport")
+                .whereLayer("transport")
+                .mayOnlyAccessLayers("api")
+                .whereLayer("transport-mpi")
+                .mayOnlyAccessLayers("api", "transport")
                 .whereLayer("run-model")
                 .mayOnlyAccessLayers("api", "recovery", "store")
                 .whereLayer("batch")
@@ -77,20 +85,20 @@ class ModuleRulesTest {
     }
 
     @Test
-    void onePackageUsesMpiAndOnlyRankProcessesUseThatOne() {
+    void onePackageUsesMpiAndNoOtherNamesThatOne() {
         noClasses()
                 .that()
-                .resideOutsideOfPackages(INTERNAL + "runtime.mpi", "dev.offload.examples..")
+                .resideOutsideOfPackages(INTERNAL + "transport.mpi", "dev.offload.examples..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("mpi")
                 .check(PRODUCT);
         classes()
                 .that()
-                .resideInAPackage(INTERNAL + "runtime.mpi")
+                .resideInAPackage(INTERNAL + "transport.mpi")
                 .should()
                 .onlyHaveDependentClassesThat()
-                .resideInAnyPackage(INTERNAL + "runtime.mpi", INTERNAL + "runtime.process")
+                .resideInAnyPackage(INTERNAL + "transport.mpi")
                 .check(PRODUCT);
     }
 

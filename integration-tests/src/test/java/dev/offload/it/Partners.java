@@ -6,7 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.offload.OffloadException;
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
-import dev.offload.internal.runtime.mpi.MpiThread;
+import dev.offload.internal.transport.RankStarter;
+import dev.offload.internal.transport.TransportProvider;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -102,9 +103,10 @@ final class Partners {
                     .hasMessageContainingAll("calls checkpoint", "calls withMpi");
         }
         int rank = runtime.withMpi(Intracomm.class, hosts -> {
-            long beats = MpiThread.shared().beats();
+            RankStarter<?> starter = TransportProvider.find().starter();
+            long beats = starter.heartbeats();
             // The watchdog goes by these.
-            Waits.until(() -> MpiThread.shared().beats() > beats + 1);
+            Waits.until(() -> starter.heartbeats() > beats + 1);
             return hosts.getRank();
         });
         assertThat(rank).isEqualTo(runtime.hostIndex());

@@ -28,11 +28,12 @@ import dev.offload.internal.runtime.multihost.HostGroup;
 import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.multihost.SeveralHosts;
 import dev.offload.internal.runtime.pool.FaultableRanks;
-import dev.offload.internal.runtime.process.HostProcess;
 import dev.offload.internal.runtime.process.ProcessRanks;
 import dev.offload.internal.runtime.process.setup.RankCommand;
 import dev.offload.internal.runtime.threads.ThreadRanks;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.transport.HostMpi;
+import dev.offload.internal.transport.TransportProvider;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -120,11 +121,12 @@ public final class Bootstrap implements RuntimeProvider {
 
     private Hosts meetHosts(Settings settings) {
         if (share.count() == 1) {
-            return new Hosts(underMpi ? HostProcess.mpi() : null);
+            return new Hosts(underMpi ? TransportProvider.find().hostMpi() : null);
         }
-        HostGroup group = HostGroup.join(share, HostProcess.mpi(), settings.duration(Setting.START_TIMEOUT), launcher);
+        HostMpi mpi = TransportProvider.find().hostMpi();
+        HostGroup group = HostGroup.join(share, mpi, settings.duration(Setting.START_TIMEOUT), launcher);
 
-        return new SeveralHosts(group, HostProcess.mpi(), notices);
+        return new SeveralHosts(group, mpi, notices);
     }
 
     private HostParts assemble(
@@ -132,7 +134,8 @@ public final class Bootstrap implements RuntimeProvider {
             throws IOException {
         ClassLoader loader = loader();
         FaultableRanks ranks = underMpi
-                ? new ProcessRanks(settings, pool, requireNonNull(storage.folder), launcher, notices)
+                ? new ProcessRanks(
+                        TransportProvider.find(), settings, pool, requireNonNull(storage.folder), launcher, notices)
                 : new ThreadRanks(settings, storage.live, loader, launcher);
         // The tally of firings is the run's, so one host keeps it.
         FaultPoints faults = launcher != null && share.index() == 0 && launcher.has(LaunchFolder.Fact.FAULT_PLAN)
@@ -180,7 +183,8 @@ public final class Bootstrap implements RuntimeProvider {
 
     private void checkStart(Settings settings) {
         JvmFlags.require(JvmFlags.UNDER_MPI, "running under mpiexec");
-        ProcessRanks.requireBindings();
+        // Refuses a JVM that could not load the bindings, which would exit it.
+        var unused = TransportProvider.find().libraryFolder();
         if (launcher != null) {
             List<String> launched =
                     settingsWith(Map.of()).nodes().stream().map(NodeSlots::name).toList();

@@ -1,8 +1,6 @@
 package dev.offload.internal.runtime.process;
 
 import dev.offload.OffloadException;
-import dev.offload.internal.runtime.mpi.MpiWorld;
-import dev.offload.internal.transport.HostMpi;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
@@ -12,15 +10,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** This process, and the mpiexec above it. */
-public final class HostProcess {
+final class HostProcess {
     private static final Pattern OPEN_MPI_LAUNCHER = Pattern.compile(".*/(prterun|prte|prted)");
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
 
     private HostProcess() {}
-
-    public static HostMpi mpi() {
-        return new MpiWorld();
-    }
 
     /** Empty once it has died, because an orphan gets another parent. */
     static Optional<ProcessHandle> mpiexec() {

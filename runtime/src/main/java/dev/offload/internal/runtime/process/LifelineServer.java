@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LifelineServer implements AutoCloseable {
     /** Past this many connections that have not said hello, the oldest is dropped. Ranks say it at once. */
-    static final int MOST_STRANGERS = 128;
+    static final int MOST_UNIDENTIFIED = 128;
 
     /** Takes a connection that has shown the token, or returns null to refuse it. */
     interface Admission {
@@ -31,13 +31,13 @@ final class LifelineServer implements AutoCloseable {
 
     private final Selector selector = Selector.open();
     private final ServerSocketChannel server = ServerSocketChannel.open();
-    private final Set<LifelineConnection> strangers = new LinkedHashSet<>();
+    private final Set<LifelineConnection> unidentified = new LinkedHashSet<>();
     private final byte[] token;
-    private final Admission doorman;
+    private final Admission admission;
 
-    LifelineServer(boolean loopbackOnly, byte[] token, Admission doorman) throws IOException {
+    LifelineServer(boolean loopbackOnly, byte[] token, Admission admission) throws IOException {
         this.token = token;
-        this.doorman = doorman;
+        this.admission = admission;
         server.bind(new InetSocketAddress(loopbackOnly ? InetAddress.getLoopbackAddress() : null, 0), 1024);
         server.configureBlocking(false).register(selector, SelectionKey.OP_ACCEPT);
     }
@@ -96,14 +96,14 @@ final class LifelineServer implements AutoCloseable {
             if (channel != null) {
                 channel.setOption(StandardSocketOptions.TCP_NODELAY, true);
                 LifelineConnection line = new LifelineConnection(channel, selector);
-                strangers.add(line);
+                unidentified.add(line);
                 read(line);
             }
         } catch (IOException goneAlready) {
             IOUtils.closeQuietly(channel);
         }
-        if (strangers.size() > MOST_STRANGERS) {
-            drop(strangers.iterator().next());
+        if (unidentified.size() > MOST_UNIDENTIFIED) {
+            drop(unidentified.iterator().next());
         }
     }
 
@@ -114,7 +114,7 @@ final class LifelineServer implements AutoCloseable {
             reader.onBytes(line.received.flip());
             line.received.compact();
         } else if (!line.received.hasRemaining()) {
-            greet(line);
+            identify(line);
         }
         if (!open) {
             drop(line);
@@ -124,18 +124,18 @@ final class LifelineServer implements AutoCloseable {
         }
     }
 
-    private void greet(LifelineConnection line) {
+    private void identify(LifelineConnection line) {
         Hello hello = Hello.check(line.received.array(), token);
         line.received.clear();
-        line.reader = hello == null ? null : doorman.admit(hello, line);
-        strangers.remove(line);
+        line.reader = hello == null ? null : admission.admit(hello, line);
+        unidentified.remove(line);
         if (line.reader == null) {
             line.close();
         }
     }
 
     private void drop(LifelineConnection line) {
-        strangers.remove(line);
+        unidentified.remove(line);
         line.close();
     }
 }

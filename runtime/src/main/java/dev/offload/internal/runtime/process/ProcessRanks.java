@@ -13,22 +13,21 @@ import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.runtime.log.Notices;
-import dev.offload.internal.runtime.mpi.MpiThread;
-import dev.offload.internal.runtime.mpi.SharedMemory;
-import dev.offload.internal.runtime.mpi.Spawn;
-import dev.offload.internal.runtime.mpi.SpawnRequest;
 import dev.offload.internal.runtime.pool.FaultableRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.process.setup.Hello;
 import dev.offload.internal.runtime.process.setup.RankCommand;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.transport.RankStart;
+import dev.offload.internal.transport.RankStarter;
+import dev.offload.internal.transport.StartRequest;
+import dev.offload.internal.transport.TransportProvider;
 import dev.offload.internal.transport.link.Link;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,7 +40,7 @@ import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
-/** Ranks that are MPI processes. */
+/** Ranks that are processes. */
 public final class ProcessRanks implements FaultableRanks {
     /** A busy loop asks the sockets no more often than this, because asking is a system call. */
     private static final long POLL_INTERVAL_NANOS = 50_000;
@@ -51,12 +50,13 @@ public final class ProcessRanks implements FaultableRanks {
     private static final long QUIT_ANSWER_NANOS = 2_000_000_000;
 
     private final Map<RankId, RankProcess> ranks = new HashMap<>();
-    private final Queue<Runnable> fromMpi = new ConcurrentLinkedQueue<>();
+    private final Queue<Runnable> fromTransport = new ConcurrentLinkedQueue<>();
     private final Queue<Consumer<Listener>> news = new ArrayDeque<>();
     private final List<CompletableFuture<Void>> unfinishedOutput = new ArrayList<>();
 
     private final AtomicBoolean woken = new AtomicBoolean();
-    private final MpiThread mpi = MpiThread.shared();
+    private final RankProcess.Loop loop = new Loop();
+    private final TransportProvider<?> transport;
     private final Settings settings;
     private final RunFolder folder;
     private final @Nullable LaunchFolder launch;
@@ -71,8 +71,15 @@ public final class ProcessRanks implements FaultableRanks {
     private long checkAtNanos = System.nanoTime();
 
     public ProcessRanks(
-            Settings settings, PoolSpec pool, RunFolder folder, @Nullable LaunchFolder launch, Notices notices)
+            TransportProvider<?> transport,
+            Settings settings,
+            PoolSpec pool,
+            RunFolder folder,
+            @Nullable LaunchFolder launch,
+            Notices notices)
             throws IOException {
+        this.transport = transport;
+        RankStarter<?> starter = transport.starter();
         this.settings = settings;
         this.folder = folder;
         this.launch = launch;
@@ -81,44 +88,41 @@ public final class ProcessRanks implements FaultableRanks {
         byte[] token = Hello.newToken();
         lifeline = new LifelineServer(
                 pool.slotsByNode().keySet().stream().allMatch(ThisNode::isNamed), token, this::admit);
-        command = new RankCommand(settings, folder, token, lifeline.port());
-        watchdog = new Watchdog(settings.duration(Setting.START_TIMEOUT), folder.path(), launch, notices);
-    }
-
-    /** The bindings would exit the JVM. */
-    public static void requireBindings() {
-        var unused = RankCommand.folderOfBindings();
+        command = new RankCommand(settings, folder, token, lifeline.port(), transport.libraryFolder());
+        watchdog = new Watchdog(
+                starter::heartbeats, settings.duration(Setting.START_TIMEOUT), folder.path(), launch, notices);
     }
 
     @Override
     public void spawn(SpawnSpec spec) {
-        spawn(List.of(spec), settings.transport());
+        start(transport, List.of(spec), settings.transport());
     }
 
     /** A window would need a collective of the host with each member, which one death would hang. */
     @Override
     public void spawnGang(List<SpawnSpec> members) {
-        spawn(members, Transport.TWO_SIDED);
+        start(transport, members, Transport.TWO_SIDED);
     }
 
-    private void spawn(List<SpawnSpec> specs, Transport transport) {
-        List<String> nodes = specs.stream().map(SpawnSpec::node).toList();
-        Spawn spawn = new Spawn(specs.stream()
-                .map(spec -> new SpawnRequest(
-                        spec.rank().number(),
-                        spec.node(),
-                        SharedMemory.guardMember(
-                                command.forRank(spec.rank(), spec.node(), spec.traps(), spec.doomed()),
-                                Collections.frequency(nodes, spec.node())),
-                        transport,
-                        () -> runOnLoop(this::onNoSharedMemory)))
-                .toList());
+    private <S extends RankStart> void start(TransportProvider<S> provider, List<SpawnSpec> specs, Transport wanted) {
+        List<S> starts = provider.starter()
+                .start(specs.stream()
+                        .map(spec -> new StartRequest(
+                                spec.rank().number(),
+                                spec.node(),
+                                command.forRank(spec.rank(), spec.node(), spec.traps(), spec.doomed())))
+                        .toList());
         for (int i = 0; i < specs.size(); i++) {
-            RankId id = specs.get(i).rank();
-            RankProcess rank = new RankProcess(id, spawn, i, command.logOf(id), this::runOnLoop, this::wake, news);
-            ranks.put(id, rank);
+            SpawnSpec spec = specs.get(i);
+            S start = starts.get(i);
+            RankProcess rank = new RankProcess(
+                    spec,
+                    command.logOf(spec.rank()),
+                    loop,
+                    start,
+                    listener -> provider.linker().link(start, wanted, listener));
+            ranks.put(rank.id, rank);
             watchdog.onSpawn(rank);
-            mpi.connect(rank.connection);
         }
     }
 
@@ -129,7 +133,7 @@ public final class ProcessRanks implements FaultableRanks {
 
     @Override
     public void kill(RankId id) {
-        rankOf(id).order("KILL");
+        rankOf(id).order(KeeperOrder.KILL);
     }
 
     @Override
@@ -150,7 +154,7 @@ public final class ProcessRanks implements FaultableRanks {
             pollAtNanos = nowNanos + POLL_INTERVAL_NANOS;
             lifeline.poll();
         }
-        for (Runnable action = fromMpi.poll(); action != null; action = fromMpi.poll()) {
+        for (Runnable action = fromTransport.poll(); action != null; action = fromTransport.poll()) {
             action.run();
         }
         if (nowNanos - checkAtNanos >= 0) {
@@ -184,15 +188,15 @@ public final class ProcessRanks implements FaultableRanks {
     /** A spawn that is under way is let finish: mpiexec would hang on a child that never reaches MPI_Init. */
     @Override
     public void close() {
-        Shutdown farewell = new Shutdown();
-        ranks.values().removeIf(rank -> rank.connection.cancelIfQueued());
-        ranks.values().stream().filter(RankProcess::hasJoined).forEach(farewell::sendOff);
+        Shutdown shutdown = new Shutdown();
+        ranks.values().removeIf(rank -> rank.start.cancelIfQueued());
+        ranks.values().stream().filter(RankProcess::hasJoined).forEach(shutdown::askToQuit);
         long deadline =
                 System.nanoTime() + settings.duration(Setting.RANK_TIMEOUT).toNanos();
         while (!ranks.values().stream().allMatch(RankProcess::hasEnded) && System.nanoTime() - deadline < 0) {
             sleep(CHECK_INTERVAL_NANOS);
-            poll(farewell, System.nanoTime());
-            farewell.dismissTheSilent();
+            poll(shutdown, System.nanoTime());
+            shutdown.releaseUnanswering();
         }
         ranks.values().forEach(this::dismiss);
         unfinishedOutput.forEach(CompletableFuture::join);
@@ -201,7 +205,7 @@ public final class ProcessRanks implements FaultableRanks {
 
     @Override
     public void setFrozen(RankId id, boolean frozen) {
-        rankOf(id).order(frozen ? "STOP" : "CONT");
+        rankOf(id).order(frozen ? KeeperOrder.STOP : KeeperOrder.CONT);
     }
 
     @Override
@@ -216,7 +220,9 @@ public final class ProcessRanks implements FaultableRanks {
 
     @Override
     public void loseNode(String node) {
-        ranks.values().stream().filter(rank -> rank.node.equals(node)).forEach(rank -> rank.order("KILL_NODE"));
+        ranks.values().stream()
+                .filter(rank -> rank.node.equals(node))
+                .forEach(rank -> rank.order(KeeperOrder.KILL_NODE));
     }
 
     @Override
@@ -229,30 +235,19 @@ public final class ProcessRanks implements FaultableRanks {
         HostProcess.killMpiexec();
     }
 
-    private void onNoSharedMemory() {
-        if (!toldOfSharedMemory) {
-            toldOfSharedMemory = true;
-            notices.note("/dev/shm is short of room, so some ranks use TCP, which is slower."
-                    + " Make it larger: in Docker, with --shm-size=1g.");
-        }
-    }
-
-    private void runOnLoop(Runnable action) {
-        fromMpi.add(action);
-        wake();
-    }
-
     private LifelineConnection.@Nullable Reader admit(Hello hello, LifelineConnection line) {
         RankProcess rank = ranks.get(hello.rank());
         if (rank == null) {
             return null;
         }
         return switch (hello.caller()) {
-            case Hello.OUT -> line.handOver(rank.output::copyOut);
-            case Hello.ERR -> line.handOver(rank.output::copyErr);
-            case Hello.WRITTEN -> line.handOver(rank.output::answer);
-            case Hello.SETUP -> line.handOver(command::sendSetup);
-            default -> rank.hasEnded() ? null : rank.attach(hello, line);
+            case OUT -> line.handOver(rank.output::copyOut);
+            case ERR -> line.handOver(rank.output::copyErr);
+            case WRITTEN -> line.handOver(rank.output::answer);
+            case SETUP -> line.handOver(command::sendSetup);
+            case KEEPER -> rank.hasEnded() ? null : rank.attachKeeper(line);
+            case JVM -> rank.hasEnded() ? null : rank.attachJvm(line);
+            case PROBES -> rank.hasEnded() ? null : rank.attachProbes(line);
         };
     }
 
@@ -266,17 +261,44 @@ public final class ProcessRanks implements FaultableRanks {
         return requireNonNull(ranks.get(id));
     }
 
+    private final class Loop implements RankProcess.Loop {
+        @Override
+        public void execute(Runnable action) {
+            fromTransport.add(action);
+            wake();
+        }
+
+        @Override
+        public void wake() {
+            ProcessRanks.this.wake();
+        }
+
+        @Override
+        public void tell(Consumer<Listener> piece) {
+            news.add(piece);
+        }
+
+        @Override
+        public void onNoSharedMemory() {
+            if (!toldOfSharedMemory) {
+                toldOfSharedMemory = true;
+                notices.note("/dev/shm is short of room, so some ranks use TCP, which is slower."
+                        + " Make it larger: in Docker, with --shm-size=1g.");
+            }
+        }
+    }
+
     /** Stands in for the loop while the ranks leave. */
     private final class Shutdown implements Listener {
         private final Map<RankId, Long> unansweredSinceNanos = new HashMap<>();
 
-        void sendOff(RankProcess rank) {
+        void askToQuit(RankProcess rank) {
             unansweredSinceNanos.put(rank.id, System.nanoTime());
             rank.signals.ping();
             rank.signals.quit();
         }
 
-        void dismissTheSilent() {
+        void releaseUnanswering() {
             unansweredSinceNanos.forEach((id, since) -> {
                 if (System.nanoTime() - since >= QUIT_ANSWER_NANOS) {
                     rankOf(id).release();
@@ -286,7 +308,7 @@ public final class ProcessRanks implements FaultableRanks {
 
         @Override
         public void onJoined(RankId id, Link link) {
-            sendOff(rankOf(id));
+            askToQuit(rankOf(id));
         }
 
         @Override

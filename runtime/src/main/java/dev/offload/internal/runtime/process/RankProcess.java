@@ -7,15 +7,16 @@ import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
-import dev.offload.internal.runtime.mpi.MpiRankConnection;
-import dev.offload.internal.runtime.mpi.Spawn;
 import dev.offload.internal.runtime.output.RankOutput;
 import dev.offload.internal.runtime.pool.Ranks;
 import dev.offload.internal.runtime.pool.SignalEvents;
-import dev.offload.internal.runtime.process.setup.Hello;
+import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.protocol.SignalsToHostCodec;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.protocol.SignalsToRankCodec;
+import dev.offload.internal.transport.RankConnection;
+import dev.offload.internal.transport.RankLinker;
+import dev.offload.internal.transport.RankStart;
 import dev.offload.internal.transport.link.Link;
 import java.io.IOException;
 import java.io.InputStream;
@@ -24,17 +25,31 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Queue;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the host knows of one rank's processes, from three sources: the JVM's line, the keeper's line and MPI. It turns
+ * What the host knows of one rank's processes, from three sources: the JVM's line, the keeper's line and the transport. It turns
  * these into one "joined" at most, and one "ended".
  */
 final class RankProcess {
+    /** The host's loop, as a rank's process needs it. */
+    interface Loop {
+        /** For any thread: runs the action on the loop. */
+        void execute(Runnable action);
+
+        /** For any thread. */
+        void wake();
+
+        /** Queues news, which is delivered in order. */
+        void tell(Consumer<Ranks.Listener> piece);
+
+        void onNoSharedMemory();
+    }
+
     /** How long the rest of the news of a death may take, once the first has come. */
     private static final long END_NANOS = 1_000_000_000;
 
@@ -42,12 +57,12 @@ final class RankProcess {
 
     final RankId id;
     final String node;
-    final MpiRankConnection connection;
+    final RankStart start;
+    final RankConnection connection;
     final RankOutput output = new RankOutput();
     final SignalsToRank signals = new ToJvm();
     private final Path log;
-    private final Consumer<Runnable> toLoop;
-    private final Queue<Consumer<Ranks.Listener>> news;
+    private final Loop loop;
 
     private volatile @Nullable LifelineConnection jvm;
     private @Nullable LifelineConnection keeper;
@@ -56,32 +71,24 @@ final class RankProcess {
     private boolean jvmCame;
     private @Nullable Link link;
     private @Nullable String endedWith;
-    private @Nullable String mpiError;
+    private @Nullable String transportError;
     private boolean pingUnanswered;
     private boolean joined;
     private boolean ended;
     private long endByNanos = NEVER;
 
-    /**
-     * Describes a rank that is yet to be spawned.
-     *
-     * @param toLoop runs an action on the host's loop
-     * @param news what the loop is to be told, in order
-     */
     RankProcess(
-            RankId id,
-            Spawn spawn,
-            int index,
+            SpawnSpec spec,
             Path log,
-            Consumer<Runnable> toLoop,
-            Runnable wakeLoop,
-            Queue<Consumer<Ranks.Listener>> news) {
-        this.id = id;
+            Loop loop,
+            RankStart start,
+            Function<RankLinker.Listener, RankConnection> connect) {
+        id = spec.rank();
+        node = spec.node();
         this.log = log;
-        this.toLoop = toLoop;
-        this.news = news;
-        node = spawn.request(index).node();
-        connection = new MpiRankConnection(spawn, index, wakeLoop, signals::wake, this::onConnected, this::onMpiError);
+        this.loop = loop;
+        this.start = start;
+        connection = connect.apply(new FromTransport());
     }
 
     boolean hasJoined() {
@@ -100,29 +107,29 @@ final class RankProcess {
         return ExitStatus.describe(0).equals(endedWith);
     }
 
-    /** One of the orders in the keeper's script. */
-    void order(String order) {
+    void order(KeeperOrder order) {
         if (keeper != null) {
             keeper.send(US_ASCII.encode(order + "\n"));
         }
     }
 
-    LifelineConnection.Reader attach(Hello hello, LifelineConnection line) {
-        LifelineConnection.Reader reader;
-        if (hello.caller() == Hello.PROBES) {
-            probes = line;
-            reader = bytes -> bytes.position(bytes.limit());
-        } else if (hello.caller() == Hello.KEEPER) {
-            keeper = line;
-            keeperCame = true;
-            reader = new FromKeeper();
-        } else {
-            jvm = line;
-            jvmCame = true;
-            reader = new FromJvm(line);
-        }
+    LifelineConnection.Reader attachKeeper(LifelineConnection line) {
+        keeper = line;
+        keeperCame = true;
         conclude();
-        return reader;
+        return new FromKeeper();
+    }
+
+    LifelineConnection.Reader attachJvm(LifelineConnection line) {
+        jvm = line;
+        jvmCame = true;
+        conclude();
+        return new FromJvm(line);
+    }
+
+    LifelineConnection.Reader attachProbes(LifelineConnection line) {
+        probes = line;
+        return bytes -> bytes.position(bytes.limit());
     }
 
     void checkDeadline(long nowNanos) {
@@ -147,25 +154,8 @@ final class RankProcess {
 
     private void tellUnlessEnded(Consumer<Ranks.Listener> piece) {
         if (!ended) {
-            news.add(piece);
+            loop.tell(piece);
         }
-    }
-
-    private void onConnected(Link connected) {
-        toLoop.accept(() -> {
-            link = connected;
-            conclude();
-        });
-    }
-
-    private void onMpiError(String error) {
-        toLoop.accept(() -> {
-            mpiError = error;
-            if (link != null) {
-                order("DISMISS");
-            }
-            onDying();
-        });
     }
 
     private void onDying() {
@@ -174,13 +164,13 @@ final class RankProcess {
     }
 
     private void conclude() {
-        boolean refused = mpiError != null && !keeperCame;
+        boolean refused = transportError != null && !keeperCame;
         if ((endedWith != null && jvm == null) || refused) {
             end();
         } else if (!joined && !ended && link != null && jvm != null && keeper != null) {
             joined = true;
             Link ready = link;
-            news.add(loop -> loop.onJoined(id, ready));
+            loop.tell(listener -> listener.onJoined(id, ready));
         }
     }
 
@@ -188,12 +178,13 @@ final class RankProcess {
         if (!ended) {
             ended = true;
             String cause = cause();
-            news.add(loop -> loop.onEnded(id, cause));
+            loop.tell(listener -> listener.onEnded(id, cause));
         }
     }
 
     String cause() {
-        String cause = endedWith != null ? endedWith : Objects.requireNonNullElse(mpiError, "its lifeline closed");
+        String cause =
+                endedWith != null ? endedWith : Objects.requireNonNullElse(transportError, "its lifeline closed");
         return joined ? cause : cause + startOfLog();
     }
 
@@ -210,6 +201,42 @@ final class RankProcess {
         }
     }
 
+    private final class FromTransport implements RankLinker.Listener {
+        @Override
+        public void onLinked(Link made) {
+            loop.execute(() -> {
+                link = made;
+                conclude();
+            });
+        }
+
+        @Override
+        public void onFailed(String reason) {
+            loop.execute(() -> {
+                transportError = reason;
+                if (link != null) {
+                    order(KeeperOrder.DISMISS);
+                }
+                onDying();
+            });
+        }
+
+        @Override
+        public void onNoSharedMemory() {
+            loop.execute(loop::onNoSharedMemory);
+        }
+
+        @Override
+        public void wakeLoop() {
+            loop.wake();
+        }
+
+        @Override
+        public void wakeRank() {
+            signals.wake();
+        }
+    }
+
     /** Any thread may wake the rank. Only the loop sends the rest. */
     private final class ToJvm extends SignalsToRankCodec {
         ToJvm() {
@@ -220,7 +247,7 @@ final class RankProcess {
         @Override
         public synchronized void ping() {
             if (pingUnanswered) {
-                order("CHECK");
+                order(KeeperOrder.CHECK);
             }
             pingUnanswered = true;
             super.ping();
@@ -276,8 +303,8 @@ final class RankProcess {
             }
             for (String line : US_ASCII.decode(bytes).toString().lines().toList()) {
                 switch (line) {
-                    case "killing" -> tellUnlessEnded(loop -> loop.onSignal(id, new Event.Killing(id)));
-                    case "working" -> tellUnlessEnded(loop -> loop.onSignal(id, new RankReport.Heard(id)));
+                    case "killing" -> tellUnlessEnded(listener -> listener.onSignal(id, new Event.Killing(id)));
+                    case "working" -> tellUnlessEnded(listener -> listener.onSignal(id, new RankReport.Heard(id)));
                     default -> {
                         endedWith = ExitStatus.describe(Integer.parseInt(line));
                         onDying();

@@ -2,11 +2,11 @@ package dev.offload.internal.runtime.process;
 
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.runtime.log.Notices;
-import dev.offload.internal.runtime.mpi.MpiThread;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Queue;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Halts a host that cannot go on, so that the supervisor launches another: a stuck MPI call cannot be interrupted. */
@@ -24,6 +24,7 @@ final class Watchdog {
 
     private final Queue<RankProcess> spawning = new ArrayDeque<>();
     private final boolean hadMpiexec = HostProcess.mpiexec().isPresent();
+    private final LongSupplier heartbeats;
     private final long limitNanos;
     private final Path runFolder;
     private final @Nullable LaunchFolder launch;
@@ -35,7 +36,8 @@ final class Watchdog {
     private long stuckAfterDeathNanos;
     private int losses;
 
-    Watchdog(Duration limit, Path runFolder, @Nullable LaunchFolder launch, Notices notices) {
+    Watchdog(LongSupplier heartbeats, Duration limit, Path runFolder, @Nullable LaunchFolder launch, Notices notices) {
+        this.heartbeats = heartbeats;
         limitNanos = limit.toNanos();
         this.runFolder = runFolder;
         this.launch = launch;
@@ -54,7 +56,7 @@ final class Watchdog {
     }
 
     void check(long nowNanos) {
-        checkMpiThread(Math.min(nowNanos - checkedAtNanos, LONGEST_STEP_NANOS));
+        checkTransport(Math.min(nowNanos - checkedAtNanos, LONGEST_STEP_NANOS));
         checkedAtNanos = nowNanos;
         if (hadMpiexec && nowNanos - mpiexecCheckedAtNanos >= MPIEXEC_CHECK_NANOS) {
             mpiexecCheckedAtNanos = nowNanos;
@@ -64,12 +66,12 @@ final class Watchdog {
         }
     }
 
-    private void checkMpiThread(long stepNanos) {
-        while (!spawning.isEmpty() && spawning.element().connection.isPastSpawn()) {
+    private void checkTransport(long stepNanos) {
+        while (!spawning.isEmpty() && !spawning.element().connection.isConnecting()) {
             spawning.remove();
         }
         RankProcess rank = spawning.peek();
-        long beats = MpiThread.shared().beats();
+        long beats = heartbeats.getAsLong();
         boolean wasOverdue = stuckNanos >= limitNanos;
         stuckNanos = beats == lastBeats ? stuckNanos + stepNanos : 0;
         stuckAfterDeathNanos =
@@ -79,7 +81,7 @@ final class Watchdog {
             haltStuck(rank);
         } else if (stuckNanos >= limitNanos && !wasOverdue && rank != null) {
             // Its death may free the call.
-            rank.order("KILL");
+            rank.order(KeeperOrder.KILL);
         }
     }
 

@@ -6,7 +6,6 @@ import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.mpi.MpiHostConnection;
 import dev.offload.internal.runtime.output.CountedStreams;
 import dev.offload.internal.runtime.process.setup.Hello;
 import dev.offload.internal.runtime.process.setup.JavaDefaults;
@@ -17,6 +16,8 @@ import dev.offload.internal.runtime.rank.control.ChildProcesses;
 import dev.offload.internal.runtime.rank.control.ProcessHooks;
 import dev.offload.internal.runtime.rank.control.RankControl;
 import dev.offload.internal.runtime.rank.control.RankHealth;
+import dev.offload.internal.transport.HostConnection;
+import dev.offload.internal.transport.TransportProvider;
 import dev.offload.internal.transport.link.Link;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -34,19 +35,19 @@ public final class RankMain implements ProcessHooks {
     private final RankLifeline lifeline;
     private final CountedStreams streams;
     private final RankControl control;
-    private final MpiHostConnection connection;
+    private final HostConnection connection;
 
     private RankMain(RankLifeline lifeline, CountedStreams streams) {
         this.lifeline = lifeline;
         this.streams = streams;
         control = new RankControl(lifeline.signals, Thread.currentThread(), this);
-        connection = new MpiHostConnection(control::wake, lifeline.signals::wake);
+        connection = TransportProvider.find().connectionToHost(control::wake, lifeline.signals::wake);
     }
 
     public static void main(String[] args) {
         try {
             if (args[0].equals("--stand-in")) {
-                MpiHostConnection.decline();
+                TransportProvider.find().declineStart();
             } else {
                 start(List.of(args).iterator());
             }
@@ -74,12 +75,12 @@ public final class RankMain implements ProcessHooks {
         int traps = Integer.parseInt(args.next());
         int timeoutSeconds = Integer.parseInt(args.next());
         byte[] token = Files.readAllBytes(live.resolve(RankCommand.TOKEN_FILE));
-        RankLifeline lifeline = new RankLifeline(host, new Hello(Hello.JVM, id).toBytes(token), scratch);
+        RankLifeline lifeline = new RankLifeline(host, new Hello(Hello.Caller.JVM, id).toBytes(token), scratch);
         if (!host.getAddress().isLoopbackAddress()) {
-            lifeline.haltIfCutOff(new Hello(Hello.PROBES, id).toBytes(token), timeoutSeconds);
+            lifeline.haltIfCutOff(new Hello(Hello.Caller.PROBES, id).toBytes(token), timeoutSeconds);
         }
         CountedStreams streams =
-                new CountedStreams(() -> lifeline.connect(new Hello(Hello.WRITTEN, id).toBytes(token)));
+                new CountedStreams(() -> lifeline.connect(new Hello(Hello.Caller.WRITTEN, id).toBytes(token)));
         streams.install();
         limitShutdown(timeoutSeconds);
         new RankMain(lifeline, streams).run(setup, traps);
@@ -121,7 +122,7 @@ public final class RankMain implements ProcessHooks {
         Link link = connection.open(setup.number(), point -> control.pass(point, traps, 0));
         control.setProcesses(ChildProcesses.ofProcess());
         control.setHealth(RankHealth.ofProcess());
-        control.setPump(connection.carrier());
+        control.setPump(connection.pump());
         new RankLoop(setup, link, control, connection.lender()).run();
         lifeline.stopListening();
     }

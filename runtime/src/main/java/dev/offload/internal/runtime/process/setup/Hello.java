@@ -10,20 +10,27 @@ import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The fixed-size first message on a lifeline: the run's token, and who is calling. The keeper's script writes it too. */
-public record Hello(char caller, RankId rank) {
-    public static final char KEEPER = 'K';
-    public static final char JVM = 'R';
-    /** The JVM again, on a connection that only carries keepalive probes. */
-    public static final char PROBES = 'P';
+public record Hello(Caller caller, RankId rank) {
+    public enum Caller {
+        KEEPER('K'),
+        JVM('R'),
+        /** The JVM again, on a connection that only carries keepalive probes. */
+        PROBES('P'),
+        /** The keeper, to fetch what its JVM inherits from the host. */
+        SETUP('S'),
+        /** The keeper, with the JVM's standard output. */
+        OUT('O'),
+        /** The same for standard error. */
+        ERR('E'),
+        /** The JVM, to wait until those have been written. */
+        WRITTEN('W');
 
-    /** The keeper, to fetch what its JVM inherits from the host. */
-    public static final char SETUP = 'S';
-    /** The keeper, with the JVM's standard output. */
-    public static final char OUT = 'O';
-    /** The same for standard error. */
-    public static final char ERR = 'E';
-    /** The JVM, to wait until those have been written. */
-    public static final char WRITTEN = 'W';
+        private final char letter;
+
+        Caller(char letter) {
+            this.letter = letter;
+        }
+    }
 
     static final int TOKEN_BYTES = 32;
     private static final int NUMBER_DIGITS = 10;
@@ -35,18 +42,23 @@ public record Hello(char caller, RankId rank) {
         return HexFormat.of().formatHex(secret).getBytes(US_ASCII);
     }
 
-    /** Null unless it has the token, which is compared first, and in constant time. */
+    /** Null unless it is a hello with the token, which is compared first, and in constant time. */
     public static @Nullable Hello check(byte[] message, byte[] token) {
         if (!MessageDigest.isEqual(Arrays.copyOf(message, TOKEN_BYTES), token)) {
             return null;
         }
         RankId rank =
                 new RankId(numberAt(message, TOKEN_BYTES + 1), numberAt(message, TOKEN_BYTES + 1 + NUMBER_DIGITS));
-        return new Hello((char) message[TOKEN_BYTES], rank);
+        for (Caller caller : Caller.values()) {
+            if (caller.letter == message[TOKEN_BYTES]) {
+                return new Hello(caller, rank);
+            }
+        }
+        return null;
     }
 
     public byte[] toBytes(byte[] token) {
-        String text = new String(token, US_ASCII) + caller + padded(rank.number()) + padded(rank.incarnation());
+        String text = new String(token, US_ASCII) + caller.letter + padded(rank.number()) + padded(rank.incarnation());
         return text.getBytes(US_ASCII);
     }
 

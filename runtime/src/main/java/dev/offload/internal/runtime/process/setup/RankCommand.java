@@ -3,7 +3,6 @@ package dev.offload.internal.runtime.process.setup;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.OffloadException;
 import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.launch.JvmFlags;
 import dev.offload.internal.common.launch.TemporaryFolders;
@@ -12,7 +11,6 @@ import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.settings.Setting;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
@@ -45,12 +43,15 @@ public final class RankCommand {
     private final Settings settings;
     private final RunFolder folder;
     private final int port;
+    private final Path libraryFolder;
     private final byte[] setup;
 
-    public RankCommand(Settings settings, RunFolder folder, byte[] token, int port) throws IOException {
+    public RankCommand(Settings settings, RunFolder folder, byte[] token, int port, Path libraryFolder)
+            throws IOException {
         this.settings = settings;
         this.folder = folder;
         this.port = port;
+        this.libraryFolder = libraryFolder;
         try (InputStream script = requireNonNull(RankCommand.class.getResourceAsStream(KEEPER))) {
             Files.copy(script, folder.live().resolve(KEEPER));
         }
@@ -63,17 +64,6 @@ public final class RankCommand {
         String flags = RankVariables.asBytes(JvmFlags.argumentFile(userFlags(defaults)));
         setup = join(Stream.concat(Stream.of(flags, defaults.capture(), variables.temporary()), variables.others()))
                 .getBytes(ISO_8859_1);
-    }
-
-    public static Path folderOfBindings() {
-        String library = System.mapLibraryName("mpi_java");
-        return Stream.of(System.getProperty("java.library.path").split(File.pathSeparator))
-                .filter(path -> new File(path, library).exists())
-                .map(Path::of)
-                .findFirst()
-                .orElseThrow(() -> new OffloadException(
-                        "running under mpiexec needs the flag -Djava.library.path, with the folder of " + library
-                                + ". Add it, or set the shell up with: eval \"$(offload env)\""));
     }
 
     public static Path stagingOf(Path live, RankId rank) {
@@ -127,7 +117,7 @@ public final class RankCommand {
                 "-XX:+UseCountedLoopSafepoints",
                 "-XX:LoopStripMiningIter=1000",
                 "-XX:ErrorFile=" + folder.logs().toAbsolutePath().resolve("crash-%p.log"),
-                "-Djava.library.path=" + folderOfBindings(),
+                "-Djava.library.path=" + libraryFolder,
                 "-cp",
                 System.getProperty("java.class.path")));
         return command;
@@ -142,7 +132,7 @@ public final class RankCommand {
                 .forEach(flags::add);
         flags.addAll(defaults.flags());
         flags.addAll(ranksOwn);
-        flags.add(JvmFlags.libraryPath(folderOfBindings(), ranksOwn));
+        flags.add(JvmFlags.libraryPath(libraryFolder, ranksOwn));
         return flags;
     }
 
