@@ -53,7 +53,7 @@ final class RunningLaunch {
     private final Consumer<ProcessHandle> askToLeave;
     private final Workspace workspace;
     private final Process mpiexec;
-    private final MpiexecOutput remarks;
+    private final MpiexecOutput output;
     private final Set<ProcessHandle> children = ConcurrentHashMap.newKeySet();
     private boolean hookBlocks;
     private volatile boolean aborted;
@@ -81,7 +81,7 @@ final class RunningLaunch {
                 Fact.EXIT_STATUS);
         mpiexec = command.redirectErrorStream(true).start();
         workspace.setCurrentMpiexec(Optional.of(mpiexec.pid()));
-        remarks = new MpiexecOutput(mpiexec.getInputStream(), errors);
+        output = new MpiexecOutput(mpiexec.getInputStream(), errors);
     }
 
     ProcessHandle mpiexec() {
@@ -95,7 +95,7 @@ final class RunningLaunch {
         HostExits exits = exits();
         Optional<Integer> status = exits.status();
         endAll();
-        remarks.awaitEnd();
+        output.awaitEnd();
         if (hookBlocks) {
             return End.forGood(
                     1,
@@ -110,7 +110,7 @@ final class RunningLaunch {
                             + " larger heap, as in --jvm-flag=-Xmx8g.");
         }
         List<String> lostNodes = LOST_DAEMON
-                .matcher(remarks.tail())
+                .matcher(output.tail())
                 .results()
                 .map(node -> ThisNode.shorten(node.group(1)))
                 .distinct()
@@ -132,7 +132,7 @@ final class RunningLaunch {
     /** For any thread. Lets the program's shutdown hooks run, for a moment. */
     void abort() {
         aborted = true;
-        remarks.mute();
+        output.mute();
         hosts().forEach(askToLeave);
     }
 

@@ -114,8 +114,8 @@ public final class Supervisor implements AutoCloseable {
     /** Returns the program's exit status. */
     public int run() throws IOException, InterruptedException {
         int status;
-        SlurmSignalStep sentinel = startSentinel();
-        try (sentinel) {
+        SlurmSignalStep signalStep = startSignalStep();
+        try (signalStep) {
             status = FinalStatus.settle(finishOutput(launchUntilEnd()), launch, request.hostProcesses, this::tell);
         }
         ownFolder.filter(Files::exists).ifPresent(folder -> {
@@ -166,14 +166,14 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    private @Nullable SlurmSignalStep startSentinel() {
+    private @Nullable SlurmSignalStep startSignalStep() {
         return request.slurmJob()
                 .filter(job -> request.heedsSlurmSignals)
-                .map(job -> new SlurmSignalStep(job, this::suspend, this::onSentinelFailed))
+                .map(job -> new SlurmSignalStep(job, this::suspend, this::onSignalStepFailed))
                 .orElse(null);
     }
 
-    private void onSentinelFailed(String cause) {
+    private void onSignalStepFailed(String cause) {
         if (!suspended && !aborted) {
             tell(Notice.warning("a preemption will come unannounced, because srun has failed: " + cause));
         }

@@ -32,7 +32,7 @@ public final class HostGroup {
     final HostShare share;
     private final @Nullable LaunchFolder launch;
     private final Notices notices;
-    private final HubClient line;
+    private final HubClient hub;
     private final List<Consumer<Boolean>> atEnd = new CopyOnWriteArrayList<>();
     private volatile boolean finished;
     private volatile boolean failing;
@@ -44,20 +44,19 @@ public final class HostGroup {
         this.launch = launch;
         notices = new Notices(launch);
         boolean oneNode = HostShare.ofNode(System.getenv()).count() == share.count();
-        byte[] invitation = share.index() == 0
-                ? new Hub(share.count(), oneNode).invitation().toBytes()
-                : new byte[HubAddress.BYTES];
+        byte[] address =
+                share.index() == 0 ? new Hub(share.count(), oneNode).address().toBytes() : new byte[HubAddress.BYTES];
         mpi.setDelivering(true);
         FutureTask<byte[]> broadcast = new FutureTask<>(() -> {
-            mpi.broadcast(invitation);
-            return invitation;
+            mpi.broadcast(address);
+            return address;
         });
         Daemons.start("offload-hosts", broadcast);
         HubAddress received = HubAddress.fromBytes(broadcast.get(limit.toNanos(), TimeUnit.NANOSECONDS));
-        line = new HubClient(received.accept(share.index(), limit), this::follow);
-        line.arrive(new Arrival(Barrier.START, "")).get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        hub = new HubClient(received.connect(share.index(), limit), this::follow);
+        hub.arrive(new Arrival(Barrier.START, "")).get(limit.toNanos(), TimeUnit.NANOSECONDS);
         mpi.setDelivering(false);
-        mpi.setTurns(line);
+        mpi.setTurns(hub);
         Runtime.getRuntime().addShutdownHook(new Thread(this::onExit, "offload-hosts-exit"));
         JvmExit.mainThread().ifPresent(this::exitIfItThrows);
     }
@@ -87,8 +86,8 @@ public final class HostGroup {
         finished = itFinished;
     }
 
-    CompletableFuture<List<Arrival>> arrive(Barrier occasion, String text) {
-        return line.arrive(new Arrival(occasion, text));
+    CompletableFuture<List<Arrival>> arrive(Barrier barrier, String text) {
+        return hub.arrive(new Arrival(barrier, text));
     }
 
     /** Ends this host, and so all of them, as an exception that left {@code main} would. */

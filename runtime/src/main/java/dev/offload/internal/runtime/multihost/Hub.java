@@ -17,16 +17,16 @@ import java.util.UUID;
 import org.apache.commons.io.IOUtils;
 
 /**
- * Runs in host 0, and every host connects to it. It hands out the turns to spawn, holds the meetings, and tells all
+ * Runs in host 0, and every host connects to it. It hands out the turns to spawn, holds the barriers, and tells all
  * when one is lost. It is plain TCP, so it works while MPI is lent, or stuck.
  */
 final class Hub {
     private static final int GREETING_MILLIS = 2_000;
 
     private final ServerSocket server;
-    private final HubAddress invitation;
+    private final HubAddress address;
     private final int count;
-    private final Map<Integer, HubSocket> wires = new TreeMap<>(Comparator.reverseOrder());
+    private final Map<Integer, HubSocket> sockets = new TreeMap<>(Comparator.reverseOrder());
     private final Map<Integer, Arrival> arrived = new TreeMap<>();
     /** Each host's request, in the order of asking. The first has the turn. */
     private final Map<Integer, Integer> wantTurn = new LinkedHashMap<>();
@@ -37,56 +37,54 @@ final class Hub {
         this.count = count;
         InetAddress loopback = InetAddress.getLoopbackAddress();
         server = new ServerSocket(0, count, oneNode ? loopback : null);
-        invitation = new HubAddress(
+        address = new HubAddress(
                 oneNode ? loopback.getHostAddress() : ThisNode.name(),
                 server.getLocalPort(),
                 UUID.randomUUID().toString());
         Daemons.start("offload-hub", this::admitAll);
     }
 
-    HubAddress invitation() {
-        return invitation;
+    HubAddress address() {
+        return address;
     }
 
     /** Nobody is heard before all are connected, so that each of them learns of a loss. */
     private void admitAll() {
         try (server) {
-            while (wires.size() < count) {
+            while (sockets.size() < count) {
                 admit(server.accept());
             }
         } catch (IOException e) {
-            wires.values().forEach(HubSocket::close);
+            sockets.values().forEach(HubSocket::close);
             return;
         }
-        wires.forEach((host, wire) -> wire.listen(message -> on(host, message), () -> onGone(host)));
+        sockets.forEach((host, socket) -> {
+            ToHub.Handler handler = new FromHost(host);
+            socket.listen(ToHub::readFrom, message -> on(message, handler), () -> onGone(host));
+        });
     }
 
     private void admit(Socket caller) {
         try {
             caller.setSoTimeout(GREETING_MILLIS);
-            int host = invitation.identify(caller.getInputStream());
+            int host = address.identify(caller.getInputStream());
             if (host >= 0) {
                 caller.setSoTimeout(0);
-                wires.put(host, new HubSocket(caller));
+                sockets.put(host, new HubSocket(caller));
                 return;
             }
         } catch (IOException silent) {
-            // A stranger too.
+            // No host either.
         }
         IOUtils.closeQuietly(caller);
     }
 
-    private synchronized void on(int host, Message message) {
+    private synchronized void on(ToHub message, ToHub.Handler handler) {
         int hadTurn = whoseTurn();
-        switch (message.kind()) {
-            case WANT_TURN -> wantTurn.put(host, message.number());
-            case PASS -> wantTurn.remove(host);
-            case ARRIVED -> onArrival(host, message.statements().get(0));
-            default -> throw new IllegalStateException(message.kind() + " is not for the hub");
-        }
+        message.accept(handler);
         int next = whoseTurn();
         if (next >= 0 && next != hadTurn) {
-            requireNonNull(wires.get(next)).send(new Message(Message.Kind.TURN, requireNonNull(wantTurn.get(next))));
+            requireNonNull(sockets.get(next)).send(new FromHub.Turn(requireNonNull(wantTurn.get(next)))::writeTo);
         }
     }
 
@@ -94,25 +92,49 @@ final class Hub {
         return wantTurn.keySet().stream().findFirst().orElse(-1);
     }
 
-    private void onArrival(int host, Arrival statement) {
-        arrived.put(host, statement);
+    private void onArrival(int host, Arrival arrival) {
+        arrived.put(host, arrival);
         if (arrived.size() == count) {
-            Message met = new Message(Message.Kind.MET, 0, List.copyOf(arrived.values()));
+            FromHub all = new FromHub.AllArrived(List.copyOf(arrived.values()));
             arrived.values().removeIf(present -> !present.isEnd());
             over |= arrived.size() == count;
-            tellAll(met);
+            tellAll(all);
         }
     }
 
     private synchronized void onGone(int host) {
         if (!over) {
             over = true;
-            tellAll(new Message(Message.Kind.LOST, host));
+            tellAll(new FromHub.HostLost(host));
         }
     }
 
     /** Host 0 hears last, because it may exit at the news. */
-    private void tellAll(Message message) {
-        wires.values().forEach(wire -> wire.send(message));
+    private void tellAll(FromHub message) {
+        sockets.values().forEach(socket -> socket.send(message::writeTo));
+    }
+
+    /** Runs under the hub's lock. */
+    private final class FromHost implements ToHub.Handler {
+        private final int host;
+
+        FromHost(int host) {
+            this.host = host;
+        }
+
+        @Override
+        public void onWantTurn(int request) {
+            wantTurn.put(host, request);
+        }
+
+        @Override
+        public void onPassTurn() {
+            wantTurn.remove(host);
+        }
+
+        @Override
+        public void onArrived(Arrival arrival) {
+            onArrival(host, arrival);
+        }
     }
 }

@@ -26,7 +26,7 @@ record HubAddress(String node, int port, String token) {
         return Arrays.copyOf((node + " " + port + " " + token).getBytes(UTF_8), BYTES);
     }
 
-    Socket accept(int host, Duration limit) throws IOException {
+    Socket connect(int host, Duration limit) throws IOException {
         int limitMillis = (int) Math.min(limit.toMillis(), Integer.MAX_VALUE);
         Socket socket = Sockets.connect(new InetSocketAddress(node, port), limitMillis);
         byte[] secret = token.getBytes(UTF_8);
@@ -38,7 +38,7 @@ record HubAddress(String node, int port, String token) {
         return socket;
     }
 
-    /** Which host is calling, or -1 for a stranger. */
+    /** Which host is calling, or -1 for a caller without the token. */
     int identify(InputStream caller) throws IOException {
         byte[] secret = token.getBytes(UTF_8);
         return MessageDigest.isEqual(secret, caller.readNBytes(secret.length))

@@ -8,10 +8,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.IntConsumer;
 
 /** A host's connection to the {@link Hub}. */
-final class HubClient implements SpawnTurns {
-    private final HubSocket wire;
+final class HubClient implements SpawnTurns, FromHub.Handler {
+    private final HubSocket hub;
     private final IntConsumer onLost;
-    private CompletableFuture<List<Arrival>> meeting = new CompletableFuture<>();
+    private CompletableFuture<List<Arrival>> allArrived = new CompletableFuture<>();
     private Runnable whenDue = () -> {};
     private int request;
     private boolean wanted;
@@ -22,20 +22,20 @@ final class HubClient implements SpawnTurns {
     /** {@code onLost} gets the first host that is lost, once. */
     HubClient(Socket socket, IntConsumer onLost) throws IOException {
         this.onLost = onLost;
-        wire = new HubSocket(socket);
-        wire.listen(this::on, () -> onGone(0));
+        hub = new HubSocket(socket);
+        hub.listen(FromHub::readFrom, message -> message.accept(this), () -> onHostLost(0));
     }
 
     /**
-     * Completes with every host's statement, once each has arrived or ended; a host that has ended waits for all to
+     * Completes with every host's arrival, once each has arrived or ended; a host that has ended waits for all to
      * end. It never completes if a host is lost.
      */
-    synchronized CompletableFuture<List<Arrival>> arrive(Arrival statement) {
+    synchronized CompletableFuture<List<Arrival>> arrive(Arrival arrival) {
         CompletableFuture<List<Arrival>> next = new CompletableFuture<>();
         if (!ended) {
-            ended = statement.isEnd();
-            meeting = next;
-            wire.send(new Message(Message.Kind.ARRIVED, 0, List.of(statement)));
+            ended = arrival.isEnd();
+            allArrived = next;
+            hub.send(new ToHub.Arrived(arrival)::writeTo);
         }
         return next;
     }
@@ -45,7 +45,7 @@ final class HubClient implements SpawnTurns {
         if (!wanted) {
             wanted = true;
             this.whenDue = whenDue;
-            wire.send(new Message(Message.Kind.WANT_TURN, ++request));
+            hub.send(new ToHub.WantTurn(++request)::writeTo);
         }
         return granted;
     }
@@ -55,38 +55,32 @@ final class HubClient implements SpawnTurns {
         if (wanted) {
             wanted = false;
             granted = false;
-            wire.send(new Message(Message.Kind.PASS, 0));
+            hub.send(new ToHub.PassTurn()::writeTo);
         }
     }
 
-    private void on(Message message) {
-        switch (message.kind()) {
-            case TURN -> onTurn(message.number());
-            case MET -> onMet(message.statements());
-            case LOST -> onGone(message.number());
-            default -> throw new IllegalStateException(message.kind() + " is not for a host");
-        }
-    }
-
-    private synchronized void onTurn(int grantedRequest) {
+    @Override
+    public synchronized void onTurn(int grantedRequest) {
         if (wanted && grantedRequest == request) {
             granted = true;
             whenDue.run();
         }
     }
 
-    private synchronized void onMet(List<Arrival> statements) {
-        over = statements.stream().allMatch(Arrival::isEnd);
+    @Override
+    public synchronized void onAllArrived(List<Arrival> arrivals) {
+        over = arrivals.stream().allMatch(Arrival::isEnd);
         if (over) {
             // A JVM's exit waits 0.3 s for any thread that is blocked in a read.
-            wire.close();
+            hub.close();
         }
         if (over || !ended) {
-            meeting.complete(statements);
+            allArrived.complete(arrivals);
         }
     }
 
-    private void onGone(int host) {
+    @Override
+    public void onHostLost(int host) {
         synchronized (this) {
             if (over) {
                 return;

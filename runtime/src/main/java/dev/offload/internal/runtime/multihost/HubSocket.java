@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.net.Socket;
 import java.util.function.Consumer;
 import org.apache.commons.io.IOUtils;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOFunction;
 
 /** One end of the TCP connection between a host and the hub. Its end means that the other side is gone. */
 final class HubSocket {
@@ -27,11 +29,11 @@ final class HubSocket {
         out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
     }
 
-    void listen(Consumer<Message> onMessage, Runnable onEnd) {
+    <M> void listen(IOFunction<DataInputStream, M> reader, Consumer<M> onMessage, Runnable onEnd) {
         Daemons.start("offload-hosts", () -> {
             try {
                 while (true) {
-                    onMessage.accept(Message.readFrom(in));
+                    onMessage.accept(reader.apply(in));
                 }
             } catch (IOException ended) {
                 onEnd.run();
@@ -39,9 +41,10 @@ final class HubSocket {
         });
     }
 
-    synchronized void send(Message message) {
+    synchronized void send(IOConsumer<DataOutputStream> writer) {
         try {
-            message.writeTo(out);
+            writer.accept(out);
+            out.flush();
         } catch (IOException e) {
             // So that the listener reports it.
             close();

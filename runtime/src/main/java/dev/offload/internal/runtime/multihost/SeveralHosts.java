@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps several hosts in step. They meet before and after each {@code withMpi}, and at the first checkpoint that follows
+ * Keeps several hosts in step. They pass a barrier before and after each {@code withMpi}, and at the first checkpoint that follows
  * one. So their last checkpoints always lie between the same two calls of {@code withMpi}, and when they start again
  * from those, their collectives pair up as before.
  */
@@ -35,8 +35,8 @@ public final class SeveralHosts extends Hosts {
     private final HostGroup group;
     private final HostMpi mpi;
     private final Notices notices;
-    /** Set by the thread that is meeting the other hosts. Two at once would come in a different order on each. */
-    private final AtomicBoolean meeting = new AtomicBoolean();
+    /** Set by the thread that waits for the other hosts. Two at once would come in a different order on each. */
+    private final AtomicBoolean atBarrier = new AtomicBoolean();
 
     private @Nullable JointCheckpoints draft;
     private volatile boolean usedMpiSinceCheckpoint;
@@ -63,15 +63,15 @@ public final class SeveralHosts extends Hosts {
 
     /** Waits for all hosts to start their runtimes, and returns what host 0 says. */
     public String hearFirstHost(String own) {
-        return meet(Barrier.START, own).get(0);
+        return exchangeAt(Barrier.START, own).get(0);
     }
 
     /** Agrees on the checkpoint from which all go on. True if that has added one to this host's journal. */
     public boolean settleCheckpoint(FolderStore store, Supplier<JournalWriter> journal, long nextId) {
         JointCheckpoints own = new JointCheckpoints(store);
         draft = own;
-        List<String> taken = meet(Barrier.START, String.valueOf(own.taken()));
-        List<Long> newest = meet(Barrier.START, String.valueOf(own.newest())).stream()
+        List<String> taken = exchangeAt(Barrier.START, String.valueOf(own.taken()));
+        List<Long> newest = exchangeAt(Barrier.START, String.valueOf(own.newest())).stream()
                 .map(Long::valueOf)
                 .toList();
         long common = Collections.min(newest);
@@ -94,7 +94,8 @@ public final class SeveralHosts extends Hosts {
         if (!usedMpiSinceCheckpoint) {
             return true;
         }
-        List<Arrival> all = alone(() -> group.arrive(Barrier.CHECKPOINT, "").join());
+        List<Arrival> all =
+                fromOneThread(() -> group.arrive(Barrier.CHECKPOINT, "").join());
         if (all.stream().noneMatch(Arrival::isEnd)) {
             requireAllAt(Barrier.CHECKPOINT, all);
             return true;
@@ -117,7 +118,7 @@ public final class SeveralHosts extends Hosts {
         JointCheckpoints own = requireNonNull(draft);
         try {
             own.prepare(nextId, state, snapshots);
-            meet(Barrier.CHECKPOINT, "");
+            exchangeAt(Barrier.CHECKPOINT, "");
             toJournal.run();
             own.markTaken();
         } catch (StoreException e) {
@@ -162,7 +163,7 @@ public final class SeveralHosts extends Hosts {
             return result;
         } finally {
             mpi.setDelivering(false);
-            meeting.set(false);
+            atBarrier.set(false);
         }
     }
 
@@ -190,33 +191,33 @@ public final class SeveralHosts extends Hosts {
         }
     }
 
-    private List<String> meet(Barrier occasion, String text) {
-        List<Arrival> all = alone(() -> group.arrive(occasion, text).join());
-        requireAllAt(occasion, all);
+    private List<String> exchangeAt(Barrier barrier, String text) {
+        List<Arrival> all = fromOneThread(() -> group.arrive(barrier, text).join());
+        requireAllAt(barrier, all);
         return all.stream().map(Arrival::text).toList();
     }
 
-    private void requireAllAt(Barrier occasion, List<Arrival> all) {
+    private void requireAllAt(Barrier barrier, List<Arrival> all) {
         for (int host = 0; host < all.size(); host++) {
-            if (all.get(host).occasion() != occasion) {
-                throw new OffloadException("host " + share().index() + " " + occasion.phrase + " where host " + host
-                        + " " + all.get(host).occasion().phrase + ". All hosts must make the same calls of start and"
+            if (all.get(host).barrier() != barrier) {
+                throw new OffloadException("host " + share().index() + " " + barrier.phrase + " where host " + host
+                        + " " + all.get(host).barrier().phrase + ". All hosts must make the same calls of start and"
                         + " withMpi, and take a checkpoint after the same ones.");
             }
         }
     }
 
-    private List<Arrival> alone(Supplier<List<Arrival>> meet) {
+    private List<Arrival> fromOneThread(Supplier<List<Arrival>> barrier) {
         enter();
         try {
-            return meet.get();
+            return barrier.get();
         } finally {
-            meeting.set(false);
+            atBarrier.set(false);
         }
     }
 
     private void enter() {
-        if (!meeting.compareAndSet(false, true)) {
+        if (!atBarrier.compareAndSet(false, true)) {
             throw new IllegalStateException(
                     "another thread is in withMpi or checkpoint. With several hosts, call them from one thread.");
         }

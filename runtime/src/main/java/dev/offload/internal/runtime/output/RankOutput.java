@@ -23,7 +23,7 @@ import org.apache.commons.io.IOUtils;
  */
 public final class RankOutput {
     /** For how long in all the rest is awaited once the rank is gone: a stray child, or a cut link, sends no end. */
-    private static final int PATIENCE_MILLIS = 1000;
+    private static final int LAST_WAIT_MILLIS = 1000;
 
     private static final AtomicLong NUMBERS = new AtomicLong();
 
@@ -133,9 +133,9 @@ public final class RankOutput {
         void copy(Socket socket) {
             byte[] buffer = new byte[OutputMessage.MOST_BYTES];
             try (socket) {
-                socket.setSoTimeout(PATIENCE_MILLIS);
+                socket.setSoTimeout(LAST_WAIT_MILLIS);
                 InputStream in = socket.getInputStream();
-                for (long waitedNanos = 0; waitedNanos < PATIENCE_MILLIS * 1_000_000L; ) {
+                for (long waitedNanos = 0; waitedNanos < LAST_WAIT_MILLIS * 1_000_000L; ) {
                     boolean wasGone = gone;
                     long startNanos = System.nanoTime();
                     int count = read(in, buffer);

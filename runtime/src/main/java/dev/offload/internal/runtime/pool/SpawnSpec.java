@@ -6,6 +6,6 @@ import dev.offload.internal.recovery.RankId;
  * A rank that is to be started.
  *
  * @param traps the fault points of start-up at which it is to stop and report
- * @param doomed whether it is to fail, as an injected fault
+ * @param failsToStart whether it is to fail, as an injected fault
  */
-public record SpawnSpec(RankId rank, String node, int traps, boolean doomed) {}
+public record SpawnSpec(RankId rank, String node, int traps, boolean failsToStart) {}

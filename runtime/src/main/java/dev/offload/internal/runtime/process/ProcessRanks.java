@@ -110,7 +110,7 @@ public final class ProcessRanks implements FaultableRanks {
                         .map(spec -> new StartRequest(
                                 spec.rank().number(),
                                 spec.node(),
-                                command.forRank(spec.rank(), spec.node(), spec.traps(), spec.doomed())))
+                                command.forRank(spec.rank(), spec.node(), spec.traps(), spec.failsToStart())))
                         .toList());
         for (int i = 0; i < specs.size(); i++) {
             SpawnSpec spec = specs.get(i);

@@ -67,7 +67,7 @@ public final class ThreadRanks implements FaultableRanks {
                 new RankSetup(id.number(), node, settings.count(Setting.CORES_PER_RANK), scratch, folder, loader);
         ThreadRank rank = new ThreadRank(id, setup, spec.traps(), delivery -> post(id, delivery), this::wake);
         ranks.put(id, rank);
-        if (spec.doomed()) {
+        if (spec.failsToStart()) {
             post(id, host -> host.onEnded(id, "injected spawn failure"));
         } else {
             rank.setFrozen(cutNodes.contains(node));

@@ -29,14 +29,13 @@ class HubTest {
     private final BlockingQueue<Integer> due = new LinkedBlockingQueue<>();
 
     @BeforeEach
-    void connectThreeHostsAfterAStranger() throws IOException {
-        HubAddress invitation =
-                HubAddress.fromBytes(new Hub(3, true).invitation().toBytes());
-        HubAddress forged = new HubAddress(
-                invitation.node(), invitation.port(), UUID.randomUUID().toString());
-        forged.accept(0, Duration.ofMinutes(1)).close();
+    void connectThreeHostsAfterOneWithoutTheToken() throws IOException {
+        HubAddress address = HubAddress.fromBytes(new Hub(3, true).address().toBytes());
+        HubAddress forged =
+                new HubAddress(address.node(), address.port(), UUID.randomUUID().toString());
+        forged.connect(0, Duration.ofMinutes(1)).close();
         for (int host = 0; host < 3; host++) {
-            sockets.add(invitation.accept(host, Duration.ofMinutes(1)));
+            sockets.add(address.connect(host, Duration.ofMinutes(1)));
             hosts.add(new HubClient(sockets.get(host), losses::add));
         }
     }
@@ -52,13 +51,13 @@ class HubTest {
     void oneHostHasTheTurnAndOneThatWithdrawsIsPassedOver() throws InterruptedException {
         for (int host : List.of(2, 0, 1)) {
             assertThat(tryTake(host)).isFalse();
-            meet();
+            passBarrier();
         }
         assertThat(due.take()).isEqualTo(2);
         assertThat(List.of(tryTake(0), tryTake(1), tryTake(2))).containsExactly(false, false, true);
 
         hosts.get(0).pass();
-        meet();
+        passBarrier();
         hosts.get(2).pass();
 
         assertThat(due.take()).isEqualTo(1);
@@ -66,12 +65,12 @@ class HubTest {
     }
 
     @Test
-    void aHostThatHasEndedIsAtEveryMeetingAndWaitsForTheLast() {
+    void aHostThatHasEndedIsAtEveryBarrierAndWaitsForTheLast() {
         Arrival end = new Arrival(Barrier.END, "");
         Arrival on = new Arrival(Barrier.CHECKPOINT, "");
         var first = hosts.get(0).arrive(end);
 
-        for (int meeting = 0; meeting < 2; meeting++) {
+        for (int barrier = 0; barrier < 2; barrier++) {
             var other = hosts.get(1).arrive(on);
             assertThat(hosts.get(2).arrive(on).join())
                     .containsExactly(end, on, on)
@@ -86,7 +85,7 @@ class HubTest {
 
     @Test
     void theOthersHearWhichHostIsLost() throws Exception {
-        meet();
+        passBarrier();
 
         sockets.get(2).shutdownOutput();
 
@@ -108,7 +107,7 @@ class HubTest {
             public void connectFailed(URI uri, SocketAddress address, IOException cause) {}
         });
         try {
-            sockets.add(new Hub(1, true).invitation().accept(0, Duration.ofMinutes(1)));
+            sockets.add(new Hub(1, true).address().connect(0, Duration.ofMinutes(1)));
         } finally {
             ProxySelector.setDefault(usual);
         }
@@ -121,7 +120,7 @@ class HubTest {
     }
 
     /** After it, the hub has heard all that was sent before, and the hosts its answers. */
-    private void meet() {
+    private void passBarrier() {
         hosts.stream()
                 .map(host -> host.arrive(new Arrival(Barrier.START, "")))
                 .toList()

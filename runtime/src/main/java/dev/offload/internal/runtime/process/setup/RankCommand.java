@@ -75,7 +75,7 @@ public final class RankCommand {
     }
 
     /** The keeper's script names these in order, and {@code RankMain} those that it passes on. */
-    public List<String> forRank(RankId rank, String node, int traps, boolean doomed) {
+    public List<String> forRank(RankId rank, String node, int traps, boolean failsToStart) {
         return Stream.<Object>of(
                         "bash",
                         folder.live().resolve(KEEPER),
@@ -88,7 +88,7 @@ public final class RankCommand {
                         rank.number(),
                         rank.incarnation(),
                         // MPI drops an empty argument. The property tells ranks apart in a list of processes.
-                        doomed ? "-XX:+InjectedSpawnFailure" : "-Doffload.rank=" + rank,
+                        failsToStart ? "-XX:+InjectedSpawnFailure" : "-Doffload.rank=" + rank,
                         node,
                         settings.count(Setting.CORES_PER_RANK),
                         traps,
