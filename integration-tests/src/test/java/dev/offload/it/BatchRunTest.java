@@ -2,7 +2,8 @@ package dev.offload.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.runtime.journal.JournalSummary;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.JournalCursor;
 import dev.offload.internal.settings.Words;
 import dev.offload.internal.testkit.Cluster;
 import java.nio.file.Files;
@@ -67,10 +68,10 @@ class BatchRunTest {
         }
         Path jobs = shell.folder().resolve("offload-batch-list/jobs");
         assertThat(jobs.resolve("broken/output.log")).content().contains("NoSuchClass is not on the class");
-        assertThat(JournalSummary.ofRunFolder(jobs.resolve("guest")).hostStarts).isOne();
-        JournalSummary resumed = JournalSummary.ofRunFolder(jobs.resolve("mate"));
-        assertThat(resumed.hostStarts).isEqualTo(2);
-        assertThat(resumed.tasks.values()).isNotEmpty().noneMatch(task -> task.ranAgain);
+        assertThat(JournalCursor.readAll(jobs.resolve("guest")).openings()).isOne();
+        HostModel resumed = JournalCursor.readAll(jobs.resolve("mate"));
+        assertThat(resumed.openings()).isEqualTo(2);
+        assertThat(resumed.tasks.calledIds()).isNotEmpty().noneMatch(resumed.results::ranAgain);
     }
 
     @Test

@@ -9,7 +9,7 @@ import dev.offload.Resident;
 import dev.offload.Task;
 import dev.offload.TaskContext;
 import dev.offload.TaskOptions;
-import dev.offload.internal.runtime.journal.JournalSummary;
+import dev.offload.internal.run.model.JournalCursor;
 import dev.offload.testkit.Harness;
 import dev.offload.testkit.History;
 import dev.offload.testkit.Mode;
@@ -119,7 +119,7 @@ class ChangingRanksTest {
     @OffloadTest(modes = Mode.MPI, ranks = 2, settings = "spares=1")
     void aWarmSpareTakesALostRanksPlace(Harness harness) throws IOException {
         Run run = Waiters.start(harness);
-        Waits.until(() -> JournalSummary.ofRunFolder(harness.runFolder()).joined.size() == 3);
+        Waits.until(() -> JournalCursor.readAll(harness.runFolder()).ranks.size() == 3);
         List<ProcessHandle> working = Work.waitingIn(harness.folder());
         List<ProcessHandle> spares = new ArrayList<>(run.ranks());
         spares.removeAll(working);

@@ -3,7 +3,8 @@ package dev.offload.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.offload.internal.runtime.journal.JournalSummary;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.JournalCursor;
 import dev.offload.internal.settings.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,8 +54,8 @@ class RealSlurmChecks {
                 .containsPattern("saved on n3 with GPUs 0,1, resumed on n[45] with GPUs 0,1")
                 .contains("sum 285")
                 .doesNotContain("offload: warning", "offload: lost", "Slurm process starter");
-        JournalSummary journal = JournalSummary.ofRunFolder(shell.folder().resolve("offload-job-" + job));
-        assertThat(journal.tasks.values()).hasSize(12).noneMatch(task -> task.ranAgain);
+        HostModel journal = JournalCursor.readAll(shell.folder().resolve("offload-job-" + job));
+        assertThat(journal.tasks.calledIds()).hasSize(12).noneMatch(journal.results::ranAgain);
     }
 
     @Test

@@ -5,7 +5,8 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.offload.internal.launcher.os.Processes;
-import dev.offload.internal.runtime.journal.JournalSummary;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.JournalCursor;
 import dev.offload.internal.settings.Words;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -139,10 +140,7 @@ class SupervisorTest {
     private void assertResumes() throws Exception {
         Work.go(shell.folder());
         assertThat(shell.run(0, RUN + WAITERS).output()).isEqualTo("sum 285\n");
-        assertThat(JournalSummary.ofRunFolder(shell.folder().resolve("run"))
-                        .tasks
-                        .values())
-                .hasSize(12)
-                .noneMatch(task -> task.ranAgain);
+        HostModel host = JournalCursor.readAll(shell.folder().resolve("run"));
+        assertThat(host.tasks.calledIds()).hasSize(12).noneMatch(host.results::ranAgain);
     }
 }

@@ -2,7 +2,8 @@ package dev.offload.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.runtime.journal.JournalSummary;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.JournalCursor;
 import dev.offload.internal.settings.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -76,11 +77,10 @@ class SuspensionTest {
 
         Path journal = shell.folder().resolve("run/journal");
         FileUtils.deleteDirectory(journal.resolve("000002").toFile());
-        assertThat(JournalSummary.ofRunFolder(shell.folder().resolve("run"))
-                        .tasks
-                        .values())
+        HostModel host = JournalCursor.readAll(shell.folder().resolve("run"));
+        assertThat(host.tasks.calledIds())
                 .as("what the first start has left")
                 .hasSize(5)
-                .allMatch(task -> task.result != null);
+                .allMatch(host.results::has);
     }
 }

@@ -5,20 +5,17 @@ import dev.offload.internal.store.disk.Layout;
 import dev.offload.internal.store.disk.StoreException;
 import dev.offload.internal.store.disk.Uninterrupted;
 import dev.offload.internal.store.log.ChronicleSetup;
+import dev.offload.internal.store.log.FolderCursor;
 import dev.offload.internal.store.log.FolderJournal;
+import dev.offload.internal.store.log.FrameCursor;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.log.LocalQueue;
-import dev.offload.internal.store.log.Manifest;
-import dev.offload.internal.store.log.SegmentReader;
 import dev.offload.internal.store.objects.BlobFile;
 import dev.offload.internal.store.objects.BlobRef;
 import dev.offload.internal.store.objects.FolderNamedBlobs;
 import dev.offload.internal.store.objects.NamedBlobs;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -48,15 +45,8 @@ public final class FolderStore implements Store {
     }
 
     @Override
-    public List<String> read(Consumer<ByteBuffer> frames) {
-        try {
-            return readSegments(frames);
-        } catch (IOException e) {
-            throw new StoreException(
-                    "Cannot read the journal in " + layout.folder() + " (" + e
-                            + "). Check that it is a folder that you may read.",
-                    e);
-        }
+    public FrameCursor cursor() {
+        return new FolderCursor(layout);
     }
 
     @Override
@@ -69,7 +59,7 @@ public final class FolderStore implements Store {
         return new FolderNamedBlobs(layout.storedCopies());
     }
 
-    /** Files apart from the snapshots, in which several hosts keep their checkpoints in step. */
+    /** Files apart from the stored copies, in which several hosts keep their checkpoints in step. */
     public NamedBlobs jointCheckpoint() {
         return new FolderNamedBlobs(layout.jointCheckpoint());
     }
@@ -84,27 +74,5 @@ public final class FolderStore implements Store {
             ChronicleSetup.load();
             return new FolderJournal(layout, localDisk);
         });
-    }
-
-    private List<String> readSegments(Consumer<ByteBuffer> frames) throws IOException {
-        List<String> damage = new ArrayList<>();
-        Manifest manifest = Manifest.read(layout);
-        if (manifest.guessed()) {
-            damage.add(layout.manifest() + " is missing or damaged");
-        }
-        int segment = manifest.first();
-        while (segment <= manifest.last()) {
-            List<String> found = SegmentReader.read(layout, segment, frames);
-            Manifest latest = found.isEmpty() ? manifest : Manifest.read(layout);
-            if (latest.first() > segment) {
-                // A live writer dropped the segment under us. What replaces it is in the later ones.
-                manifest = latest;
-                segment = latest.first();
-            } else {
-                damage.addAll(found);
-                segment++;
-            }
-        }
-        return damage;
     }
 }

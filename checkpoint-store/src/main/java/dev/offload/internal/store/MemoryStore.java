@@ -1,6 +1,7 @@
 package dev.offload.internal.store;
 
 import dev.offload.internal.store.log.Frame;
+import dev.offload.internal.store.log.FrameCursor;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
 import dev.offload.internal.store.objects.MemoryNamedBlobs;
@@ -45,7 +46,7 @@ public final class MemoryStore implements Store {
         }
     }
 
-    private final NamedBlobs snapshots = new MemoryNamedBlobs();
+    private final NamedBlobs storedCopies = new MemoryNamedBlobs();
     private final long capacityBytes;
     private final int pageBytes;
     private final Map<Long, Entry> oldestFirst = new LinkedHashMap<>();
@@ -66,21 +67,8 @@ public final class MemoryStore implements Store {
     }
 
     @Override
-    public List<String> read(Consumer<ByteBuffer> frames) {
-        List<ByteBuffer> pages = new ArrayList<>();
-        boolean forgotFrames;
-        synchronized (this) {
-            for (Entry entry : oldestFirst.values()) {
-                if (entry instanceof Page page) {
-                    pages.add(page.frames().duplicate().flip());
-                }
-            }
-            forgotFrames = lastSegmentWithLoss >= firstSegment;
-        }
-        pages.forEach(page -> unpack(page, frames));
-        return forgotFrames
-                ? List.of("the journal in memory outgrew " + capacityBytes + " bytes and forgot its oldest frames")
-                : List.of();
+    public FrameCursor cursor() {
+        return new MemoryCursor();
     }
 
     @Override
@@ -94,7 +82,7 @@ public final class MemoryStore implements Store {
 
     @Override
     public NamedBlobs storedCopies() {
-        return snapshots;
+        return storedCopies;
     }
 
     @Override
@@ -154,6 +142,40 @@ public final class MemoryStore implements Store {
             lastSegmentWithLoss = page.segment();
             if (number == openPageNumber) {
                 openPage = null;
+            }
+        }
+    }
+
+    private final class MemoryCursor implements FrameCursor {
+        /** The page of the last frame that was handed over, or -1. */
+        private long pageNumber = -1;
+
+        private int pageEnd;
+
+        @Override
+        public List<String> advance(Consumer<ByteBuffer> frames) {
+            List<ByteBuffer> unread = new ArrayList<>();
+            boolean forgotFrames;
+            synchronized (MemoryStore.this) {
+                oldestFirst.forEach((number, entry) -> {
+                    if (number >= pageNumber && entry instanceof Page page) {
+                        unread.add(page.frames().duplicate().flip().position(number == pageNumber ? pageEnd : 0));
+                        pageNumber = number;
+                        pageEnd = page.frames().position();
+                    }
+                });
+                forgotFrames = lastSegmentWithLoss >= firstSegment;
+            }
+            unread.forEach(page -> unpack(page, frames));
+            return forgotFrames
+                    ? List.of("the journal in memory outgrew " + capacityBytes + " bytes and forgot its oldest frames")
+                    : List.of();
+        }
+
+        @Override
+        public boolean isStale() {
+            synchronized (MemoryStore.this) {
+                return pageNumber >= 0 && !oldestFirst.containsKey(pageNumber);
             }
         }
     }

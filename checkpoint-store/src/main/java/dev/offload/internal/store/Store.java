@@ -1,5 +1,6 @@
 package dev.offload.internal.store;
 
+import dev.offload.internal.store.log.FrameCursor;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
 import dev.offload.internal.store.objects.NamedBlobs;
@@ -9,13 +10,13 @@ import java.util.function.Consumer;
 
 /** Frames in the order of their writing, and blobs for what is too large for a frame. */
 public interface Store {
-    /**
-     * Hands over every intact frame, oldest first. The buffer is little-endian, heap-backed, and valid during the call.
-     * Safe while another process writes: a frame in flight is not damage. An absent folder is an empty store.
-     *
-     * @return one phrase for each damage found
-     */
-    List<String> read(Consumer<ByteBuffer> frames);
+    /** A cursor before the first frame. */
+    FrameCursor cursor();
+
+    /** Reads all frames once, as {@link FrameCursor#advance} does. */
+    default List<String> read(Consumer<ByteBuffer> frames) {
+        return cursor().advance(frames);
+    }
 
     /**
      * Streams a blob in chunks of at most 256 KiB, each a fresh array of the exact size. Any thread may call this.
@@ -24,6 +25,7 @@ public interface Store {
      */
     boolean readBlob(BlobRef blob, Consumer<byte[]> chunks);
 
+    /** Where the values of residents are kept. */
     NamedBlobs storedCopies();
 
     /** Starts a fresh segment. The caller sees to it that a store has one open journal at a time. */

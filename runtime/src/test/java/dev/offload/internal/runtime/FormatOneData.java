@@ -12,14 +12,13 @@ import dev.offload.Resident;
 import dev.offload.Task;
 import dev.offload.TaskContext;
 import dev.offload.internal.recovery.Order;
+import dev.offload.internal.run.model.JournalCursor;
 import dev.offload.internal.runtime.client.HostRuntime;
-import dev.offload.internal.runtime.journal.JournalSummary;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.apache.commons.io.FileUtils;
 
@@ -119,11 +118,8 @@ final class FormatOneData {
         runtime =
                 (HostRuntime) settings.checkpointInterval(Duration.ofMillis(1)).start();
         steps(runtime, runtime.restore(State.class).orElseThrow());
-        long lastWriter =
-                Collections.max(JournalSummary.ofRunFolder(folder).tasks.keySet());
-        Probe.eventually()
-                .until(() -> JournalSummary.ofRunFolder(folder).residentCheckpoints.stream()
-                        .anyMatch(stored -> stored.version() / 256 == lastWriter));
+        long lastWriter = JournalCursor.readAll(folder).tasks.calledIds().max().orElseThrow();
+        Probe.eventually().until(() -> StoredCopyRecords.hasOneOf(lastWriter, folder));
         unfinished(runtime);
         List.of("writer saved", "child done", "gang saved").forEach(Probe::awaitEvent);
         runtime.abandon();

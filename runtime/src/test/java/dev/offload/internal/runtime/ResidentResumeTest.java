@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.OffloadRuntime;
 import dev.offload.Resident;
-import dev.offload.internal.runtime.journal.JournalSummary;
 import java.io.RandomAccessFile;
 import java.time.Duration;
 import java.util.List;
@@ -27,8 +26,7 @@ class ResidentResumeTest extends WithRunFolder {
     }
 
     private boolean isStored(long writer) {
-        return JournalSummary.ofRunFolder(dir).residentCheckpoints.stream()
-                .anyMatch(stored -> stored.version() / 256 == writer);
+        return StoredCopyRecords.hasOneOf(writer, dir);
     }
 
     private void crashAfterACheckpointOfStepThree() throws Exception {

@@ -3,55 +3,68 @@ package dev.offload.internal.testkit;
 import static org.awaitility.Awaitility.await;
 
 import dev.offload.internal.common.launch.Notice;
-import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.runtime.journal.JournalSummary;
+import dev.offload.internal.run.model.HostModel;
+import dev.offload.internal.run.model.JournalCursor;
+import dev.offload.internal.run.model.RankIncarnation;
 import dev.offload.internal.store.Store;
 import dev.offload.testkit.History;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.awaitility.core.ConditionTimeoutException;
 
-/** A history that reads a store. */
-record JournalHistory(Store store, Supplier<List<Notice>> notices, BooleanSupplier hasEnded) implements History {
+/** A history that follows a store. Any thread may ask it. */
+final class JournalHistory implements History {
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
+
+    private final JournalCursor cursor;
+    private final Supplier<List<Notice>> notices;
+    private final BooleanSupplier hasEnded;
+
+    JournalHistory(Store store, Supplier<List<Notice>> notices, BooleanSupplier hasEnded) {
+        cursor = new JournalCursor(store, "");
+        this.notices = notices;
+        this.hasEnded = hasEnded;
+    }
 
     @Override
     public int attempts(String method, int call) {
-        return read().tasks.values().stream()
-                .filter(task -> ("." + task.method).endsWith("." + method) && task.call == call)
-                .mapToInt(task -> task.attempts)
+        return ask(host -> host.tasks
+                .calledIds()
+                .filter(id ->
+                        host.tasks.callNumberOf(id) == call && ("." + host.tasks.methodOf(id)).endsWith("." + method))
+                .mapToInt(host::lastAttemptNumberOf)
                 .findFirst()
-                .orElse(0);
+                .orElse(0));
     }
 
     @Override
     public int tasksCompleted() {
-        return (int) read().tasks.values().stream()
-                .filter(task -> task.result != null)
-                .count();
+        return ask(
+                host -> (int) host.tasks.calledIds().filter(host.results::has).count());
     }
 
     @Override
     public int ranksLost() {
-        return read().lost.size();
+        return countRanks(rank -> rank.state == RankIncarnation.State.LOST);
     }
 
     @Override
     public int ranksReplaced() {
-        return (int)
-                read().joined.stream().filter(Entry.RankJoined::replacement).count();
+        return countRanks(rank -> rank.replacement);
     }
 
     @Override
     public int rebuilds() {
-        return read().rebuilds;
+        return ask(host -> (int) host.rebuilds);
     }
 
     @Override
     public int hostStarts() {
-        return read().hostStarts;
+        return ask(HostModel::openings);
     }
 
     @Override
@@ -76,8 +89,11 @@ record JournalHistory(Store store, Supplier<List<Notice>> notices, BooleanSuppli
 
     @Override
     public History assertNoTaskRanAgain() {
-        List<?> again =
-                read().tasks.values().stream().filter(task -> task.ranAgain).toList();
+        List<String> again = ask(host -> host.tasks
+                .calledIds()
+                .filter(host.results::ranAgain)
+                .mapToObj(host.tasks::callOf)
+                .toList());
         if (!again.isEmpty()) {
             throw new AssertionError("tasks ran again although they had finished: " + again);
         }
@@ -117,7 +133,12 @@ record JournalHistory(Store store, Supplier<List<Notice>> notices, BooleanSuppli
         return this;
     }
 
-    private JournalSummary read() {
-        return new JournalSummary(store);
+    private int countRanks(Predicate<RankIncarnation> test) {
+        return ask(host -> (int) host.ranks.stream().filter(test).count());
+    }
+
+    /** No answer depends on whether the host is live. */
+    private synchronized <T> T ask(Function<HostModel, T> question) {
+        return question.apply(cursor.advance(false));
     }
 }

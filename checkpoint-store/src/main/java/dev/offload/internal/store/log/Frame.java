@@ -51,7 +51,11 @@ public final class Frame {
     static boolean passesCrc(ByteBuffer bytes, int at) {
         CRC32C crc = new CRC32C();
         crc.update(bytes.array(), bytes.arrayOffset() + at + FORMAT_AT, HEADER_BYTES - FORMAT_AT + length(bytes, at));
-        return bytes.getInt(at + CRC_AT) == (int) crc.getValue();
+        return crc(bytes, at) == (int) crc.getValue();
+    }
+
+    static int crc(ByteBuffer bytes, int at) {
+        return bytes.getInt(at + CRC_AT);
     }
 
     static int format(ByteBuffer bytes, int at) {

@@ -24,7 +24,10 @@ final class FrameScanner implements Closeable {
     private long previousEndOffset;
     private int frameAt;
 
-    FrameScanner(Path path) throws IOException {
+    /** Starts at 0, or at the start or end of a frame. */
+    FrameScanner(Path path, long fromOffset) throws IOException {
+        windowOffset = fromOffset;
+        frameEndOffset = fromOffset;
         this.path = path;
         file = new RandomAccessFile(path.toFile(), "r");
         fileBytes = file.length();
@@ -53,6 +56,14 @@ final class FrameScanner implements Closeable {
         windowOffset = previousEndOffset;
         window.limit(0);
         return next();
+    }
+
+    long startOffset() {
+        return searchOffset;
+    }
+
+    int crc() {
+        return Frame.crc(window, frameAt);
     }
 
     long endOffset() {

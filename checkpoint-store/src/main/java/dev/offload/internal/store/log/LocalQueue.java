@@ -121,7 +121,7 @@ public final class LocalQueue {
         // What the copy has beyond its count was in flight, and may have holes.
         long counted = FrameCount.read(shared.count(segment)).orElse(0);
         Mark written = copied;
-        try (FrameScanner scanner = new FrameScanner(local.queue(segment))) {
+        try (FrameScanner scanner = new FrameScanner(local.queue(segment), 0)) {
             // A power cut may have left gaps, since nothing here was forced.
             while (scanner.next() && scanner.sequence() == written.frames()) {
                 written = new Mark(written.frames() + 1, scanner.endOffset());

@@ -18,7 +18,7 @@ import java.util.zip.CRC32C;
  *
  * @param guessed whether the file was missing or damaged, so that the range is that of the folders found
  */
-public record Manifest(int first, int last, boolean guessed) {
+record Manifest(int first, int last, boolean guessed) {
     static final int FORMAT = 2;
 
     private static final int MARKER = 0x4D46_4FF7;
@@ -27,7 +27,7 @@ public record Manifest(int first, int last, boolean guessed) {
     private static final int LAST_AT = 12;
     private static final int FILE_BYTES = 20;
 
-    public static Manifest read(Layout layout) throws IOException {
+    static Manifest read(Layout layout) throws IOException {
         // Listed first: a writer makes the manifest before any segment, so a folder seen here has a manifest below.
         List<Integer> found = layout.listSegments();
         int firstFound = found.isEmpty() ? 1 : found.get(0);
@@ -59,8 +59,8 @@ public record Manifest(int first, int last, boolean guessed) {
     static void refuseNewerFormat(int format, Path path) {
         if (format > FORMAT) {
             throw new StoreException("The journal in " + path + " has format " + format
-                    + ", but this version of Offload reads only up to format " + FORMAT
-                    + ". Use the version that wrote it, or another folder.");
+                    + ", but this release of Offload reads only up to format " + FORMAT
+                    + ". Use the release that wrote it, or another folder.");
         }
     }
 

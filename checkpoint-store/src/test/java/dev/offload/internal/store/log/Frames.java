@@ -38,8 +38,12 @@ public final class Frames {
     }
 
     static Contents read(Store store) {
+        return read(store.cursor());
+    }
+
+    static Contents read(FrameCursor cursor) {
         List<Integer> numbers = new ArrayList<>();
-        List<String> damage = store.read(frame -> {
+        List<String> damage = cursor.advance(frame -> {
             int number = frame.getInt(0);
             assertThat(frame.equals(ByteBuffer.wrap(frame(number))))
                     .as("frame %d is right", number)

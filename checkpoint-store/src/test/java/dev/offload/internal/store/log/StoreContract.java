@@ -110,6 +110,41 @@ abstract class StoreContract {
     }
 
     @Test
+    void aCursorHandsOverOnlyWhatIsNewAcrossSegmentsAndJournals() {
+        FrameCursor cursor = store().cursor();
+        assertThat(read(cursor)).isEqualTo(intact(0, 0));
+        try (Journal journal = store().openJournal()) {
+            append(journal, 0, 10);
+            journal.force();
+            assertThat(read(cursor)).isEqualTo(intact(0, 10));
+            assertThat(read(cursor)).isEqualTo(intact(0, 0));
+            append(journal, 10, 2000);
+            journal.startSegment();
+            assertThat(read(cursor)).isEqualTo(intact(10, 2000));
+            append(journal, 2000, 2010);
+        }
+        try (Journal journal = store().openJournal()) {
+            append(journal, 2010, 2020);
+        }
+
+        assertThat(cursor.isStale()).isFalse();
+        assertThat(read(cursor)).isEqualTo(intact(2000, 2020));
+    }
+
+    @Test
+    void aCursorIsStaleOnceItsSegmentIsDropped() {
+        FrameCursor cursor = store().cursor();
+        try (Journal journal = store().openJournal()) {
+            append(journal, 0, 10);
+            journal.startSegment();
+            assertThat(read(cursor)).isEqualTo(intact(0, 10));
+            assertThat(cursor.isStale()).isFalse();
+            journal.dropOlderSegments();
+            assertThat(cursor.isStale()).isTrue();
+        }
+    }
+
+    @Test
     void worksOnAnInterruptedThread() {
         Thread.currentThread().interrupt();
         try (Journal journal = store().openJournal()) {

@@ -5,7 +5,6 @@ import dev.offload.internal.cli.chaos.Trials.Trial;
 import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.fault.FaultSpec;
-import dev.offload.internal.runtime.journal.JournalSummary.TaskRecord;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.settings.Words;
 import java.io.IOException;
@@ -40,13 +39,13 @@ final class Chaos {
             throw new OffloadException("the program ends with status " + clean.status()
                     + " even without faults. Its output is in " + clean.output());
         }
-        if (clean.journal().tasks.isEmpty()) {
+        if (clean.tasks().isEmpty()) {
             throw new OffloadException(
                     "there is nothing to compare: the program calls no task, or none after its last checkpoint");
         }
-        out.println("Without faults: " + Phrases.count(clean.journal().tasks.size(), "task") + ". Trying faults for "
+        out.println("Without faults: " + Phrases.count(clean.tasks().size(), "task") + ". Trying faults for "
                 + Durations.format(budget) + " at most, with seed " + seed + ".");
-        Iterator<FaultSpec> faults = ChaosPlan.faultsFor(clean.journal(), seed).iterator();
+        Iterator<FaultSpec> faults = ChaosPlan.faultsFor(clean.tasks(), seed).iterator();
         int tried = 0;
         do {
             tryFault(faults.next(), clean);
@@ -62,11 +61,11 @@ final class Chaos {
     }
 
     private void tryFault(FaultSpec fault, Trial clean) throws IOException, InterruptedException {
-        Trial trial = trials.run(List.of(fault), patienceFor(clean));
-        List<TaskRecord> culprits = ResultDiff.culprits(clean.journal(), trial.journal());
-        for (TaskRecord task : culprits) {
-            if (!findings.containsKey(task.method)) {
-                findings.put(task.method, describe(task, fault, clean));
+        Trial trial = trials.run(List.of(fault), timeLimitFor(clean));
+        List<TrialTask> culprits = ResultDiff.culprits(clean.tasks(), trial.tasks());
+        for (TrialTask task : culprits) {
+            if (!findings.containsKey(task.method())) {
+                findings.put(task.method(), describe(task, fault, clean));
             }
         }
         if (culprits.isEmpty() && trial.status() != 0) {
@@ -83,25 +82,25 @@ final class Chaos {
         }
     }
 
-    private String describe(TaskRecord task, FaultSpec fault, Trial clean) throws IOException, InterruptedException {
+    private String describe(TrialTask task, FaultSpec fault, Trial clean) throws IOException, InterruptedException {
         if (erratic == null) {
             erratic = ResultDiff.culprits(
-                            clean.journal(),
-                            trials.run(List.of(), patienceFor(clean)).journal())
+                            clean.tasks(),
+                            trials.run(List.of(), timeLimitFor(clean)).tasks())
                     .stream()
-                    .map(culprit -> culprit.method)
+                    .map(TrialTask::method)
                     .collect(Collectors.toSet());
         }
-        return erratic.contains(task.method)
-                ? task.method + " is not deterministic, or sees what an earlier run left: call " + task.call
+        return erratic.contains(task.method())
+                ? task.method() + " is not deterministic, or sees what an earlier run left: call " + task.call()
                         + " gives another result even without a fault, and so will its replay."
                         + reproduction(ChaosPlan.at(FaultPoint.DURING_TASK, task))
-                : task.method + " is not safe to replay: call " + task.call + " gives another result after a fault."
+                : task.method() + " is not safe to replay: call " + task.call() + " gives another result after a fault."
                         + reproduction(fault);
     }
 
     /** Enough for a relaunch, and for all to be done again, several times over. */
-    private static Duration patienceFor(Trial clean) {
+    private static Duration timeLimitFor(Trial clean) {
         return clean.time().multipliedBy(5).plusSeconds(30);
     }
 

@@ -2,8 +2,6 @@ package dev.offload.internal.cli.chaos;
 
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.fault.FaultSpec;
-import dev.offload.internal.runtime.journal.JournalSummary;
-import dev.offload.internal.runtime.journal.JournalSummary.TaskRecord;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -28,9 +26,9 @@ final class ChaosPlan {
 
     private ChaosPlan() {}
 
-    /** Every method is struck at every point before any method is struck at the same point again. */
-    static Stream<FaultSpec> faultsFor(JournalSummary clean, long seed) {
-        Map<String, List<TaskRecord>> byMethod = callsByMethod(clean);
+    /** Every method gets a fault at every point before any method gets a fault at the same point again. */
+    static Stream<FaultSpec> faultsFor(List<TrialTask> clean, long seed) {
+        Map<String, List<TrialTask>> byMethod = callsByMethod(clean);
         Random random = new Random(seed);
         byMethod.values().forEach(calls -> Collections.shuffle(calls, random));
         int rounds = byMethod.values().stream().mapToInt(List::size).max().orElse(1);
@@ -40,19 +38,19 @@ final class ChaosPlan {
                         Stream.concat(ofRound(byMethod.values(), round), round == 0 ? ofStartUp() : Stream.empty()));
     }
 
-    static FaultSpec at(FaultPoint point, TaskRecord task) {
+    static FaultSpec at(FaultPoint point, TrialTask task) {
         return FaultSpec.parse((point.isOnHost() ? "kill-host" : "kill-rank") + " at " + point + " of " + task);
     }
 
-    private static Map<String, List<TaskRecord>> callsByMethod(JournalSummary clean) {
-        return clean.tasks.values().stream()
-                .filter(task -> task.result != null)
+    private static Map<String, List<TrialTask>> callsByMethod(List<TrialTask> clean) {
+        return clean.stream()
+                .filter(TrialTask::hasResult)
                 .collect(Collectors.groupingBy(
-                        task -> task.method, TreeMap::new, Collectors.toCollection(ArrayList::new)));
+                        TrialTask::method, TreeMap::new, Collectors.toCollection(ArrayList::new)));
     }
 
     /** Each point starts at another call, so that the first round already covers several. */
-    private static Stream<FaultSpec> ofRound(Collection<List<TaskRecord>> methods, int round) {
+    private static Stream<FaultSpec> ofRound(Collection<List<TrialTask>> methods, int round) {
         return TASK_POINTS.stream()
                 .flatMap(point -> methods.stream()
                         .filter(calls -> round < calls.size())

@@ -6,7 +6,7 @@ import dev.offload.internal.cli.run.Foreground;
 import dev.offload.internal.common.fault.FaultSpec;
 import dev.offload.internal.common.fault.FaultTally;
 import dev.offload.internal.launcher.RunRequest;
-import dev.offload.internal.runtime.journal.JournalSummary;
+import dev.offload.internal.run.model.JournalCursor;
 import dev.offload.internal.settings.Setting;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -21,7 +21,7 @@ import org.apache.commons.io.FileUtils;
 
 /** Runs one program again and again, each time from the start, in a folder of its own. */
 final class Trials {
-    record Trial(int status, boolean hung, Duration time, boolean faultFired, JournalSummary journal, Path folder) {
+    record Trial(int status, boolean hung, Duration time, boolean faultFired, List<TrialTask> tasks, Path folder) {
         Path output() {
             return folder.resolve("output.log");
         }
@@ -60,7 +60,7 @@ final class Trials {
                         !overdue.cancel(false),
                         Duration.ofNanos(System.nanoTime() - startNanos),
                         FaultTally.unfired(supervisor.launchFolder()).isEmpty(),
-                        JournalSummary.ofRunFolder(runFolder),
+                        TrialTask.allOf(JournalCursor.readAll(runFolder)),
                         folder);
             });
         }

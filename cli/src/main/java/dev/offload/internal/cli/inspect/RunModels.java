@@ -2,6 +2,7 @@ package dev.offload.internal.cli.inspect;
 
 import dev.offload.internal.launcher.workspace.SupervisedFolders;
 import dev.offload.internal.run.folder.RunTree;
+import dev.offload.internal.run.model.RunCursor;
 import dev.offload.internal.run.model.RunModel;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -11,10 +12,10 @@ final class RunModels {
     private RunModels() {}
 
     static RunModel read(Path folder) {
-        return RunModel.read(folder, SupervisedFolders::includeAny);
+        return new RunCursor(folder, SupervisedFolders::includeAny).advance();
     }
 
     static boolean isLive(RunTree tree) throws IOException {
-        return RunModel.isLive(tree, SupervisedFolders::includeAny);
+        return tree.isLive(SupervisedFolders::includeAny);
     }
 }

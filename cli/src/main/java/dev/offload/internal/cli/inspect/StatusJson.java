@@ -25,12 +25,12 @@ final class StatusJson {
         json.name("wasted_s").value(run.wastedNanos() / 1e9);
         writeRanks(run, json);
         json.name("host_starts").value(run.hostStarts());
-        List<HostModel.Uptime> stints = run.uptimes();
+        List<HostModel.Uptime> uptimes = run.uptimes();
         json.name("started")
                 .value(
-                        stints.isEmpty()
+                        uptimes.isEmpty()
                                 ? null
-                                : Phrases.instant(stints.get(0).fromNanos()).toString());
+                                : Phrases.instant(uptimes.get(0).fromNanos()).toString());
         json.name("elapsed_s").value(run.elapsedNanos() / 1e9);
         json.name("disk_bytes").value(diskBytes);
         Json.addTexts(json, "damage", run.damage());
@@ -45,7 +45,7 @@ final class StatusJson {
         json.name("ranks").beginArray();
         for (HostModel host : run.hosts()) {
             for (RankIncarnation rank : host.lastRanks()) {
-                writePlace(rank, json.beginObject().name("host").value(host.part.name()))
+                writePlace(rank, json.beginObject().name("host").value(host.name))
                         .endObject();
             }
         }
@@ -53,7 +53,7 @@ final class StatusJson {
         for (HostModel host : run.hosts()) {
             for (RankIncarnation rank : host.ranks) {
                 if (rank.state == RankIncarnation.State.LOST) {
-                    writePlace(rank, json.beginObject().name("host").value(host.part.name()));
+                    writePlace(rank, json.beginObject().name("host").value(host.name));
                     json.name("time").value(Phrases.instant(rank.toNanos).toString());
                     json.name("cause").value(rank.cause).endObject();
                 }

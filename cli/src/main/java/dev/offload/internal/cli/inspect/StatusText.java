@@ -42,13 +42,13 @@ final class StatusText {
         List<String> losses = losses();
         rows("Losses", losses.isEmpty() ? List.of("none") : losses);
         row("Host starts", Phrases.number(run.hostStarts()));
-        List<HostModel.Uptime> stints = run.uptimes();
-        if (!stints.isEmpty()) {
+        List<HostModel.Uptime> uptimes = run.uptimes();
+        if (!uptimes.isEmpty()) {
             row(
                     "Elapsed",
                     Phrases.duration(run.elapsedNanos()) + ", from "
-                            + Phrases.localTime(stints.get(0).fromNanos()) + " to "
-                            + Phrases.localTime(stints.get(stints.size() - 1).toNanos()));
+                            + Phrases.localTime(uptimes.get(0).fromNanos()) + " to "
+                            + Phrases.localTime(uptimes.get(uptimes.size() - 1).toNanos()));
         }
         row("Disk", Phrases.bytes(diskBytes));
         rows("Damage", run.damage());

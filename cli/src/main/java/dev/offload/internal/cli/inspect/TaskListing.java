@@ -30,8 +30,8 @@ final class TaskListing {
     void addText(long id) {
         if (!hasHeading) {
             hasHeading = true;
-            if (!host.part.name().isEmpty()) {
-                out.add(host.part.name() + ":");
+            if (!host.name.isEmpty()) {
+                out.add(host.name + ":");
             }
             out.add(columns("ID", "STATE", List.of("ATTEMPT", "RANK", "START", "TIME", "ENDING"), "TASK"));
         }
@@ -51,7 +51,7 @@ final class TaskListing {
     void addJson(long id) {
         TaskRow task = host.tasks.get(id);
         out.addJson(json -> {
-            json.beginObject().name("host").value(host.part.name()).name("id").value(id);
+            json.beginObject().name("host").value(host.name).name("id").value(id);
             json.name("method").value(task.method()).name("label").value(task.label());
             json.name("parent").value(task.parent() == 0 ? null : (Long) task.parent());
             json.name("state").value(task.state().toString());

@@ -49,7 +49,7 @@ record Verification(long frames, long blobs, long snapshots, List<String> damage
         List<String> damage = new ArrayList<>(run.damage());
         long snapshots = 0;
         for (HostModel host : run.hosts()) {
-            Path journal = RunFolder.journalOf(host.part.folder());
+            Path journal = RunFolder.journalOf(run.folderOf(host));
             if (!Files.isDirectory(journal) && !host.live) {
                 damage.add(journal + " is missing");
             }

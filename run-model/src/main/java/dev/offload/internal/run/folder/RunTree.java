@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** A run's folder as tools see it from outside: with the folders of its several hosts and of its later runtimes. */
@@ -74,6 +75,17 @@ public final class RunTree {
         return held.isPresent()
                 ? held.get()
                 : !foldersIn(folder, RunFolder.LIVE_PREFIX + "\\d+").isEmpty();
+    }
+
+    /** Whether a host runs in any of its folders, or the test finds a supervisor that will start one again. */
+    public boolean isLive(Predicate<List<Path>> isSupervised) throws IOException {
+        List<Path> folders = parts.stream().map(Part::folder).toList();
+        for (Path folder : folders) {
+            if (hasHost(folder)) {
+                return true;
+            }
+        }
+        return isSupervised.test(folders);
     }
 
     /** Keeps hosts out of all its folders, or throws an {@link OffloadException} if one is in. */

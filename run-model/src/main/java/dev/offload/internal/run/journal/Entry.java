@@ -4,35 +4,86 @@ import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.RankId;
 import java.util.List;
 
-/** One record of the journal. Their bytes are a stored format: see {@link EntryFormat}. */
+/** One record of the journal. Their bytes are a stored format: see {@link EntryWriter}. */
 public sealed interface Entry {
+    void accept(EntryHandler handler);
+
     /** Begins every segment. */
-    record Opened(String classPathDigest, boolean byNewHost, Origin origin) implements Entry {}
+    record Opened(String classPathDigest, boolean byNewHost, Origin origin) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onOpened(this);
+        }
+    }
 
     /** The run's results may rest on this. An empty digest withdraws it. */
-    record Assumed(Premise premise, String digest) implements Entry {}
+    record Assumed(Premise premise, String digest) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onAssumed(this);
+        }
+    }
 
     /** Gives a method a number, which holds for the rest of the segment. */
-    record MethodNamed(int method, String name, String signature, long earlierCalls, long codeDigest)
-            implements Entry {}
+    record MethodNamed(int method, String name, String signature, long earlierCalls, long codeDigest) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onMethodNamed(this);
+        }
+    }
 
     /** The task is to be run. A call that is answered from the journal leaves no record. */
-    record Called(long task, Key key, int method, String label, long parent) implements Entry {}
+    record Called(long task, Key key, int method, String label, long parent) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onCalled(this);
+        }
+    }
 
     /** Some of its inputs. Resuming does not need them, but tools do. */
-    record DependsOn(long task, List<Long> inputs) implements Entry {}
+    record DependsOn(long task, List<Long> inputs) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onDependsOn(this);
+        }
+    }
 
     /** {@code bytes} went with it: arguments, inputs, its save and the residents that the rank lacked. */
-    record Dispatched(long task, RankId rank, int number, long bytes) implements Entry {}
+    record Dispatched(long task, RankId rank, int number, long bytes) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onDispatched(this);
+        }
+    }
 
-    record Retried(long task, RankId rank) implements Entry {}
+    record Retried(long task, RankId rank) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onRetried(this);
+        }
+    }
 
-    record Replayed(long task, RankId rank, boolean charged) implements Entry {}
+    record Replayed(long task, RankId rank, boolean charged) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onReplayed(this);
+        }
+    }
 
     /** The task's outcome or save rests on something that has changed, and so does all that was made from it. */
-    record Voided(long task) implements Entry {}
+    record Voided(long task) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onVoided(this);
+        }
+    }
 
-    record Saved(long task, Key key, Stored progress) implements Entry {}
+    record Saved(long task, Key key, Stored progress) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onSaved(this);
+        }
+    }
 
     /** A task's file, or that of a task that it called. */
     sealed interface OfFile extends Entry {
@@ -43,6 +94,11 @@ public sealed interface Entry {
 
     /** A file that the task's next result comes with. */
     record Published(long task, Key key, String path, String digest) implements OfFile {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onPublished(this);
+        }
+
         @Override
         public Published forTask(long task, Key key) {
             return new Published(task, key, path, digest);
@@ -62,49 +118,129 @@ public sealed interface Entry {
         }
 
         @Override
+        public void accept(EntryHandler handler) {
+            handler.onFileNamed(this);
+        }
+
+        @Override
         public FileNamed forTask(long task, Key key) {
             return new FileNamed(task, key, path, stamp, digest, use);
         }
     }
 
-    record Completed(long task, Key key, RankId rank, long elapsedNanos, Stored result, int files) implements Entry {}
+    record Completed(long task, Key key, RankId rank, long elapsedNanos, Stored result, int files) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onCompleted(this);
+        }
+    }
 
     /** The task's own failure, with which a resumed run answers it. */
-    record Failed(long task, Key key, TaskFailure failure) implements Entry {}
+    record Failed(long task, Key key, TaskFailure failure) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onFailed(this);
+        }
+    }
 
     /** The task was cancelled, or an input failed. A resumed run finds that out anew. */
-    record Dropped(long task) implements Entry {}
+    record Dropped(long task) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onDropped(this);
+        }
+    }
 
     /** Something that {@code main} must see again on resume. Notes and tasks draw on one series of ids. */
-    record Noted(long id, Key key, Stored value) implements Entry {}
+    record Noted(long id, Key key, Stored value) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onNoted(this);
+        }
+    }
 
     /** Ids below {@code nextId} are void. {@code number} counts the checkpoints of the whole run. */
-    record Checkpointed(long nextId, Stored state, long number) implements Entry {}
+    record Checkpointed(long nextId, Stored state, long number) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onCheckpointed(this);
+        }
+    }
 
-    record RankJoined(RankId rank, String node, boolean replacement) implements Entry {}
+    record RankJoined(RankId rank, String node, boolean replacement) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onRankJoined(this);
+        }
+    }
 
-    record RankLost(RankId rank, String node, String cause) implements Entry {}
+    record RankLost(RankId rank, String node, String cause) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onRankLost(this);
+        }
+    }
 
     /** A rank that the run no longer needed has quit. */
-    record RankLeft(RankId rank, String node) implements Entry {}
+    record RankLeft(RankId rank, String node) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onRankLeft(this);
+        }
+    }
 
-    record Resized(int ranks) implements Entry {}
+    record Resized(int ranks) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onResized(this);
+        }
+    }
 
     /** One rank's residents begin to move to another. */
-    record Migrating(RankId from, RankId to) implements Entry {}
+    record Migrating(RankId from, RankId to) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onMigrating(this);
+        }
+    }
 
     /** A finished writer runs again for the sake of a lost version. Its further records have the negative of its id. */
-    record Rebuilding(long task) implements Entry {}
+    record Rebuilding(long task) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onRebuilding(this);
+        }
+    }
 
-    /** A version's checkpoint is on disk. */
-    record ResidentStored(long version, long bytes) implements Entry {}
+    /** A version's stored copy is on disk. */
+    record ResidentStored(long version, long bytes) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onResidentStored(this);
+        }
+    }
 
     /** A version travelled between the host and a rank without a task. */
-    record Moved(long version, RankId rank, long bytes, boolean toHost) implements Entry {}
+    record Moved(long version, RankId rank, long bytes, boolean toHost) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onMoved(this);
+        }
+    }
 
-    /** A snapshot that the next {@link Checkpointed} record's state names. */
-    record Kept(String snapshot) implements Entry {}
+    /** A stored copy that the next {@link Checkpointed} record's state names. */
+    record Kept(String storedCopy) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onKept(this);
+        }
+    }
 
     /** The program closed its runtime without an exception. */
-    record Finished() implements Entry {}
+    record Finished() implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onFinished(this);
+        }
+    }
 }

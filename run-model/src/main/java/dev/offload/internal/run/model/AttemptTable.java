@@ -3,6 +3,7 @@ package dev.offload.internal.run.model;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The attempts of one journal, in columns by row. Rows count from 1, in the order of sending. */
 public final class AttemptTable {
@@ -21,7 +22,6 @@ public final class AttemptTable {
     final Column startNanos = new Column();
     final Column savedNanos = new Column();
     final Column endNanos = new Column();
-    final Column tracks = new Column();
 
     private final Column sentBytes = new Column();
     private final Column rankIndexes = new Column();
@@ -30,9 +30,14 @@ public final class AttemptTable {
     private final Column otherMembers = new Column();
 
     private final List<RankIncarnation> ranks;
+    private final TaskTable taskTable;
     private int size;
+    private long earliestNanos;
+    /** Worked out when a row is first asked for after a change. */
+    private @Nullable AttemptTimes times;
 
-    AttemptTable(List<RankIncarnation> ranks) {
+    AttemptTable(List<RankIncarnation> ranks, TaskTable taskTable) {
+        this.taskTable = taskTable;
         this.ranks = ranks;
     }
 
@@ -41,6 +46,9 @@ public final class AttemptTable {
     }
 
     public AttemptRow get(int row) {
+        if (times == null) {
+            times = new AttemptTimes(this, earliestNanos);
+        }
         return new AttemptRow(
                 Math.abs(tasks.get(row)),
                 tasks.get(row) < 0,
@@ -50,11 +58,11 @@ public final class AttemptTable {
                 members.getInt(row),
                 gangSizeOf(row),
                 endingOf(row),
-                startNanos.get(row),
+                times.startOf(row),
                 savedNanos.get(row),
-                endNanos.get(row),
+                times.endOf(row),
                 sentBytes.get(row),
-                tracks.getInt(row));
+                times.trackOf(row));
     }
 
     public Stream<AttemptRow> stream() {
@@ -76,6 +84,16 @@ public final class AttemptTable {
 
     RankIncarnation rankOf(int row) {
         return ranks.get(rankIndexes.getInt(row));
+    }
+
+    /** No attempt is shown to start before the given time. */
+    void onChanged(long earliestNanos) {
+        this.earliestNanos = earliestNanos;
+        times = null;
+    }
+
+    boolean callsTasks(int row) {
+        return taskTable.callsTasks(Math.abs(tasks.get(row)));
     }
 
     int gangSizeOf(int row) {

@@ -3,15 +3,18 @@ package dev.offload.internal.run.model;
 import dev.offload.internal.run.journal.Entry;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Works out when attempts ran. The journal says when each was sent and when the host heard of its end, and how long one
  * that is done took. The rest follows from a rank taking its attempts in order, and one at a time.
  */
 final class AttemptTracker {
+    private record OpenRow(int row, Ending ending, long startNanos) {}
+
+    private record OpenRank(RankIncarnation rank, long freeAtNanos, List<OpenRow> rows) {}
+
+    private final List<OpenRank> remembered = new ArrayList<>();
     private final TaskTable tasks;
     private final AttemptTable attempts;
 
@@ -52,7 +55,7 @@ final class AttemptTracker {
 
     void onDone(long id, long elapsedNanos, long nanos) {
         for (int row : latestOf(id)) {
-            if (settle(row, Ending.DONE, nanos)) {
+            if (setOutcome(row, Ending.DONE, nanos)) {
                 attempts.startNanos.set(row, attempts.endNanos.get(row) - elapsedNanos);
             }
         }
@@ -60,7 +63,7 @@ final class AttemptTracker {
 
     void onOutcome(long id, Ending ending, long nanos) {
         for (int row : latestOf(id)) {
-            settle(row, ending, nanos);
+            setOutcome(row, ending, nanos);
         }
     }
 
@@ -72,7 +75,7 @@ final class AttemptTracker {
         }
     }
 
-    /** What had begun on a lost rank has had its verdict by now, except in a gang. */
+    /** What had begun on a lost rank has had its outcome by now, except in a gang. */
     void onRankGone(RankIncarnation rank, long nanos) {
         for (int row : List.copyOf(rank.held)) {
             boolean hadBegun = attempts.gangSizeOf(row) > 1
@@ -94,40 +97,25 @@ final class AttemptTracker {
         }
     }
 
-    /** Results reach the host in batches, so each attempt is put as late as its report and the next one's start allow. */
-    void arrange(long earliestNanos) {
-        Map<Integer, Long> nextStarts = new HashMap<>();
-        for (int row = attempts.size(); row > 0; row--) {
-            long nanos = attempts.endNanos.get(row) - attempts.startNanos.get(row);
-            long end = attempts.endNanos.get(row);
-            if (attempts.endingOf(row).hasBegun() && !callsTasks(row)) {
-                int rank = attempts.rankOf(row).id.number();
-                end = Math.min(end, nextStarts.getOrDefault(rank, end));
-                nextStarts.put(rank, Math.max(earliestNanos, end - nanos));
-            }
-            attempts.endNanos.set(row, end);
-            attempts.startNanos.set(row, Math.max(earliestNanos, end - nanos));
-        }
-        giveParentsTracks();
+    /** Notes what {@link #cutOff} will change. */
+    void rememberOpen(RankIncarnation rank) {
+        List<OpenRow> rows = rank.held.stream()
+                .map(row -> new OpenRow(row, attempts.endingOf(row), attempts.startNanos.get(row)))
+                .toList();
+        remembered.add(new OpenRank(rank, rank.freeAtNanos, rows));
     }
 
-    private void giveParentsTracks() {
-        Map<Integer, List<Long>> trackEnds = new HashMap<>();
-        for (int row = 1; row <= attempts.size(); row++) {
-            if (attempts.endingOf(row).hasBegun() && callsTasks(row)) {
-                List<Long> ends =
-                        trackEnds.computeIfAbsent(attempts.rankOf(row).id.number(), rank -> new ArrayList<>());
-                int free = 0;
-                while (free < ends.size() && ends.get(free) > attempts.startNanos.get(row)) {
-                    free++;
-                }
-                if (free == ends.size()) {
-                    ends.add(0L);
-                }
-                ends.set(free, attempts.endNanos.get(row));
-                attempts.tracks.set(row, free + 1L);
+    void restoreOpen() {
+        for (OpenRank open : remembered) {
+            open.rank.freeAtNanos = open.freeAtNanos;
+            for (OpenRow row : open.rows) {
+                open.rank.held.add(row.row);
+                attempts.setEnding(row.row, row.ending);
+                attempts.startNanos.set(row.row, row.startNanos);
+                attempts.endNanos.set(row.row, 0);
             }
         }
+        remembered.clear();
     }
 
     /** Those that wait for their children, and the first of the others. */
@@ -150,7 +138,7 @@ final class AttemptTracker {
         }
     }
 
-    /** A resize has no record of its own: the members save and leave, and the task is sent again without a verdict. */
+    /** A resize has no record of its own: the members save and leave, and the task is sent again without an outcome. */
     private void markIfResized(long id) {
         for (int row : latestOf(id)) {
             if (attempts.endingOf(row) == Ending.STOPPED
@@ -161,18 +149,18 @@ final class AttemptTracker {
         }
     }
 
-    /** A gang's verdict may come after its members have gone. Returns whether the verdict was for this row. */
-    private boolean settle(int row, Ending ending, long nanos) {
+    /** A gang's outcome may come after its members have gone. Returns whether the outcome was for this row. */
+    private boolean setOutcome(int row, Ending ending, long nanos) {
         if (isOpen(row)) {
             end(row, ending, nanos);
             return true;
         }
-        boolean awaitedVerdict =
+        boolean awaitedOutcome =
                 attempts.endingOf(row) == Ending.STOPPED && attempts.rankOf(row).state != RankIncarnation.State.ENDED;
-        if (awaitedVerdict) {
+        if (awaitedOutcome) {
             attempts.setEnding(row, ending);
         }
-        return awaitedVerdict;
+        return awaitedOutcome;
     }
 
     private void begin(int row) {
@@ -197,10 +185,6 @@ final class AttemptTracker {
 
     private boolean isOpen(int row) {
         return attempts.endNanos.get(row) == 0;
-    }
-
-    private boolean callsTasks(int row) {
-        return tasks.callsTasks(Math.abs(attempts.tasks.get(row)));
     }
 
     /** The rows of a task's latest attempt: one for each member. */

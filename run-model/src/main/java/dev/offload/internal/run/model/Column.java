@@ -1,24 +1,27 @@
 package dev.offload.internal.run.model;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
 
 /** Numbers by index, 0 until set. A page takes no memory while it is all 0, and half while its numbers fit an int. */
 final class Column {
     private static final int PAGE_BITS = 12;
     private static final int PAGE_SIZE = 1 << PAGE_BITS;
 
-    private @Nullable Object[] pages = new Object[0];
+    /** A page is in one of the two at most. */
+    private int[][] narrowPages = new int[0][];
+
+    private long[][] widePages = new long[0][];
 
     long get(long index) {
-        Object page = index >>> PAGE_BITS < pages.length ? pages[(int) (index >>> PAGE_BITS)] : null;
-        int at = (int) index & (PAGE_SIZE - 1);
-        if (page instanceof int[] narrow) {
-            return narrow[at];
+        if (index >>> PAGE_BITS >= narrowPages.length) {
+            return 0;
         }
-        return page instanceof long[] wide ? wide[at] : 0;
+        int page = (int) (index >>> PAGE_BITS);
+        int at = (int) index & (PAGE_SIZE - 1);
+        if (narrowPages[page] != null) {
+            return narrowPages[page][at];
+        }
+        return widePages[page] != null ? widePages[page][at] : 0;
     }
 
     int getInt(long index) {
@@ -29,21 +32,23 @@ final class Column {
         if (value == 0 && get(index) == 0) {
             return;
         }
-        int number = Math.toIntExact(index >>> PAGE_BITS);
+        int page = Math.toIntExact(index >>> PAGE_BITS);
         int at = (int) index & (PAGE_SIZE - 1);
-        if (number >= pages.length) {
-            pages = Arrays.copyOf(pages, number + 1 + pages.length / 2);
+        if (page >= narrowPages.length) {
+            narrowPages = Arrays.copyOf(narrowPages, page + 1 + narrowPages.length / 2);
+            widePages = Arrays.copyOf(widePages, narrowPages.length);
         }
-        if (pages[number] == null) {
-            pages[number] = new int[PAGE_SIZE];
-        }
-        if (pages[number] instanceof int[] narrow) {
+        if (widePages[page] == null) {
+            if (narrowPages[page] == null) {
+                narrowPages[page] = new int[PAGE_SIZE];
+            }
             if (value == (int) value) {
-                narrow[at] = (int) value;
+                narrowPages[page][at] = (int) value;
                 return;
             }
-            pages[number] = Arrays.stream(narrow).asLongStream().toArray();
+            widePages[page] = Arrays.stream(narrowPages[page]).asLongStream().toArray();
+            narrowPages[page] = null;
         }
-        ((long[]) requireNonNull(pages[number]))[at] = value;
+        widePages[page][at] = value;
     }
 }

@@ -1,6 +1,5 @@
 package dev.offload.internal.run.model;
 
-import dev.offload.internal.run.folder.RunTree;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -13,15 +12,18 @@ public final class HostModel {
     /** One start of the host, up to its last record. */
     public record Uptime(long fromNanos, long toNanos) {}
 
-    public final RunTree.Part part;
-    public final boolean live;
+    /** Its folder within the run's, which is empty for a run's only host. */
+    public final String name;
+
     public final List<RankIncarnation> ranks = new ArrayList<>();
-    public final TaskTable tasks = new TaskTable();
-    public final AttemptTable attempts = new AttemptTable(ranks);
+    public final TaskTable tasks = new TaskTable(this::stateOfOpen);
+    public final AttemptTable attempts = new AttemptTable(ranks, tasks);
+    public final ResultTable results = new ResultTable();
     public final StoredValues values = new StoredValues();
     public final List<RunEvent> events = new ArrayList<>();
     public final List<Uptime> uptimes = new ArrayList<>();
-    public final List<String> damage = new ArrayList<>();
+    public List<String> damage = List.of();
+    public boolean live;
     public boolean finished;
     /** Whether a checkpoint of {@code main} has freed the earlier records. */
     public boolean sinceCheckpoint;
@@ -31,9 +33,8 @@ public final class HostModel {
     public long retries;
     public long rebuilds;
 
-    HostModel(RunTree.Part part, boolean live) {
-        this.part = part;
-        this.live = live;
+    HostModel(String name) {
+        this.name = name;
     }
 
     /** Oldest first. */
@@ -44,6 +45,22 @@ public final class HostModel {
         }
         Collections.reverse(rows);
         return rows;
+    }
+
+    /** The number of the task's latest attempt, rebuilds aside, or 0. */
+    public int lastAttemptNumberOf(long task) {
+        int row = tasks.lastAttempt.getInt(task);
+        while (row != 0 && attempts.tasks.get(row) < 0) {
+            row = attempts.previous.getInt(row);
+        }
+        return attempts.numbers.getInt(row);
+    }
+
+    /** How often a host has opened the journal. The one that took the last checkpoint did so before it. */
+    public int openings() {
+        return (int) events.stream()
+                .filter(event -> event.kind() == RunEvent.Kind.START || event.kind() == RunEvent.Kind.RESTART)
+                .count();
     }
 
     /** The ranks that it has, or had at its end, by number. Members of gangs are not counted twice. */
@@ -59,6 +76,22 @@ public final class HostModel {
 
     /** Puts the host's name before a text, if the run has several. */
     public String qualify(String text) {
-        return part.name().isEmpty() ? text : part.name() + ": " + text;
+        return name.isEmpty() ? text : name + ": " + text;
+    }
+
+    private TaskState stateOfOpen(long task) {
+        if (!live
+                || tasks.calledNanos.get(task) < uptimes.get(uptimes.size() - 1).fromNanos()) {
+            return TaskState.UNFINISHED;
+        }
+        int last = tasks.lastAttempt.getInt(task);
+        if (last == 0) {
+            return TaskState.WAITING;
+        }
+        return switch (attempts.endingOf(last)) {
+            case RUNNING -> TaskState.RUNNING;
+            case QUEUED -> TaskState.QUEUED;
+            case DONE, FAILED, LOST, RESIZED, STOPPED, WITHDRAWN -> TaskState.WAITING;
+        };
     }
 }

@@ -5,7 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.Locale;
 import java.util.Set;
 
-/** One process of a rank, under one start of the host. A gang's member has the number of the rank that it stands on. */
+/** One process of a rank, under one start of the host. A gang's member has the number of the rank whose place it takes. */
 public final class RankIncarnation {
     public enum State {
         LIVE,
@@ -29,6 +29,8 @@ public final class RankIncarnation {
     public long toNanos;
     public State state = State.LIVE;
     public String cause = "";
+    /** Whether it joined in the place of a lost rank. */
+    public boolean replacement;
 
     final int index;
     /** The rows of the attempts that it has been sent and has not ended, in the order in which it takes them. */

@@ -1,17 +1,13 @@
 package dev.offload.internal.run.model;
 
-import dev.offload.OffloadException;
 import dev.offload.internal.run.folder.PendingMark;
 import dev.offload.internal.run.folder.RunTree;
-import dev.offload.internal.store.disk.StoreException;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
 /** What the journals of a run tell: one for most runs, or one for each host and runtime. */
@@ -31,32 +27,8 @@ public record RunModel(Path folder, RunTree tree, boolean live, List<HostModel> 
         }
     }
 
-    /** Safe while the run is live. Throws an {@link OffloadException} for a folder that cannot be read as a run's. */
-    public static RunModel read(Path folder, Predicate<List<Path>> isSupervised) {
-        try {
-            RunTree tree = RunTree.at(folder);
-            // Asked first, or a run that ends while it is read would seem to have stopped short.
-            boolean live = isLive(tree, isSupervised);
-            List<HostModel> hosts = new ArrayList<>();
-            for (RunTree.Part part : tree.parts()) {
-                hosts.add(JournalCursor.read(part));
-            }
-            return new RunModel(folder, tree, live || hosts.stream().anyMatch(host -> host.live), hosts);
-        } catch (IOException e) {
-            throw new OffloadException("cannot read " + folder + " (" + e + "). Only its owner can read a run.", e);
-        } catch (StoreException e) {
-            throw new OffloadException(String.valueOf(e.getMessage()), e);
-        }
-    }
-
-    public static boolean isLive(RunTree tree, Predicate<List<Path>> isSupervised) throws IOException {
-        List<Path> folders = tree.parts().stream().map(RunTree.Part::folder).toList();
-        for (Path folder : folders) {
-            if (RunTree.hasHost(folder)) {
-                return true;
-            }
-        }
-        return isSupervised.test(folders);
+    public Path folderOf(HostModel host) {
+        return folder.resolve(host.name);
     }
 
     public State state() {
@@ -71,7 +43,7 @@ public record RunModel(Path folder, RunTree tree, boolean live, List<HostModel> 
         if (count(TaskState.FAILED) > 0) {
             return State.FINISHED_WITH_FAILURES;
         }
-        return hosts.stream().anyMatch(host -> PendingMark.isSet(host.part.folder())) ? State.CLOSED : State.FINISHED;
+        return hosts.stream().anyMatch(host -> PendingMark.isSet(folderOf(host))) ? State.CLOSED : State.FINISHED;
     }
 
     private long count(TaskState state) {
@@ -83,7 +55,10 @@ public record RunModel(Path folder, RunTree tree, boolean live, List<HostModel> 
     public Map<TaskState, Long> countByState() {
         Map<TaskState, Long> byState = new EnumMap<>(TaskState.class);
         for (TaskState state : TaskState.values()) {
-            byState.put(state, count(state));
+            byState.put(state, 0L);
+        }
+        for (HostModel host : hosts) {
+            host.tasks.ids().forEach(id -> byState.merge(host.tasks.stateOf(id), 1L, Long::sum));
         }
         return byState;
     }
@@ -126,7 +101,7 @@ public record RunModel(Path folder, RunTree tree, boolean live, List<HostModel> 
     /** Without the time between a stop and the next start. */
     public long elapsedNanos() {
         return uptimes().stream()
-                .mapToLong(stint -> stint.toNanos() - stint.fromNanos())
+                .mapToLong(uptime -> uptime.toNanos() - uptime.fromNanos())
                 .sum();
     }
 

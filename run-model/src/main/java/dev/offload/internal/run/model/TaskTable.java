@@ -1,10 +1,12 @@
 package dev.offload.internal.run.model;
 
 import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.run.journal.Entry;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 
 /** The tasks of one journal, in columns by id. */
@@ -17,7 +19,7 @@ public final class TaskTable {
     private static final int FAILURE_CHARACTERS = 300;
 
     final Column calledNanos = new Column();
-    final Column resultBytes = new Column();
+    private final Column resultBytes = new Column();
     /** The row of its latest attempt. */
     final Column lastAttempt = new Column();
 
@@ -28,6 +30,15 @@ public final class TaskTable {
     private final Column parents = new Column();
     private final Column hasChildren = new Column();
     private final Column failureKinds = new Column();
+    private final Column callNumbers = new Column();
+    private final Column keyHashes = new Column();
+    /** The inputs of all tasks, those of each in a row. */
+    private final Column inputs = new Column();
+
+    private final Column inputStarts = new Column();
+    private final Column inputCounts = new Column();
+    private final Map<String, Long> callsByMethod = new HashMap<>();
+    private final LongFunction<TaskState> stateOfOpen;
     private final TextColumn labels = new TextColumn();
     private final TextColumn failures = new TextColumn();
     private final List<String> methodNames = new ArrayList<>(List.of(UNKNOWN_METHOD));
@@ -36,10 +47,21 @@ public final class TaskTable {
     private final Map<List<String>, Integer> kindNumbers = new HashMap<>();
     private long lowestId = Long.MAX_VALUE;
     private long highestId;
+    private long inputsEnd;
+
+    /** No record says whether a task without an outcome waits or runs. The function tells that when it is asked. */
+    TaskTable(LongFunction<TaskState> stateOfOpen) {
+        this.stateOfOpen = stateOfOpen;
+    }
 
     /** Ascending. */
     public LongStream ids() {
         return LongStream.rangeClosed(lowestId, highestId).filter(this::has);
+    }
+
+    /** Leaves out those whose call is lost to damage, and writers from before the checkpoint that were only rebuilt. */
+    public LongStream calledIds() {
+        return ids().filter(id -> callNumberOf(id) != 0);
     }
 
     public boolean has(long id) {
@@ -60,7 +82,8 @@ public final class TaskTable {
     }
 
     public TaskState stateOf(long id) {
-        return STATES[states.getInt(id) - 1];
+        TaskState recorded = STATES[states.getInt(id) - 1];
+        return recorded == TaskState.WAITING ? stateOfOpen.apply(id) : recorded;
     }
 
     public String methodOf(long id) {
@@ -69,6 +92,27 @@ public final class TaskTable {
 
     public String labelOf(long id) {
         return labels.get(id);
+    }
+
+    /** 1 for the first call of its method in the whole run, and 0 if its call is not in the journal. */
+    public int callNumberOf(long id) {
+        return callNumbers.getInt(id);
+    }
+
+    /** As a fault names it: {@code Survey.image call 3}. */
+    public String callOf(long id) {
+        return methodOf(id) + " call " + callNumberOf(id);
+    }
+
+    /** Half of its key: equal for calls with equal arguments, also in two runs. */
+    public long keyHashOf(long id) {
+        return keyHashes.get(id);
+    }
+
+    /** The tasks whose results it takes. */
+    public LongStream inputsOf(long id) {
+        long start = inputStarts.get(id);
+        return LongStream.range(start, start + inputCounts.get(id)).map(inputs::get);
     }
 
     /** For a task that has failed. */
@@ -80,7 +124,35 @@ public final class TaskTable {
         return hasChildren.get(id) != 0;
     }
 
-    void onCalled(long id, String method, String label, long parent, long nanos) {
+    void onMethodNamed(String method, long earlierCalls) {
+        callsByMethod.putIfAbsent(method, earlierCalls);
+    }
+
+    void onCalled(Entry.Called called, String method, long nanos) {
+        long id = called.task();
+        open(id, method, called.label(), called.parent(), nanos);
+        keyHashes.set(id, called.key().low());
+        inputCounts.set(id, 0);
+        if (callNumberOf(id) == 0) {
+            callNumbers.set(id, callsByMethod.merge(method, 1L, Long::sum));
+        }
+    }
+
+    /** The records with one task's inputs follow each other. */
+    void addInputs(long id, List<Long> more) {
+        if (inputCounts.get(id) == 0) {
+            inputStarts.set(id, inputsEnd);
+        }
+        more.forEach(input -> inputs.set(inputsEnd++, input));
+        inputCounts.set(id, inputCounts.get(id) + more.size());
+    }
+
+    void onCompleted(long id, long bytes) {
+        setState(id, TaskState.DONE);
+        resultBytes.set(id, bytes);
+    }
+
+    private void open(long id, String method, String label, long parent, long nanos) {
         setState(id, TaskState.WAITING);
         methods.set(id, methodNumbers.computeIfAbsent(method, name -> {
             methodNames.add(name);
@@ -98,7 +170,7 @@ public final class TaskTable {
     /** Damage may have cost the record of the call. */
     void ensure(long id, long nanos) {
         if (!has(id)) {
-            onCalled(id, UNKNOWN_METHOD, "", 0, nanos);
+            open(id, UNKNOWN_METHOD, "", 0, nanos);
         }
     }
 

@@ -7,7 +7,7 @@ public enum Traffic {
     SAVES("Saves of tasks' progress"),
     RESIDENTS_TO_RANKS("Residents sent to ranks without a task"),
     RESIDENTS_TO_HOST("Residents fetched by the host"),
-    RESIDENTS_TO_DISK("Residents checkpointed to disk");
+    RESIDENTS_TO_DISK("Residents stored on disk");
 
     public final String title;
 

@@ -5,13 +5,14 @@ import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.launch.Tally.Count;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.EntryHandler;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a {@link Tally} of the records as they are written. For the journal's own thread. */
-final class EntryCounter {
+/** Keeps a {@link Tally} of the records as they are written. For the thread that writes the journal. */
+final class EntryCounter implements EntryHandler {
     private static final class Load {
         int tasks;
     }
@@ -37,36 +38,115 @@ final class EntryCounter {
         this.tally = tally;
     }
 
-    void count(Entry entry) {
-        if (entry instanceof Entry.Called) {
-            called++;
-        } else if (entry instanceof Entry.Dispatched dispatched) {
-            place(dispatched.task(), dispatched.rank().number());
-        } else if (entry instanceof Entry.Completed done) {
-            completed += end(done.task());
-        } else if (entry instanceof Entry.Failed failure) {
-            failed += end(failure.task());
-        } else if (entry instanceof Entry.Dropped drop) {
-            dropped += end(drop.task());
-        } else if (entry instanceof Entry.Replayed replay) {
-            replays++;
-            lighten(byTask.remove((int) replay.task()));
-        } else if (entry instanceof Entry.Retried retry) {
-            retries++;
-            lighten(byTask.remove((int) retry.task()));
-        } else if (entry instanceof Entry.Rebuilding) {
-            rebuilds++;
-        } else if (entry instanceof Entry.RankJoined joined) {
-            ranks.add(joined.rank());
-            countRanks();
-        } else if (entry instanceof Entry.RankLost lost) {
-            ranks.remove(lost.rank());
-            countRanks();
-        } else if (entry instanceof Entry.RankLeft left) {
-            ranks.remove(left.rank());
-            countRanks();
-        }
+    @Override
+    public void onCalled(Entry.Called entry) {
+        called++;
     }
+
+    @Override
+    public void onDispatched(Entry.Dispatched dispatched) {
+        place(dispatched.task(), dispatched.rank().number());
+    }
+
+    @Override
+    public void onCompleted(Entry.Completed done) {
+        completed += end(done.task());
+    }
+
+    @Override
+    public void onFailed(Entry.Failed failure) {
+        failed += end(failure.task());
+    }
+
+    @Override
+    public void onDropped(Entry.Dropped drop) {
+        dropped += end(drop.task());
+    }
+
+    @Override
+    public void onReplayed(Entry.Replayed replay) {
+        replays++;
+        unload(byTask.remove((int) replay.task()));
+    }
+
+    @Override
+    public void onRetried(Entry.Retried retry) {
+        retries++;
+        unload(byTask.remove((int) retry.task()));
+    }
+
+    @Override
+    public void onRebuilding(Entry.Rebuilding entry) {
+        rebuilds++;
+    }
+
+    @Override
+    public void onRankJoined(Entry.RankJoined joined) {
+        ranks.add(joined.rank());
+        countRanks();
+    }
+
+    @Override
+    public void onRankLost(Entry.RankLost lost) {
+        ranks.remove(lost.rank());
+        countRanks();
+    }
+
+    @Override
+    public void onRankLeft(Entry.RankLeft left) {
+        ranks.remove(left.rank());
+        countRanks();
+    }
+
+    // The other kinds change no count.
+
+    @Override
+    public void onOpened(Entry.Opened ignored) {}
+
+    @Override
+    public void onAssumed(Entry.Assumed ignored) {}
+
+    @Override
+    public void onMethodNamed(Entry.MethodNamed ignored) {}
+
+    @Override
+    public void onDependsOn(Entry.DependsOn ignored) {}
+
+    @Override
+    public void onVoided(Entry.Voided ignored) {}
+
+    @Override
+    public void onSaved(Entry.Saved ignored) {}
+
+    @Override
+    public void onPublished(Entry.Published ignored) {}
+
+    @Override
+    public void onFileNamed(Entry.FileNamed ignored) {}
+
+    @Override
+    public void onNoted(Entry.Noted ignored) {}
+
+    @Override
+    public void onCheckpointed(Entry.Checkpointed ignored) {}
+
+    @Override
+    public void onResized(Entry.Resized ignored) {}
+
+    @Override
+    public void onMigrating(Entry.Migrating ignored) {}
+
+    @Override
+    public void onResidentStored(Entry.ResidentStored ignored) {}
+
+    @Override
+    public void onMoved(Entry.Moved ignored) {}
+
+    @Override
+    public void onKept(Entry.Kept ignored) {}
+
+    @Override
+    public void onFinished(Entry.Finished ignored) {}
 
     /** Called when the records are safe, so that a killed host has counted what its journal holds. */
     void publish() {
@@ -106,16 +186,16 @@ final class EntryCounter {
             busyRanks++;
         }
         // A task that was recalled from another rank has left no record of that.
-        lighten(byTask.put((int) task, load));
+        unload(byTask.put((int) task, load));
     }
 
     /** Returns 0 for a rebuild, which is no task of the program's, and else 1. */
     private int end(long task) {
-        lighten(byTask.remove((int) task));
+        unload(byTask.remove((int) task));
         return task < 0 ? 0 : 1;
     }
 
-    private void lighten(@Nullable Load load) {
+    private void unload(@Nullable Load load) {
         if (load != null && --load.tasks == 0) {
             busyRanks--;
         }

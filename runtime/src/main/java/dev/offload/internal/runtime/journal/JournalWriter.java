@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.journal;
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.run.journal.EntryFormat;
+import dev.offload.internal.run.journal.EntryWriter;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.spi.TaskMethod;
@@ -20,15 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class JournalWriter implements AutoCloseable {
     /** Larger values go to the blob store. */
     static final int MAX_INLINE_BYTES = 64 * 1024;
-    /** Damage costs a whole frame, so they are kept small. */
-    private static final int FULL_FRAME_BYTES = 32 * 1024;
 
     private static final int INPUTS_A_RECORD = 4096;
 
     private final Journal journal;
     private final Basis basis;
-    private final ByteBuffer frame =
-            ByteBuffer.allocate(FULL_FRAME_BYTES + EntryFormat.MAX_ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final ByteBuffer frame = ByteBuffer.allocate(EntryWriter.FULL_FRAME_BYTES + EntryWriter.MAX_ENTRY_BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN);
+    private final EntryWriter records = new EntryWriter(frame);
     private final Set<Integer> namedMethods = new HashSet<>();
     private final @Nullable EntryCounter counter;
     private boolean afterCheckpoint;
@@ -49,11 +48,11 @@ public final class JournalWriter implements AutoCloseable {
         if (frame.position() == 0) {
             frame.putLong(ChronoUnit.MICROS.between(Instant.EPOCH, Instant.now()));
         }
-        EntryFormat.write(frame, entry);
+        records.write(entry);
         if (counter != null) {
-            counter.count(entry);
+            entry.accept(counter);
         }
-        if (frame.position() >= FULL_FRAME_BYTES) {
+        if (frame.position() >= EntryWriter.FULL_FRAME_BYTES) {
             append();
         }
     }
@@ -109,14 +108,14 @@ public final class JournalWriter implements AutoCloseable {
         }
     }
 
-    public void checkpoint(long nextId, Payload state, Set<String> snapshots) {
+    public void checkpoint(long nextId, Payload state, Set<String> storedCopies) {
         commit();
         journal.startSegment();
         namedMethods.clear();
         afterCheckpoint = true;
         write(new Entry.Opened(basis.classPathDigest(), false, basis.origin()));
         basis.premisesForCheckpoint().forEach(this::write);
-        snapshots.forEach(name -> write(new Entry.Kept(name)));
+        storedCopies.forEach(name -> write(new Entry.Kept(name)));
         write(new Entry.Checkpointed(nextId, store(state), basis.countCheckpoint()));
         commit();
         journal.dropOlderSegments();

@@ -45,14 +45,16 @@ public final class PastFiles {
         return table.get(hash(STAMP + path)) == hash(stamp);
     }
 
-    synchronized void add(Entry.OfFile file) {
-        if (file instanceof Entry.Published output) {
-            table.put(hash(OUTPUT + file.path()), hash(output.digest()));
-        } else if (file instanceof Entry.FileNamed named && named.use() != Entry.FileNamed.Use.INPUT) {
-            table.put(hash(STAMP + file.path()), hash(named.stamp()));
-            if (named.use() == Entry.FileNamed.Use.WRITTEN) {
-                table.put(hash(WRITTEN + file.path()), 1);
-            }
+    synchronized void onPublished(Entry.Published output) {
+        table.put(hash(OUTPUT + output.path()), hash(output.digest()));
+    }
+
+    synchronized void onFileNamed(Entry.FileNamed named) {
+        if (named.use() != Entry.FileNamed.Use.INPUT) {
+            table.put(hash(STAMP + named.path()), hash(named.stamp()));
+        }
+        if (named.use() == Entry.FileNamed.Use.WRITTEN) {
+            table.put(hash(WRITTEN + named.path()), 1);
         }
     }
 

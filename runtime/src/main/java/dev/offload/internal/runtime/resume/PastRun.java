@@ -1,20 +1,17 @@
 package dev.offload.internal.runtime.resume;
 
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.run.journal.EntryFormat;
 import dev.offload.internal.run.journal.Origin;
 import dev.offload.internal.run.journal.Premise;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.store.Store;
+import dev.offload.internal.store.objects.BlobRef;
 import dev.offload.internal.store.objects.NamedBlobs;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,30 +23,19 @@ public final class PastRun implements AutoCloseable {
     private final Store store;
     private final Path scratch;
     private final List<String> damage;
-    private final Set<String> keptByNext = new HashSet<>();
-    private final Map<Premise, String> premises = new LinkedHashMap<>();
     private final PastTasks tasks;
     private final PastFiles files;
-    private Set<String> kept = Set.of();
-    private @Nullable Origin origin;
-    private long checkpoints;
-
-    private long lastMicros;
-
-    private @Nullable String classPathDigest;
-    private @Nullable Stored checkpoint;
-
-    private boolean finished;
+    private final JournalIndexer found;
+    private final Loader loader;
 
     public PastRun(Store store, Path scratch) {
         this.store = store;
         this.scratch = scratch;
+        loader = new Loader(store);
         files = new PastFiles(scratch);
         tasks = new PastTasks(scratch);
-        damage = store.read(frame -> {
-            lastMicros = frame.getLong(frame.position());
-            EntryFormat.readFrame(frame, this::apply);
-        });
+        found = new JournalIndexer(tasks, files);
+        damage = store.read(found::onFrame);
     }
 
     public List<String> damage() {
@@ -57,11 +43,11 @@ public final class PastRun implements AutoCloseable {
     }
 
     public Optional<String> classPathDigest() {
-        return Optional.ofNullable(classPathDigest);
+        return Optional.ofNullable(found.classPathDigest);
     }
 
     public Optional<Stored> checkpoint() {
-        return Optional.ofNullable(checkpoint);
+        return Optional.ofNullable(found.checkpoint);
     }
 
     /** Where what grows with the run is kept off the heap. */
@@ -71,20 +57,20 @@ public final class PastRun implements AutoCloseable {
 
     /** That of the run in the journal, or else that of a new run in this runtime. */
     public Origin originOr(int runtime) {
-        return origin != null ? origin : new Origin(Origin.FORMAT, runtime);
+        return found.origin != null ? found.origin : new Origin(Origin.FORMAT, runtime);
     }
 
     /** For a journal that ends with its JVM, and so never meets other code or files. */
     public Basis basisInMemory(int runtime) {
-        return new Basis("", originOr(runtime), checkpoints, premise -> "");
+        return new Basis("", originOr(runtime), checkpoints(), premise -> "");
     }
 
     public long checkpoints() {
-        return checkpoints;
+        return found.checkpoints;
     }
 
     public Map<Premise, String> premises() {
-        return premises;
+        return found.premises;
     }
 
     public PastTasks tasks() {
@@ -96,29 +82,25 @@ public final class PastRun implements AutoCloseable {
     }
 
     public Instant lastWritten() {
-        return Instant.EPOCH.plus(lastMicros, ChronoUnit.MICROS);
+        return Instant.EPOCH.plus(found.lastMicros, ChronoUnit.MICROS);
     }
 
     public NamedBlobs storedCopies() {
         return store.storedCopies();
     }
 
-    /** The snapshots that the checkpoint names. */
+    /** The stored copies that the checkpoint names. */
     public Set<String> keptCopies() {
-        return kept;
+        return found.keptCopies;
     }
 
     public boolean finished() {
-        return finished;
+        return found.finished;
     }
 
     /** Null if the value was not kept, or its blob is damaged. */
     public @Nullable Payload load(Stored value) {
-        if (value instanceof Stored.InBlob inBlob) {
-            List<byte[]> chunks = new ArrayList<>();
-            return store.readBlob(inBlob.blob(), chunks::add) ? Payload.of(chunks) : null;
-        }
-        return value instanceof Stored.Inline inline ? inline.bytes() : null;
+        return value.accept(loader).orElse(null);
     }
 
     /** After this, nothing can be claimed. */
@@ -128,31 +110,21 @@ public final class PastRun implements AutoCloseable {
         files.clear();
     }
 
-    private void apply(Entry entry) {
-        tasks.apply(entry);
-        if (entry instanceof Entry.Called) {
-            finished = false;
-        } else if (entry instanceof Entry.OfFile file) {
-            files.add(file);
-        } else if (entry instanceof Entry.Assumed assumed) {
-            premises.compute(assumed.premise(), (same, old) -> assumed.digest().isEmpty() ? null : assumed.digest());
+    private record Loader(Store store) implements Stored.Handler<Optional<Payload>> {
+        @Override
+        public Optional<Payload> onInline(Payload bytes) {
+            return Optional.of(bytes);
+        }
 
-        } else if (entry instanceof Entry.Kept snapshot) {
-            keptByNext.add(snapshot.snapshot());
-        } else if (entry instanceof Entry.Checkpointed checkpointed) {
-            files.clear();
-            kept = Set.copyOf(keptByNext);
-            keptByNext.clear();
-            checkpoint = checkpointed.state();
-            checkpoints = checkpointed.number();
+        @Override
+        public Optional<Payload> onBlob(BlobRef blob) {
+            List<byte[]> chunks = new ArrayList<>();
+            return store.readBlob(blob, chunks::add) ? Optional.of(Payload.of(chunks)) : Optional.empty();
+        }
 
-        } else if (entry instanceof Entry.Opened opened) {
-            classPathDigest = opened.classPathDigest();
-
-            origin = opened.origin();
-
-        } else if (entry instanceof Entry.Finished) {
-            finished = true;
+        @Override
+        public Optional<Payload> onNotKept(long digest) {
+            return Optional.empty();
         }
     }
 }

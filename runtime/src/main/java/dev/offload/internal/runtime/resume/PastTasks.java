@@ -6,6 +6,7 @@ import dev.offload.OffloadException;
 import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.EntryFormat;
+import dev.offload.internal.run.journal.EntryWriter;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.store.disk.StoreException;
@@ -46,7 +47,8 @@ public final class PastTasks {
 
     private final Path scratch;
     private final ByteBuffer record =
-            ByteBuffer.allocate(Long.BYTES + EntryFormat.MAX_ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+            ByteBuffer.allocate(Long.BYTES + EntryWriter.MAX_ENTRY_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+    private final EntryWriter writer = new EntryWriter(record);
     private final Map<Integer, Long> codeDigests = new HashMap<>();
     private @Nullable KeyIndex index;
     private long position;
@@ -117,48 +119,60 @@ public final class PastTasks {
         unclaimedOutcomes = 0;
     }
 
-    void apply(Entry entry) {
+    /** Comes before each record of any kind. */
+    void countRecord() {
         position++;
-        if (entry instanceof Entry.Called called) {
-            onCalled(called);
-        } else if (entry instanceof Entry.Dispatched dispatched) {
-            update(dispatched.task(), ATTEMPTS, old -> dispatched.number());
-        } else if (entry instanceof Entry.Completed completed) {
-            onCompleted(completed);
-        } else if (entry instanceof Entry.Failed failed) {
-            settle(failed.task(), failed.key(), entry);
-        } else if (entry instanceof Entry.Voided voided) {
-            update(voided.task(), SAVE, old -> 0);
-            update(voided.task(), UNKEPT_DIGEST, old -> 0);
-            update(voided.task(), RESULT_POSITION, old -> position);
-        } else if (entry instanceof Entry.Noted noted) {
-            settle(noted.id(), noted.key(), entry);
-        } else if (entry instanceof Entry.Retried retried) {
-            update(retried.task(), RETRIES, old -> old + 1);
-        } else if (entry instanceof Entry.Replayed replayed && replayed.charged()) {
-            update(replayed.task(), DEATHS, old -> old + 1);
-        } else if (entry instanceof Entry.Saved saved) {
-            register(saved.task(), saved.key());
-            update(saved.task(), SAVE, old -> keep(entry, 0));
-            update(saved.task(), POSITION, old -> position);
-            update(saved.task(), DEATHS, old -> 0);
-        } else if (entry instanceof Entry.Published published) {
-            register(published.task(), published.key());
-            update(published.task(), FILES, previous -> keep(entry, previous));
-        } else if (entry instanceof Entry.FileNamed named) {
-            register(named.task(), named.key());
-            update(named.task(), NAMED_FILES, previous -> keep(entry, previous));
-        } else if (entry instanceof Entry.MethodNamed method) {
-            codeDigests.put(method.method(), method.codeDigest());
-        } else if (entry instanceof Entry.Checkpointed checkpointed) {
-            close();
-            firstLiveId = checkpointed.nextId();
-            nextInOrder = firstLiveId;
-            nextId = Math.max(nextId, firstLiveId);
-        } else if (entry instanceof Entry.Opened opened) {
-            classPath = PastFiles.hash(opened.classPathDigest());
-            codeDigests.clear();
-        }
+    }
+
+    void onOpened(Entry.Opened opened) {
+        classPath = PastFiles.hash(opened.classPathDigest());
+        codeDigests.clear();
+    }
+
+    void onMethodNamed(Entry.MethodNamed method) {
+        codeDigests.put(method.method(), method.codeDigest());
+    }
+
+    void onCheckpointed(Entry.Checkpointed checkpointed) {
+        close();
+        firstLiveId = checkpointed.nextId();
+        nextInOrder = firstLiveId;
+        nextId = Math.max(nextId, firstLiveId);
+    }
+
+    void onDispatched(Entry.Dispatched dispatched) {
+        update(dispatched.task(), ATTEMPTS, old -> dispatched.number());
+    }
+
+    void onRetried(long task) {
+        update(task, RETRIES, old -> old + 1);
+    }
+
+    void onChargedDeath(long task) {
+        update(task, DEATHS, old -> old + 1);
+    }
+
+    void onVoided(long task) {
+        update(task, SAVE, old -> 0);
+        update(task, UNKEPT_DIGEST, old -> 0);
+        update(task, RESULT_POSITION, old -> position);
+    }
+
+    void onSaved(Entry.Saved saved) {
+        register(saved.task(), saved.key());
+        update(saved.task(), SAVE, old -> keep(saved, 0));
+        update(saved.task(), POSITION, old -> position);
+        update(saved.task(), DEATHS, old -> 0);
+    }
+
+    void onPublished(Entry.Published published) {
+        register(published.task(), published.key());
+        update(published.task(), FILES, previous -> keep(published, previous));
+    }
+
+    void onFileNamed(Entry.FileNamed named) {
+        register(named.task(), named.key());
+        update(named.task(), NAMED_FILES, previous -> keep(named, previous));
     }
 
     /** Calls mostly come in the order that they had before. While they do, the index's hash table is not even built. */
@@ -188,13 +202,13 @@ public final class PastTasks {
         }
     }
 
-    private void onCalled(Entry.Called called) {
+    void onCalled(Entry.Called called) {
         long id = called.task();
         KeyIndex ids = register(id, called.key());
         if (ids == null) {
             return;
         }
-        settle(id, called.key(), null);
+        setOutcome(id, called.key(), null);
         ids.set(id, FILES, 0);
         if (ids.get(id, SAVE) == 0) {
             ids.set(id, NAMED_FILES, 0);
@@ -209,9 +223,9 @@ public final class PastTasks {
     }
 
     /** A result that is not kept is the same one as before, unless the digests say otherwise. */
-    private void onCompleted(Entry.Completed completed) {
+    void onCompleted(Entry.Completed completed) {
         long id = completed.task();
-        settle(id, completed.key(), completed);
+        setOutcome(id, completed.key(), completed);
         if (index == null || id < firstLiveId) {
             return;
         }
@@ -225,8 +239,8 @@ public final class PastTasks {
         }
     }
 
-    /** A task with an outcome starts with a clean slate if it is ever run again. */
-    private void settle(long id, Key key, @Nullable Entry outcome) {
+    /** A task with an outcome starts with no retries, deaths or save if it is ever run again. */
+    void setOutcome(long id, Key key, @Nullable Entry outcome) {
         KeyIndex ids = register(id, key);
         if (ids == null) {
             return;
@@ -264,7 +278,8 @@ public final class PastTasks {
 
     /** Copies a record into the index, after the handle of the one before it in its list. */
     private long keep(Entry entry, long previous) {
-        EntryFormat.write(record.clear().putLong(previous), entry);
+        record.clear().putLong(previous);
+        writer.write(entry);
         return requireNonNull(index).store(record.flip());
     }
 
@@ -276,7 +291,9 @@ public final class PastTasks {
         for (long handle = newest; handle != 0; ) {
             ByteBuffer kept = index.load(handle);
             handle = kept.getLong();
-            Entry.OfFile file = (Entry.OfFile) EntryFormat.read(kept);
+            if (!(EntryFormat.read(kept) instanceof Entry.OfFile file)) {
+                throw new IllegalStateException("the index has another record in a list of files");
+            }
             byPath.putIfAbsent(file.path(), file);
         }
     }

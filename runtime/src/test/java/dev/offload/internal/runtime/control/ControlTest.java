@@ -12,8 +12,7 @@ import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.run.folder.RunFolder;
-import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.runtime.journal.JournalSummary;
+import dev.offload.internal.run.model.JournalCursor;
 import dev.offload.internal.runtime.log.Notices;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
@@ -226,9 +225,8 @@ class ControlTest {
             assertThatThrownBy(() -> send(new Order.Allot(Map.of("z", 1)))).hasMessageContaining("none of the nodes");
             send(new Order.Allot(Map.of("b", 1, "c", 2)));
         }
-        assertThat(JournalSummary.ofRunFolder(run).joined.stream()
-                        .filter(joined -> joined.rank().incarnation() > 1))
-                .map(Entry.RankJoined::node)
+        assertThat(JournalCursor.readAll(run).ranks.stream().filter(rank -> rank.id.incarnation() > 1))
+                .map(rank -> rank.node)
                 .containsExactly("c", "c");
     }
 

@@ -4,6 +4,7 @@ import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.EntryFormat;
 import dev.offload.internal.store.MemoryStore;
 import dev.offload.internal.store.Store;
+import dev.offload.internal.store.log.FrameCursor;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
 import dev.offload.internal.store.objects.NamedBlobs;
@@ -40,13 +41,25 @@ final class SimulatedDisk implements Store {
     }
 
     @Override
-    public List<String> read(Consumer<ByteBuffer> reader) {
-        int[] number = {0};
-        return memory.read(frame -> {
-            if (!lostFrames.get(number[0]++)) {
-                reader.accept(frame);
+    public FrameCursor cursor() {
+        FrameCursor all = memory.cursor();
+        return new FrameCursor() {
+            private int number;
+
+            @Override
+            public List<String> advance(Consumer<ByteBuffer> reader) {
+                return all.advance(frame -> {
+                    if (!lostFrames.get(number++)) {
+                        reader.accept(frame);
+                    }
+                });
             }
-        });
+
+            @Override
+            public boolean isStale() {
+                return number > 0 && lostFrames.get(number - 1);
+            }
+        };
     }
 
     @Override

@@ -30,7 +30,7 @@ class EntryCounterTest {
     }
 
     private Map<Count, Long> after(Entry... entries) throws IOException {
-        List.of(entries).forEach(counter::count);
+        List.of(entries).forEach(entry -> entry.accept(counter));
         counter.publish();
         return Tally.sum(launch);
     }

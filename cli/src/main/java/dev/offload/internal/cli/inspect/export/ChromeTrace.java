@@ -51,8 +51,8 @@ public final class ChromeTrace {
         process = ++threads;
         addName("process_name", process, host.qualify("Offload"));
         addName("thread_name", process, "host");
-        for (HostModel.Uptime stint : host.uptimes) {
-            beginSlice("main", "host", process, stint.fromNanos(), stint.toNanos())
+        for (HostModel.Uptime uptime : host.uptimes) {
+            beginSlice("main", "host", process, uptime.fromNanos(), uptime.toNanos())
                     .endObject();
         }
         Map<Integer, Integer> threadOfRank = new HashMap<>();

@@ -17,15 +17,15 @@ final class TimeAxis {
 
     final long length;
 
-    TimeAxis(List<HostModel.Uptime> stints) {
+    TimeAxis(List<HostModel.Uptime> uptimes) {
         long offset = 0;
         long end = 0;
-        for (HostModel.Uptime stint : stints) {
-            if (offsets.isEmpty() || stint.fromNanos() - end > LONGEST_PAUSE_NANOS) {
-                offset += stint.fromNanos() - end;
-                offsets.put(stint.fromNanos(), offset);
+        for (HostModel.Uptime uptime : uptimes) {
+            if (offsets.isEmpty() || uptime.fromNanos() - end > LONGEST_PAUSE_NANOS) {
+                offset += uptime.fromNanos() - end;
+                offsets.put(uptime.fromNanos(), offset);
             }
-            end = stint.toNanos();
+            end = uptime.toNanos();
         }
         length = end - offset;
     }

@@ -1,0 +1,179 @@
+package dev.offload.internal.runtime.resume;
+
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.EntryFormat;
+import dev.offload.internal.run.journal.EntryHandler;
+import dev.offload.internal.run.journal.Origin;
+import dev.offload.internal.run.journal.Premise;
+import dev.offload.internal.run.journal.Stored;
+import java.nio.ByteBuffer;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Takes each record of a journal into the indexes of a {@link PastRun}, and keeps what holds for the whole run. */
+final class JournalIndexer implements EntryHandler {
+    final Map<Premise, String> premises = new LinkedHashMap<>();
+    Set<String> keptCopies = Set.of();
+
+    @Nullable
+    Origin origin;
+
+    @Nullable
+    String classPathDigest;
+
+    @Nullable
+    Stored checkpoint;
+
+    long checkpoints;
+    long lastMicros;
+    boolean finished;
+
+    private final Set<String> keptByNext = new HashSet<>();
+    private final PastTasks tasks;
+    private final PastFiles files;
+
+    JournalIndexer(PastTasks tasks, PastFiles files) {
+        this.tasks = tasks;
+        this.files = files;
+    }
+
+    void onFrame(ByteBuffer frame) {
+        lastMicros = EntryFormat.microsOf(frame);
+        EntryFormat.readFrame(frame, entry -> {
+            tasks.countRecord();
+            entry.accept(this);
+        });
+    }
+
+    @Override
+    public void onOpened(Entry.Opened opened) {
+        tasks.onOpened(opened);
+        classPathDigest = opened.classPathDigest();
+        origin = opened.origin();
+    }
+
+    @Override
+    public void onAssumed(Entry.Assumed assumed) {
+        premises.compute(assumed.premise(), (same, old) -> assumed.digest().isEmpty() ? null : assumed.digest());
+    }
+
+    @Override
+    public void onMethodNamed(Entry.MethodNamed method) {
+        tasks.onMethodNamed(method);
+    }
+
+    @Override
+    public void onCalled(Entry.Called called) {
+        tasks.onCalled(called);
+        finished = false;
+    }
+
+    @Override
+    public void onDispatched(Entry.Dispatched dispatched) {
+        tasks.onDispatched(dispatched);
+    }
+
+    @Override
+    public void onRetried(Entry.Retried retried) {
+        tasks.onRetried(retried.task());
+    }
+
+    @Override
+    public void onReplayed(Entry.Replayed replayed) {
+        if (replayed.charged()) {
+            tasks.onChargedDeath(replayed.task());
+        }
+    }
+
+    @Override
+    public void onVoided(Entry.Voided voided) {
+        tasks.onVoided(voided.task());
+    }
+
+    @Override
+    public void onSaved(Entry.Saved saved) {
+        tasks.onSaved(saved);
+    }
+
+    @Override
+    public void onPublished(Entry.Published published) {
+        tasks.onPublished(published);
+        files.onPublished(published);
+    }
+
+    @Override
+    public void onFileNamed(Entry.FileNamed named) {
+        tasks.onFileNamed(named);
+        files.onFileNamed(named);
+    }
+
+    @Override
+    public void onCompleted(Entry.Completed completed) {
+        tasks.onCompleted(completed);
+    }
+
+    @Override
+    public void onFailed(Entry.Failed failed) {
+        tasks.setOutcome(failed.task(), failed.key(), failed);
+    }
+
+    @Override
+    public void onNoted(Entry.Noted noted) {
+        tasks.setOutcome(noted.id(), noted.key(), noted);
+    }
+
+    @Override
+    public void onKept(Entry.Kept kept) {
+        keptByNext.add(kept.storedCopy());
+    }
+
+    @Override
+    public void onCheckpointed(Entry.Checkpointed checkpointed) {
+        tasks.onCheckpointed(checkpointed);
+        files.clear();
+        keptCopies = Set.copyOf(keptByNext);
+        keptByNext.clear();
+        checkpoint = checkpointed.state();
+        checkpoints = checkpointed.number();
+    }
+
+    @Override
+    public void onFinished(Entry.Finished entry) {
+        finished = true;
+    }
+
+    // A resumed run decides a drop anew, and the other kinds are for tools.
+
+    @Override
+    public void onDependsOn(Entry.DependsOn ignored) {}
+
+    @Override
+    public void onDropped(Entry.Dropped ignored) {}
+
+    @Override
+    public void onRankJoined(Entry.RankJoined ignored) {}
+
+    @Override
+    public void onRankLost(Entry.RankLost ignored) {}
+
+    @Override
+    public void onRankLeft(Entry.RankLeft ignored) {}
+
+    @Override
+    public void onResized(Entry.Resized ignored) {}
+
+    @Override
+    public void onMigrating(Entry.Migrating ignored) {}
+
+    @Override
+    public void onRebuilding(Entry.Rebuilding ignored) {}
+
+    @Override
+    public void onResidentStored(Entry.ResidentStored ignored) {}
+
+    @Override
+    public void onMoved(Entry.Moved ignored) {}
+}
