@@ -1,6 +1,7 @@
 package dev.offload.benchmarks;
 
 import dev.offload.OffloadRuntime;
+import dev.offload.Task;
 import dev.offload.benchmarks.loops.Loops;
 import dev.offload.benchmarks.loops.Subject;
 import java.util.concurrent.Callable;
@@ -28,6 +29,18 @@ public final class Benchmark {
                     "%.2f",
                     () -> (double) ARGUMENTS * Loops.LARGE_BYTES / (double) loops.arguments(ARGUMENTS));
             report("Kill to the task's restart, ms", "%.1f", () -> (double) loops.kill() / 1e6);
+            report("Kill to the replacement's first task, ms", "%.0f", () -> (double) outage(runtime, loops) / 1e6);
+        }
+    }
+
+    /** With the other rank kept busy, the killed task can start again only on the replacement. */
+    private static long outage(OffloadRuntime runtime, Loops<?> loops) throws Exception {
+        loops.awaitWorkers();
+        Task<Void> busy = LoadsTasks.on(runtime).awaitCancellation();
+        try {
+            return loops.killNow();
+        } finally {
+            busy.cancel(true);
         }
     }
 

@@ -29,6 +29,11 @@ final class Loads {
     }
 
     @Offload
+    static void awaitCancellation() throws InterruptedException {
+        Thread.sleep(Long.MAX_VALUE);
+    }
+
+    @Offload
     static int rankAfterPause(TaskContext context) throws InterruptedException {
         Work.pause();
         return context.rank();

@@ -1,7 +1,6 @@
 package dev.offload.benchmarks.compare;
 
 import com.google.errorprone.annotations.FormatMethod;
-import dev.offload.benchmarks.compare.Goal.Verdict;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
@@ -23,12 +22,12 @@ final class PlotReport {
             <style>
             text { font: 12px sans-serif; fill: #1f2328 }
             .title { font-weight: bold; font-size: 13px } .note { fill: #59636e; font-size: 11px }
-            .page { fill: #ffffff } .grid { stroke: #d8dee4 } .goal { stroke: #c2570c; stroke-dasharray: 4 3 }
+            .page { fill: #ffffff } .grid { stroke: #d8dee4 }
             .OFFLOAD { fill: #0969da; stroke: #0969da } .FLOOR { fill: #ffffff; stroke: #59636e }
             .JVM_PEER, .PYTHON_PEER { fill: #6e7781; stroke: #6e7781 }
             @media (prefers-color-scheme: dark) {
               text { fill: #e6edf3 } .note { fill: #9198a1 }
-              .page { fill: #0d1117 } .grid { stroke: #30363d } .goal { stroke: #f0883e }
+              .page { fill: #0d1117 } .grid { stroke: #30363d }
               .OFFLOAD { fill: #58a6ff; stroke: #58a6ff } .FLOOR { fill: #0d1117; stroke: #9198a1 }
               .JVM_PEER, .PYTHON_PEER { fill: #9198a1; stroke: #9198a1 }
             }
@@ -63,20 +62,15 @@ final class PlotReport {
             panel(measures.get(i));
             add("</g>");
         }
-        text(16, height - 30, "start", "note", "The axes are logarithmic. A dashed line is Offload's goal.");
+        text(16, height - 30, "start", "note", "The axes are logarithmic.");
         text(16, height - 14, "start", "note", results.caption());
         return svg + "</svg>\n";
     }
 
     private void panel(Measure measure) {
         List<Row> rows = measured(measure);
-        Optional<Double> goal = results.verdicts().stream()
-                .filter(verdict -> verdict.goal().measure() == measure)
-                .map(Verdict::target)
-                .findFirst();
         DoubleSummaryStatistics extent = new DoubleSummaryStatistics();
         rows.forEach(row -> row.samples().values().forEach(extent::accept));
-        goal.ifPresent(extent::accept);
         int low = (int) Math.floor(Math.log10(extent.getMin()));
         int high = (int) Math.floor(Math.log10(extent.getMax())) + 1;
         DoubleUnaryOperator x = figure -> AXIS_LEFT + AXIS_WIDTH * (Math.log10(figure) - low) / (high - low);
@@ -89,7 +83,6 @@ final class PlotReport {
             line("grid", x.applyAsDouble(tick), TITLE_HEIGHT, x.applyAsDouble(tick), bottom);
             text(x.applyAsDouble(tick), bottom + 14, "middle", "note", tickLabel(power));
         }
-        goal.map(x::applyAsDouble).ifPresent(at -> line("goal", at, TITLE_HEIGHT - 3, at, bottom + 3));
         double y = TITLE_HEIGHT + ROW_HEIGHT / 2.0;
         for (Row row : rows) {
             String role = row.contender().role().name();

@@ -85,6 +85,11 @@ public final class Loops<F extends Future<Long>> {
     /** From SIGKILL to the task's next start. The processes share a monotonic clock, because they are on one node. */
     public long kill() throws ExecutionException, InterruptedException, IOException {
         awaitWorkers();
+        return killNow();
+    }
+
+    /** The same, without first waiting until every worker is there and free. */
+    public long killNow() throws ExecutionException, InterruptedException, IOException {
         Path folder = Files.createTempDirectory("offload-benchmark-");
         Path pidFile = folder.resolve("pid");
         try {
