@@ -1,11 +1,15 @@
 package dev.offload.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.linesOf;
 
 import dev.offload.internal.settings.Words;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -14,20 +18,63 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 /** What somebody can do who has only the archive, unpacked into a path with spaces. */
 class ArchiveTest {
     private static final String OFFLOAD = "'the archive/offload/bin/offload'";
+    private static final Path ARCHIVE =
+            Shell.CHECKOUT.resolve("target/offload-" + System.getProperty("offloadVersion") + ".tar.gz");
+    private static final Path COMMAND_JAR = Shell.CHECKOUT.resolve("cli/target/offload/command/offload-cli.jar");
 
     @RegisterExtension
     final Shell shell = new Shell();
 
+    private Path unpacked;
+
     @BeforeEach
     void unpack() throws Exception {
-        shell.run(0, Words.quote(Shell.CHECKOUT + "/cli/pack") + " offload.tar.gz");
-        shell.run(0, "mkdir 'the archive'; tar -xzf offload.tar.gz -C 'the archive'");
+        // A time of 0 means that there is no such file.
+        assertThat(ARCHIVE.toFile().lastModified())
+                .as("the time of %s, which a build with -Dquick makes only with -Parchive", ARCHIVE)
+                .isGreaterThanOrEqualTo(Files.getLastModifiedTime(COMMAND_JAR).toMillis());
+        unpacked = Files.createDirectories(shell.folder().resolve("the archive/offload"));
+        shell.run(0, "tar -xzf " + Words.quote(ARCHIVE.toString()) + " --strip-components=1 -C 'the archive/offload'");
+    }
+
+    @Test
+    void itHasTheManualAndTheJavadocWithoutDeadLinksAndTheLicenceOfEveryLibrary() throws IOException {
+        assertThat(unpacked.resolve("LICENSE")).isRegularFile();
+        List<Path> pages = filesIn(unpacked, ".*\\.(md|html)");
+        assertThat(pages)
+                .map(page -> unpacked.relativize(page).toString())
+                .contains(
+                        "README.md",
+                        "docs/tutorial.md",
+                        "docs/api/index.html",
+                        "docs/api/dev/offload/Offload.html",
+                        "docs/api/dev/offload/device/Device.html",
+                        "docs/api/dev/offload/testkit/OffloadTest.html")
+                .noneMatch(page -> page.contains("/internal/"));
+        assertThat(Links.deadOnesIn(pages)).isEmpty();
+
+        List<Path> libraries = filesIn(unpacked.resolve("jars"), "(?!offload-).*\\.jar");
+        assertThat(libraries).isNotEmpty().allSatisfy(this::assertHasItsLicence);
+        assertThat(unpacked.resolve("licenses/offload-openmpi.txt")).isNotEmptyFile();
+    }
+
+    /** The text of the Apache licence is Offload's own LICENSE. Any other has the library's own copyright line. */
+    private void assertHasItsLicence(Path jar) {
+        String name = jar.getFileName().toString().replace(".jar", "");
+        String artifact = name.replace("-linux-x86_64", "");
+        List<String> listed = linesOf(unpacked.resolve("licenses/THIRD-PARTY.txt")).stream()
+                .filter(line -> line.contains(":" + artifact + ":"))
+                .toList();
+        assertThat(listed).as("the lines of THIRD-PARTY.txt for %s", name).hasSize(1);
+        if (!listed.get(0).matches(" *(\\([^)]*\\) )*\\((The )?Apache[^)]*2[^)]*\\).*")) {
+            assertThat(unpacked.resolve("licenses/" + name + ".txt"))
+                    .content()
+                    .contains("Copyright");
+        }
     }
 
     @Test
     void aNewProjectPassesItsTestsInBothModesWithoutAnInstall() throws Exception {
-        assertThat(shell.folder().resolve("the archive/offload").toFile().list())
-                .contains("LICENSE", "README.md", "docs");
         String steps = stepsOf(shell.run(0, OFFLOAD + " new 'My <first> one'"));
         assertThat(steps).contains("export PATH=", "the archive/offload/bin", "./mvnw test");
         assertThat(shell.folder().resolve("My <first> one/pom.xml"))
@@ -52,6 +99,13 @@ class ArchiveTest {
         shell.run(0, OFFLOAD + " --version; mv 'the archive' 'an other'; ln -s 'an other/offload/bin/offload' link");
         assertThat(shell.run(0, "./link demo").output()).contains("the same, bit for bit");
         assertThat(follow(stepsOf(shell.run(0, "./link new pi"))).output()).containsPattern("3\\.1\\d*\n$");
+    }
+
+    private static List<Path> filesIn(Path folder, String namePattern) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            return files.filter(file -> file.getFileName().toString().matches(namePattern))
+                    .toList();
+        }
     }
 
     private static String stepsOf(Shell.Command newProject) throws IOException {

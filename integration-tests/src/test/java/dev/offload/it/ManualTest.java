@@ -3,6 +3,7 @@ package dev.offload.it;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -21,12 +22,10 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/**
- * Compiles the Java samples of the README and docs/, each page in a package of its own. A sample with a class is taken as
- * it is. The paragraphs of any other go into the class in the resource {@code manual/PAGE.txt}, which declares what the
- * page takes for granted: as members if they declare one, and else as the body of a method.
- */
+/** Checks the README and docs/ against the code. */
 class ManualTest {
+    private static final Path DOCS = Shell.CHECKOUT.resolve("docs");
+    private static final Path SURFACE = Shell.CHECKOUT.resolve("integration-tests/public-surface.txt");
     private static final Pattern SAMPLE = Pattern.compile("(?ms)^ *```java\\h*\\R(.*?)^ *```");
     private static final Pattern CLASS = Pattern.compile("(?m)^(?:public |final )*class (\\w+)");
     private static final Pattern MEMBER = Pattern.compile("@|(?:private|public|static|record) ");
@@ -37,19 +36,95 @@ class ManualTest {
     @TempDir
     Path folder;
 
+    /**
+     * Each page gets a package of its own. A sample with a class is taken as it is. The paragraphs of any other go into
+     * the class in the resource {@code manual/PAGE.txt}, which declares what the page takes for granted: as members if
+     * they declare one, and else as the body of a method.
+     */
     @Test
     void everySampleCompiles() throws IOException {
         List<Path> sources = new ArrayList<>();
-        try (Stream<Path> docs = Files.list(Shell.CHECKOUT.resolve("docs"))) {
-            for (Path page : Stream.concat(Stream.of(Shell.CHECKOUT.resolve("README.md")), docs)
-                    .filter(file -> file.toString().endsWith(".md"))
-                    .toList()) {
+        for (Path page : pages()) {
+            if (!page.startsWith(DOCS.resolve("internals"))) {
                 sources.addAll(writeSamplesOf(page));
             }
         }
 
         assertThat(sources).contains(folder.resolve("README/Survey.java"), folder.resolve("gangs/Solver.java"));
         assertThat(compile(sources)).isEmpty();
+    }
+
+    @Test
+    void noLinkIsDeadAndTheIndexHasEveryPage() throws IOException {
+        assertThat(Links.deadOnesIn(pages())).isEmpty();
+        Path index = DOCS.resolve("README.md");
+        assertThat(pages())
+                .filteredOn(page -> page.startsWith(DOCS) && !page.equals(index))
+                .map(page -> DOCS.relativize(page).toString())
+                .isNotEmpty()
+                .isSubsetOf(Links.of(index));
+    }
+
+    @Test
+    void theReferenceHasEverySettingAndCommandAndNoOther() throws IOException {
+        String surface = Files.readString(SURFACE);
+        String page = Files.readString(DOCS.resolve("settings.md"));
+        assertThat(matches("(?m)^\\| `([a-z][a-z-]*)` \\|", page))
+                .isNotEmpty()
+                .hasSameElementsAs(matches("(?m)^setting (.*)", surface));
+        assertThat(matches("`offload ([a-z]+)", page))
+                .hasSameElementsAs(matches("(?m)^command offload ([a-z]+)$", surface));
+    }
+
+    @Test
+    void everyFlagOfAnExampleCommandExists() throws IOException {
+        List<String> used = new ArrayList<>();
+        for (Path page : pages()) {
+            for (String command : matches("\\b(offload [a-z]+ [^`#\n]*)", Files.readString(page))) {
+                for (String flag : matches(" (--[a-z-]+)", command)) {
+                    used.add("command offload " + command.split(" ", -1)[1] + " " + flag);
+                }
+            }
+        }
+        assertThat(used).isNotEmpty().isSubsetOf(Files.readAllLines(SURFACE));
+    }
+
+    /** A quoted message has … for what varies. Its other parts must be in the sources, with split literals joined. */
+    @Test
+    void troubleshootingQuotesRealMessages() throws IOException {
+        StringBuilder sources = new StringBuilder()
+                .append(Files.readString(Shell.CHECKOUT.resolve("bin/offload")))
+                .append(Files.readString(Shell.CHECKOUT.resolve("openmpi/provide")));
+        for (File module : Shell.CHECKOUT.toFile().listFiles()) {
+            for (Path source : filesIn(module.toPath().resolve("src/main/java"), ".java")) {
+                sources.append(Files.readString(source).replaceAll("\"\\s*\\+\\s*\"", ""));
+            }
+        }
+        assertThat(matches("(?m)^\\| `([^`]+)` \\|", Files.readString(DOCS.resolve("troubleshooting.md"))))
+                .isNotEmpty()
+                .allMatch(message -> Stream.of(message.split(" ?… ?")).allMatch(part -> sources.indexOf(part) >= 0));
+    }
+
+    private static List<Path> pages() throws IOException {
+        return Stream.concat(
+                        Stream.of("README.md", "CHANGELOG.md", "CONTRIBUTING.md", "benchmarks/README.md")
+                                .map(Shell.CHECKOUT::resolve),
+                        filesIn(DOCS, ".md").stream())
+                .toList();
+    }
+
+    private static List<Path> filesIn(Path folder, String suffix) throws IOException {
+        try (Stream<Path> files = Files.isDirectory(folder) ? Files.walk(folder) : Stream.empty()) {
+            return files.filter(file -> file.toString().endsWith(suffix)).toList();
+        }
+    }
+
+    private static List<String> matches(String regex, String text) {
+        return Pattern.compile(regex)
+                .matcher(text)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
     }
 
     private List<Path> writeSamplesOf(Path page) throws IOException {
