@@ -109,7 +109,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests that start a Slurm of their own. docs/clusters.md says what they need. -->
+    <!-- Adds the tests that start a Slurm of their own. See docs/internals/testing-gpus-and-slurm.md. -->
     <profile>
       <id>slurm</id>
       <build>

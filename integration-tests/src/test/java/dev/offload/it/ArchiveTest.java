@@ -67,9 +67,7 @@ class ArchiveTest {
                 .toList();
         assertThat(listed).as("the lines of THIRD-PARTY.txt for %s", name).hasSize(1);
         if (!listed.get(0).matches(" *(\\([^)]*\\) )*\\((The )?Apache[^)]*2[^)]*\\).*")) {
-            assertThat(unpacked.resolve("licenses/" + name + ".txt"))
-                    .content()
-                    .contains("Copyright");
+            assertThat(unpacked.resolve("licenses/" + name + ".txt")).content().contains("Copyright");
         }
     }
 

@@ -39,8 +39,9 @@ final class Links {
         for (Path page : pages) {
             for (String link : of(page)) {
                 String[] parts = link.split("#", 2);
-                Path target =
-                        parts[0].isEmpty() ? page : page.resolveSibling(parts[0]).normalize();
+                Path target = parts[0].isEmpty()
+                        ? page
+                        : page.resolveSibling(parts[0]).normalize();
                 boolean alive = parts.length == 1 || parts[1].isEmpty()
                         ? Files.exists(target)
                         : anchors.getOrDefault(target, List.of()).contains(parts[1]);

@@ -9,7 +9,7 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import org.junit.jupiter.api.Test;
 
-/** The rules of docs/architecture.md. */
+/** The rules of docs/internals/architecture.md. */
 class ModuleRulesTest {
     private static final String INTERNAL = "dev.offload.internal.";
     private static final JavaClasses PRODUCT = new ClassFileImporter()

@@ -26,7 +26,7 @@ final class PrivateSlurm implements AutoCloseable {
                 .as("the user id: slurmd needs root")
                 .isZero();
         assertThat(Path.of("/usr/sbin/slurmd"))
-                .as("Slurm, installed as docs/clusters.md says")
+                .as("Slurm, installed as docs/internals/testing-gpus-and-slurm.md says")
                 .exists();
         this.folder = folder;
         cluster = new Cluster(5, folder.resolve("cluster"));

@@ -19,20 +19,20 @@ final class PlotReport {
     private static final int CAPTION_HEIGHT = 52;
     /** It has a background of its own, because a page's colours need not be those that the browser prefers. */
     private static final String STYLE = """
-            <style>
-            text { font: 12px sans-serif; fill: #1f2328 }
-            .title { font-weight: bold; font-size: 13px } .note { fill: #59636e; font-size: 11px }
-            .page { fill: #ffffff } .grid { stroke: #d8dee4 }
-            .OFFLOAD { fill: #0969da; stroke: #0969da } .FLOOR { fill: #ffffff; stroke: #59636e }
-            .JVM_PEER, .PYTHON_PEER { fill: #6e7781; stroke: #6e7781 }
-            @media (prefers-color-scheme: dark) {
-              text { fill: #e6edf3 } .note { fill: #9198a1 }
-              .page { fill: #0d1117 } .grid { stroke: #30363d }
-              .OFFLOAD { fill: #58a6ff; stroke: #58a6ff } .FLOOR { fill: #0d1117; stroke: #9198a1 }
-              .JVM_PEER, .PYTHON_PEER { fill: #9198a1; stroke: #9198a1 }
-            }
-            </style>
-            """;
+        <style>
+        text { font: 12px sans-serif; fill: #1f2328 }
+        .title { font-weight: bold; font-size: 13px } .note { fill: #59636e; font-size: 11px }
+        .page { fill: #ffffff } .grid { stroke: #d8dee4 }
+        .OFFLOAD { fill: #0969da; stroke: #0969da } .FLOOR { fill: #ffffff; stroke: #59636e }
+        .JVM_PEER, .PYTHON_PEER { fill: #6e7781; stroke: #6e7781 }
+        @media (prefers-color-scheme: dark) {
+          text { fill: #e6edf3 } .note { fill: #9198a1 }
+          .page { fill: #0d1117 } .grid { stroke: #30363d }
+          .OFFLOAD { fill: #58a6ff; stroke: #58a6ff } .FLOOR { fill: #0d1117; stroke: #9198a1 }
+          .JVM_PEER, .PYTHON_PEER { fill: #9198a1; stroke: #9198a1 }
+        }
+        </style>
+        """;
 
     private final StringBuilder svg = new StringBuilder();
     private final Results results;

@@ -19,7 +19,10 @@ import java.nio.file.Path;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A store in a folder, as {@code docs/journal-format.md} describes. Only writing needs Chronicle and JVM flags. */
+/**
+ * A store in a folder, as {@code docs/internals/journal-format.md} describes. Only writing needs Chronicle and JVM
+ * flags.
+ */
 public final class FolderStore implements Store {
     private final Layout layout;
 

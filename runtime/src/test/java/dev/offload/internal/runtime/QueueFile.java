@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the frames of a segment by their marker, as docs/journal-format.md describes it. */
+/** Finds the frames of a segment by their marker, as docs/internals/journal-format.md describes it. */
 final class QueueFile {
     private static final int MARKER = 0x4C46_4FF7;
     private static final int LENGTH_AT = 12;

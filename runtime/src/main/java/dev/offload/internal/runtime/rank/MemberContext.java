@@ -175,7 +175,7 @@ final class MemberContext implements GangMember {
         whyNoPart = Texts.get(Texts.unpack(tasks.nextPayload()));
     }
 
-    /** A stored format: see docs/journal-format.md. */
+    /** A stored format: see docs/internals/journal-format.md. */
     private Payload stateAt(int iteration) {
         List<Object> values = new ArrayList<>(List.of(iteration));
         parts.forEach((name, part) -> {

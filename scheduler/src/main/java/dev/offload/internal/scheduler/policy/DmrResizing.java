@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToIntFunction;
 
-/** DMRlib's three rules for resizing, over EASY backfill. See docs/scheduling.md. */
+/** DMRlib's three rules for resizing, over EASY backfill. See docs/internals/scheduling.md. */
 public final class DmrResizing implements Policy {
     private final Submission submission;
     private final EasyBackfill backfill;

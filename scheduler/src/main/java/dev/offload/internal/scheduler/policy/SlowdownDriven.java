@@ -8,7 +8,10 @@ import dev.offload.internal.scheduler.RunningJob;
 import java.util.ArrayList;
 import java.util.List;
 
-/** SD-Policy: running jobs lend a share of their nodes so that a waiting job starts now. See docs/scheduling.md. */
+/**
+ * SD-Policy: running jobs lend a share of their nodes so that a waiting job starts now. See
+ * docs/internals/scheduling.md.
+ */
 public final class SlowdownDriven implements Policy {
     private final EasyBackfill backfill = new EasyBackfill();
     private final double share;
