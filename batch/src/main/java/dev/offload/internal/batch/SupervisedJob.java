@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 
-/** One start of a job, under a supervisor in this process, whose janitor ends the job if this process is killed. */
+/** One start of a job, under a supervisor in this process, whose cleaner ends the job if this process is killed. */
 final class SupervisedJob {
     private static final long RETRY_MILLIS = 100;
     /** A host that is just closing refuses too, but only once. */

@@ -76,7 +76,7 @@ public final class Main {
     boolean version;
 
     public static void main(String[] args) {
-        // Every thread here is ours. If the supervisor ends so, its janitor ends the run.
+        // Every thread here is ours. If the supervisor ends so, its cleaner ends the run.
         Thread.setDefaultUncaughtExceptionHandler(FatalError.HANDLER);
         // Reading the other commands' annotations would only delay a run's start.
         boolean runs = args.length > 0 && args[0].equals("run");

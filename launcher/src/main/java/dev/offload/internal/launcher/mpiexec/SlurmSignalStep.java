@@ -37,7 +37,7 @@ public final class SlurmSignalStep implements AutoCloseable {
         try {
             Process started = builder.start();
             srun = started;
-            Thread listener = new Thread(() -> listen(started, onSignal, onFailure), "offload-sentinel");
+            Thread listener = new Thread(() -> listen(started, onSignal, onFailure), "offload-slurm-signals");
             listener.setDaemon(true);
             listener.start();
         } catch (IOException e) {

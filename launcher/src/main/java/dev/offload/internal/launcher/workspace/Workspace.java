@@ -20,12 +20,12 @@ import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
 
 /**
- * The private temporary folders of one command, and a janitor: a shell that waits on a pipe from this process, and
+ * The private temporary folders of one command, and the cleaner: a shell that waits on a pipe from this process, and
  * cleans up if this process is killed.
  */
 public final class Workspace implements AutoCloseable {
     /** Each line that it reads is the process id of the current mpiexec, or empty for none. */
-    private static final String JANITOR = """
+    private static final String CLEANER = """
         trap '' HUP INT TERM USR1 USR2
         host_pid_file=$1 live_dir_file=$2
         shift 2
@@ -35,24 +35,24 @@ public final class Workspace implements AutoCloseable {
         rm -rf "$@"
         """;
 
-    private static final String JANITOR_NAME = "offload-janitor";
+    private static final String CLEANER_NAME = "offload-cleaner";
 
     private final Path parent = TemporaryFolders.best();
     private final Path root = makeRoot(parent);
     private final LaunchFolder launch = new LaunchFolder(root);
     private final Optional<Path> sharedMemory = makeSharedFolder();
     private final SpaceReserve room = new SpaceReserve(root);
-    private final Process janitor;
+    private final Process cleaner;
 
     public Workspace() throws IOException {
         Files.createDirectory(launch.temporary());
         Files.createFile(launch.file(LaunchFolder.Fact.HOST_PID));
-        List<String> command = new ArrayList<>(List.of("bash", "-c", JANITOR, JANITOR_NAME));
+        List<String> command = new ArrayList<>(List.of("bash", "-c", CLEANER, CLEANER_NAME));
         command.add(launch.file(LaunchFolder.Fact.HOST_PID).toString());
         command.add(launch.file(LaunchFolder.Fact.LIVE_DIR).toString());
         command.add(root.toString());
         sharedMemory.ifPresent(folder -> command.add(folder.toString()));
-        janitor = new ProcessBuilder(command)
+        cleaner = new ProcessBuilder(command)
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
@@ -77,7 +77,7 @@ public final class Workspace implements AutoCloseable {
     static Stream<LaunchFolder> liveLaunches() {
         return ProcessHandle.allProcesses()
                 .map(process -> List.of(process.info().arguments().orElse(new String[0])))
-                .filter(words -> words.size() > 5 && words.get(2).equals(JANITOR_NAME))
+                .filter(words -> words.size() > 5 && words.get(2).equals(CLEANER_NAME))
                 .map(words -> new LaunchFolder(Path.of(words.get(5))));
     }
 
@@ -124,9 +124,9 @@ public final class Workspace implements AutoCloseable {
 
     public void setCurrentMpiexec(Optional<Long> pid) {
         try {
-            janitor.getOutputStream().write((pid.map(String::valueOf).orElse("") + "\n").getBytes(US_ASCII));
-            janitor.getOutputStream().flush();
-        } catch (IOException janitorIsGone) {
+            cleaner.getOutputStream().write((pid.map(String::valueOf).orElse("") + "\n").getBytes(US_ASCII));
+            cleaner.getOutputStream().flush();
+        } catch (IOException cleanerIsGone) {
             // It matters only if this process is killed too.
         }
     }
@@ -134,7 +134,7 @@ public final class Workspace implements AutoCloseable {
     @Override
     public void close() {
         room.close();
-        janitor.destroyForcibly().onExit().join();
+        cleaner.destroyForcibly().onExit().join();
         try {
             // Not FileUtils, which opens what it deletes, and so hangs on a named pipe.
             PathUtils.deleteDirectory(root);

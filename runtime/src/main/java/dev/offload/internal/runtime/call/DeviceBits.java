@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.call;
 import dev.offload.DeviceKind;
 import java.util.List;
 
-/** Kinds of device as bits, for the coordinator and the wire. */
+/** Kinds of device as bits, for the coordinator and in messages. */
 public final class DeviceBits {
     /** In the order in which a task that takes either tries them. */
     public static final List<DeviceKind> KINDS = List.of(DeviceKind.CUDA, DeviceKind.OPENCL);

@@ -68,7 +68,7 @@ public final class OutputRoute {
                 message.applyTo(OwnStreams.OUT, OwnStreams.ERR, message.subject());
             }
         } catch (IOException launcherIsGone) {
-            // The supervisor's janitor or the watchdog ends this host.
+            // The supervisor's cleaner or the watchdog ends this host.
         }
     }
 

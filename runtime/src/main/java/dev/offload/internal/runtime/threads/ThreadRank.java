@@ -50,7 +50,7 @@ final class ThreadRank {
 
     private void onSignal(ByteBuffer frame) {
         if (frozen) {
-            heldSignals.add(ByteBuffer.wrap(frame.array().clone()));
+            heldSignals.add(ByteBuffer.allocate(frame.remaining()).put(frame).flip());
         } else {
             control.onSignal(frame);
         }

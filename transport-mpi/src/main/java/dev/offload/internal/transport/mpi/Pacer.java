@@ -10,7 +10,7 @@ final class Pacer {
     private static final long LONGEST_SLEEP_NANOS = 50_000_000;
     private static final int IDLE_TIME_PER_SLEEP = 8;
 
-    private final SpinThenPark patience = new SpinThenPark();
+    private final SpinThenPark idle = new SpinThenPark();
     private volatile boolean woken;
     private volatile @Nullable Thread owner;
 
@@ -24,9 +24,9 @@ final class Pacer {
     void pace(boolean worked, BooleanSupplier maySleep) {
         if (worked || woken) {
             woken = false;
-            patience.onWork();
-        } else if (!patience.lookOn() && maySleep.getAsBoolean()) {
-            rest(Math.min(patience.idleNanos() / IDLE_TIME_PER_SLEEP, LONGEST_SLEEP_NANOS));
+            idle.onWork();
+        } else if (!idle.lookOn() && maySleep.getAsBoolean()) {
+            rest(Math.min(idle.idleNanos() / IDLE_TIME_PER_SLEEP, LONGEST_SLEEP_NANOS));
         }
     }
 
@@ -42,7 +42,7 @@ final class Pacer {
     void standDown(long nanos) {
         rest(nanos);
         woken = false;
-        patience.onWork();
+        idle.onWork();
     }
 
     void forgetWakes() {

@@ -73,7 +73,7 @@ final class RankLifeline {
 
     private void send(ByteBuffer frame) {
         try {
-            out.write(frame.array());
+            out.write(frame.array(), frame.arrayOffset(), frame.remaining());
         } catch (IOException hostIsGone) {
             halt();
         }
