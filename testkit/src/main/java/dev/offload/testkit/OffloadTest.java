@@ -1,6 +1,6 @@
 package dev.offload.testkit;
 
-import dev.offload.internal.testkit.OffloadTestProvider;
+import dev.offload.internal.testkit.service.OffloadTestExtension;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.parallel.Resources;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 @TestTemplate
-@ExtendWith(OffloadTestProvider.class)
+@ExtendWith(OffloadTestExtension.class)
 @ResourceLock(Resources.SYSTEM_OUT)
 public @interface OffloadTest {
     /** The faults to inject, in the syntax of {@code offload run --fault}. With a harness, into its first run. */

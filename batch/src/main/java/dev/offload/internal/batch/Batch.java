@@ -18,7 +18,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Carries a policy's decisions out on real jobs. The policy's books change at once, and the jobs follow as they can: a
+ * Carries a policy's decisions out on real jobs. The policy's {@link Cluster} changes at once, and the jobs follow as they can: a
  * slot is given to one only when another has really left it. It has no thread and no clock of its own.
  */
 final class Batch {
@@ -48,19 +48,19 @@ final class Batch {
     }
 
     /** Takes all that has happened up to a time, counted from this command's start, and acts on it. */
-    void advance(double toSeconds, List<JobRunner.News> news) {
+    void advance(double toSeconds, List<JobRunner.Event> events) {
         jobs.forEach(job -> job.pass(toSeconds - nowSeconds));
         nowSeconds = toSeconds;
-        news.forEach(this::on);
+        events.forEach(this::on);
         submitArrivals();
         withdrawThoseTooLarge();
         markBusy();
         cluster.schedule(policy, nowSeconds);
-        cluster.running().forEach(booked -> follow(jobOf(booked), booked.slots()));
+        cluster.running().forEach(planned -> follow(jobOf(planned), planned.slots()));
         markBusy();
     }
 
-    /** When to advance even without news. */
+    /** When to advance even without an event. */
     double nextLookSeconds() {
         return jobs.stream()
                 .filter(BatchJob::isToCome)
@@ -73,24 +73,33 @@ final class Batch {
         return jobs.stream().noneMatch(job -> job.isRunning() || job.isToCome());
     }
 
-    private void on(JobRunner.News news) {
-        long id = requireNonNull(ids.get(news.job().name()));
+    private void on(JobRunner.Event event) {
+        long id = requireNonNull(ids.get(event.job().name()));
         BatchJob job = jobs.get((int) id);
-        if (news instanceof JobRunner.Ended ended) {
-            cluster.end(id);
-            onEnded(job, ended);
-        } else if (news instanceof JobRunner.Refused refused) {
-            job.stuck = true;
-            listener.onTrouble(job.spec.name() + " cannot be resized, and keeps its slots: " + refused.reason());
-        } else {
-            job.held = requireNonNull(job.next);
-            job.record.resizes++;
-            listener.onStep(job.spec.name() + " now has " + job.held);
-        }
+        event.accept(new JobRunner.Handler() {
+            @Override
+            public void onResized(JobRunner.Resized resized) {
+                job.held = requireNonNull(job.next);
+                job.record.resizes++;
+                listener.onStep(job.spec.name() + " now has " + job.held);
+            }
+
+            @Override
+            public void onRefused(JobRunner.Refused refused) {
+                job.stuck = true;
+                listener.onTrouble(job.spec.name() + " cannot be resized, and keeps its slots: " + refused.reason());
+            }
+
+            @Override
+            public void onEnded(JobRunner.Ended ended) {
+                cluster.end(id);
+                end(job, ended);
+            }
+        });
         job.next = null;
     }
 
-    private void onEnded(BatchJob job, JobRunner.Ended ended) {
+    private void end(BatchJob job, JobRunner.Ended ended) {
         Predicate<String> lost = node -> ended.lostNodes().contains(ThisNode.shorten(node));
         Slots gone = usable.onlyOn(lost);
         gone.byNode().keySet().forEach(node -> listener.onTrouble("node " + node + " is lost, and gets no more jobs"));
@@ -139,15 +148,15 @@ final class Batch {
     }
 
     private void markBusy() {
-        for (RunningJob booked : cluster.running()) {
-            BatchJob job = jobOf(booked);
-            cluster.setBusy(booked.job().id(), job.stuck || job.next != null);
+        for (RunningJob planned : cluster.running()) {
+            BatchJob job = jobOf(planned);
+            cluster.setBusy(planned.job().id(), job.stuck || job.next != null);
         }
     }
 
-    private void follow(BatchJob job, int bookedSlots) {
-        // The books know nothing of lost nodes.
-        int size = Math.max(job.spec.sizes().min(), Math.min(bookedSlots, usable.count()));
+    private void follow(BatchJob job, int plannedSlots) {
+        // The cluster knows nothing of lost nodes.
+        int size = Math.max(job.spec.sizes().min(), Math.min(plannedSlots, usable.count()));
         int missing = size - job.held.count();
         if (missing == 0 || job.stuck || job.next != null) {
             return;
@@ -180,7 +189,7 @@ final class Batch {
         runner.allot(job.spec, next);
     }
 
-    private BatchJob jobOf(RunningJob booked) {
-        return jobs.get((int) booked.job().id());
+    private BatchJob jobOf(RunningJob planned) {
+        return jobs.get((int) planned.job().id());
     }
 }

@@ -128,37 +128,37 @@ public final class BatchCommand implements Callable<Integer> {
     private void run(
             List<BatchJob> jobs, Slots slots, Policy policy, BatchFolder folder, ChangedJobs changes, Display display)
             throws IOException, InterruptedException {
-        BlockingQueue<JobRunner.News> queue = new LinkedBlockingQueue<>();
+        BlockingQueue<JobRunner.Event> queue = new LinkedBlockingQueue<>();
         List<Setting> switchedOn = new ArrayList<>(retryFailed ? List.of(Setting.RETRY_FAILED) : List.of());
         if (keepResults) {
             switchedOn.add(Setting.KEEP_RESULTS);
         }
         SupervisedJobs runner = new SupervisedJobs(folder, requests, changes, switchedOn, queue::add);
         Batch batch = new Batch(jobs, slots, policy, runner, display);
-        try (Interruption interruption = new Interruption(runner::abort)) {
+        try (ShutdownGuard guard = new ShutdownGuard(runner::abort)) {
             long startNanos = System.nanoTime();
             double savedSeconds = -SAVE_SECONDS;
-            List<JobRunner.News> news = new ArrayList<>();
+            List<JobRunner.Event> events = new ArrayList<>();
             while (!batch.isOver()) {
-                interruption.haltHereIfSignalled();
+                guard.haltHereIfSignalled();
                 double now = (System.nanoTime() - startNanos) / 1e9;
                 display.setTime(now);
-                for (JobRunner.News latest : news) {
+                for (JobRunner.Event latest : events) {
                     if (latest instanceof JobRunner.Ended) {
                         changes.onEnd(latest.job());
                     }
                 }
-                batch.advance(now, news);
-                if (!news.isEmpty() || now - savedSeconds >= SAVE_SECONDS || batch.isOver()) {
+                batch.advance(now, events);
+                if (!events.isEmpty() || now - savedSeconds >= SAVE_SECONDS || batch.isOver()) {
                     folder.save();
                     savedSeconds = now;
                 }
                 display.draw(jobs, slots.count());
-                news.clear();
+                events.clear();
                 double pause = batch.isOver() ? 0 : Math.min(TICK_SECONDS, batch.nextLookSeconds() - now);
                 Optional.ofNullable(queue.poll((long) Math.ceil(pause * 1e3), TimeUnit.MILLISECONDS))
-                        .ifPresent(news::add);
-                queue.drainTo(news);
+                        .ifPresent(events::add);
+                queue.drainTo(events);
             }
         }
         display.erase();

@@ -133,7 +133,7 @@ final class BatchFolder implements AutoCloseable {
         try (InputStream in = Files.newInputStream(file)) {
             stored.load(in);
         } catch (NoSuchFileException neverStarted) {
-            // Or started by a version that kept no such record.
+            // Or started by a release that kept no such record.
         } catch (IllegalArgumentException e) {
             throw new OffloadException(file + " is damaged. Delete it, and the job's inputs are taken as they are.");
         }
@@ -185,7 +185,7 @@ final class BatchFolder implements AutoCloseable {
         if (!header.equals(HEADER)) {
             throw header.matches("offload-batch \\d+")
                     ? new OffloadException(file + " is in the format '" + header + "', and this Offload reads '"
-                            + HEADER + "'. Use the version that wrote it, or start over with --fresh.")
+                            + HEADER + "'. Use the release that wrote it, or start over with --fresh.")
                     : damaged(file, 1);
         }
         for (int i = 1; i < lines.size(); i++) {

@@ -9,7 +9,6 @@ import dev.offload.internal.settings.Durations;
 import dev.offload.internal.settings.Words;
 import java.io.IOException;
 import java.io.InputStream;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -83,10 +82,8 @@ final class JobList {
         if (job.arrivalSeconds() > 0) {
             line.add("arrives=" + durationOf(job.arrivalSeconds()));
         }
-        if (job.speedup() instanceof Speedup.Amdahl amdahl) {
-            line.add("speedup=amdahl:" + BigDecimal.valueOf(amdahl.serial()).toPlainString());
-        } else if (job.speedup() instanceof Speedup.Power power && !power.equals(Speedup.LINEAR)) {
-            line.add("speedup=power:" + BigDecimal.valueOf(power.exponent()).toPlainString());
+        if (!job.speedup().equals(Speedup.LINEAR)) {
+            line.add("speedup=" + job.speedup().text());
         }
         return line.add(Words.join(job.arguments())).toString();
     }

@@ -28,17 +28,17 @@ final class SupervisedJob {
     private final ControlClient client;
     private final PrintStream log;
     private final Supervisor supervisor;
-    private final Consumer<JobRunner.News> news;
+    private final Consumer<JobRunner.Event> events;
     private final Thread thread;
     private boolean ended;
 
     /** Takes the log over. */
-    SupervisedJob(JobSpec job, Path folder, Supervisor supervisor, PrintStream log, Consumer<JobRunner.News> news) {
+    SupervisedJob(JobSpec job, Path folder, Supervisor supervisor, PrintStream log, Consumer<JobRunner.Event> events) {
         this.job = job;
         this.client = new ControlClient(folder);
         this.supervisor = supervisor;
         this.log = log;
-        this.news = news;
+        this.events = events;
         thread = Daemons.create("offload-job-" + job.name(), this::supervise);
     }
 
@@ -87,12 +87,12 @@ final class SupervisedJob {
             log.println(Notice.error("the job could not be supervised: " + e).line());
         } finally {
             log.close();
-            news.accept(new JobRunner.Ended(job, status, lostNodes));
+            events.accept(new JobRunner.Ended(job, status, lostNodes));
         }
     }
 
     /** Between two hosts, and while {@code main} has no runtime, the job has no ranks and the standing order does. */
-    private JobRunner.News deliver(Order order) {
+    private JobRunner.Event deliver(Order order) {
         for (int refusals = 0; !hasEnded() && client.mayHaveHost(); ) {
             try {
                 client.send(order);
@@ -115,9 +115,9 @@ final class SupervisedJob {
         }
     }
 
-    private synchronized void tellUnlessEnded(JobRunner.News latest) {
+    private synchronized void tellUnlessEnded(JobRunner.Event latest) {
         if (!ended) {
-            news.accept(latest);
+            events.accept(latest);
         }
     }
 

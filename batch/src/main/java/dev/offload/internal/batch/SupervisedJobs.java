@@ -31,7 +31,7 @@ final class SupervisedJobs implements JobRunner {
     private final JobRequests requests;
     private final ChangedJobs changes;
     private final List<Setting> switchedOn;
-    private final Consumer<News> news;
+    private final Consumer<Event> events;
     private boolean aborted;
 
     SupervisedJobs(
@@ -39,12 +39,12 @@ final class SupervisedJobs implements JobRunner {
             JobRequests requests,
             ChangedJobs changes,
             List<Setting> switchedOn,
-            Consumer<News> news) {
+            Consumer<Event> events) {
         this.folder = folder;
         this.requests = requests;
         this.changes = changes;
         this.switchedOn = switchedOn;
-        this.news = news;
+        this.events = events;
     }
 
     @Override
@@ -63,7 +63,7 @@ final class SupervisedJobs implements JobRunner {
             switchedOn.forEach(setting -> request.settings.put(setting, "true"));
             changes.onStart(job);
             SupervisedJob supervised =
-                    new SupervisedJob(job, run, new Supervisor(request, openMpi, log, log), log, news);
+                    new SupervisedJob(job, run, new Supervisor(request, openMpi, log, log), log, events);
             supervised.start(slots);
             started.put(job.name(), supervised);
         } catch (IOException | RuntimeException e) {
@@ -73,7 +73,7 @@ final class SupervisedJobs implements JobRunner {
             if (log != System.err) {
                 log.close();
             }
-            news.accept(new Ended(job, e instanceof OffloadException ? 2 : ExitStatus.RESUMABLE, List.of()));
+            events.accept(new Ended(job, e instanceof OffloadException ? 2 : ExitStatus.RESUMABLE, List.of()));
         }
     }
 

@@ -184,7 +184,7 @@ class BatchTest {
         Files.writeString(state, "offload-batch 1\na eb814be3ca3b78c0 0 0.000 3.000 5.000 4.000 2\n");
         assertThat(batch("a 1 Main", "easy")).contains("a 3.0 5.0 2.00 2", "if every job has an estimate");
         Files.writeString(state, "offload-batch 2\n");
-        assertThatThrownBy(() -> batch("a 1 Main", "easy")).hasMessageContaining("Use the version that wrote it");
+        assertThatThrownBy(() -> batch("a 1 Main", "easy")).hasMessageContaining("Use the release that wrote it");
         Files.writeString(state, "offload-batch 1\na 0 NaN\n");
         assertThatThrownBy(() -> batch("a 1 Main", "easy")).hasMessageContaining("damaged at line 2");
 

@@ -47,13 +47,13 @@ final class FakeRunner implements JobRunner, Batch.Listener {
         batch.advance(0, List.of());
         while (!batch.isOver() && nowSeconds < untilSeconds) {
             nowSeconds += TICK_SECONDS;
-            List<News> news = new ArrayList<>();
-            List.copyOf(running.keySet()).forEach(job -> tick(job).ifPresent(news::add));
-            batch.advance(nowSeconds, news);
+            List<Event> events = new ArrayList<>();
+            List.copyOf(running.keySet()).forEach(job -> tick(job).ifPresent(events::add));
+            batch.advance(nowSeconds, events);
         }
     }
 
-    private Optional<News> tick(JobSpec spec) {
+    private Optional<Event> tick(JobSpec spec) {
         Running job = running.get(spec);
         if (deadNodes.containsAll(job.used.byNode().keySet())) {
             running.remove(spec);

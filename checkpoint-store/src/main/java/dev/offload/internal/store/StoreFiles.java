@@ -47,7 +47,7 @@ public final class StoreFiles {
         return layout.storedCopies().resolve(name);
     }
 
-    /** The snapshots that are on disk, and the files of joint checkpoints. */
+    /** The stored copies that are on disk, and the files of joint checkpoints. */
     public List<Path> namedBlobs() {
         return Stream.of(layout.storedCopies(), layout.jointCheckpoint())
                 .flatMap(folder -> Stream.of(

@@ -92,7 +92,7 @@ public final class Main {
         for (Class<?> type : subcommands) {
             command.addSubcommand(type == BatchCommand.class ? new BatchCommand(RunArguments::parse) : type);
         }
-        // Not in the annotation, or each subcommand would inherit the version, and read it at every start.
+        // Not in the annotation, or each subcommand would inherit the provider, and read it at every start.
         command.getCommandSpec().versionProvider(new Release());
         for (CommandLine subcommand : command.getSubcommands().values()) {
             SettingFlags.addIfWanted(subcommand);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.offload.Task;
 import dev.offload.internal.run.files.Disk;
-import dev.offload.internal.run.journal.EntryFormat;
+import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.store.FolderStore;
 import java.io.IOException;
 import java.util.HashSet;
@@ -39,7 +39,7 @@ class FormatOneTest extends WithRunFolder {
             FileUtils.deleteDirectory(dir.toFile());
             unzip(name);
             assertThat(new FolderStore(journal())
-                            .read(frame -> EntryFormat.readFrame(frame, entry -> kinds.add(entry.getClass()))))
+                            .read(frame -> EntryReader.readFrame(frame, entry -> kinds.add(entry.getClass()))))
                     .isEmpty();
         }
         assertThat(kinds).hasSize(KINDS_OF_FORMAT_ONE);

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime;
 
 import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.run.journal.EntryFormat;
+import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.store.FolderStore;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,7 +14,7 @@ final class StoredCopyRecords {
 
     static boolean hasOneOf(long writer, Path runFolder) {
         List<Entry> entries = new ArrayList<>();
-        new FolderStore(RunFolder.journalOf(runFolder)).read(frame -> EntryFormat.readFrame(frame, entries::add));
+        new FolderStore(RunFolder.journalOf(runFolder)).read(frame -> EntryReader.readFrame(frame, entries::add));
         return entries.stream()
                 .anyMatch(entry -> entry instanceof Entry.ResidentStored stored && stored.version() / 256 == writer);
     }

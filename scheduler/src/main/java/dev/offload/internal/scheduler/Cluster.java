@@ -10,10 +10,10 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The books that a policy reads: what waits, what runs, and what is free. For one thread.
+ * What a policy reads: what waits, what runs, and what is free. For one thread.
  *
  * <p>The caller reports {@link #submit} and {@link #end} whenever they happen, then calls {@link #schedule} and carries
- * the decisions out. A decision is booked at once. A caller whose resizes take time holds each start or growth back
+ * the decisions out. A decision is recorded at once. A caller whose resizes take time holds each start or growth back
  * until the slots have really been given up, and marks the jobs that are changing with {@link #setBusy}.
  */
 public final class Cluster {
@@ -87,9 +87,9 @@ public final class Cluster {
         bySize.remove(ended);
         RunningJob guest = ended.guest;
         if (guest == null) {
-            freeSlots += ended.bookedSlots;
+            freeSlots += ended.allocatedSlots;
         } else {
-            guest.bookedSlots += ended.bookedSlots;
+            guest.allocatedSlots += ended.allocatedSlots;
             guest.mates = guest.mates.stream().filter(mate -> mate != ended).toList();
         }
         for (RunningJob mate : ended.mates) {
@@ -104,7 +104,7 @@ public final class Cluster {
         running(id).busy = busy;
     }
 
-    /** Books the policy's steps until it has no more. A job may be in several: the last gives its size. */
+    /** Applies the policy's steps until it has no more. A job may be in several: the last gives its size. */
     public List<Decision> schedule(Policy policy, double nowSeconds) {
         List<Decision> all = new ArrayList<>();
         List<Decision> step = policy.decide(this, nowSeconds);
@@ -116,18 +116,27 @@ public final class Cluster {
         return all;
     }
 
-    /** Books one decision, or throws {@link IllegalArgumentException} and books nothing. */
+    /** Applies one decision, or throws {@link IllegalArgumentException} and changes nothing. */
     public void apply(Decision decision, double nowSeconds) {
-        if (decision instanceof Decision.Start) {
-            Job job = waitingFor(decision);
-            take(job.id(), decision.slots());
-            start(job, decision.slots(), job.estimateSecondsOn(decision.slots()), nowSeconds).bookedSlots =
-                    decision.slots();
-        } else if (decision instanceof Decision.Share share) {
-            share(waitingFor(decision), share, nowSeconds);
-        } else {
-            resize(running(decision.job()), decision.slots(), nowSeconds);
-        }
+        decision.accept(new Decision.Handler() {
+            @Override
+            public void onStart(Decision.Start start) {
+                Job job = waitingFor(start);
+                take(job.id(), start.slots());
+                start(job, start.slots(), job.estimateSecondsOn(start.slots()), nowSeconds).allocatedSlots =
+                        start.slots();
+            }
+
+            @Override
+            public void onResize(long job, int slots) {
+                resize(running(job), slots, nowSeconds);
+            }
+
+            @Override
+            public void onShare(Decision.Share share) {
+                share(waitingFor(share), share, nowSeconds);
+            }
+        });
     }
 
     private Job waitingFor(Decision decision) {
@@ -182,8 +191,8 @@ public final class Cluster {
         require(allowed, job.id(), "cannot take that size now");
         if (slots != resized.slots + resized.owedSlots()) {
             require(!resized.isSharing(), job.id(), "cannot change size while it shares nodes");
-            take(job.id(), slots - resized.bookedSlots);
-            resized.bookedSlots = slots;
+            take(job.id(), slots - resized.allocatedSlots);
+            resized.allocatedSlots = slots;
             double remaining = resized.remainingSeconds(nowSeconds) * job.speedOn(resized.slots) / job.speedOn(slots);
             setLimit(resized, nowSeconds - resized.startSeconds() + remaining);
         }

@@ -3,13 +3,13 @@ package dev.offload.internal.scheduler;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A job that has been started, as its {@link Cluster} has it booked. */
+/** A job that has been started, as its {@link Cluster} has recorded it. */
 public final class RunningJob {
     private final Job job;
     private final double startSeconds;
 
     int slots;
-    int bookedSlots;
+    int allocatedSlots;
     int lentSlots;
     double limitSeconds;
     double resizedSeconds;
@@ -59,19 +59,19 @@ public final class RunningJob {
         return resizedSeconds;
     }
 
-    /** The slots counted against it. Shared nodes are booked to the mate, the guest's part included. */
-    public int bookedSlots() {
-        return bookedSlots;
+    /** The slots counted against it. Shared nodes are allocated to the mate, the guest's part included. */
+    public int allocatedSlots() {
+        return allocatedSlots;
     }
 
-    /** When its booked slots should come free. In the past if it has overrun, and infinite without an estimate. */
+    /** When its allocated slots should come free. In the past if it has overrun, and infinite without an estimate. */
     public double releaseSeconds() {
         return releaseSeconds;
     }
 
     /** Slots that a mate or guest left at its end, and that are kept for this job to grow into. */
     public int owedSlots() {
-        int entitled = bookedSlots - lentSlots;
+        int entitled = allocatedSlots - lentSlots;
         for (int i = 0; i < mates.size(); i++) {
             entitled += mates.get(i).lentSlots;
         }
@@ -90,7 +90,7 @@ public final class RunningJob {
     public double leastBorrowedShare() {
         double least = 1;
         for (RunningJob mate : mates) {
-            least = Math.min(least, (double) mate.lentSlots / mate.bookedSlots);
+            least = Math.min(least, (double) mate.lentSlots / mate.allocatedSlots);
         }
         return least;
     }

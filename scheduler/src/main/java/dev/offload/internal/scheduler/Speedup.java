@@ -1,5 +1,6 @@
 package dev.offload.internal.scheduler;
 
+import java.math.BigDecimal;
 import java.util.Locale;
 
 /** How a job's speed follows its size. Both are relative to the size that it asks for. */
@@ -7,6 +8,9 @@ public sealed interface Speedup {
     Speedup LINEAR = new Power(1);
 
     double at(double relativeSize);
+
+    /** As {@link #parse} reads it. */
+    String text();
 
     /** Amdahl's law, where {@code serial} is the part of the run time at the size asked for that no size changes. */
     record Amdahl(double serial) implements Speedup {
@@ -20,6 +24,11 @@ public sealed interface Speedup {
         public double at(double relativeSize) {
             return 1 / (serial + (1 - serial) / relativeSize);
         }
+
+        @Override
+        public String text() {
+            return "amdahl:" + BigDecimal.valueOf(serial).toPlainString();
+        }
     }
 
     record Power(double exponent) implements Speedup {
@@ -32,6 +41,11 @@ public sealed interface Speedup {
         @Override
         public double at(double relativeSize) {
             return exponent == 1 ? relativeSize : StrictMath.pow(relativeSize, exponent);
+        }
+
+        @Override
+        public String text() {
+            return "power:" + BigDecimal.valueOf(exponent).toPlainString();
         }
     }
 

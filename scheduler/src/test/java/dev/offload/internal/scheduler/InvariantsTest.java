@@ -183,7 +183,8 @@ class InvariantsTest {
     private static double reservationOf(Job head, Cluster cluster, double now, List<Job> starting) {
         TreeMap<Double, Integer> releases = new TreeMap<>(Map.of(now, 0));
         cluster.running()
-                .forEach(job -> releases.merge(Math.max(now, job.releaseSeconds()), job.bookedSlots(), Integer::sum));
+                .forEach(
+                        job -> releases.merge(Math.max(now, job.releaseSeconds()), job.allocatedSlots(), Integer::sum));
         starting.forEach(job -> releases.merge(now + job.estimateSeconds(), job.slots(), Integer::sum));
         int held = releases.values().stream().mapToInt(Integer::intValue).sum();
         for (Map.Entry<Double, Integer> release : releases.entrySet()) {

@@ -33,7 +33,7 @@ final class InProcessRun extends TestRun {
     private volatile @Nullable Thread host;
     private volatile boolean aborted;
 
-    InProcessRun(Plan plan, Path logs, Store store) throws IOException {
+    InProcessRun(RunPlan plan, Path logs, Store store) throws IOException {
         super(plan, logs);
         this.store = store;
         launch = new LaunchFolder(Files.createDirectory(logs.resolve("launch")));

@@ -28,7 +28,7 @@ final class MpiRun extends TestRun {
     private final Supervisor supervisor;
     private final Path runFolder;
 
-    MpiRun(Plan plan, Path logs, Path runFolder, @Nullable Cluster cluster) throws IOException {
+    MpiRun(RunPlan plan, Path logs, Path runFolder, @Nullable Cluster cluster) throws IOException {
         super(plan, logs);
         RunRequest request = new RunRequest(System.getProperty("java.class.path"), plan.mainClass.getName());
         request.arguments.addAll(plan.arguments);

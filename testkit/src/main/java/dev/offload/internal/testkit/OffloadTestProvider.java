@@ -1,5 +1,6 @@
 package dev.offload.internal.testkit;
 
+import dev.offload.internal.testkit.service.InvocationProvider;
 import dev.offload.testkit.Mode;
 import dev.offload.testkit.OffloadTest;
 import java.util.List;
@@ -7,11 +8,10 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.Extension;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.TestTemplateInvocationContext;
-import org.junit.jupiter.api.extension.TestTemplateInvocationContextProvider;
 import org.junit.platform.commons.support.AnnotationSupport;
 
 /** Makes one invocation of an {@link OffloadTest} for each of its modes. */
-public final class OffloadTestProvider implements TestTemplateInvocationContextProvider {
+public final class OffloadTestProvider implements InvocationProvider {
     @Override
     public boolean supportsTestTemplate(ExtensionContext context) {
         return AnnotationSupport.isAnnotated(context.getTestMethod(), OffloadTest.class);

@@ -58,7 +58,7 @@ final class TestHarness implements Harness {
     }
 
     Program program(Class<?> mainClass, Class<?> userClass, List<String> arguments) {
-        Plan plan = new Plan(mainClass, userClass, arguments, Durations.parse(test.timeout()), this::start);
+        RunPlan plan = new RunPlan(mainClass, userClass, arguments, Durations.parse(test.timeout()), this::start);
         plan.set("ranks", test.ranks());
         if (test.nodes() > 1) {
             plan.set(
@@ -98,7 +98,7 @@ final class TestHarness implements Harness {
         }
     }
 
-    private Run start(Plan plan) {
+    private Run start(RunPlan plan) {
         Path logs = root.resolve("command-" + (runs.size() + 1));
         if (!plan.faults.isEmpty()) {
             System.out.println("offload-testkit: " + mode + ", plan: " + plan + ", logs: " + root);

@@ -27,14 +27,14 @@ import java.util.concurrent.TimeoutException;
 abstract class TestRun implements Run {
     private static final int SHOWN_CHARS = 6000;
 
-    final Plan plan;
+    final RunPlan plan;
     final PrintStream out;
     final PrintStream err;
     private final Path logs;
     private final CompletableFuture<Integer> status = new CompletableFuture<>();
     private final long deadlineNanos;
 
-    TestRun(Plan plan, Path logs) throws IOException {
+    TestRun(RunPlan plan, Path logs) throws IOException {
         this.plan = plan;
         this.logs = Files.createDirectories(logs);
         out = new PrintStream(new FileOutputStream(logs.resolve("stdout.log").toFile()), true, UTF_8);

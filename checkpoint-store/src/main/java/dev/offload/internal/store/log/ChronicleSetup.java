@@ -75,7 +75,7 @@ public final class ChronicleSetup {
             Class.forName(className);
         } catch (ClassNotFoundException e) {
             throw new StoreException(
-                    "The journal needs " + className + ". Put Offload's version of Chronicle Queue on the class path.",
+                    "The journal needs " + className + ". Put Offload's release of Chronicle Queue on the class path.",
                     e);
         }
     }

@@ -18,7 +18,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Forces a journal's news to disk once a second, on a thread of its own. It then copies the queue forward, if that is on
+ * Forces what is new in a journal to disk once a second, on a thread of its own. It then copies the queue forward, if that is on
  * a local disk, so that no frame arrives before its blob; and last, deletes the discarded blobs.
  */
 final class Flusher implements AutoCloseable {

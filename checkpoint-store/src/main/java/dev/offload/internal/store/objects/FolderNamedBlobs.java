@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 
-/** A file for each snapshot: its bytes, then a trailer with a marker, the format and their CRC. */
+/** A file for each blob: its bytes, then a trailer with a marker, the format and their CRC. */
 public record FolderNamedBlobs(Path folder) implements NamedBlobs {
     private static final int MARKER = 0x53464FF7;
     private static final int FORMAT = 1;

@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** Snapshots on the heap. They share the caller's chunks, and are never forgotten: there may be no other copy. */
+/** Named blobs on the heap. They share the caller's chunks, and are never forgotten: there may be no other copy. */
 public final class MemoryNamedBlobs implements NamedBlobs {
     private final Map<String, List<byte[]>> byName = new ConcurrentHashMap<>();
 

@@ -20,36 +20,36 @@ class NamedBlobsTest {
     @TempDir
     Path folder;
 
-    private NamedBlobs snapshots() {
+    private NamedBlobs blobs() {
         return new FolderStore(folder).storedCopies();
     }
 
     @Test
     void oneIsReadBackUntilItIsDeleted() {
-        snapshots().put("a", VALUE);
+        blobs().put("a", VALUE);
         ByteArrayOutputStream read = new ByteArrayOutputStream();
-        assertThat(snapshots().read("a", read::writeBytes)).isTrue();
+        assertThat(blobs().read("a", read::writeBytes)).isTrue();
         assertThat(read.toByteArray()).hasSize(300_003).startsWith(1, 2, 3, 0);
-        snapshots().delete("a");
-        assertThat(snapshots().read("a", chunk -> {})).isFalse();
+        blobs().delete("a");
+        assertThat(blobs().read("a", chunk -> {})).isFalse();
     }
 
     @ParameterizedTest
     @ValueSource(longs = {0, 5, 300_003, 300_014, 300_016})
     void oneOfAnotherLengthIsRefused(long length) throws IOException {
-        snapshots().put("a", VALUE);
+        blobs().put("a", VALUE);
         try (RandomAccessFile file =
                 new RandomAccessFile(folder.resolve("snapshots/a").toFile(), "rw")) {
             file.setLength(length);
         }
-        assertThat(snapshots().read("a", chunk -> {})).isFalse();
+        assertThat(blobs().read("a", chunk -> {})).isFalse();
     }
 
     @Test
     void whatAKilledWriterLeftIsRemoved() throws IOException {
-        snapshots().put("a", VALUE);
+        blobs().put("a", VALUE);
         Path draft = Files.createFile(folder.resolve("snapshots/b.new"));
-        assertThat(snapshots().list()).containsExactly("a");
+        assertThat(blobs().list()).containsExactly("a");
         assertThat(draft).doesNotExist();
     }
 }

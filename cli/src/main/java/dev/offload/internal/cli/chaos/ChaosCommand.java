@@ -20,8 +20,8 @@ import picocli.CommandLine.Option;
         name = "chaos",
         description = "Run a program without faults, then with a fault at each point that it passed, and report the"
                 + " tasks whose results change. Exits 1 if there are any.")
-public @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ChaosCommand implements Callable<Integer> {
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class ChaosCommand implements Callable<Integer> {
     @Mixin
     ProgramArguments program;
 

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** The checks that need no run, on the node where the command was given. */
 final class HostChecks {
-    private static final Pattern MPI_VERSION = Pattern.compile("\\(Open(?: MPI|RTE)\\) ((\\d+)\\S*)");
+    private static final Pattern MPI_RELEASE = Pattern.compile("\\(Open(?: MPI|RTE)\\) ((\\d+)\\S*)");
     private static final String OWN_BUILD =
             "\nUnset OFFLOAD_OPENMPI, and have Offload build its own with: offload openmpi";
     private static final String OTHER_FOLDER = "\nName another folder with --dir, here and in offload run.";
@@ -51,16 +51,16 @@ final class HostChecks {
             return Check.OPEN_MPI.failed(mpiexec + " cannot be run." + remedy);
         }
         ChildProcesses.Outcome answer = children.run(new ProcessBuilder(mpiexec.toString(), "--version"));
-        Matcher version = MPI_VERSION.matcher(answer.text());
+        Matcher release = MPI_RELEASE.matcher(answer.text());
         if (answer.timedOut()) {
             return Check.OPEN_MPI.failed(
                     mpiexec + " gave no answer in " + Durations.format(children.limit()) + "." + remedy);
         }
-        if (!version.find()) {
+        if (!release.find()) {
             return Check.OPEN_MPI.failed(mpiexec + " does not tell its version:\n" + answer.text() + remedy);
         }
-        String which = version.group(1) + " in " + prefix;
-        if (!version.group(2).equals("5") || !Files.exists(prefix.resolve("lib/libmpi_java.so"))) {
+        String which = release.group(1) + " in " + prefix;
+        if (!release.group(2).equals("5") || !Files.exists(prefix.resolve("lib/libmpi_java.so"))) {
             return Check.OPEN_MPI.failed(which + " is not Open MPI 5 with lib/libmpi_java.so." + remedy);
         }
         return Files.exists(prefix.resolve("complete"))

@@ -32,7 +32,9 @@ public final class JournalCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print a JSON object for each task, one a line.")
     boolean json;
 
-    @Option(names = "--verify", description = "Check every frame, blob and snapshot instead. Exits with 1 for damage.")
+    @Option(
+            names = "--verify",
+            description = "Check every frame, blob and stored copy instead. Exits with 1 for damage.")
     boolean verify;
 
     @Override

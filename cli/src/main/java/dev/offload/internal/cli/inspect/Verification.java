@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** The outcome of reading every byte that a resumed run could need. */
-record Verification(long frames, long blobs, long snapshots, List<String> damage) {
+record Verification(long frames, long blobs, long storedCopies, List<String> damage) {
 
     static Verification of(Path dir) {
         Verification first = once(RunModels.read(dir));
@@ -33,7 +33,7 @@ record Verification(long frames, long blobs, long snapshots, List<String> damage
         if (asJson) {
             out.addJson(json -> {
                 json.beginObject().name("frames").value(frames).name("blobs").value(blobs);
-                json.name("snapshots").value(snapshots);
+                json.name("snapshots").value(storedCopies);
                 Json.addTexts(json, "damage", damage);
                 json.endObject();
             });
@@ -41,13 +41,13 @@ record Verification(long frames, long blobs, long snapshots, List<String> damage
         }
         damage.forEach(out::add);
         out.add("Checked " + Phrases.count(frames, "frame") + ", " + Phrases.count(blobs, "blob") + " and "
-                + Phrases.count(snapshots, "snapshot") + ": "
+                + Phrases.count(storedCopies, "stored copy", "stored copies") + ": "
                 + (damage.isEmpty() ? "no damage." : "damage in " + Phrases.count(damage.size(), "place") + "."));
     }
 
     private static Verification once(RunModel run) {
         List<String> damage = new ArrayList<>(run.damage());
-        long snapshots = 0;
+        long storedCopies = 0;
         for (HostModel host : run.hosts()) {
             Path journal = RunFolder.journalOf(run.folderOf(host));
             if (!Files.isDirectory(journal) && !host.live) {
@@ -62,15 +62,15 @@ record Verification(long frames, long blobs, long snapshots, List<String> damage
             });
             Set<Path> expected = new TreeSet<>(files.namedBlobs());
             host.values.keptCopies().forEach(name -> expected.add(files.fileOfStoredCopy(name)));
-            snapshots += expected.size();
+            storedCopies += expected.size();
             expected.stream()
                     .filter(file -> !StoreFiles.isIntactNamedBlob(file))
-                    .forEach(file -> damage.add(file + ", a snapshot, is missing or damaged"));
+                    .forEach(file -> damage.add(file + ", a stored copy, is missing or damaged"));
         }
         return new Verification(
                 run.sum(host -> host.frames),
                 run.sum(host -> host.values.blobs().size()),
-                snapshots,
+                storedCopies,
                 damage);
     }
 }

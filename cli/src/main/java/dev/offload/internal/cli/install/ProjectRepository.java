@@ -32,16 +32,16 @@ final class ProjectRepository {
         """;
 
     private final Path folder;
-    private final String version;
+    private final String release;
 
-    /** Maven would never replace a snapshot without a date, once it has one of the same version in its cache. */
+    /** Maven would never replace a snapshot without a date, once it has one of the same release in its cache. */
     private final String date = DateTimeFormatter.ofPattern("yyyyMMdd.HHmmss")
             .withZone(ZoneOffset.UTC)
             .format(Instant.now());
 
-    ProjectRepository(Path folder, String version) {
+    ProjectRepository(Path folder, String release) {
         this.folder = folder;
-        this.version = version;
+        this.release = release;
     }
 
     void fill() throws IOException {
@@ -67,13 +67,13 @@ final class ProjectRepository {
 
     private void add(String artifact, String extension, Path source) throws IOException {
         Path place = Files.createDirectories(
-                folder.resolve("dev/offload").resolve(artifact).resolve(version));
-        String name = artifact + "-" + version.replace(SNAPSHOT, date + "-1") + "." + extension;
+                folder.resolve("dev/offload").resolve(artifact).resolve(release));
+        String name = artifact + "-" + release.replace(SNAPSHOT, date + "-1") + "." + extension;
         Files.write(place.resolve(name), Files.readAllBytes(source));
-        if (version.endsWith(SNAPSHOT)) {
+        if (release.endsWith(SNAPSHOT)) {
             Files.writeString(
                     place.resolve("maven-metadata.xml"),
-                    SNAPSHOT_METADATA.formatted(artifact, version, date, date.replace(".", "")));
+                    SNAPSHOT_METADATA.formatted(artifact, release, date, date.replace(".", "")));
         }
     }
 }

@@ -7,7 +7,7 @@ import java.io.InputStream;
 import java.util.Properties;
 import picocli.CommandLine.IVersionProvider;
 
-/** Offload's version, which Maven writes into the command's jar. */
+/** Offload's release, which Maven writes into the command's jar. */
 public final class Release implements IVersionProvider {
     @Override
     public String[] getVersion() throws IOException {

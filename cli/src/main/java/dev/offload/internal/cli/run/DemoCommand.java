@@ -13,8 +13,8 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "demo", description = "Image a seismic survey, kill a rank midway, and check the result.")
-public @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class DemoCommand implements Callable<Integer> {
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class DemoCommand implements Callable<Integer> {
     @Option(
             names = "--image",
             paramLabel = "FILE",

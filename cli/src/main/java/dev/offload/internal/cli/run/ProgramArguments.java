@@ -11,8 +11,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The arguments that name a user's program and say how to run it. */
-public @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class ProgramArguments {
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class ProgramArguments {
     @Option(
             names = {"-cp", "--class-path", "-classpath"},
             paramLabel = "PATH",

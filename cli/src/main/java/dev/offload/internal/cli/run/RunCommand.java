@@ -16,8 +16,8 @@ import picocli.CommandLine.Option;
 @Command(
         name = "run",
         description = "Run a program, or resume it, under a supervisor that launches it again if it is killed.")
-public @SuppressWarnings("NullAway.Init") // picocli sets the fields.
-final class RunCommand implements Callable<Integer> {
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+public final class RunCommand implements Callable<Integer> {
     /** They are all JVMs on this node. */
     private static final int MOST_HOSTS = 256;
 

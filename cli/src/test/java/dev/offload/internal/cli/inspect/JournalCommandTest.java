@@ -45,15 +45,15 @@ class JournalCommandTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            --state FAILED,dropped      | 4 5
-            --method survey.IMAGE       | 1 2 3 5
-            --label first               | 1
-            --rank 1                    | 2 4 7
-            --redone                    | 2 3 4
-            --redone --state done       | 2 3
-            --id 7,-1,99 --id 1         | 1 7
-            --limit 2                   | 1 2
-            """)
+        --state FAILED,dropped      | 4 5
+        --method survey.IMAGE       | 1 2 3 5
+        --label first               | 1
+        --rank 1                    | 2 4 7
+        --redone                    | 2 3 4
+        --redone --state done       | 2 3
+        --id 7,-1,99 --id 1         | 1 7
+        --limit 2                   | 1 2
+        """)
     void filtersChooseTasks(String flags, String ids) {
         assertThat(journal(0, eventful, "--json " + flags).jsonLines().stream()
                         .map(task -> task.get("id").getAsString())
@@ -79,18 +79,18 @@ class JournalCommandTest {
 
     @Test
     void verifyNamesEachDamagedFileThatAResumeCouldNeed() throws IOException {
-        String snapshot = "a".repeat(32);
+        String storedCopy = "a".repeat(32);
         try (ScriptedHost host = new ScriptedHost(dir, 0)) {
-            host.checkpoint(1, snapshot).join(RANK_0).call(1, "A.a", "").send(1, RANK_0, 1);
+            host.checkpoint(1, storedCopy).join(RANK_0).call(1, "A.a", "").send(1, RANK_0, 1);
             host.at(1).save(1, 100_000).at(2).done(1, RANK_0, 1, 100_000);
         }
         Files.delete(dir.resolve("journal/000002/0.blob"));
-        assertThat(journal(0, dir, "--verify").out()).contains("1 blob and 1 snapshot: no damage");
+        assertThat(journal(0, dir, "--verify").out()).contains("1 blob and 1 stored copy: no damage");
 
         Files.write(dir.resolve("journal/000002/1.blob"), new byte[] {1});
-        Files.delete(dir.resolve("journal/snapshots").resolve(snapshot));
+        Files.delete(dir.resolve("journal/snapshots").resolve(storedCopy));
         assertThat(journal(1, dir, "--verify").out())
-                .contains("1.blob, the result of task 1, is missing or damaged", snapshot, "damage in 2 places");
+                .contains("1.blob, the result of task 1, is missing or damaged", storedCopy, "damage in 2 places");
     }
 
     @Test

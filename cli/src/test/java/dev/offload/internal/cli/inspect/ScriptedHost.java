@@ -113,9 +113,9 @@ final class ScriptedHost implements AutoCloseable {
         return write(new Entry.Replayed(runningTask, rank, true)).write(new Entry.RankLost(rank, "n1", "signal 9"));
     }
 
-    ScriptedHost checkpoint(long nextId, String snapshot) {
-        store.storedCopies().put(snapshot, List.of(new byte[8]));
-        journal.checkpoint(nextId, Payload.of(new byte[4]), Set.of(snapshot));
+    ScriptedHost checkpoint(long nextId, String storedCopy) {
+        store.storedCopies().put(storedCopy, List.of(new byte[8]));
+        journal.checkpoint(nextId, Payload.of(new byte[4]), Set.of(storedCopy));
         methods.clear();
         return this;
     }

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** Turns CUDA C into PTX, which needs no GPU. */
 interface CudaCompiler {
-    /** Its name and exact version. */
+    /** Its name and exact release. */
     String identity();
 
     /** What it can compile for, such as 90 for compute capability 9.0. */

@@ -1,8 +1,8 @@
 package dev.offload.internal.run.model;
 
 import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.run.journal.EntryFormat;
 import dev.offload.internal.run.journal.EntryHandler;
+import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.run.journal.EntryWriter;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -36,8 +36,8 @@ final class ModelUpdater implements EntryHandler {
         // A full frame may end in the middle of a cycle, even between the members of a gang.
         boolean full = frame.remaining() >= EntryWriter.FULL_FRAME_BYTES;
         // A clock that is set back must not make a length negative.
-        nanos = Math.max(nanos, TimeUnit.MICROSECONDS.toNanos(EntryFormat.microsOf(frame)));
-        EntryFormat.readFrame(frame, this::onRecord);
+        nanos = Math.max(nanos, TimeUnit.MICROSECONDS.toNanos(EntryReader.microsOf(frame)));
+        EntryReader.readFrame(frame, this::onRecord);
         host.frames++;
         sentByLatest = full ? sentByLatest : 0;
     }

@@ -44,6 +44,11 @@ public final class RankIncarnation {
         this.fromNanos = fromNanos;
     }
 
+    @Override
+    public String toString() {
+        return id.toString();
+    }
+
     public String place() {
         return "rank " + id.number() + (node.isEmpty() ? "" : " on " + node);
     }

@@ -3,7 +3,7 @@ package dev.offload.internal.run.model;
 import java.util.Locale;
 
 /**
- * Something that befell a host or its ranks.
+ * Something that happened to a host or its ranks.
  *
  * @param rank {@link #NO_RANK} for an event of the whole host
  * @param toRank where a migration goes

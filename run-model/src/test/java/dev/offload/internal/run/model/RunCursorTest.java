@@ -164,9 +164,7 @@ class RunCursorTest {
         lines.add(host.frames + " " + host.uptimes + host.events + host.damage + run.countByState());
         host.ranks.forEach(rank -> lines.add(rank.id + " " + rank.state + " " + rank.fromNanos + " " + rank.toNanos));
         host.tasks.ids().forEach(id -> lines.add(host.tasks.get(id) + host.tasks.callOf(id)));
-        host.attempts.stream()
-                .forEach(row -> lines.add(row.toString()
-                        .replace(row.rank().toString(), row.rank().id.toString())));
+        host.attempts.stream().forEach(row -> lines.add(row.toString()));
         return lines;
     }
 

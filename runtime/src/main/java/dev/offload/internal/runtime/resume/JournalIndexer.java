@@ -1,8 +1,8 @@
 package dev.offload.internal.runtime.resume;
 
 import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.run.journal.EntryFormat;
 import dev.offload.internal.run.journal.EntryHandler;
+import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.run.journal.Origin;
 import dev.offload.internal.run.journal.Premise;
 import dev.offload.internal.run.journal.Stored;
@@ -41,8 +41,8 @@ final class JournalIndexer implements EntryHandler {
     }
 
     void onFrame(ByteBuffer frame) {
-        lastMicros = EntryFormat.microsOf(frame);
-        EntryFormat.readFrame(frame, entry -> {
+        lastMicros = EntryReader.microsOf(frame);
+        EntryReader.readFrame(frame, entry -> {
             tasks.countRecord();
             entry.accept(this);
         });

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.run.journal.EntryFormat;
+import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.run.journal.EntryWriter;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.run.journal.Stored;
@@ -284,14 +284,14 @@ public final class PastTasks {
     }
 
     private static @Nullable Entry recordAt(KeyIndex index, long handle) {
-        return handle == 0 ? null : EntryFormat.read(index.load(handle).position(Long.BYTES));
+        return handle == 0 ? null : EntryReader.read(index.load(handle).position(Long.BYTES));
     }
 
     private static void addNewest(KeyIndex index, long newest, Map<String, Entry.OfFile> byPath) {
         for (long handle = newest; handle != 0; ) {
             ByteBuffer kept = index.load(handle);
             handle = kept.getLong();
-            if (!(EntryFormat.read(kept) instanceof Entry.OfFile file)) {
+            if (!(EntryReader.read(kept) instanceof Entry.OfFile file)) {
                 throw new IllegalStateException("the index has another record in a list of files");
             }
             byPath.putIfAbsent(file.path(), file);

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.run.journal.EntryFormat;
+import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.store.MemoryStore;
 import dev.offload.internal.store.Store;
 import dev.offload.internal.store.log.FrameCursor;
@@ -85,7 +85,7 @@ final class SimulatedDisk implements Store {
             fuse.pass(SimulationBranch.CRASHED_BEFORE_APPEND);
             journal.append(frame, length);
             frames++;
-            EntryFormat.readFrame(ByteBuffer.wrap(frame, 0, length).order(ByteOrder.LITTLE_ENDIAN), onAppended);
+            EntryReader.readFrame(ByteBuffer.wrap(frame, 0, length).order(ByteOrder.LITTLE_ENDIAN), onAppended);
             fuse.pass(SimulationBranch.CRASHED_AFTER_APPEND);
         }
 

@@ -1,7 +1,7 @@
 package dev.offload.internal.runtime.host;
 
 import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.run.journal.EntryFormat;
+import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.store.Store;
@@ -34,7 +34,7 @@ final class SimulationLedger {
     private final Map<Long, Account> accounts = new TreeMap<>();
 
     SimulationLedger(Store store) {
-        store.read(frame -> EntryFormat.readFrame(frame, this::add));
+        store.read(frame -> EntryReader.readFrame(frame, this::add));
     }
 
     /** Null if the journal does not know the task. */

@@ -28,12 +28,12 @@ final class Reservation {
         for (int i = 0, count = running.size(); i < count; i++) {
             RunningJob job = running.get(i);
             // A job that has overrun may end at any moment, so it counts as ending now.
-            if (job.releaseSeconds() > seconds[last] && job.bookedSlots() > 0) {
+            if (job.releaseSeconds() > seconds[last] && job.allocatedSlots() > 0) {
                 last++;
                 seconds[last] = job.releaseSeconds();
                 free[last] = free[last - 1];
             }
-            free[last] += job.bookedSlots();
+            free[last] += job.allocatedSlots();
         }
         this.steps = last + 1;
         this.slots = slots;

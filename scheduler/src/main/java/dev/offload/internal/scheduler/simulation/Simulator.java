@@ -19,7 +19,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 
 /**
- * Plays jobs against a policy, from one event to the next. Everything that happens at one moment is booked before the
+ * Plays jobs against a policy, from one event to the next. Everything that happens at one moment is recorded before the
  * policy is asked.
  */
 public final class Simulator {
@@ -95,17 +95,17 @@ public final class Simulator {
         if (started != null) {
             running.put(decision.job(), new Progress(started, nowSeconds, decision instanceof Decision.Share));
         }
-        followTheBooks(decision.job(), nowSeconds);
+        updateProgress(decision.job(), nowSeconds);
         if (decision instanceof Decision.Share share) {
-            share.loans().forEach(loan -> followTheBooks(loan.mate(), nowSeconds));
+            share.loans().forEach(loan -> updateProgress(loan.mate(), nowSeconds));
         }
     }
 
-    private void followTheBooks(long id, double nowSeconds) {
+    private void updateProgress(long id, double nowSeconds) {
         Progress progress = requireNonNull(running.get(id));
-        RunningJob booked = cluster.running(id);
+        RunningJob planned = cluster.running(id);
         byNextEvent.remove(progress);
-        progress.change(booked.slots(), model.speedOf(booked), nowSeconds, resizeCostSeconds);
+        progress.change(planned.slots(), model.speedOf(planned), nowSeconds, resizeCostSeconds);
         byNextEvent.add(progress);
         cluster.setBusy(id, progress.isPaused());
     }

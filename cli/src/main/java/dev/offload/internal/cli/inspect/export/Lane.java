@@ -18,14 +18,15 @@ import java.util.stream.IntStream;
  *
  * @param tracks for each track, the rows of the attempts that began on it, in order of time
  */
-record Lane(HostModel host, int rank, List<RankIncarnation> lives, List<int[]> tracks) {
+record Lane(HostModel host, int rank, List<RankIncarnation> incarnations, List<int[]> tracks) {
 
     /** In order of number. */
     static List<Lane> allOf(HostModel host) {
-        Map<Integer, List<RankIncarnation>> lives = host.ranks.stream()
-                .collect(Collectors.groupingBy(life -> life.id.number(), TreeMap::new, Collectors.toList()));
+        Map<Integer, List<RankIncarnation>> incarnations = host.ranks.stream()
+                .collect(Collectors.groupingBy(
+                        incarnation -> incarnation.id.number(), TreeMap::new, Collectors.toList()));
         Map<Integer, List<IntStream.Builder>> rows = new HashMap<>();
-        lives.keySet().forEach(rank -> rows.put(rank, new ArrayList<>(List.of(IntStream.builder()))));
+        incarnations.keySet().forEach(rank -> rows.put(rank, new ArrayList<>(List.of(IntStream.builder()))));
         for (int row = 1; row <= host.attempts.size(); row++) {
             AttemptRow attempt = host.attempts.get(row);
             List<IntStream.Builder> tracks =
@@ -38,7 +39,7 @@ record Lane(HostModel host, int rank, List<RankIncarnation> lives, List<int[]> t
             }
         }
         List<Lane> lanes = new ArrayList<>();
-        lives.forEach((rank, ofRank) -> lanes.add(new Lane(
+        incarnations.forEach((rank, ofRank) -> lanes.add(new Lane(
                 host,
                 rank,
                 ofRank,
@@ -49,8 +50,8 @@ record Lane(HostModel host, int rank, List<RankIncarnation> lives, List<int[]> t
     }
 
     String nodes() {
-        return lives.stream()
-                .map(life -> life.node)
+        return incarnations.stream()
+                .map(incarnation -> incarnation.node)
                 .filter(node -> !node.isEmpty())
                 .distinct()
                 .collect(Collectors.joining(", "));

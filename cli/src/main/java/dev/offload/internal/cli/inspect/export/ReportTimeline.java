@@ -74,12 +74,12 @@ final class ReportTimeline {
 
     private void writeLane(Lane lane) throws IOException {
         json.beginObject().name("name").value(lane.host().qualify("rank " + lane.rank()));
-        json.name("nodes").value(lane.nodes()).name("lives").beginArray();
-        for (RankIncarnation life : lane.lives()) {
+        json.name("nodes").value(lane.nodes()).name("incarnations").beginArray();
+        for (RankIncarnation incarnation : lane.incarnations()) {
             json.beginArray()
-                    .value(axis.at(life.fromNanos))
-                    .value(axis.at(life.toNanos))
-                    .value(life.node)
+                    .value(axis.at(incarnation.fromNanos))
+                    .value(axis.at(incarnation.toNanos))
+                    .value(incarnation.node)
                     .endArray();
         }
         json.endArray().name("tracks").beginArray();

@@ -15,7 +15,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** A run that a test has described. */
-final class Plan implements Program {
+final class RunPlan implements Program {
     final Class<?> mainClass;
     /** The class whose statics a restart must renew. */
     final Class<?> userClass;
@@ -26,14 +26,14 @@ final class Plan implements Program {
     final Map<Setting, String> settings = new EnumMap<>(Setting.class);
     final List<String> jvmFlags = new ArrayList<>();
     final List<String> expectedNotices = new ArrayList<>();
-    private final Function<Plan, Run> starter;
+    private final Function<RunPlan, Run> starter;
 
-    Plan(
+    RunPlan(
             Class<?> mainClass,
             Class<?> userClass,
             List<String> arguments,
             Duration timeout,
-            Function<Plan, Run> starter) {
+            Function<RunPlan, Run> starter) {
         this.mainClass = mainClass;
         this.userClass = userClass;
         this.arguments = arguments;

@@ -4,12 +4,12 @@ import dev.offload.internal.common.launch.Notice;
 import java.util.concurrent.locks.LockSupport;
 
 /** Ends the jobs in good order on SIGINT or SIGTERM, and when the batch is left for any other reason. */
-final class Interruption implements AutoCloseable {
+final class ShutdownGuard implements AutoCloseable {
     private final Runnable endJobs;
     private final Thread hook = new Thread(this::onSignal);
     private volatile boolean signalled;
 
-    Interruption(Runnable endJobs) {
+    ShutdownGuard(Runnable endJobs) {
         this.endJobs = endJobs;
         Runtime.getRuntime().addShutdownHook(hook);
     }

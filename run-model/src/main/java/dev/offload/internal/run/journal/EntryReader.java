@@ -8,8 +8,9 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what an {@link EntryWriter} wrote, in any release. It passes over the kinds and fields that it does not know. */
-public final class EntryFormat {
-    private EntryFormat() {}
+@SuppressWarnings("EnumOrdinal") // Those enums say that their order is stored.
+public final class EntryReader {
+    private EntryReader() {}
 
     /** When a frame was written, since 1970. Asked before its records are read. */
     public static long microsOf(ByteBuffer frame) {
