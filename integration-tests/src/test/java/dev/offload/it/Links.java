@@ -42,7 +42,7 @@ final class Links {
                 Path target = parts[0].isEmpty()
                         ? page
                         : page.resolveSibling(parts[0]).normalize();
-                boolean alive = parts.length == 1 || parts[1].isEmpty()
+                boolean alive = (parts.length == 1 || parts[1].isEmpty())
                         ? Files.exists(target)
                         : anchors.getOrDefault(target, List.of()).contains(parts[1]);
                 if (!alive) {
