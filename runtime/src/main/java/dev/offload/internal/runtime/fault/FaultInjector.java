@@ -52,7 +52,7 @@ public final class FaultInjector implements FaultPoints {
     }
 
     @Override
-    public SpawnSpec berthFor(RankId rank, String node) {
+    public SpawnSpec specFor(RankId rank, String node) {
         long spawn = ++spawns;
         lives.put(rank, new Life(node, spawn));
         int traps = trapsOn(rank, fault -> fault.matchesSpawn(spawn)) & START_UP_POINTS;

@@ -15,7 +15,7 @@ public interface FaultPoints {
     record Subject(String method, long call, int attempt, RankId rank) {}
 
     /** A rank that is about to be spawned, with whatever the plan holds for it. */
-    default SpawnSpec berthFor(RankId rank, String node) {
+    default SpawnSpec specFor(RankId rank, String node) {
         return new SpawnSpec(rank, node, 0, false);
     }
 

@@ -96,13 +96,13 @@ final class RankChannels implements RankPort, Ranks.Listener {
 
     @Override
     public void spawn(RankId rank, String node) {
-        ranks.spawn(faults.berthFor(rank, node));
+        ranks.spawn(faults.specFor(rank, node));
     }
 
     @Override
     public void spawnGang(List<PoolEffect.Spawn> members) {
         ranks.spawnGang(members.stream()
-                .map(member -> faults.berthFor(member.rank(), member.node()))
+                .map(member -> faults.specFor(member.rank(), member.node()))
                 .toList());
     }
 

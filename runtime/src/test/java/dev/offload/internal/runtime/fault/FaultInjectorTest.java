@@ -30,7 +30,7 @@ class FaultInjectorTest {
         FaultInjector faults = new FaultInjector(
                 launch,
                 new ThreadRanks(Settings.of(Map.of()), folder, getClass().getClassLoader(), launch));
-        faults.berthFor(RANK, "n1");
+        faults.specFor(RANK, "n1");
         List<WeakReference<Subject>> attempts =
                 IntStream.range(0, 7).mapToObj(id -> trap(faults, id)).toList();
 
