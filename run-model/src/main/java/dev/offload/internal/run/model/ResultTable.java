@@ -64,7 +64,8 @@ public final class ResultTable {
     }
 
     void onPublished(long task, String digest) {
-        fileChecksums.set(task, (int) Hashing.xxh3_64().hashCharsToLong(fileChecksums.get(task) + digest));
+        int withEarlier = Hashing.xxh3_64().hashCharsToInt(fileChecksums.get(task) + digest);
+        fileChecksums.set(task, withEarlier);
     }
 
     void onCompleted(long task, Stored result) {
