@@ -1,7 +1,6 @@
 package dev.offload.benchmarks;
 
 import dev.offload.internal.recovery.AttemptEffect;
-import dev.offload.internal.recovery.Coordinator;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.OutcomeEffect;
@@ -12,6 +11,7 @@ import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Result;
 import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.recovery.TaskPolicy;
+import dev.offload.internal.recovery.coordinator.Coordinator;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.LinkedHashMap;

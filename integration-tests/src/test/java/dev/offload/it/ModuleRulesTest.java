@@ -106,7 +106,7 @@ class ModuleRulesTest {
     void theCoordinatorAndThePoliciesHaveNoInputOutputThreadOrClock() {
         noClasses()
                 .that()
-                .resideInAnyPackage(INTERNAL + "recovery", INTERNAL + "scheduler", INTERNAL + "scheduler.policy")
+                .resideInAnyPackage(INTERNAL + "recovery..", INTERNAL + "scheduler", INTERNAL + "scheduler.policy")
                 .should()
                 .dependOnClassesThat()
                 .haveNameMatching(

@@ -4,7 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Immutable encoded bytes of any size, in chunks of at most {@link #MAX_CHUNK_BYTES}, each full to its array's length. */
+/**
+ * Immutable encoded bytes of any size, in chunks of at most {@link #MAX_CHUNK_BYTES}, each full to its array's length.
+ */
 public final class Payload {
     public static final int MAX_CHUNK_BYTES = 256 * 1024;
     public static final Payload EMPTY = new Payload(List.of(), 0);

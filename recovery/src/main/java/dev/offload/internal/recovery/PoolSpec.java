@@ -3,11 +3,11 @@ package dev.offload.internal.recovery;
 import java.util.Map;
 
 /**
- * The ranks that a run wants, and how patient it is with them.
+ * The ranks that a run wants, and how long it waits for them.
  *
  * @param slotsByNode how many ranks each node may hold, in order of preference
  * @param spares how many further ranks stand by, to take the place of a lost or new one at once
- * @param checkpointIntervalNanos 0 to have it worked out
+ * @param checkpointIntervalNanos the time between stored copies, and between gang checkpoints; 0 to have it worked out
  */
 public record PoolSpec(
         int ranks,

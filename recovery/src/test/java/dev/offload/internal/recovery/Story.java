@@ -1,6 +1,7 @@
 package dev.offload.internal.recovery;
 
 import dev.offload.internal.recovery.DataEvent.OfVersion.What;
+import dev.offload.internal.recovery.coordinator.Coordinator;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -13,12 +14,12 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Plays the ranks' and the clock's part, so that a test reads as a list of what happens. */
-final class Story {
-    static final long SECOND = 1_000_000_000;
-    static final TaskPolicy USUAL = new TaskPolicy(0, 3, 0);
+public final class Story {
+    public static final long SECOND = 1_000_000_000;
+    public static final TaskPolicy USUAL = new TaskPolicy(0, 3, 0);
 
-    static final Payload BYTES = Payload.of(new byte[8]);
-    static final Result RESULT = new Result(BYTES, List.of(), 0);
+    public static final Payload BYTES = Payload.of(new byte[8]);
+    public static final Result RESULT = new Result(BYTES, List.of(), 0);
 
     private final List<Effect> effects = new ArrayList<>();
     private final Set<RankId> silent = new HashSet<>();
@@ -27,11 +28,11 @@ final class Story {
     private long nowNanos;
     private int answeredUpTo;
 
-    Story(int ranks, int slotsPerNode, String... nodes) {
+    public Story(int ranks, int slotsPerNode, String... nodes) {
         this(ranks, 0, slotsPerNode, nodes);
     }
 
-    Story(int ranks, int spares, int slotsPerNode, String... nodes) {
+    public Story(int ranks, int spares, int slotsPerNode, String... nodes) {
         Map<String, Integer> slots = new LinkedHashMap<>();
         Stream.of(nodes).forEach(node -> slots.put(node, slotsPerNode));
         coordinator = new Coordinator(new PoolSpec(ranks, slots, 10 * SECOND, 5 * SECOND, spares, 0), effects::add);
@@ -39,20 +40,20 @@ final class Story {
         on(new Event.Tick(0));
     }
 
-    static Story withRanks(int ranks) {
+    public static Story withRanks(int ranks) {
         return new Story(ranks, 99, "here").spawnsSucceed();
     }
 
-    Story lastMessagesMayBeLost() {
+    public Story lastMessagesMayBeLost() {
         exact = false;
         return this;
     }
 
-    void on(Event event) {
+    public void on(Event event) {
         coordinator.on(event);
     }
 
-    Story spawnsSucceed() {
+    public Story spawnsSucceed() {
         all(PoolEffect.Spawn.class).forEach(spawn -> on(new Event.Joined(spawn.rank(), exact)));
         all(PoolEffect.SpawnGang.class).stream()
                 .flatMap(gang -> gang.members().stream())
@@ -60,30 +61,30 @@ final class Story {
         return this;
     }
 
-    void call(long task, long... inputs) {
+    public void call(long task, long... inputs) {
         on(new Event.Submitted(task, inputs, USUAL, TaskHistory.NONE));
     }
 
-    void call(long task, TaskPolicy policy) {
+    public void call(long task, TaskPolicy policy) {
         on(new Event.Submitted(task, new long[0], policy, TaskHistory.NONE));
     }
 
-    void call(long task, Needs needs) {
+    public void call(long task, Needs needs) {
         on(new Event.Submitted(task, new long[0], USUAL, TaskHistory.NONE, needs));
     }
 
-    void callGang(long task, int min, int preferred, int max) {
+    public void callGang(long task, int min, int preferred, int max) {
         call(task, new Needs(0, List.of(), new GangSpec(min, preferred, max, 0, 0), 0));
     }
 
     /** The gang that was spawned last. */
-    List<RankId> members() {
+    public List<RankId> members() {
         return last(PoolEffect.SpawnGang.class, gang -> true).members().stream()
                 .map(PoolEffect.Spawn::rank)
                 .toList();
     }
 
-    void eachMember(BiFunction<RankId, Long, Event> says) {
+    public void eachMember(BiFunction<RankId, Long, Event> says) {
         for (RankId member : members()) {
             on(says.apply(
                     member,
@@ -95,7 +96,7 @@ final class Story {
     }
 
     /** The members answer the host's question, yield, and are halted. */
-    void gangYields() {
+    public void gangYields() {
         eachMember((member, attempt) -> new MemberReport.AtIteration(member, attempt, 7));
         last(
                 AttemptEffect.Tell.class,
@@ -107,7 +108,7 @@ final class Story {
     }
 
     /** Calls a task that changes a resident, and moves the handle on. The new version has the task's number. */
-    void callWriter(long task, long from) {
+    public void callWriter(long task, long from) {
         List<Use> uses = List.of(new Use(from, task, true, false));
         on(new DataEvent.Derived(task, uses, false));
         call(task, new Needs(0, uses, null, 0));
@@ -115,7 +116,7 @@ final class Story {
     }
 
     /** The same, as the host does it when the version's writer may not have finished. */
-    void callNextWriter(long task, long from, TaskPolicy policy, long... furtherInputs) {
+    public void callNextWriter(long task, long from, TaskPolicy policy, long... furtherInputs) {
         List<Use> uses = List.of(new Use(from, task, true, false));
         long[] inputs = LongStream.concat(LongStream.of(from), LongStream.of(furtherInputs))
                 .toArray();
@@ -126,14 +127,14 @@ final class Story {
         });
     }
 
-    void writesQuickly(long task) {
+    public void writesQuickly(long task) {
         begins(task);
         on(new RankReport.Gained(rankOf(task), task, 8));
         on(new RankReport.Returned(rankOf(task), dispatchOf(task).attempt(), SECOND / 1000, RESULT));
     }
 
     /** Task 1 has made version 1 from a resident's first, in one second. */
-    Story afterOneWriter() {
+    public Story afterOneWriter() {
         on(new DataEvent.Created(-1, 8));
         callWriter(1, -1);
         on(new RankReport.Gained(rankOf(1), 1, 8));
@@ -141,62 +142,62 @@ final class Story {
         return this;
     }
 
-    void tell(long version, What... news) {
+    public void tell(long version, What... news) {
         Stream.of(news).forEach(what -> on(new DataEvent.OfVersion(version, what)));
     }
 
-    void order(Order order) {
+    public void order(Order order) {
         on(new Event.Ordered(1, order));
     }
 
-    void begins(long task) {
+    public void begins(long task) {
         on(new Event.Taken(rankOf(task), dispatchOf(task).attempt()));
     }
 
-    void waits(long task) {
+    public void waits(long task) {
         begins(task);
         on(new RankReport.Waiting(rankOf(task), dispatchOf(task).attempt(), true));
     }
 
-    void returns(long task) {
+    public void returns(long task) {
         begins(task);
         on(new RankReport.Returned(rankOf(task), dispatchOf(task).attempt(), SECOND, RESULT));
     }
 
-    void throwsUp(long task) {
+    public void throwsUp(long task) {
         begins(task);
         on(new RankReport.Threw(rankOf(task), dispatchOf(task).attempt(), BYTES));
     }
 
-    void throwsLasting(long task, String signature) {
+    public void throwsLasting(long task, String signature) {
         throwsLasting(task, new LastingError("Error", signature, true));
     }
 
-    void throwsLasting(long task, LastingError error) {
+    public void throwsLasting(long task, LastingError error) {
         begins(task);
         on(new RankReport.Threw(rankOf(task), dispatchOf(task).attempt(), BYTES, error));
     }
 
-    Story fencedRanksAreReplaced() {
+    public Story fencedRanksAreReplaced() {
         all(PoolEffect.Fence.class).forEach(fence -> dies(fence.rank()));
         return spawnsSucceed();
     }
 
-    void killsItsRank(long task) {
+    public void killsItsRank(long task) {
         begins(task);
         dies(rankOf(task));
         spawnsSucceed();
     }
 
-    void dies(RankId rank) {
+    public void dies(RankId rank) {
         on(new Event.Ended(rank, "signal 9"));
     }
 
-    void fallsSilent(RankId rank) {
+    public void fallsSilent(RankId rank) {
         silent.add(rank);
     }
 
-    void secondsPass(double seconds) {
+    public void secondsPass(double seconds) {
         for (long end = nowNanos + (long) (seconds * SECOND); nowNanos < end; ) {
             hostSleeps(coordinator.nanosBetweenTicks());
             while (answeredUpTo < effects.size()) {
@@ -207,46 +208,46 @@ final class Story {
         }
     }
 
-    void hostSleeps(long nanos) {
+    public void hostSleeps(long nanos) {
         nowNanos += nanos;
         on(new Event.Tick(nowNanos));
     }
 
-    RankId rankOf(long task) {
+    public RankId rankOf(long task) {
         return dispatchOf(task).rank();
     }
 
-    String nodeOf(long task) {
+    public String nodeOf(long task) {
         return last(PoolEffect.Spawn.class, spawn -> spawn.rank().equals(rankOf(task)))
                 .node();
     }
 
-    AttemptEffect.Dispatch dispatchOf(long task) {
+    public AttemptEffect.Dispatch dispatchOf(long task) {
         return last(AttemptEffect.Dispatch.class, dispatch -> dispatch.task() == task);
     }
 
-    List<Long> dispatched() {
+    public List<Long> dispatched() {
         return all(AttemptEffect.Dispatch.class).stream()
                 .map(AttemptEffect.Dispatch::task)
                 .toList();
     }
 
-    Failure failureOf(long task) {
+    public Failure failureOf(long task) {
         return last(OutcomeEffect.Fail.class, fail -> fail.task() == task).failure();
     }
 
-    <T extends Effect> List<T> all(Class<T> kind) {
+    public <T extends Effect> List<T> all(Class<T> kind) {
         return effects.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
-    <T extends Effect> T last(Class<T> kind, Predicate<T> matching) {
+    public <T extends Effect> T last(Class<T> kind, Predicate<T> matching) {
         return all(kind).stream()
                 .filter(matching)
                 .reduce((earlier, later) -> later)
                 .orElseThrow();
     }
 
-    List<Effect> effects() {
+    public List<Effect> effects() {
         return effects;
     }
 }

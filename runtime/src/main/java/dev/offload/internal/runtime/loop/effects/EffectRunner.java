@@ -2,11 +2,11 @@ package dev.offload.internal.runtime.loop.effects;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.recovery.Coordinator;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.recovery.coordinator.Coordinator;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.data.StoredCopies;

@@ -1,0 +1,100 @@
+package dev.offload.internal.recovery.coordinator;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.PoolEffect;
+import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.YoungDalyInterval;
+import dev.offload.internal.recovery.gang.GangReports;
+import dev.offload.internal.recovery.gang.Gangs;
+import dev.offload.internal.recovery.pool.RankBlame;
+import dev.offload.internal.recovery.pool.RankPool;
+import dev.offload.internal.recovery.pool.UnfitRanks;
+import dev.offload.internal.recovery.state.Rank;
+import dev.offload.internal.recovery.tasks.BlamePolicy;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** What follows when a rank joins or ends: for its gang, its residents, its tasks and the pool. */
+final class RankChanges {
+    private final RankPool pool;
+    private final UnfitRanks unfit;
+    private final RankBlame rankBlame;
+    private final BlamePolicy blamePolicy;
+    private final Residents residents;
+    private final YoungDalyInterval interval;
+    private final Gangs gangs;
+    private final GangReports gangReports;
+    private final DispatchOrder dispatchOrder;
+    private final Consumer<Effect> effects;
+
+    RankChanges(
+            RankPool pool,
+            UnfitRanks unfit,
+            RankBlame rankBlame,
+            BlamePolicy blamePolicy,
+            Residents residents,
+            YoungDalyInterval interval,
+            Gangs gangs,
+            GangReports gangReports,
+            DispatchOrder dispatchOrder,
+            Consumer<Effect> effects) {
+        this.pool = pool;
+        this.unfit = unfit;
+        this.rankBlame = rankBlame;
+        this.blamePolicy = blamePolicy;
+        this.residents = residents;
+        this.interval = interval;
+        this.gangs = gangs;
+        this.gangReports = gangReports;
+        this.dispatchOrder = dispatchOrder;
+        this.effects = effects;
+    }
+
+    void onJoined(Rank rank, boolean exact) {
+        pool.admit(rank, exact);
+        unfit.passOnAwaitingTask(rank, null);
+        if (rank.isMember()) {
+            gangs.onJoined(rank);
+        }
+    }
+
+    void onEnded(Rank rank, String observedCause, boolean outOfMemory) {
+        if (outOfMemory) {
+            rankBlame.onDiedOfMemory(rank);
+        }
+        boolean joined = !rank.isStarting();
+        String cause = requireNonNullElse(rank.fenceCause(), observedCause);
+        pool.remove(rank);
+        int replayedWithGang = rank.isMember() ? gangReports.onEnded(rank, cause) : 0;
+        // Even a rank that quits may leave a fetch unanswered.
+        residents.onRankGone(rank);
+        if (rank.exit() == Rank.Exit.DISMISSED) {
+            handOver(rank, null);
+            effects.accept(new PoolEffect.RemoveDismissed(rank.id, rank.node.name));
+            return;
+        }
+        interval.onLoss();
+        int replayed = rank.isMember() ? replayedWithGang : replayTasksOf(rank, cause);
+        effects.accept(new PoolEffect.RemoveLost(rank.id, rank.node.name, cause, joined, replayed));
+        if (!rank.isMember()) {
+            // Replays go out first, because a spawn holds up the transfers between nodes.
+            dispatchOrder.dispatchAll();
+            boolean beganNothing = rank.attempts.everTaken() == 0 && !rank.attempts.isEmpty() && rank.isAtFault();
+            handOver(rank, pool.replace(rank, !joined || beganNothing, cause));
+        }
+    }
+
+    /** Returns how many run again. */
+    private int replayTasksOf(Rank lost, String cause) {
+        lost.attempts.forEach(attempt -> residents.onAttemptOver(attempt, false));
+        int awaitingReplacement = unfit.hasTaskToReplay(lost) ? 1 : 0;
+        return awaitingReplacement + blamePolicy.onRankLost(lost, cause);
+    }
+
+    private void handOver(Rank ended, @Nullable Rank replacement) {
+        gangs.onReservedRankEnded(ended, replacement);
+        unfit.passOnAwaitingTask(ended, replacement);
+    }
+}

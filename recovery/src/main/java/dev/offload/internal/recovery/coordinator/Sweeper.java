@@ -1,0 +1,82 @@
+package dev.offload.internal.recovery.coordinator;
+
+import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.gang.GangQueue;
+import dev.offload.internal.recovery.gang.GangResizer;
+import dev.offload.internal.recovery.placement.LocalityPlacement;
+import dev.offload.internal.recovery.placement.Recalls;
+import dev.offload.internal.recovery.pool.RankPool;
+import dev.offload.internal.recovery.state.RunClock;
+
+/** Advances the clock, and now and then has every part look for what has fallen due. */
+final class Sweeper {
+    private static final long LONGEST_TICK_NANOS = 100_000_000;
+
+    private final PoolSpec spec;
+    private final RankPool pool;
+    private final Residents residents;
+    private final LocalityPlacement locality;
+    private final Recalls recalls;
+    private final GangQueue gangQueue;
+    private final GangResizer gangResizer;
+    private final DispatchOrder dispatchOrder;
+    private final RankDeadlines deadlines;
+    private final RunClock clock;
+    private long sweptAtNanos;
+
+    Sweeper(
+            PoolSpec spec,
+            RankPool pool,
+            Residents residents,
+            LocalityPlacement locality,
+            Recalls recalls,
+            GangQueue gangQueue,
+            GangResizer gangResizer,
+            DispatchOrder dispatchOrder,
+            RankDeadlines deadlines,
+            RunClock clock) {
+        this.spec = spec;
+        this.pool = pool;
+        this.residents = residents;
+        this.locality = locality;
+        this.recalls = recalls;
+        this.gangQueue = gangQueue;
+        this.gangResizer = gangResizer;
+        this.dispatchOrder = dispatchOrder;
+        this.deadlines = deadlines;
+        this.clock = clock;
+    }
+
+    /** The time between ticks while no idle rank waits for one. */
+    static long calmTickNanos(PoolSpec spec) {
+        return Math.min(LONGEST_TICK_NANOS, RankDeadlines.pingIntervalNanos(spec));
+    }
+
+    long nanosBetweenTicks() {
+        return locality.waitsForBusyRank() || pool.all().stream().anyMatch(recalls::couldHelp)
+                ? shortTickNanos()
+                : calmTickNanos(spec);
+    }
+
+    void onTick(long readingNanos) {
+        // What the ranks said since the last tick is still unread, so only deadlines up to that tick can be judged.
+        long heardUpToNanos = clock.nowNanos();
+        clock.advanceTo(readingNanos);
+        if (clock.nowNanos() - sweptAtNanos >= shortTickNanos()) {
+            sweptAtNanos = clock.nowNanos();
+            pool.nodes.endPauses();
+            residents.sweep();
+            if (!locality.isEmpty()) {
+                locality.failHopeless(pool.nodes::lackOf);
+            }
+            gangQueue.failHopeless();
+            gangResizer.sweep(dispatchOrder.workWaits());
+            pool.all().forEach(rank -> deadlines.check(rank, heardUpToNanos));
+        }
+    }
+
+    private long shortTickNanos() {
+        return Math.min(Recalls.STALL_NANOS, calmTickNanos(spec));
+    }
+}

@@ -1,0 +1,48 @@
+package dev.offload.internal.recovery.gang;
+
+import dev.offload.internal.recovery.state.Rank;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Ranks that were started together, with a communicator of their own. Each member uses the cores and the device of a
+ * rank of the pool, which is reserved, and so idle, while the gang has a task.
+ */
+final class Gang {
+    final List<Rank> members = new ArrayList<>();
+    final List<Rank> reserved;
+    /** Those of the ranks that were first reserved, which pick the members' devices. */
+    final List<Integer> slots;
+    /** Null while it is kept for the next task. */
+    @Nullable
+    GangAttempt attempt;
+
+    boolean disbanded;
+    /** The replacement of a reserved rank may be elsewhere than its member, so the gang is not kept. */
+    boolean lostReservedRank;
+
+    Gang(List<Rank> reserved) {
+        this.reserved = new ArrayList<>(reserved);
+        slots = reserved.stream().map(rank -> rank.slot).toList();
+    }
+
+    /** Whether its members have been sent a task, and what they say still counts. */
+    boolean isRunning() {
+        return attempt != null && !disbanded && !attempt.ofMembers.isEmpty();
+    }
+
+    int size() {
+        return reserved.size();
+    }
+
+    boolean allAre(Rank.Stage stage) {
+        return members.stream().allMatch(member -> member.stage() == stage);
+    }
+
+    boolean hasLeavingRank() {
+        return Stream.concat(reserved.stream(), members.stream())
+                .anyMatch(rank -> rank.isLeaving() || rank.node.isSetAside());
+    }
+}

@@ -1,0 +1,179 @@
+package dev.offload.internal.recovery.gang;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Grant;
+import dev.offload.internal.recovery.PoolEffect;
+import dev.offload.internal.recovery.placement.Placement;
+import dev.offload.internal.recovery.pool.RankPool;
+import dev.offload.internal.recovery.state.Attempt;
+import dev.offload.internal.recovery.state.PendingTask;
+import dev.offload.internal.recovery.state.Rank;
+import dev.offload.internal.recovery.state.ReadyTasks;
+import dev.offload.internal.recovery.state.RunClock;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Starts gangs, keeps them for the next task, and halts all members when one of them cannot go on. */
+public final class Gangs {
+    private final List<Gang> gangs = new ArrayList<>();
+    private final Map<Rank, Gang> byMember = new HashMap<>();
+    private final RankPool pool;
+    private final ReadyTasks ready;
+    private final Placement placement;
+    private final RunClock clock;
+    private final Consumer<Effect> effects;
+
+    public Gangs(RankPool pool, ReadyTasks ready, Placement placement, RunClock clock, Consumer<Effect> effects) {
+        this.pool = pool;
+        this.ready = ready;
+        this.placement = placement;
+        this.clock = clock;
+        this.effects = effects;
+    }
+
+    public void onJoined(Rank member) {
+        Gang gang = of(member);
+        if (gang.disbanded) {
+            halt(member);
+        } else {
+            dispatchIfReady(gang);
+        }
+    }
+
+    /** Halts the task's gang, if it has one. */
+    public void cancel(PendingTask task) {
+        for (Gang gang : all()) {
+            if (gang.attempt != null && gang.attempt.task == task) {
+                disband(gang);
+            }
+        }
+    }
+
+    /** A gang with a task goes on, since its member is a process of its own, so the replacement is reserved in turn. */
+    public void onReservedRankEnded(Rank ended, @Nullable Rank replacement) {
+        for (Gang gang : all()) {
+            int index = gang.reserved.indexOf(ended);
+            if (index >= 0 && gang.attempt == null) {
+                disband(gang);
+            } else if (index >= 0) {
+                gang.lostReservedRank = true;
+                if (replacement != null) {
+                    gang.reserved.set(index, replacement);
+                    replacement.reserveFor(Rank.Reservation.GANG);
+                }
+            }
+        }
+    }
+
+    List<Gang> all() {
+        return gangs.isEmpty() ? List.of() : List.copyOf(gangs);
+    }
+
+    /** A gang is known until the end of its last member has been dealt with. */
+    Gang of(Rank member) {
+        return requireNonNull(byMember.get(member));
+    }
+
+    @Nullable
+    Gang keptOfSize(int size, Predicate<Rank> isFree) {
+        return gangs.stream()
+                .filter(gang -> gang.attempt == null && !gang.disbanded && gang.size() == size)
+                .filter(gang ->
+                        gang.allAre(Rank.Stage.READY) && gang.reserved.stream().allMatch(isFree))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** There is one member at most for each rank of the pool, which bounds the processes that kept gangs take. */
+    Gang spawnOn(List<Rank> reserved) {
+        for (Gang other : all()) {
+            if (other.attempt == null && !Collections.disjoint(other.reserved, reserved)) {
+                disband(other);
+            }
+        }
+        Gang gang = new Gang(reserved);
+        reserved.forEach(rank -> gang.members.add(pool.addMember(rank)));
+        gang.members.forEach(member -> byMember.put(member, gang));
+        gangs.add(gang);
+        effects.accept(new PoolEffect.SpawnGang(gang.members.stream()
+                .map(member -> new PoolEffect.Spawn(member.id, member.node.name))
+                .toList()));
+        return gang;
+    }
+
+    void start(PendingTask task, Gang gang) {
+        gang.attempt = new GangAttempt(task, gang.size());
+        gang.reserved.forEach(rank -> rank.reserveFor(Rank.Reservation.GANG));
+        dispatchIfReady(gang);
+    }
+
+    /** The attempt is over, and the gang can take another. */
+    void endAttempt(Gang gang) {
+        gang.attempt = null;
+        gang.reserved.forEach(rank -> rank.endReservation(Rank.Reservation.GANG));
+        if (gang.lostReservedRank) {
+            disband(gang);
+        }
+    }
+
+    /** For a gang that has no task, or whose task needs nothing more. */
+    void disband(Gang gang) {
+        disband(gang, () -> {});
+    }
+
+    /**
+     * The task's fate waits until all members are gone, so that two gangs never run one task. Only the first counts.
+     */
+    void disband(Gang gang, Runnable whenGone) {
+        if (!gang.disbanded) {
+            gang.disbanded = true;
+            if (gang.attempt != null) {
+                gang.attempt.whenGone = whenGone;
+            }
+            gang.members.forEach(this::halt);
+        }
+        if (gang.allAre(Rank.Stage.ENDED) && gangs.remove(gang)) {
+            gang.members.forEach(byMember::remove);
+            GangAttempt attempt = gang.attempt;
+            if (attempt != null) {
+                endAttempt(gang);
+                if (!attempt.task.isSettled()) {
+                    requireNonNull(attempt.whenGone).run();
+                }
+            }
+        }
+    }
+
+    private void dispatchIfReady(Gang gang) {
+        GangAttempt attempt = gang.attempt;
+        if (attempt == null || !gang.allAre(Rank.Stage.READY) || ready.isSuspended()) {
+            return;
+        }
+        attempt.beganAtNanos = clock.nowNanos();
+        attempt.checkpointedAtNanos = clock.nowNanos();
+        for (int i = 0; i < gang.size(); i++) {
+            Grant.Place place =
+                    new Grant.Place(i, gang.size(), attempt.task.gang().askedSize());
+            Grant grant = new Grant(gang.slots.get(i), List.of(), place);
+            attempt.ofMembers.add(placement.dispatch(attempt.task, gang.members.get(i), any -> grant));
+        }
+        Attempt.countAsOne(attempt.ofMembers);
+    }
+
+    private void halt(Rank member) {
+        if (member.isLive() && member.attempts.isEmpty()) {
+            member.dismiss(clock.nowNanos());
+            effects.accept(new PoolEffect.Dismiss(member.id));
+        } else if (member.isLive()) {
+            pool.fence(member, "its gang was halted", Rank.Exit.DISMISSED);
+        }
+    }
+}

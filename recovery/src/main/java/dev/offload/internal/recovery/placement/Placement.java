@@ -1,0 +1,127 @@
+package dev.offload.internal.recovery.placement;
+
+import dev.offload.internal.recovery.AttemptEffect;
+import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Grant;
+import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.state.Attempt;
+import dev.offload.internal.recovery.state.AvailableRanks;
+import dev.offload.internal.recovery.state.PendingTask;
+import dev.offload.internal.recovery.state.Rank;
+import dev.offload.internal.recovery.state.ReadyTasks;
+import dev.offload.internal.recovery.state.RunClock;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Sends tasks to ranks, says which ranks a task may have, and chooses among them for the tasks that have no needs. */
+public final class Placement {
+    /** How many attempts may pile up on a rank, before it takes only deeper ones. */
+    private static final int MOST_WAITING = 8;
+
+    private final ReadyTasks ready;
+    private final AvailableRanks available;
+    private final FailureAvoidance avoidance;
+    private final Residents residents;
+    private final RunClock clock;
+    private final Consumer<Effect> effects;
+    private long lastAttemptId;
+    private int turn;
+
+    public Placement(
+            ReadyTasks ready,
+            AvailableRanks available,
+            FailureAvoidance avoidance,
+            Residents residents,
+            RunClock clock,
+            Consumer<Effect> effects) {
+        this.ready = ready;
+        this.available = available;
+        this.avoidance = avoidance;
+        this.residents = residents;
+        this.clock = clock;
+        this.effects = effects;
+    }
+
+    /**
+     * Dispatches tasks without needs, for as long as there are ranks for them.
+     *
+     * @param mayQueue whether a task may go behind others on a busy rank
+     */
+    public void dispatchPlain(long belowId, boolean mayQueue) {
+        dispatchFrom(ReadyTasks.PlainQueue.RETURNED, belowId, mayQueue);
+        dispatchFrom(ReadyTasks.PlainQueue.NEW, belowId, mayQueue);
+    }
+
+    public Attempt dispatch(PendingTask task, Rank rank, Function<Attempt, @Nullable Grant> grant) {
+        boolean besideWaiting = rank.attempts.allWait();
+        Attempt attempt = rank.addAttempt(++lastAttemptId, task, clock.nowNanos());
+        // A rank that dies of its first task, or a member of any, must not be taken for one that cannot start.
+        boolean announce = task.isSuspect() || rank.isMember() || (!rank.isExact() && rank.attempts.everTaken() == 0);
+        effects.accept(new AttemptEffect.Dispatch(
+                task.id, rank.id, attempt.id, task.attempts() + 1, announce, besideWaiting, grant.apply(attempt)));
+        if (task.usesResidents()) {
+            task.dependants().forEach(ready::considerPipelining);
+        }
+        return attempt;
+    }
+
+    public boolean hasFreeRank() {
+        return available.hasFreeRank();
+    }
+
+    public List<Rank> freeRanksForGang(PendingTask gang) {
+        Predicate<Rank> fits = rank -> rank.canBeReservedFor(gang);
+        List<Rank> free = available.idle.newest(Integer.MAX_VALUE, fits);
+        free.addAll(available.waiting.newest(Integer.MAX_VALUE, fits));
+        return free;
+    }
+
+    List<Rank> freeRanksFor(PendingTask task, int most) {
+        List<Rank> found = available.idle.newest(most, rank -> suits(rank, task));
+        return found.isEmpty() ? available.waiting.newest(1, rank -> fitsOnTop(rank, task)) : found;
+    }
+
+    /** Whether the task could run there, once the rank is idle. */
+    boolean suits(Rank rank, PendingTask task) {
+        return rank.takesWork()
+                && !rank.node.isPaused()
+                && !(task.usesResidents() && residents.isEmptying(rank))
+                && rank.node.mayHave(task.needs.devices())
+                && avoidance.ranksFor(task).test(rank);
+    }
+
+    private void dispatchFrom(ReadyTasks.PlainQueue queue, long belowId, boolean mayQueue) {
+        for (PendingTask task = ready.peek(queue); task != null; task = ready.peek(queue)) {
+            if (!task.isSettled()) {
+                Rank rank = task.id < belowId ? rankFor(task, mayQueue) : null;
+                if (rank == null) {
+                    return;
+                }
+                dispatch(task, rank, attempt -> null);
+            }
+            ready.removeFirst(queue);
+        }
+    }
+
+    /** The rank that went idle last comes first: it is probably still awake. */
+    private @Nullable Rank rankFor(PendingTask task, boolean mayQueue) {
+        Predicate<Rank> allowed = avoidance.ranksFor(task);
+        Rank rank = available.idle.find(0, allowed);
+        if (rank == null && !available.waiting.isEmpty()) {
+            rank = available.waiting.find(0, free -> fitsOnTop(free, task));
+        }
+        return rank != null || !mayQueue ? rank : available.busyWithRoom.find(turn++, allowed);
+    }
+
+    /** Depth is bounded, so the pile is too. */
+    private boolean fitsOnTop(Rank rank, PendingTask task) {
+        return !task.usesResidents()
+                && avoidance.otherRanksFor(task).test(rank)
+                && rank.node.mayHave(task.needs.devices())
+                && (task.depth > rank.attempts.last().task.depth
+                        || (rank.takesWork() && rank.attempts.size() < MOST_WAITING));
+    }
+}

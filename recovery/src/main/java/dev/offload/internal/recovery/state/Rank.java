@@ -1,0 +1,297 @@
+package dev.offload.internal.recovery.state;
+
+import dev.offload.internal.recovery.RankId;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One incarnation of a rank. It has a {@link Role} in the run, and is at one {@link Stage} of its life. Every change
+ * that bears on whether it can take work updates {@link AvailableRanks}.
+ */
+public final class Rank {
+    /** A role changes only to one further down. A member's never does. */
+    public enum Role {
+        /** It stands by, and gets no work. */
+        SPARE,
+        /** It counts towards the size of the run. */
+        WORKER,
+        /** It works on until its successor on another node is ready. */
+        SUPERSEDED,
+        /** It gets no more work, and is not replaced. */
+        LEAVING,
+        /** It belongs to a gang, and not to the pool. */
+        MEMBER
+    }
+
+    /** A rank goes through these in order, and may skip any but the first and the last. */
+    public enum Stage {
+        STARTING,
+        READY,
+        /** It gets no more work, and is to be fenced and replaced. */
+        UNFIT,
+        /** Told to quit, when it had nothing left. */
+        DISMISSED,
+        /** Told to die. Nothing that it still reports counts. */
+        FENCED,
+        /** Its node has confirmed the kill. */
+        DYING,
+        ENDED
+    }
+
+    /** What the rank's end means, when it comes. */
+    public enum Exit {
+        /** A loss, for which its task or its node may be to blame. */
+        AT_FAULT,
+        /** A loss that the coordinator caused for reasons of its own. */
+        BLAMELESS,
+        /** No loss: it was not needed any more. */
+        DISMISSED
+    }
+
+    /** What the rank is kept idle for. */
+    public enum Reservation {
+        NONE,
+        /** A task whose data is being fetched. */
+        TASK,
+        GANG
+    }
+
+    public final RankId id;
+    public final Node node;
+    /** Its place among the ranks of its node. */
+    public final int slot;
+
+    public final AttemptQueue attempts = new AttemptQueue();
+    public final RankRecord record;
+
+    /** These two belong to {@link RankSet}. */
+    @Nullable
+    RankSet listedIn;
+
+    int listedAt;
+
+    private final AvailableRanks available;
+    private Role role;
+    private Stage stage = Stage.STARTING;
+    private Exit exit = Exit.AT_FAULT;
+    private Reservation reservation = Reservation.NONE;
+    private boolean exact;
+    private long heardAtNanos;
+    private long pingedAtNanos;
+    private long toldToEndAtNanos;
+    private @Nullable String fenceCause;
+
+    /** Takes a slot on the node, until it ends. */
+    public Rank(RankId id, Node node, Role role, RankRecord record, AvailableRanks available) {
+        this.id = id;
+        this.node = node;
+        this.role = role;
+        this.record = record;
+        this.available = available;
+        slot = node.freeSlot();
+        node.add(this);
+    }
+
+    public Role role() {
+        return role;
+    }
+
+    public Stage stage() {
+        return stage;
+    }
+
+    public Exit exit() {
+        return exit;
+    }
+
+    public Reservation reservation() {
+        return reservation;
+    }
+
+    public boolean isWorker() {
+        return role == Role.WORKER;
+    }
+
+    public boolean isMember() {
+        return role == Role.MEMBER;
+    }
+
+    public boolean isLeaving() {
+        return role == Role.LEAVING;
+    }
+
+    /** Whether no new rank may be given its number, or its slot. */
+    public boolean ownsItsPlace() {
+        return !isLeaving() && !isMember();
+    }
+
+    public boolean isStarting() {
+        return stage == Stage.STARTING;
+    }
+
+    /** Whether it has joined, and has not been told to end. */
+    public boolean isLive() {
+        return stage == Stage.READY || stage == Stage.UNFIT;
+    }
+
+    public boolean hasEnded() {
+        return stage == Stage.ENDED;
+    }
+
+    public boolean isAtFault() {
+        return exit == Exit.AT_FAULT;
+    }
+
+    /** Whether all that it sends is seen before its end. */
+    public boolean isExact() {
+        return exact;
+    }
+
+    public boolean takesWork() {
+        return stage == Stage.READY && (role == Role.WORKER || role == Role.SUPERSEDED);
+    }
+
+    /** Whether it could begin a task at once. */
+    public boolean isIdle() {
+        return listedIn != null && attempts.isEmpty();
+    }
+
+    /** One that is about to move would hold its move up for as long as the gang runs. */
+    public boolean canBeReservedFor(PendingTask gang) {
+        return stage == Stage.READY && isWorker() && node.mayHave(gang.needs.devices());
+    }
+
+    public long heardAtNanos() {
+        return heardAtNanos;
+    }
+
+    public long pingedAtNanos() {
+        return pingedAtNanos;
+    }
+
+    /** When it was fenced, or else dismissed. */
+    public long toldToEndAtNanos() {
+        return toldToEndAtNanos;
+    }
+
+    public @Nullable String fenceCause() {
+        return fenceCause;
+    }
+
+    public void becomeWorker() {
+        role = Role.WORKER;
+        reindex();
+    }
+
+    public void supersede() {
+        role = Role.SUPERSEDED;
+    }
+
+    public void leave() {
+        role = Role.LEAVING;
+        reindex();
+    }
+
+    public void join(boolean exact, long nowNanos) {
+        this.exact = exact;
+        heardAtNanos = nowNanos;
+        pingedAtNanos = nowNanos;
+        enter(Stage.READY);
+    }
+
+    public void becomeUnfit() {
+        enter(Stage.UNFIT);
+    }
+
+    public void dismiss(long nowNanos) {
+        exit = Exit.DISMISSED;
+        toldToEndAtNanos = nowNanos;
+        enter(Stage.DISMISSED);
+    }
+
+    /** Returns false, and does nothing, if the rank has not joined or is fenced already. */
+    public boolean fence(String cause, Exit exit, long nowNanos) {
+        if (!isLive() && stage != Stage.DISMISSED) {
+            return false;
+        }
+        if (stage != Stage.DISMISSED) {
+            this.exit = exit;
+        }
+        fenceCause = cause;
+        toldToEndAtNanos = nowNanos;
+        enter(Stage.FENCED);
+        return true;
+    }
+
+    public void onKillConfirmed() {
+        if (stage == Stage.FENCED) {
+            enter(Stage.DYING);
+        }
+    }
+
+    public void end() {
+        node.remove(this);
+        enter(Stage.ENDED);
+    }
+
+    /** Its end is to count neither against its task nor against its node. */
+    public void markBlameless() {
+        exit = Exit.BLAMELESS;
+    }
+
+    public void onHeard(long nowNanos) {
+        heardAtNanos = nowNanos;
+    }
+
+    public void onPinged(long nowNanos) {
+        pingedAtNanos = nowNanos;
+    }
+
+    public void reserveFor(Reservation purpose) {
+        reservation = purpose;
+        reindex();
+    }
+
+    /** Does nothing if the rank is reserved for something else. */
+    public void endReservation(Reservation purpose) {
+        reserveFor(reservation == purpose ? Reservation.NONE : reservation);
+    }
+
+    public Attempt addAttempt(long attemptId, PendingTask task, long nowNanos) {
+        Attempt attempt = new Attempt(attemptId, task, this);
+        task.onDispatched(attempt);
+        attempts.add(attempt, nowNanos);
+        reindex();
+        return attempt;
+    }
+
+    public void removeAttempt(Attempt attempt, long nowNanos) {
+        attempts.remove(attempt, nowNanos);
+        reindex();
+    }
+
+    /** Removes and returns the attempts whose ids are above {@code after}, up to {@code upTo}. */
+    public List<Attempt> removeAttempts(long after, long upTo, long nowNanos) {
+        List<Attempt> removed = attempts.removeBetween(after, upTo, nowNanos);
+        reindex();
+        return removed;
+    }
+
+    /** The attempt that was running when the rank died, if that is certain. */
+    public @Nullable Attempt knownToBeRunning() {
+        Attempt lastTaken = attempts.lastTaken();
+        if (lastTaken == null || (lastTaken.isWaiting() && !lastTaken.isSuspectThatGoesOn())) {
+            return null;
+        }
+        return exact || lastTaken == attempts.last() ? lastTaken : null;
+    }
+
+    void reindex() {
+        available.update(this);
+    }
+
+    private void enter(Stage next) {
+        stage = next;
+        reindex();
+    }
+}
