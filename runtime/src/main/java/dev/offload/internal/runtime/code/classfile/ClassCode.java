@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.code.classfile;
 
+import dev.offload.internal.common.launch.TemporaryFolders;
 import dev.offload.spi.TaskMethod;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
@@ -22,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 /** A class and its class file, which is read once. Nothing here initializes a class. Safe for many threads. */
 public final class ClassCode {
     private static final Pattern OFFLOADS_NAME = Pattern.compile("dev\\.offload\\.((internal|device|spi)\\.|[A-Z]).*");
-    private static final List<String> OFFLOADS_PLACES = List.of(placeOf(ClassCode.class), placeOf(TaskMethod.class));
+    private static final List<String> OFFLOADS_PLACES =
+            List.of(placeOf(ClassCode.class), placeOf(TaskMethod.class), placeOf(TemporaryFolders.class));
     private static final ClassValue<ClassCode> KNOWN = new ClassValue<>() {
         @Override
         protected ClassCode computeValue(Class<?> type) {
