@@ -20,6 +20,7 @@ import dev.offload.internal.runtime.client.HostRuntime;
 import dev.offload.internal.runtime.client.ProgramEnd;
 import dev.offload.internal.runtime.control.ControlServer;
 import dev.offload.internal.runtime.control.StandingOrders;
+import dev.offload.internal.runtime.data.HostResources;
 import dev.offload.internal.runtime.fault.FaultInjector;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.JournalWriter;
@@ -151,6 +152,7 @@ public final class Bootstrap implements RuntimeProvider {
                 () -> new JournalWriter(faults.watch(storage.store.openJournal()), storage.basis, tally),
                 storage.live,
                 loader,
+                HostResources.ofThisJvm(),
                 notices,
                 tally,
                 faults,

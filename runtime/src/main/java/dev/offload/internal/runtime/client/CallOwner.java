@@ -5,7 +5,7 @@ import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.Outcome;
 
 /** What a task's handle needs of its runtime. */
-public interface CallOwner {
+interface CallOwner {
     /** The calling thread's codec. */
     Codec codec();
 

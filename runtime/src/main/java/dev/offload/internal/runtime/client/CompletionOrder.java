@@ -4,16 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.Task;
+import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Key;
-import dev.offload.internal.runtime.loop.HostLoop;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Command;
+import dev.offload.internal.runtime.submission.CommandQueue;
 import dev.offload.internal.runtime.submission.Keys;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -26,12 +29,12 @@ final class CompletionOrder<T extends @Nullable Object> implements Iterator<Task
     private final int window;
     private final CallOwner owner;
     private final Resumer resumer;
-    private final HostLoop loop;
+    private final CommandQueue loop;
     private final TreeMap<Long, TaskHandle<T>> byEarlierOrder = new TreeMap<>();
     private final BlockingQueue<TaskHandle<T>> completed = new LinkedBlockingQueue<>();
     private int inWindow;
 
-    CompletionOrder(Iterator<Task<T>> source, int window, CallOwner owner, Resumer resumer, HostLoop loop) {
+    CompletionOrder(Iterator<Task<T>> source, int window, CallOwner owner, Resumer resumer, CommandQueue loop) {
         this.source = source;
         this.window = window;
         this.owner = owner;
@@ -42,7 +45,7 @@ final class CompletionOrder<T extends @Nullable Object> implements Iterator<Task
     @Override
     public boolean hasNext() {
         while (inWindow < window && source.hasNext()) {
-            admit((TaskHandle<T>) source.next());
+            admit(TaskHandle.of(source.next()));
         }
         return inWindow > 0;
     }
@@ -64,7 +67,7 @@ final class CompletionOrder<T extends @Nullable Object> implements Iterator<Task
             byEarlierOrder.put(place, task);
         } else {
             owner.demand(call);
-            var unused = call.published.thenRun(() -> completed.add(task));
+            call.completion.whenDone(outcome -> completed.add(task));
         }
         inWindow++;
     }
@@ -72,8 +75,8 @@ final class CompletionOrder<T extends @Nullable Object> implements Iterator<Task
     private TaskHandle<T> takeAsBefore() {
         TaskHandle<T> task = requireNonNull(byEarlierOrder.pollFirstEntry()).getValue();
         Call call = task.callOf(owner);
-        if (call.admittedBytes >= 0) {
-            call.published.join(); // Its result was lost, and it runs again.
+        if (!call.earlierResult.answersCall()) {
+            call.completion.awaitUninterruptibly(); // Its result was lost, and it runs again.
         }
         return task;
     }
@@ -81,6 +84,7 @@ final class CompletionOrder<T extends @Nullable Object> implements Iterator<Task
     private TaskHandle<T> takeCompleted() {
         TaskHandle<T> task;
         try {
+            Waits.beforeWaitingFor(() -> !completed.isEmpty());
             task = completed.take();
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -90,7 +94,7 @@ final class CompletionOrder<T extends @Nullable Object> implements Iterator<Task
         long id = resumer.newId();
         Key key = Keys.ofHandOut(task.callOf(owner));
         // No need to wait: calls that follow from this order reach the journal after it.
-        loop.tell(dispatcher -> dispatcher.note(id, key, Payload.EMPTY));
+        loop.post(new Command.Note(id, key, Payload.EMPTY, new CompletableFuture<>()));
         return task;
     }
 }

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.client;
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.runtime.data.HostResources;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.JournalWriter;
@@ -32,6 +33,7 @@ public record HostParts(
         Supplier<JournalWriter> openJournal,
         Path live,
         ClassLoader loader,
+        HostResources resources,
         Notices notices,
         Tally tally,
         FaultPoints faults,

@@ -15,20 +15,25 @@ import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
-import dev.offload.internal.runtime.command.Backpressure;
-import dev.offload.internal.runtime.command.Request;
-import dev.offload.internal.runtime.command.UnseenFailures;
+import dev.offload.internal.runtime.data.HostStorage;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.loop.HostLoop;
-import dev.offload.internal.runtime.loop.effects.EffectRunner;
+import dev.offload.internal.runtime.loop.effects.EffectParts;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Arguments;
+import dev.offload.internal.runtime.submission.Backpressure;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethod;
+import dev.offload.internal.runtime.submission.CalledMethods;
+import dev.offload.internal.runtime.submission.Command;
+import dev.offload.internal.runtime.submission.CommandQueue;
 import dev.offload.internal.runtime.submission.Outcome;
+import dev.offload.internal.runtime.submission.Submission;
+import dev.offload.internal.runtime.submission.UnseenFailures;
 import dev.offload.internal.settings.Setting;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ForkJoinPool;
@@ -36,7 +41,6 @@ import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +52,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     private final UnseenFailures unseenFailures = new UnseenFailures();
     private final ForkJoinPool callbacks =
             new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
+    private final CalledMethods methods = new CalledMethods();
     private final AtomicBoolean closing = new AtomicBoolean();
     private final AtomicBoolean released = new AtomicBoolean();
     private final EndWatcher endWatcher = new EndWatcher(this::finish, this::onExit);
@@ -56,11 +61,11 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     private final ThreadLocal<Codec> codecs;
 
     private final HostParts parts;
-    private final Backpressure outstanding;
+    private final Backpressure backpressure;
     private final Resumer resumer;
-    private final HostLoop loop;
+    private final CommandQueue loop;
     private final ResidentCalls residents;
-    private final MainCheckpoints memory;
+    private final MainCheckpoints checkpoints;
 
     /** Whether it was closed for an executor, and the program has failures to ask about before it ends. */
     private volatile boolean failuresPending;
@@ -71,15 +76,51 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         this.parts = parts;
         ClassLoader loader = parts.loader();
         codecs = ThreadLocal.withInitial(() -> new Codec(loader));
-        outstanding = new Backpressure(
-                parts.settings().count(Setting.MAX_PENDING),
-                Runtime.getRuntime().maxMemory() / 4);
-        resumer = new Resumer(parts);
-        loop = new HostLoop(parts, outstanding, unseenFailures, resumer);
-        residents = new ResidentCalls(this, resumer, loop, loop.desks.shelf());
-        memory = new MainCheckpoints(parts, resumer, loop, residents);
-        loop.start();
+        backpressure = new Backpressure(
+                parts.settings().count(Setting.MAX_PENDING), parts.resources().heapBytes() / 4);
+        resumer = new Resumer(
+                parts.past(),
+                parts.basis(),
+                parts.settings(),
+                parts.hosts().share().index(),
+                parts.restarted(),
+                parts.notices(),
+                parts.tally());
+        loop = new CommandQueue(parts.ranks()::wake);
+        residents = new ResidentCalls(this, resumer, loop, backpressure);
+        checkpoints = new MainCheckpoints(parts, resumer, loop, residents);
+        newLoop().start();
         endWatcher.start();
+    }
+
+    private HostLoop newLoop() {
+        HostStorage storage = new HostStorage(
+                parts.openJournal(),
+                parts.past(),
+                resumer,
+                parts.live().resolve("mapped"),
+                parts.loader(),
+                parts.resources(),
+                loop::wakeLoopIfAsleep);
+        EffectParts forEffects = new EffectParts(
+                parts.settings(),
+                parts.pool(),
+                storage,
+                resumer,
+                methods,
+                backpressure,
+                unseenFailures,
+                parts.notices(),
+                parts.faults(),
+                parts.loader(),
+                parts.resources().heapBytes(),
+                parts.onProgress());
+        Path runFolder = parts.basis().outlivesProcess() ? parts.live().getParent() : null;
+        return new HostLoop(
+                forEffects,
+                parts.ranks(),
+                loop,
+                place -> parts.notices().haltForRelaunch("the host's loop has stopped" + place, runFolder));
     }
 
     @Override
@@ -87,7 +128,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
             TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
         loop.requireRunning();
         parts.hosts().refuseInsideMpi("a task");
-        if (!Arguments.hasResidents(values)) {
+        if (!ArgumentCapture.hasResidents(values)) {
             return call(declared, overrides, values);
         }
         residents.awaitDiskIfFull();
@@ -98,28 +139,34 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     private <T extends @Nullable Object> Task<T> call(
             TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
-        CalledMethod method = loop.desks.methods().of(declared);
+        CalledMethod method = methods.of(declared);
         CallOptions options = method.optionsWith(overrides);
         CallName name = CallName.of(declared.name(), values, options.label());
         method.code.checkCall(name, values);
+        ArgumentCapture capture = ArgumentCapture.arePlain(values) ? null : new ArgumentCapture(this);
         Arguments arguments;
         try {
-            arguments = Arguments.capture(values, codec(), this, resumer.hasFormatOneKeys());
+            arguments = capture == null
+                    ? ArgumentCapture.capturePlain(values, codec(), resumer.hasFormatOneKeys())
+                    : capture.capture(values, resumer.hasFormatOneKeys());
         } catch (CodecException e) {
             throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
         }
         options.check(name, arguments.hasDeviceArray(), !arguments.distributed().isEmpty());
-        Call call = resumer.identify(method, name, arguments.writes() ? options.keepingResult() : options, arguments);
-        boolean runs = call.outcome == null && !call.dormant;
-        if (call.outcome instanceof Outcome.Failed failed) {
-            unseenFailures.add(failed);
-        } else if (runs) {
+        Submission submission =
+                resumer.identify(method, name, arguments.writes() ? options.keepingResult() : options, arguments);
+        resumer.assumeWhatCodeNames(method);
+        Call call = submission.call();
+        boolean runs = !call.earlierResult.answersCall();
+        if (runs) {
             admit(call, arguments.bytes());
+        } else if (call.completion.outcome() instanceof Outcome.Failed failed) {
+            unseenFailures.add(failed);
         }
-        if (!arguments.residents().isEmpty()) {
-            residents.post(call, arguments);
+        if (capture != null && !capture.handles().isEmpty()) {
+            residents.post(submission, capture.handles());
         } else if (runs) {
-            loop.post(call);
+            loop.post(submission);
         }
         return new TaskHandle<>(call, this);
     }
@@ -148,12 +195,12 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     @Override
     public <T extends @Nullable Object> T once(String name, Supplier<T> supplier) {
-        return memory.once(name, supplier, codec());
+        return checkpoints.once(name, supplier, codec());
     }
 
     @Override
     public void checkpoint(Object state) {
-        memory.checkpoint(state);
+        checkpoints.checkpoint(state);
     }
 
     @Override
@@ -189,7 +236,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
                 throw new OffloadException(refusal);
             });
         }
-        loop.<Boolean>await("the ranks", (dispatcher, done) -> dispatcher.pool().order(order, done));
+        loop.<Boolean>await("the ranks", done -> new Command.GiveOrder(order, done));
     }
 
     public Settings settings() {
@@ -200,16 +247,13 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     public void suspend(Duration grace) {
         loop.<Boolean>await(
                 "the tasks to save",
-                (dispatcher, done) -> dispatcher
-                        .pool()
-                        .order(
-                                new Order.Suspend(),
-                                done.completeOnTimeout(false, grace.toMillis(), TimeUnit.MILLISECONDS)));
+                done -> new Command.GiveOrder(
+                        new Order.Suspend(), done.completeOnTimeout(false, grace.toMillis(), TimeUnit.MILLISECONDS)));
     }
 
     @Override
     public <T> Optional<T> restore(Class<T> type) {
-        return memory.restore(type);
+        return checkpoints.restore(type);
     }
 
     @Override
@@ -260,14 +304,14 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         boolean finished = false;
         try {
             if (!CloseSite.isUnwinding()) {
-                outstanding.awaitNone(!callbacks.equals(ForkJoinTask.getPool()));
-                loop.ask(EffectRunner::finish);
+                backpressure.awaitNone(!callbacks.equals(ForkJoinTask.getPool()));
+                loop.ask(Command.Finish::new);
                 checkFailures.run();
                 finished = true;
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw new OffloadException("interrupted while waiting for " + outstanding.tasks() + " tasks", e);
+            throw new OffloadException("interrupted while waiting for " + backpressure.tasks() + " tasks", e);
         } finally {
             release(finished);
             if (!failuresPending) {
@@ -295,14 +339,14 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     @Override
     public void demand(Call call) {
         parts.hosts().refuseInsideMpi("a task");
-        if (call.dormant) {
-            postFor(call, dispatcher -> dispatcher.demand(call));
+        if (call.completion.isDormant()) {
+            loop.post(new Command.Demand(call));
         }
     }
 
     @Override
     public void cancel(Call call, boolean interrupt) {
-        postFor(call, dispatcher -> dispatcher.cancel(call, interrupt));
+        loop.post(new Command.Cancel(call, interrupt));
         residents.onFailureNoticed();
     }
 
@@ -314,15 +358,19 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     @Override
     public void whenDone(Call call, Runnable callback) {
-        if (call.published.isDone()) {
+        if (call.completion.isDone()) {
             callback.run();
             return;
         }
         demand(call);
-        outstanding.onCallbackDue();
-        var unused = call.published
-                .thenRunAsync(callback, this::runCallback)
-                .whenComplete((none, e) -> outstanding.onCallbackDone());
+        backpressure.onCallbackDue();
+        call.completion.whenDone(outcome -> runCallback(() -> {
+            try {
+                callback.run();
+            } finally {
+                backpressure.onCallbackDone();
+            }
+        }));
     }
 
     private void runCallback(Runnable callback) {
@@ -336,25 +384,18 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     private void admit(Call call, long argumentBytes) {
         try {
-            outstanding.admit(argumentBytes);
+            backpressure.admit(argumentBytes);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new OffloadException("interrupted while waiting for room to call task " + call.name, e);
         }
-        call.admittedBytes = argumentBytes;
-    }
-
-    private void postFor(Call call, Consumer<EffectRunner> action) {
-        Request request = new Request(action);
-        var unused = request.done().thenAccept(stopped -> stopped.ifPresent(call::abandon));
-        loop.post(request);
     }
 
     private void onExit() {
         // First, because the loop counts a task as ended just after the program can see its result.
-        loop.stop("the runtime is closed");
-        if (outstanding.tasks() > 0) {
-            parts.notices().note("the program is ending with " + outstanding.tasks() + " of its tasks unfinished");
+        loop.stopLoop("the runtime is closed");
+        if (backpressure.tasks() > 0) {
+            parts.notices().note("the program is ending with " + backpressure.tasks() + " of its tasks unfinished");
             ProgramEnd.denySuccess("it exited before its tasks were done. Close the runtime first, or cancel them.");
         } else if (!failuresThrown) {
             try {
@@ -368,7 +409,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     }
 
     private void release(boolean finished) {
-        loop.stop("the runtime is closed");
+        loop.stopLoop("the runtime is closed");
         if (released.compareAndSet(false, true)) {
             callbacks.shutdown();
             resumer.close();

@@ -34,27 +34,25 @@ final class Invocation<T extends @Nullable Object> implements AutoCloseable {
     /** The newest first, or each cancellation would free a rank for a task that is about to be cancelled. */
     static void cancelAll(HostRuntime runtime, Collection<Call> calls) {
         List<Call> unfinished = calls.stream()
-                .filter(call -> !call.published.isDone())
+                .filter(call -> !call.completion.isDone())
                 .sorted(Comparator.comparingLong(call -> -call.id))
                 .toList();
         unfinished.forEach(call -> runtime.cancel(call, true));
-        unfinished.forEach(call -> call.published.join());
+        unfinished.forEach(call -> call.completion.awaitUninterruptibly());
     }
 
     void add(Task<T> task) {
         tasks.add(task);
-        calls.add(((TaskHandle<T>) task).callOf(runtime));
+        calls.add(TaskHandle.of(task).callOf(runtime));
     }
 
     List<Future<T>> awaitAll() throws InterruptedException {
         try {
             for (Call call : calls) {
-                call.published.get(nanosLeft(), TimeUnit.NANOSECONDS);
+                call.completion.await(nanosLeft(), TimeUnit.NANOSECONDS);
             }
         } catch (TimeoutException e) {
             // The rest are handed out cancelled.
-        } catch (ExecutionException e) {
-            throw new IllegalStateException("outcomes are values", e);
         }
         return new ArrayList<>(tasks);
     }
@@ -92,7 +90,7 @@ final class Invocation<T extends @Nullable Object> implements AutoCloseable {
     public void close() {
         cancelAll(runtime, calls);
         for (Call call : calls) {
-            if (!failuresMatter && call.published.join() instanceof Outcome.Failed failed) {
+            if (!failuresMatter && call.completion.awaitUninterruptibly() instanceof Outcome.Failed failed) {
                 runtime.onSeen(failed);
             }
         }

@@ -9,9 +9,10 @@ import dev.offload.internal.runtime.call.Types;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.codec.bytes.Keyed;
-import dev.offload.internal.runtime.loop.HostLoop;
 import dev.offload.internal.runtime.output.OutputRoute;
 import dev.offload.internal.runtime.resume.Resumer;
+import dev.offload.internal.runtime.submission.Command;
+import dev.offload.internal.runtime.submission.CommandQueue;
 import dev.offload.internal.runtime.submission.Keys;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -24,10 +25,10 @@ final class MainCheckpoints {
     private final OnceValues onceValues = new OnceValues();
     private final HostParts parts;
     private final Resumer resumer;
-    private final HostLoop loop;
+    private final CommandQueue loop;
     private final ResidentCalls residents;
 
-    MainCheckpoints(HostParts parts, Resumer resumer, HostLoop loop, ResidentCalls residents) {
+    MainCheckpoints(HostParts parts, Resumer resumer, CommandQueue loop, ResidentCalls residents) {
         this.parts = parts;
         this.resumer = resumer;
         this.loop = loop;
@@ -54,14 +55,14 @@ final class MainCheckpoints {
         try {
             Keyed keyed = encode(stored.codec, requireNonNull(state, "state"), "checkpoint");
             Payload encoded = keyed.bytes();
-            Set<String> snapshots = stored.storeResidents();
+            Set<String> storedCopies = stored.storeResidents();
             if (parts.hosts().beginCheckpoint()) {
                 onceValues.onCheckpoint();
                 OptionalLong nextId = resumer.onCheckpoint(keyed.identity());
                 nextId.ifPresent(id -> OutputRoute.onCheckpoint(parts.live(), encoded));
-                Runnable toJournal = () ->
-                        nextId.ifPresent(id -> loop.ask(dispatcher -> dispatcher.checkpoint(id, encoded, snapshots)));
-                parts.hosts().checkpoint(nextId, encoded, snapshots, toJournal);
+                Runnable toJournal = () -> nextId.ifPresent(
+                        id -> loop.ask(done -> new Command.Checkpoint(id, encoded, storedCopies, done)));
+                parts.hosts().checkpoint(nextId, encoded, storedCopies, toJournal);
             }
         } finally {
             stored.release();
@@ -101,7 +102,7 @@ final class MainCheckpoints {
 
     private Payload note(Key key, Payload value) {
         long id = resumer.newId();
-        loop.ask(dispatcher -> dispatcher.note(id, key, value));
+        loop.ask(done -> new Command.Note(id, key, value, done));
         return value;
     }
 }

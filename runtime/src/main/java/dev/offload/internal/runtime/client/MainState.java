@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 
-/** The state of {@code main} as a checkpoint holds it: its bytes, in which each resident is the name of a snapshot. */
+/** The state of {@code main} as a checkpoint holds it: its bytes, in which each resident is the name of a stored copy. */
 final class MainState implements ResidentNames {
     private static final int KEY_DIGITS = 16;
 
@@ -31,8 +31,10 @@ final class MainState implements ResidentNames {
     public String nameOf(Resident<?> resident) {
         ResidentVersion version = residents.hold(residents.handleOf(resident));
         held.add(version);
-        return version.fileName()
-                + (version.array == null ? "" : " " + version.array.tag() + " " + version.array.length());
+        return version.storedCopyName()
+                + (version.array() == null
+                        ? ""
+                        : " " + version.array().tag() + " " + version.array().length());
     }
 
     @Override
@@ -45,10 +47,10 @@ final class MainState implements ResidentNames {
                 key, parts.length == 1 ? null : new ArrayType(Integer.parseInt(parts[1]), Integer.parseInt(parts[2])));
     }
 
-    /** Returns the names of the snapshots, once all the residents that were encoded are on disk. */
+    /** Returns the names of the stored copies, once all the residents that were encoded are on disk. */
     Set<String> storeResidents() {
         held.forEach(residents::awaitStored);
-        return held.stream().map(ResidentVersion::fileName).collect(Collectors.toCollection(TreeSet::new));
+        return held.stream().map(ResidentVersion::storedCopyName).collect(Collectors.toCollection(TreeSet::new));
     }
 
     void release() {

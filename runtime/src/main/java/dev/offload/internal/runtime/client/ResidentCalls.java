@@ -4,78 +4,71 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.Resident;
-import dev.offload.internal.recovery.DataEvent;
-import dev.offload.internal.recovery.DataEvent.OfVersion.What;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.codec.bytes.Keyed;
-import dev.offload.internal.runtime.command.Command;
-import dev.offload.internal.runtime.loop.HostLoop;
-import dev.offload.internal.runtime.loop.effects.EffectRunner;
-import dev.offload.internal.runtime.loop.effects.HostVersionCache;
 import dev.offload.internal.runtime.resume.Resumer;
-import dev.offload.internal.runtime.submission.Arguments;
+import dev.offload.internal.runtime.submission.Backpressure;
 import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Command;
+import dev.offload.internal.runtime.submission.CommandQueue;
 import dev.offload.internal.runtime.submission.Keys;
 import dev.offload.internal.runtime.submission.Outcome;
-import dev.offload.internal.runtime.submission.ResidentUse;
 import dev.offload.internal.runtime.submission.ResidentVersion;
+import dev.offload.internal.runtime.submission.Submission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Residents as the program's threads use them. Its lock gives the calls that take residents their one order: a call
- * finds its versions, makes the next ones and is posted to the loop, all under it.
+ * Residents as the program's threads use them. Its lock gives the calls that take residents their one order: a call finds
+ * its versions, makes the next ones and is posted to the loop, all under it.
  */
-public final class ResidentCalls {
+final class ResidentCalls {
     private final CallOwner owner;
     private final Resumer resumer;
-    private final HostLoop loop;
-    private final HostVersionCache shelf;
+    private final CommandQueue loop;
+    private final Backpressure backpressure;
     private long lastFirstVersion;
     private volatile boolean failureNoticed;
 
-    ResidentCalls(CallOwner owner, Resumer resumer, HostLoop loop, HostVersionCache shelf) {
+    ResidentCalls(CallOwner owner, Resumer resumer, CommandQueue loop, Backpressure backpressure) {
         this.owner = owner;
         this.resumer = resumer;
         this.loop = loop;
-        this.shelf = shelf;
+        this.backpressure = backpressure;
     }
 
     <T> Resident<T> create(T value) {
         Keyed keyed = MainCheckpoints.encode(owner.codec(), value, "resident");
-        Payload encoded = keyed.bytes();
         Key key = Keys.ofResident(keyed.identity());
         Payload formatOne = resumer.hasFormatOneKeys() ? owner.codec().encodeAsFormatOne(value) : null;
         ResidentVersion first =
                 firstVersion(key, formatOne == null ? key : Keys.ofResident(formatOne), ArrayType.of(value));
-        // It waits, because the shelf cannot be full of what the loop has yet to put on it.
-        loop.ask(dispatcher -> dispatcher.residents().create(first, encoded));
+        // It waits, because the host's cache cannot be full of what the loop has yet to put in it.
+        loop.ask(done -> new Command.CreateResident(first, keyed.bytes(), done));
         awaitDiskIfFull();
         return new ResidentHandle<>(this, first);
     }
 
     /** Or a program could fill the heap faster than the disk empties it. */
     void awaitDiskIfFull() {
-        if (shelf.isFull()) {
-            loop.<Boolean>await(
-                    "the disk", (dispatcher, done) -> shelf.snapshots.afterWrites(same -> done.complete(true)));
+        if (backpressure.areResidentsOverBudget()) {
+            loop.await("the disk", Command.AwaitStoredCopies::new);
         }
     }
 
-    /** For a version that the checkpoint of {@code main} has kept. */
+    /** For a version that the checkpoint has kept. */
     Resident<?> restore(Key key, @Nullable ArrayType array) {
         ResidentVersion version = firstVersion(key, key, array);
-        long bytes = shelf.snapshots.sizeIfIntact(version.fileName());
+        long bytes = resumer.inheritedCopies.sizeIfIntact(version.storedCopyName());
         if (bytes < 0) {
             throw new OffloadException("a resident in it is missing or damaged. Start over with --fresh");
         }
-        loop.tell(dispatcher -> dispatcher.residents().restore(version, bytes));
+        loop.post(new Command.RestoreResident(version, bytes));
         return new ResidentHandle<>(this, version);
     }
 
@@ -84,67 +77,53 @@ public final class ResidentCalls {
         failureNoticed = true;
     }
 
-    public synchronized ResidentHandle<?> handleOf(Resident<?> resident) {
+    ResidentHandle<?> handleOf(Resident<?> resident) {
         if (resident instanceof ResidentHandle<?> handle && equals(handle.owner)) {
             return handle;
         }
         throw new IllegalArgumentException("the resident belongs to another runtime");
     }
 
-    public synchronized ResidentVersion versionOf(ResidentHandle<?> handle) {
-        ResidentVersion current = handle.current;
+    synchronized ResidentVersion versionOf(ResidentHandle<?> handle) {
+        ResidentVersion current = handle.current();
         if (current == null) {
             throw new IllegalStateException("the resident is closed");
         }
         if (failureNoticed) {
             // All that was called so far must have met the failure, so that every start goes back to the same version.
             failureNoticed = false;
-            loop.ask(dispatcher -> {});
+            loop.ask(Command.Barrier::new);
         }
-        ResidentVersion whole = current;
-        while (whole.isGivenUp()) {
-            whole = requireNonNull(whole.previous);
-        }
-        if (!whole.equals(current)) {
-            tell(whole, What.HELD);
-            tell(current, What.RELEASED);
-            handle.current = whole;
+        ResidentVersion whole = handle.skipFailedWriters();
+        if (whole.id() != current.id()) {
+            loop.post(new Command.HoldVersion(whole));
+            release(current);
         }
         return whole;
     }
 
-    /** Makes the versions that the call writes, and posts it, whether or not the journal has answered it. */
-    synchronized void post(Call call, Arguments arguments) {
+    /** Moves the handles on to the versions that the call writes, and posts it, even if the journal has answered it. */
+    synchronized void post(Submission submission, List<ResidentHandle<?>> handles) {
+        boolean finished = submission.call().completion.outcome() instanceof Outcome.Value;
         List<ResidentVersion> stored = new ArrayList<>();
-        for (int i = 0; i < arguments.residents().size(); i++) {
-            ResidentUse use = arguments.residents().get(i);
-            if (use.writes) {
-                ResidentVersion to = use.from.next(call, i);
-                use.to = to;
-                use.handle.current = to;
-                if (shelf.snapshots.adopt(to.fileName(), call.outcome instanceof Outcome.Value)) {
-                    stored.add(to);
+        for (int i = 0; i < handles.size(); i++) {
+            ResidentVersion written = submission.arguments().residents().get(i).to();
+            if (written != null) {
+                handles.get(i).advanceTo(written);
+                if (resumer.inheritedCopies.adopt(written.storedCopyName(), finished)) {
+                    stored.add(written);
                 }
             }
         }
-        loop.post(new Command() {
-            @Override
-            public void runOn(EffectRunner dispatcher) {
-                dispatcher.residents().onCalled(call, arguments, stored);
-            }
-
-            @Override
-            public void abandon(Outcome.Stopped stopped) {
-                call.abandon(stopped);
-            }
-        });
+        loop.post(new Command.SubmitWithResidents(submission, List.copyOf(stored)));
     }
 
     Object read(ResidentHandle<?> handle) {
         loop.requireRunning();
         ResidentVersion version = hold(handle);
         try {
-            return requireNonNull(owner.codec().decode(version.writer == null ? fetch(version) : readWritten(version)));
+            Call writer = version.writer();
+            return requireNonNull(owner.codec().decode(writer == null ? fetch(version) : readWritten(version, writer)));
         } catch (CodecException e) {
             throw new OffloadException("the resident cannot be read: " + e.getMessage(), e);
         } finally {
@@ -153,59 +132,48 @@ public final class ResidentCalls {
     }
 
     synchronized void close(ResidentHandle<?> handle) {
-        Optional.ofNullable(handle.current).ifPresent(this::release);
-        handle.current = null;
+        Optional.ofNullable(handle.current()).ifPresent(this::release);
+        handle.onClosed();
     }
 
     synchronized ResidentVersion hold(ResidentHandle<?> handle) {
         ResidentVersion version = versionOf(handle);
-        tell(version, What.HELD);
+        loop.post(new Command.HoldVersion(version));
         return version;
     }
 
     void release(ResidentVersion version) {
-        tell(version, What.RELEASED);
+        loop.post(new Command.ReleaseVersion(version));
     }
 
     void awaitStored(ResidentVersion version) {
-        awaitWriter(version);
-        loop.await(
-                "a checkpoint",
-                (EffectRunner dispatcher, CompletableFuture<Payload> stored) ->
-                        dispatcher.residents().store(version, stored));
+        Optional.ofNullable(version.writer()).ifPresent(this::awaitSuccess);
+        loop.<Boolean>await("a checkpoint", done -> new Command.StoreVersion(version, done));
     }
 
-    private Payload readWritten(ResidentVersion version) {
-        awaitWriter(version);
+    private Payload readWritten(ResidentVersion version, Call writer) {
+        awaitSuccess(writer);
         Key key = Keys.ofRead(version);
-        Call writer = requireNonNull(version.writer);
         Payload journalled =
-                resumer.claimValue(key, "the read of a resident after " + writer.name, writer.resultPosition);
+                resumer.claimValue(key, "the read of a resident after " + writer.name, writer.earlierResult.position());
         if (journalled != null) {
             return journalled;
         }
         Payload value = fetch(version);
         long id = resumer.newId();
-        loop.ask(dispatcher -> dispatcher.note(id, key, value));
+        loop.ask(done -> new Command.Note(id, key, value, done));
         return value;
     }
 
-    private void awaitWriter(ResidentVersion version) {
-        if (version.writer != null) {
-            new TaskHandle<>(version.writer, owner).awaitSuccess();
-        }
+    private void awaitSuccess(Call writer) {
+        new TaskHandle<>(writer, owner).awaitSuccess();
     }
 
     private Payload fetch(ResidentVersion version) {
-        return loop.await(
-                "a resident", (dispatcher, value) -> dispatcher.residents().deliver(version, value));
+        return loop.await("a resident", value -> new Command.ReadVersion(version, value));
     }
 
     private synchronized ResidentVersion firstVersion(Key key, Key formatOneKey, @Nullable ArrayType array) {
         return new ResidentVersion(--lastFirstVersion, key, formatOneKey, array, null);
-    }
-
-    private void tell(ResidentVersion version, What what) {
-        loop.tell(dispatcher -> dispatcher.on(new DataEvent.OfVersion(version.id, what)));
     }
 }

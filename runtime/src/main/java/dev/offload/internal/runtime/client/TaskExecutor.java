@@ -147,7 +147,7 @@ final class TaskExecutor implements OffloadExecutor {
                         "task " + work.method().name() + " was submitted after its executor was shut down");
             }
             Task<T> task = runtime.submit(work.method(), TaskOptions.none(), work.arguments());
-            track(((TaskHandle<T>) task).callOf(runtime), handedOut);
+            track(TaskHandle.of(task).callOf(runtime), handedOut);
             return task;
         } finally {
             release();
@@ -157,7 +157,7 @@ final class TaskExecutor implements OffloadExecutor {
     private void track(Call call, boolean handedOut) {
         holds.incrementAndGet();
         unfinished.add(call);
-        var unused = call.published.thenAccept(outcome -> {
+        call.completion.whenDone(outcome -> {
             try {
                 if (ownsRuntime && !handedOut && outcome instanceof Outcome.Failed failed) {
                     runtime.notices().error(failed.failure.message());

@@ -2,17 +2,14 @@ package dev.offload.internal.runtime.client;
 
 import dev.offload.OffloadException;
 import dev.offload.Task;
-import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.common.concurrent.SpinThenPark;
 import dev.offload.internal.common.launch.FatalError;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
-import dev.offload.internal.runtime.loop.effects.Failures;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.Outcome;
 import java.util.List;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -20,7 +17,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** A call, as the program holds it. */
-public final class TaskHandle<T extends @Nullable Object> implements Task<T> {
+final class TaskHandle<T extends @Nullable Object> implements Task<T> {
     private final Call call;
     private final CallOwner owner;
 
@@ -29,7 +26,14 @@ public final class TaskHandle<T extends @Nullable Object> implements Task<T> {
         this.owner = owner;
     }
 
-    public Call callOf(CallOwner expected) {
+    static <T extends @Nullable Object> TaskHandle<T> of(Task<T> task) {
+        if (task instanceof TaskHandle<T> handle) {
+            return handle;
+        }
+        throw new IllegalArgumentException("task " + task + " was called by a task. Pass its result instead.");
+    }
+
+    Call callOf(CallOwner expected) {
         if (!owner.equals(expected)) {
             throw new IllegalArgumentException(
                     "task " + this + " belongs to another runtime. Pass its result instead.");
@@ -59,27 +63,27 @@ public final class TaskHandle<T extends @Nullable Object> implements Task<T> {
     @Override
     public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
         owner.demand(call);
-        return checkedValueOf(call.published.get(timeout, unit));
+        return checkedValueOf(call.completion.await(timeout, unit));
     }
 
     @Override
     public boolean isDone() {
         owner.demand(call);
-        return call.published.isDone();
+        return call.completion.isDone();
     }
 
     @Override
     public boolean cancel(boolean mayInterruptIfRunning) {
-        if (call.published.isDone()) {
+        if (call.completion.isDone()) {
             return false;
         }
         owner.cancel(call, mayInterruptIfRunning);
-        return call.published.join() instanceof Outcome.Cancelled;
+        return call.completion.awaitUninterruptibly() instanceof Outcome.Cancelled;
     }
 
     @Override
     public boolean isCancelled() {
-        return call.published.getNow(null) instanceof Outcome.Cancelled;
+        return call.completion.outcome() instanceof Outcome.Cancelled;
     }
 
     @Override
@@ -109,14 +113,10 @@ public final class TaskHandle<T extends @Nullable Object> implements Task<T> {
         owner.demand(call);
         SpinThenPark patience = new SpinThenPark();
         boolean lookOn = true;
-        while (lookOn && !call.published.isDone()) {
+        while (lookOn && !call.completion.isDone()) {
             lookOn = patience.lookOn();
         }
-        try {
-            return call.published.get();
-        } catch (ExecutionException e) {
-            throw new IllegalStateException("outcomes are values", e);
-        }
+        return call.completion.await();
     }
 
     private T checkedValueOf(Outcome outcome) throws ExecutionException {
@@ -128,18 +128,10 @@ public final class TaskHandle<T extends @Nullable Object> implements Task<T> {
     }
 
     private Payload bytesOf(Outcome outcome) {
-        if (outcome instanceof Outcome.Value value) {
-            return value.bytes();
-        }
         if (outcome instanceof Outcome.Failed failed) {
             owner.onSeen(failed);
-            String dependant = failed.task == call.id ? "" : "task " + this + " did not run, because ";
-            throw failed.failure.toException(dependant);
         }
-        if (outcome instanceof Outcome.Cancelled cancelled) {
-            throw new CancellationException("task " + cancelled.task() + " was cancelled");
-        }
-        throw ((Outcome.Stopped) outcome).toException();
+        return outcome.resultFor(call);
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The stub's signature fixes the type, and whether it can be null.
@@ -153,8 +145,8 @@ public final class TaskHandle<T extends @Nullable Object> implements Task<T> {
                 throw full;
             }
             Thrown thrown = Thrown.of("returned a result that the host cannot read: " + e.getMessage(), e);
-            TaskFailure failure = Failures.of(call, thrown, call.lastAttempt, List.of());
-            throw failure.toException("");
+            int attempts = call.completion.outcome() instanceof Outcome.Value value ? value.attempts() : 0;
+            throw call.failure(thrown, attempts, List.of()).toException("");
         }
     }
 }

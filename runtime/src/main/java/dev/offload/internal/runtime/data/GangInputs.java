@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What the members of a gang start from: its distributed arguments, and its last checkpoint, put together as whole arrays. */
+/**
+ * What the members of a gang start from: its distributed arguments, and its last gang checkpoint, put together as whole
+ * arrays. The loop makes one, and from then on only the data thread looks into it.
+ */
 public final class GangInputs {
     private static final class Whole {
         final Object values;
@@ -31,13 +34,19 @@ public final class GangInputs {
     private final Map<Integer, Object> arguments = new HashMap<>();
     private final List<Payload> ownSaves = new ArrayList<>();
     private final List<Payload> distributed;
-    private final Codec codec;
-    private int iteration = -1;
+    private @Nullable Payload undecoded;
+    private int iteration = AttemptData.NO_ITERATION;
     private @Nullable String disagreement;
 
-    public GangInputs(@Nullable Payload save, List<Payload> distributed, Codec codec) {
+    public GangInputs(@Nullable Payload save, List<Payload> distributed) {
         this.distributed = distributed;
-        this.codec = codec;
+        undecoded = save;
+    }
+
+    /** Does nothing the second time. */
+    void decodeCheckpoint(Codec codec) {
+        Payload save = undecoded;
+        undecoded = null;
         for (Object ofMember : save == null ? List.of() : (List<?>) requireNonNull(codec.decode(save))) {
             if (ofMember instanceof byte[] own) {
                 ownSaves.add(Payload.of(own));
@@ -47,24 +56,25 @@ public final class GangInputs {
         }
     }
 
-    /** Negative if there is no checkpoint of arrays. */
-    public int iteration() {
+    /** Negative if there is no gang checkpoint of arrays. */
+    int iteration() {
         return iteration;
     }
 
     /** What a member of a rigid gang saved by itself. */
     @Nullable
-    public Payload saveOf(int member) {
+    Payload saveOf(int member) {
         return member < ownSaves.size() ? ownSaves.get(member) : null;
     }
 
-    public RankRequest answer(long attempt, AttemptRequest.ArgumentPart request) {
+    RankRequest answer(long attempt, AttemptRequest.ArgumentPart request, Codec codec) {
         Object whole = arguments.computeIfAbsent(
                 request.argument(), index -> requireNonNull(codec.decode(distributed.get(index))));
         return new RankRequest.ArrayPart(attempt, codec.encode(IndexRanges.gather(whole, request.ranges())));
     }
 
-    public RankRequest answer(long attempt, AttemptRequest.SavedPart request) {
+    RankRequest answer(long attempt, AttemptRequest.SavedPart request, Codec codec) {
+        decodeCheckpoint(codec);
         Whole whole = arrays.get(request.name());
         String array = "the array '" + request.name() + "'";
         if (disagreement != null) {
@@ -94,16 +104,16 @@ public final class GangInputs {
         while (values.hasNext()) {
             String name = (String) values.next();
             int length = (Integer) values.next();
-            int[] runs = (int[]) values.next();
+            int[] ranges = (int[]) values.next();
             Object part = values.next();
             Whole whole = arrays.computeIfAbsent(name, first -> new Whole(part, length));
             if (whole.values.getClass() != part.getClass() || Array.getLength(whole.values) != length) {
                 disagreement = "the type or length of '" + name + "'";
                 continue;
             }
-            IndexRanges.scatter(part, runs, whole.values);
-            for (int i = 0; i < runs.length; i += 2) {
-                whole.filled.set(runs[i], runs[i] + runs[i + 1]);
+            IndexRanges.scatter(part, ranges, whole.values);
+            for (int i = 0; i < ranges.length; i += 2) {
+                whole.filled.set(ranges[i], ranges[i] + ranges[i + 1]);
             }
         }
     }

@@ -42,7 +42,9 @@ public final class FaultInjector implements FaultPoints {
     private long nowNanos = System.nanoTime();
     private long spawns;
     private boolean clocksStarted;
-    private boolean diskFull;
+
+    /** The data thread reads it too. */
+    private volatile boolean diskFull;
 
     public FaultInjector(LaunchFolder launch, FaultableRanks ranks) {
         this.ranks = ranks;

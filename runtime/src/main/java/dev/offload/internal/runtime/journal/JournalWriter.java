@@ -11,8 +11,10 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -64,12 +66,15 @@ public final class JournalWriter implements AutoCloseable {
         }
     }
 
-    public void writeInputs(long task, long[] inputs) {
+    /** As many as it takes, since a record's size is bounded. */
+    public static List<Entry> recordsOfInputs(long task, long[] inputs) {
+        List<Entry> records = new ArrayList<>(1);
         for (int from = 0; from < inputs.length; from += INPUTS_A_RECORD) {
             int to = Math.min(inputs.length, from + INPUTS_A_RECORD);
-            write(new Entry.DependsOn(
+            records.add(new Entry.DependsOn(
                     task, Arrays.stream(inputs, from, to).boxed().toList()));
         }
+        return records;
     }
 
     /** Once this returns, all that was written survives the death of the process. */
@@ -95,10 +100,13 @@ public final class JournalWriter implements AutoCloseable {
         journal.force();
     }
 
+    public static boolean fitsRecord(Payload value) {
+        return value.length() <= MAX_INLINE_BYTES;
+    }
+
+    /** Writes a blob, unless the value fits a record. Another thread may do this, except during a checkpoint. */
     public Stored store(Payload value) {
-        return value.length() <= MAX_INLINE_BYTES
-                ? new Stored.Inline(value)
-                : new Stored.InBlob(journal.putBlob(value.chunks()));
+        return fitsRecord(value) ? new Stored.Inline(value) : new Stored.InBlob(journal.putBlob(value.chunks()));
     }
 
     /** Frees a value that a committed record has superseded. */

@@ -16,8 +16,8 @@ final class LoopWatch {
     private static final long STEP_NANOS = 1_000_000_000;
 
     /** A slow disk, or a slow reader of the output, may hold the loop for as long as it likes. */
-    private static final Pattern INPUT_OR_OUTPUT = Pattern.compile(
-            "(java\\.io|java\\.nio\\.file|dev\\.offload\\.internal\\.(store|runtime\\.(folder|log)))\\..*");
+    private static final Pattern INPUT_OR_OUTPUT =
+            Pattern.compile("(java\\.io|java\\.nio\\.file|dev\\.offload\\.internal\\.(store|run|runtime\\.log))\\..*");
 
     private final AtomicLong cycles = new AtomicLong();
     private final long mostSteps;

@@ -12,7 +12,6 @@ import dev.offload.internal.run.journal.Premise;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.call.CallOptions;
-import dev.offload.internal.runtime.client.HostParts;
 import dev.offload.internal.runtime.code.TaskCode;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.log.Notices;
@@ -20,14 +19,18 @@ import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethod;
+import dev.offload.internal.runtime.submission.EarlierResult;
 import dev.offload.internal.runtime.submission.Keys;
 import dev.offload.internal.runtime.submission.Outcome;
+import dev.offload.internal.runtime.submission.Submission;
 import dev.offload.internal.settings.Setting;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each call its id, and answers it from the journal if an earlier start finished it. Safe for many threads. */
@@ -36,6 +39,8 @@ public final class Resumer {
     public final FileChanges fileChanges;
     public final OutputFiles outputFiles;
     public final Staleness staleness;
+    public final InheritedCopies inheritedCopies;
+    private final Consumer<TaskCode> assumeNames = this::assumeNamesOf;
     private final Basis basis;
     private final PastRun past;
     private final Settings settings;
@@ -51,17 +56,6 @@ public final class Resumer {
     private volatile boolean checkpointIgnored;
     private volatile boolean idleSinceCheckpoint = true;
 
-    public Resumer(HostParts parts) {
-        this(
-                parts.past(),
-                parts.basis(),
-                parts.settings(),
-                parts.hosts().share().index(),
-                parts.restarted(),
-                parts.notices(),
-                parts.tally());
-    }
-
     public Resumer(
             PastRun past, Basis basis, Settings settings, int host, boolean restarted, Notices notices, Tally tally) {
         this.basis = basis;
@@ -69,6 +63,7 @@ public final class Resumer {
         fileChanges = new FileChanges(past.files(), basis, past.scratch());
         outputFiles = new OutputFiles(past.files(), notices, past.scratch());
         staleness = new Staleness(fileChanges, basis, settings.isOn(Setting.KEEP_RESULTS), restarted, notices);
+        inheritedCopies = new InheritedCopies(past.storedCopies());
         this.tally = tally;
         this.past = past;
         this.settings = settings;
@@ -88,57 +83,42 @@ public final class Resumer {
         }
     }
 
-    /** The call comes back with an outcome, or dormant, or else ready to be submitted. */
-    public Call identify(CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
+    /** For a call of {@code main}'s. It comes back with an outcome, or dormant, or else ready to be submitted. */
+    public Submission identify(CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
         Key key = Keys.ofCall(null, method, options, arguments);
         long ofContent = seeds.ofContent(null, key, method, options, arguments);
         if (!method.code.takesContext()) {
-            Call call = callFor(null, key, method, name, options, arguments);
-            call.seed = seeds.of(call.id, ofContent, 0);
-            return call;
+            return identify(new NewCall(null, key, method, name, options, arguments, ofContent, 0));
         }
         // Equal calls must be counted in the order of their ids, or a resumed run would give out a seed twice.
         synchronized (seeds) {
-            Call call = callFor(null, key, method, name, options, arguments);
-            call.seed = seeds.of(call.id, ofContent, seeds.nextOccurrence(ofContent));
-            return call;
+            long occurrence = seeds.nextOccurrence(ofContent);
+            return identify(new NewCall(null, key, method, name, options, arguments, ofContent, occurrence));
         }
     }
 
-    /** The same for a call that a task makes, but without its seed. */
-    public Call identifyChild(
-            Call parent, Key key, CalledMethod method, CallName name, CallOptions options, Arguments arguments) {
-        return callFor(parent, key, method, name, options, arguments);
-    }
-
-    private Call callFor(
-            @Nullable Call parent,
-            Key key,
-            CalledMethod method,
-            CallName name,
-            CallOptions options,
-            Arguments arguments) {
-        Key formatOne = Keys.ofCallInFormatOne(parent, method, options, arguments);
+    /** The same for any call. It may read blobs and the task's files. */
+    public Submission identify(NewCall call) {
+        Key formatOne = Keys.ofCallInFormatOne(call.parent(), call.method(), call.options(), call.arguments());
         PastTask ofFormatOne = formatOne != null && resuming ? past.tasks().claim(formatOne) : null;
-        PastTask earlier = ofFormatOne == null && resuming ? past.tasks().claim(key) : ofFormatOne;
-        if (parent == null) {
-            onClaim(earlier, name);
+        PastTask earlier = ofFormatOne == null && resuming ? past.tasks().claim(call.key()) : ofFormatOne;
+        if (call.parent() == null) {
+            onClaim(earlier, call.name());
         }
         // A call of format 1 keeps its key, because those of its dependants and children were made from that.
-        Call call = new Call(
-                earlier == null ? newId() : earlier.id(),
-                ofFormatOne == null ? key : requireNonNull(formatOne),
-                method,
-                name,
-                options,
-                arguments);
-        call.journalFlags = (basis.outlivesProcess() ? TaskHeader.RESUMABLE : 0)
-                | (basis.outlivesProcess() && !options.keepResult() ? TaskHeader.WANTS_DIGEST : 0)
-                | (basis.origin().isFormatOne() ? TaskHeader.FORMAT_ONE : 0);
-        if (earlier != null) {
-            adopt(call, earlier, parent != null);
-        }
-        return call;
+        return earlier == null
+                ? identifyAsNew(call)
+                : adopt(call, ofFormatOne == null ? call.key() : requireNonNull(formatOne), earlier);
+    }
+
+    /** Whether the journal may have earlier calls. Once it is false, it stays so. */
+    public boolean isResuming() {
+        return resuming;
+    }
+
+    /** Does not look in the journal, and so reads nothing. */
+    public Submission identifyAsNew(NewCall call) {
+        return submissionOf(call, newId(), call.key(), EarlierResult.NONE, Submission.Progress.NONE);
     }
 
     /** What {@code main} noted under this key in an earlier start, after that position, if it is intact. */
@@ -162,17 +142,9 @@ public final class Resumer {
         }
     }
 
-    /** What a task's code reads by name is as much its input as its arguments are. */
+    /** What a task's code reads by name is as much its input as its arguments are. It may read those resources. */
     public void assumeWhatCodeNames(CalledMethod method) {
-        TaskCode code = method.code;
-        int names = code.nameCount();
-        if (names == method.namesAssumed) {
-            return;
-        }
-        method.namesAssumed = names;
-        code.variables().forEach(name -> basis.assume(new Premise(Premise.Kind.VARIABLE, name)));
-        code.properties().forEach(name -> basis.assume(new Premise(Premise.Kind.PROPERTY, name)));
-        code.resources().forEach(name -> basis.assume(new Premise(Premise.Kind.RESOURCE, name)));
+        method.assumeNewNames(assumeNames);
     }
 
     /** When an earlier start handed this call out, as a number that orders hand-outs; or -1. */
@@ -251,50 +223,85 @@ public final class Resumer {
         }
     }
 
-    private void adopt(Call call, PastTask earlier, boolean isChild) {
-        call.history = earlier.history();
-        call.lastAttempt = earlier.history().attempts();
-        if (staleness.isStale(call, earlier)) {
-            call.stale = true;
-            return;
+    private void assumeNamesOf(TaskCode code) {
+        code.variables().forEach(name -> basis.assume(new Premise(Premise.Kind.VARIABLE, name)));
+        code.properties().forEach(name -> basis.assume(new Premise(Premise.Kind.PROPERTY, name)));
+        code.resources().forEach(name -> basis.assume(new Premise(Premise.Kind.RESOURCE, name)));
+    }
+
+    private Submission adopt(NewCall call, Key key, PastTask earlier) {
+        if (staleness.isStale(call.method(), call.name(), call.arguments(), earlier)) {
+            return submissionOf(
+                    call, earlier.id(), key, EarlierResult.NONE, Submission.Progress.of(earlier.history(), true));
         }
-        if (earlier.outcome() instanceof Entry.Completed completed) {
-            call.dormant = completed.result() instanceof Stored.NotKept;
-            Payload result = call.dormant ? null : load(completed.result());
-            if (result != null) {
-                answer(call, new Outcome.Value(result));
-            }
-        } else if (earlier.outcome() instanceof Entry.Failed failed && !settings.isOn(Setting.RETRY_FAILED)) {
-            answer(call, new Outcome.Failed(call.id, failed.failure()));
-        } else if (earlier.save() != null) {
-            call.savedAs = earlier.save();
-            call.save = load(earlier.save());
-        }
-        boolean answered = call.dormant || call.outcome != null;
-        // A result that was not kept may have been on its way again when the host died. It is still the same one.
-        if (answered || earlier.unkeptDigest() != 0) {
-            call.resultPosition = earlier.resultPosition();
-            call.unkeptDigest = earlier.unkeptDigest();
-        }
+        boolean dormant =
+                earlier.outcome() instanceof Entry.Completed completed && completed.result() instanceof Stored.NotKept;
+        Outcome outcome = dormant ? null : outcomeOf(earlier);
+        boolean answered = dormant || outcome != null;
+        Stored savedAs = answered || earlier.outcome() instanceof Entry.Completed ? null : earlier.save();
+        Submission.Progress progress = new Submission.Progress(
+                earlier.history(),
+                false,
+                savedAs == null ? null : load(savedAs),
+                savedAs,
+                answered && call.parent() != null ? List.copyOf(earlier.files()) : List.of());
+        Submission submission = submissionOf(call, earlier.id(), key, resultOf(call, earlier, answered), progress);
         if (answered) {
-            earlier.files().forEach(file -> onFileAnswered(call, file, isChild));
+            answer(submission, outcome, earlier);
+        }
+        return submission;
+    }
+
+    /** Null if the call must run again. */
+    private @Nullable Outcome outcomeOf(PastTask earlier) {
+        if (earlier.outcome() instanceof Entry.Completed completed) {
+            Payload result = load(completed.result());
+            return result == null
+                    ? null
+                    : new Outcome.Value(result, earlier.history().attempts());
+        }
+        return earlier.outcome() instanceof Entry.Failed failed && !settings.isOn(Setting.RETRY_FAILED)
+                ? new Outcome.Failed(earlier.id(), failed.failure())
+                : null;
+    }
+
+    /** A result that was not kept may have been on its way again when the host died. It is still the same one. */
+    private static EarlierResult resultOf(NewCall call, PastTask earlier, boolean answered) {
+        boolean unkept = earlier.unkeptDigest() != 0;
+        return answered || unkept
+                ? new EarlierResult(
+                        earlier.resultPosition(),
+                        earlier.unkeptDigest(),
+                        answered,
+                        unkept ? call.arguments().awaited() : List.of())
+                : EarlierResult.NONE;
+    }
+
+    /** Without an outcome, the call is made dormant. */
+    private void answer(Submission submission, @Nullable Outcome outcome, PastTask earlier) {
+        Call call = submission.call();
+        if (outcome == null) {
+            call.completion.makeDormant(submission);
+        } else {
+            tally.increment(outcome instanceof Outcome.Value ? Tally.Count.ANSWERED : Tally.Count.FAILED_BEFORE);
+            call.completion.complete(outcome);
+        }
+        for (Entry.OfFile file : earlier.files()) {
+            fileChanges.onUsed(file);
+            if (file instanceof Entry.Published) {
+                outputFiles.onAnswered(call, Path.of(file.path()));
+            }
         }
     }
 
-    private void onFileAnswered(Call call, Entry.OfFile file, boolean isChild) {
-        fileChanges.onUsed(file);
-        if (file instanceof Entry.Published) {
-            outputFiles.onAnswered(call, Path.of(file.path()));
-        }
-        if (isChild) {
-            call.keepForParent(file);
-        }
-    }
-
-    private void answer(Call call, Outcome outcome) {
-        tally.increment(outcome instanceof Outcome.Value ? Tally.Count.ANSWERED : Tally.Count.FAILED_BEFORE);
-        call.settle(outcome);
-        call.published.complete(outcome);
+    private Submission submissionOf(
+            NewCall made, long id, Key key, EarlierResult result, Submission.Progress progress) {
+        int journalFlags = (basis.outlivesProcess() ? TaskHeader.RESUMABLE : 0)
+                | (basis.outlivesProcess() && !made.options().keepResult() ? TaskHeader.WANTS_DIGEST : 0)
+                | (basis.origin().isFormatOne() ? TaskHeader.FORMAT_ONE : 0);
+        long seed = seeds.of(id, made.ofContent(), made.occurrence());
+        Call call = new Call(id, key, made.method(), made.name(), made.options(), seed, journalFlags, result);
+        return new Submission(call, made.arguments().withOutputsOf(call), progress);
     }
 
     private @Nullable Payload load(Stored value) {

@@ -2,10 +2,13 @@ package dev.offload.internal.runtime.resume;
 
 import dev.offload.internal.run.files.FileState;
 import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.CalledMethod;
+import dev.offload.internal.runtime.submission.EarlierResult;
 import dev.offload.internal.runtime.submission.Refusal;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -33,28 +36,29 @@ public final class Staleness {
         classPath = PastFiles.hash(basis.classPathDigest());
     }
 
-    boolean isStale(Call call, PastTask earlier) {
+    boolean isStale(CalledMethod method, CallName name, Arguments arguments, PastTask earlier) {
         if (earlier.outcome() == null && earlier.save() == null && earlier.unkeptDigest() == 0) {
             return false;
         }
-        return hasOtherCode(call, earlier) || hasOtherFiles(call, earlier) || hasOtherInputs(call, earlier);
+        return hasOtherCode(method, earlier)
+                || hasOtherFiles(name, earlier)
+                || hasOtherInputs(arguments.awaited(), earlier);
     }
 
     /** For a result that was not kept, and has just been computed again. */
     public synchronized void onRecomputed(Call call, long digest) {
-        if (digest == call.unkeptDigest || call.unkeptDigest == PastTask.NO_DIGEST) {
-            return;
-        }
-        if (call.answeredDependant && !keepResults) {
+        EarlierResult earlier = call.earlierResult;
+        boolean same = digest == earlier.unkeptDigest() || earlier.unkeptDigest() == PastTask.NO_DIGEST;
+        if (!same && earlier.hasAnsweredDependant() && !keepResults) {
             throw new Refusal("task " + call.name + ", whose result was not kept, has now given another result than"
                     + " the one that its finished dependants were made from.");
         }
-        call.resultPosition = Call.COMPUTED_NOW;
+        earlier.onRecomputed(same);
     }
 
-    private boolean hasOtherCode(Call call, PastTask earlier) {
-        String method = call.method.declared.name();
-        if (earlier.codeDigest() != 0 && earlier.codeDigest() != call.method.code.digest()) {
+    private boolean hasOtherCode(CalledMethod called, PastTask earlier) {
+        String method = called.declared.name();
+        if (earlier.codeDigest() != 0 && earlier.codeDigest() != called.code.digest()) {
             tell(method, "the code of " + method + " has changed, so its tasks and their dependants run again.");
             return true;
         }
@@ -65,7 +69,7 @@ public final class Staleness {
         return false;
     }
 
-    private boolean hasOtherFiles(Call call, PastTask earlier) {
+    private boolean hasOtherFiles(CallName task, PastTask earlier) {
         for (Entry.OfFile file : earlier.files()) {
             if (file instanceof Entry.Published output && !FileState.matches(Path.of(file.path()), output.digest())) {
                 tell(
@@ -74,10 +78,10 @@ public final class Staleness {
                                 + " any other of which that is true.");
                 return true;
             }
-            if (file instanceof Entry.FileNamed named && hasChanged(call, named)) {
+            if (file instanceof Entry.FileNamed named && hasChanged(task, named)) {
                 tell(
                         "named file",
-                        "the file " + file.path() + " has changed since task " + call.name + " was given it. That task"
+                        "the file " + file.path() + " has changed since task " + task + " was given it. That task"
                                 + " runs again, as does any other of which that is true.");
                 return true;
             }
@@ -90,35 +94,34 @@ public final class Staleness {
                         != completed.files();
     }
 
-    private boolean hasChanged(Call call, Entry.FileNamed file) {
+    private boolean hasChanged(CallName task, Entry.FileNamed file) {
         FileChanges.Verdict verdict = files.judge(file);
         if (verdict == FileChanges.Verdict.UNCLEAR && !keepResults && !restarted) {
-            throw new Refusal("the file " + file.path() + " has changed since task " + call.name
+            throw new Refusal("the file " + file.path() + " has changed since task " + task
                     + " was given it, and either the run or somebody else may have written it.");
         }
         return verdict == FileChanges.Verdict.CHANGED;
     }
 
     /** Looks through inputs that were not kept: they have not been computed again, and so prove nothing about theirs. */
-    private boolean hasOtherInputs(Call call, PastTask earlier) {
-        List<Call> awaited = call.awaited();
+    private boolean hasOtherInputs(List<Call> awaited, PastTask earlier) {
         if (awaited.isEmpty()) {
             return false;
         }
         boolean dormant = earlier.unkeptDigest() != 0;
         synchronized (this) {
-            Set<Call> unkept = new HashSet<>();
+            Set<EarlierResult> unkept = new HashSet<>();
             for (Deque<Call> open = new ArrayDeque<>(awaited); !open.isEmpty(); ) {
-                Call input = open.pop();
-                if (input.resultPosition > earlier.position()) {
+                Call call = open.pop();
+                EarlierResult input = call.earlierResult;
+                if (input.position() > earlier.position()) {
                     return true;
                 }
-                Arguments ofInput = input.arguments;
-                if (!dormant && input.unkeptDigest != 0 && !input.answeredDependant && unkept.add(input)) {
-                    open.addAll(ofInput == null ? List.of() : ofInput.awaited());
+                if (!dormant && input.unkeptDigest() != 0 && !input.hasAnsweredDependant() && unkept.add(input)) {
+                    open.addAll(call.completion.isDone() ? List.of() : input.madeFrom());
                 }
             }
-            unkept.forEach(input -> input.answeredDependant = true);
+            unkept.forEach(EarlierResult::onDependantAnswered);
             return false;
         }
     }

@@ -1,21 +1,11 @@
 package dev.offload.internal.runtime.submission;
 
-import dev.offload.Input;
-import dev.offload.Task;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Use;
-import dev.offload.internal.runtime.call.ArgumentShape;
-import dev.offload.internal.runtime.call.FlatArguments;
-import dev.offload.internal.runtime.client.CallOwner;
-import dev.offload.internal.runtime.client.ResidentCalls;
-import dev.offload.internal.runtime.client.ResidentHandle;
-import dev.offload.internal.runtime.client.TaskHandle;
-import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.bytes.Keyed;
 import dev.offload.spi.ResidentArgument;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,44 +26,15 @@ public record Arguments(
         List<ResidentUse> residents,
         List<Payload> distributed) {
 
-    public static boolean hasResidents(@Nullable Object[] arguments) {
-        for (Object argument : arguments) {
-            if (argument instanceof ResidentArgument) {
-                return true;
-            }
+    /** The same with the versions that the call writes, which are named after it. */
+    public Arguments withOutputsOf(Call call) {
+        if (!writes()) {
+            return this;
         }
-        return false;
-    }
-
-    public static Arguments capture(@Nullable Object[] arguments, Codec codec, CallOwner owner, boolean formatOneToo) {
-        for (Object argument : arguments) {
-            if (argument instanceof Input || argument instanceof ResidentArgument) {
-                List<ResidentUse> residents = new ArrayList<>(0);
-                FlatArguments<Call> flat = new FlatArguments<>(
-                        arguments,
-                        codec,
-                        task -> callOf(task, owner),
-                        resident -> add(resident, residents, owner.residents()));
-                Keyed plain = flat.plain();
-                return new Arguments(
-                        flat.shape(),
-                        plain.bytes(),
-                        plain.identity(),
-                        formatOneToo ? flat.plainInFormatOne() : null,
-                        flat.inputs,
-                        residents,
-                        flat.distributed);
-            }
-        }
-        Keyed plain = codec.encodeAllKeyed(arguments);
-        return new Arguments(
-                Payload.EMPTY,
-                plain.bytes(),
-                plain.identity(),
-                formatOneToo ? codec.encodeAllAsFormatOne(arguments) : null,
-                List.of(),
-                List.of(),
-                List.of());
+        List<ResidentUse> named = IntStream.range(0, residents.size())
+                .mapToObj(index -> residents.get(index).withOutputOf(call, index))
+                .toList();
+        return new Arguments(shape, plain, identity, formatOne, inputs, named, distributed);
     }
 
     /** The calls that must succeed first: the inputs, and the writers of the residents. */
@@ -82,7 +43,9 @@ public record Arguments(
                 ? inputs
                 : Stream.concat(
                                 inputs.stream(),
-                                residents.stream().map(use -> use.from.writer).filter(Objects::nonNull))
+                                residents.stream()
+                                        .map(use -> use.from().writer())
+                                        .filter(Objects::nonNull))
                         .toList();
     }
 
@@ -91,15 +54,15 @@ public record Arguments(
     }
 
     public List<ResidentVersion> outputs() {
-        return residents.stream().map(use -> use.to).filter(Objects::nonNull).toList();
+        return residents.stream().map(ResidentUse::to).filter(Objects::nonNull).toList();
     }
 
     public boolean writes() {
-        return !residents.isEmpty() && residents.stream().anyMatch(use -> use.writes);
+        return !residents.isEmpty() && residents.stream().anyMatch(ResidentUse::writes);
     }
 
     public boolean hasDeviceArray() {
-        return !residents.isEmpty() && residents.stream().anyMatch(use -> use.view == ResidentArgument.View.DEVICE);
+        return !residents.isEmpty() && residents.stream().anyMatch(use -> use.view() == ResidentArgument.View.DEVICE);
     }
 
     public long bytes() {
@@ -107,26 +70,5 @@ public record Arguments(
                 + (distributed.isEmpty()
                         ? 0
                         : distributed.stream().mapToLong(Payload::length).sum());
-    }
-
-    private static Call callOf(Task<?> task, CallOwner owner) {
-        if (task instanceof TaskHandle<?> handle) {
-            return handle.callOf(owner);
-        }
-        throw new IllegalArgumentException("task " + task + " was called by a task. Pass its result instead.");
-    }
-
-    /** Parameters that take the same resident share one object, as they would in a plain call. */
-    private static int add(ResidentArgument argument, List<ResidentUse> uses, ResidentCalls owner) {
-        ResidentHandle<?> handle = owner.handleOf(argument.resident());
-        int index = 0;
-        while (index < uses.size() && !uses.get(index).handle.equals(handle)) {
-            index++;
-        }
-        if (index == uses.size()) {
-            uses.add(new ResidentUse(handle, owner.versionOf(handle), argument.view()));
-        }
-        uses.get(index).add(argument);
-        return index;
     }
 }

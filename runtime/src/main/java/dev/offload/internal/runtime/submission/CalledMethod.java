@@ -8,6 +8,7 @@ import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.code.TaskCode;
 import dev.offload.spi.TaskMethod;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** What the host works out once for each task method. */
 public final class CalledMethod {
@@ -19,12 +20,12 @@ public final class CalledMethod {
     /** Tells a rank where the method is, and whether to look out for lost changes. */
     public final Payload address;
 
-    final AtomicLong calls;
+    private final AtomicLong calls;
 
-    /** The loop's count of the names that its code reads, which grows when it gets arguments of new classes. */
-    public int namesAssumed;
+    /** How many of the names that its code reads are premises. They grow when it gets arguments of new classes. */
+    private volatile int namesAssumed;
 
-    public CalledMethod(int number, TaskMethod declared, AtomicLong calls) {
+    CalledMethod(int number, TaskMethod declared, AtomicLong calls) {
         code = TaskCode.of(declared);
         this.calls = calls;
         this.number = number;
@@ -35,6 +36,19 @@ public final class CalledMethod {
                 declared.invoker().getName(),
                 String.valueOf(declared.index()),
                 String.valueOf(code.mayOnlyChangeArguments()));
+    }
+
+    long countCall() {
+        return calls.incrementAndGet();
+    }
+
+    /** Runs {@code assume} if its code reads names that were not known the last time. */
+    public void assumeNewNames(Consumer<TaskCode> assume) {
+        int names = code.nameCount();
+        if (names != namesAssumed) {
+            assume.accept(code);
+            namesAssumed = names;
+        }
     }
 
     public CallOptions optionsWith(TaskOptions overrides) {

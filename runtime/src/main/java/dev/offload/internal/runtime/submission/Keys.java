@@ -27,16 +27,14 @@ public final class Keys {
     }
 
     public static Key ofCall(@Nullable Call parent, CalledMethod method, CallOptions options, Arguments arguments) {
-        return ofCall(parent, method, options, arguments, arguments.identity(), version -> version.key);
+        return ofCall(parent, method, options, arguments, arguments.identity(), ResidentVersion::key);
     }
 
     /** The key that format 1 gave the call. Null if that is not wanted, or if it had none. */
     public static @Nullable Key ofCallInFormatOne(
             @Nullable Call parent, CalledMethod method, CallOptions options, Arguments arguments) {
         Payload plain = arguments.formatOne();
-        return plain == null
-                ? null
-                : ofCall(parent, method, options, arguments, plain, version -> version.formatOneKey);
+        return plain == null ? null : ofCall(parent, method, options, arguments, plain, ResidentVersion::formatOneKey);
     }
 
     /** The key without the call's parent, inputs and residents. */
@@ -76,7 +74,7 @@ public final class Keys {
             arguments.distributed().forEach(array -> put(hash, array));
         }
         for (ResidentUse use : arguments.residents()) {
-            put(hash.putBoolean(use.reads).putBoolean(use.writes), versionKeys.apply(use.from));
+            put(hash.putBoolean(use.reads()).putBoolean(use.writes()), versionKeys.apply(use.from()));
         }
         return finish(hash);
     }
@@ -103,7 +101,7 @@ public final class Keys {
     }
 
     public static Key ofRead(ResidentVersion version) {
-        return finish(put(STREAM.get().reset().putString("read"), version.key));
+        return finish(put(STREAM.get().reset().putString("read"), version.key()));
     }
 
     private static HashStream128 put(HashStream128 hash, Key key) {

@@ -10,7 +10,7 @@ import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Result;
-import dev.offload.internal.runtime.loop.effects.Delivery;
+import dev.offload.internal.runtime.loop.channels.Delivery;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.AttemptRequestCodec;
 import dev.offload.internal.runtime.protocol.TaskPlan;
@@ -28,6 +28,7 @@ abstract class SimulatedActivity {
     final SimulatedMixRank rank;
     final AttemptEffect.Dispatch dispatch;
     final Call call;
+    final List<Call> awaited;
     final SimulatedScript script;
     /** Null for a task without needs. */
     final TaskPlan plan;
@@ -58,7 +59,8 @@ abstract class SimulatedActivity {
         List<Payload> parts = delivery.plan();
         plan = parts.isEmpty() ? null : TaskPlan.unpack(parts.get(0));
         loan = plan == null ? null : rank.copies.loanFor(plan, parts.subList(1, parts.size()));
-        delivery.arguments().inputs().forEach(input -> values.add(SimulatedScript.valueOf(input.result(), rank.codec)));
+        awaited = delivery.arguments().awaited();
+        delivery.inputs().forEach(input -> values.add(SimulatedScript.valueOf(input, rank.codec)));
     }
 
     /** The task's own code. */

@@ -21,7 +21,7 @@ final class SimulatedCall {
     }
 
     boolean inherits(Outcome outcome) {
-        return inputs.stream().anyMatch(input -> outcome.equals(input.call.outcome));
+        return inputs.stream().anyMatch(input -> outcome.equals(input.call.completion.outcome()));
     }
 
     @Override

@@ -6,10 +6,9 @@ import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.loop.effects.Delivery;
+import dev.offload.internal.runtime.loop.channels.Delivery;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
-import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -76,13 +75,12 @@ final class SimulatedCluster extends SimulatedNodes<SimulatedRank> {
     public void send(Delivery delivery) {
         AttemptEffect.Dispatch dispatch = delivery.dispatch();
         Call call = delivery.call();
-        Arguments arguments = delivery.arguments();
         fuse.pass(SimulationBranch.CRASHED_AMID_ACTIONS);
         SimulatedTask task = taskChecker.callOf(call.id).task;
-        SimulatedTask.Progress from = call.save != null
-                ? SimulatedTask.Progress.unpack(call.save)
-                : task.start(arguments.inputs().stream()
-                        .map(input -> SimulatedTask.Progress.unpack(input.result()))
+        SimulatedTask.Progress from = delivery.save() != null
+                ? SimulatedTask.Progress.unpack(delivery.save())
+                : task.start(delivery.inputs().stream()
+                        .map(input -> SimulatedTask.Progress.unpack(input))
                         .toList());
         SimulatedAttempt attempt = new SimulatedAttempt(dispatch, task, from);
         taskChecker.onSend(attempt);
@@ -99,7 +97,7 @@ final class SimulatedCluster extends SimulatedNodes<SimulatedRank> {
         if (signal == Signal.SAVED) {
             fuse.pass(SimulationBranch.CRASHED_AMID_ACTIONS);
             taskChecker.onSaveAcknowledged(attempts.get(first));
-        } else if (signal == Signal.STOP) {
+        } else if (signal == Signal.STOP && attempts.containsKey(first)) {
             attempts.get(first).dueBy(world.nowNanos() + CANCEL_GRACE_NANOS);
         }
         rank(id).signal(signal, first, second);

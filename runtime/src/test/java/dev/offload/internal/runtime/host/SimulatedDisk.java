@@ -69,7 +69,7 @@ final class SimulatedDisk implements Store {
 
     @Override
     public NamedBlobs storedCopies() {
-        return new MemoryStore(0).storedCopies();
+        return memory.storedCopies();
     }
 
     @Override

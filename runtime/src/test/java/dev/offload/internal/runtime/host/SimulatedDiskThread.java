@@ -1,7 +1,6 @@
 package dev.offload.internal.runtime.host;
 
 import static dev.offload.internal.runtime.host.SimulatedWorld.MICROSECOND;
-import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 
 import java.util.List;
 import java.util.concurrent.AbstractExecutorService;
@@ -11,9 +10,11 @@ import java.util.concurrent.TimeUnit;
 final class SimulatedDiskThread extends AbstractExecutorService {
     private final SimulatedWorld world;
     private final SimulatedChannel queue;
+    private final long slowestNanos;
     private int waiting;
 
-    SimulatedDiskThread(SimulatedWorld world) {
+    SimulatedDiskThread(SimulatedWorld world, long slowestNanos) {
+        this.slowestNanos = slowestNanos;
         this.world = world;
         queue = new SimulatedChannel(world);
     }
@@ -25,7 +26,7 @@ final class SimulatedDiskThread extends AbstractExecutorService {
     @Override
     public void execute(Runnable work) {
         waiting++;
-        queue.holdUp(world.nanosBetween(10 * MICROSECOND, SECOND));
+        queue.holdUp(world.nanosBetween(10 * MICROSECOND, slowestNanos));
         queue.send(() -> {
             waiting--;
             work.run();

@@ -81,7 +81,7 @@ final class SimulatedGang {
                         .anyMatch(each -> each.threwItsOwn
                                 || each.declined
                                 || each.yielded
-                                || each.call.outcome instanceof Outcome.Cancelled);
+                                || each.rank.cluster.host.decidedOutcomeOf(each.call) instanceof Outcome.Cancelled);
     }
 
     private void failCollectiveIfBroken() {

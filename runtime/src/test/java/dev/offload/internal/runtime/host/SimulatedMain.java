@@ -10,19 +10,22 @@ import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethod;
+import dev.offload.internal.runtime.submission.Command;
+import dev.offload.internal.runtime.submission.Submission;
 import dev.offload.spi.TaskInvoker;
 import dev.offload.spi.TaskMethod;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 
 /** One execution of the program's {@code main}: it makes the calls, cancels a few, and asks for some results. */
 final class SimulatedMain {
     private static final TaskOptions UNUSED_DEFAULTS =
             TaskOptions.none().withRetries(0).withMaxRankDeaths(1).withKeepResult(true);
 
-    private final List<CalledMethod> methods = List.of(method(1, "Model.even"), method(2, "Model.odd"));
+    private final List<CalledMethod> methods;
+    private final Consumer<Call> onEnded;
     private final Map<Integer, SimulatedCall> callsByLine = new HashMap<>();
     private final SimulatedWorld world;
     private final Resumer resumer;
@@ -30,11 +33,18 @@ final class SimulatedMain {
     private final SimulationTaskChecker checker;
     private int stepsLeft;
 
-    SimulatedMain(SimulatedWorld world, Resumer resumer, SimulatedHost host, SimulationTaskChecker checker) {
+    SimulatedMain(
+            SimulatedWorld world,
+            Resumer resumer,
+            SimulatedHost host,
+            SimulationTaskChecker checker,
+            Consumer<Call> onEnded) {
+        this.onEnded = onEnded;
         this.world = world;
         this.resumer = resumer;
         this.host = host;
         this.checker = checker;
+        methods = List.of(method(1, "Model.even"), method(2, "Model.odd"));
     }
 
     void start(SimulatedProgram program) {
@@ -82,34 +92,37 @@ final class SimulatedMain {
                 List.of(),
                 List.of());
         CallName name = new CallName(method.declared.name(), 1, task.argument(), "");
-        Call call = resumer.identify(method, name, task.options(), arguments);
+        Submission submission = resumer.identify(method, name, task.options(), arguments);
+        Call call = submission.call();
         SimulatedCall made = new SimulatedCall(call, task, inputs);
         world.trace("main", made);
         callsByLine.put(number, made);
         checker.onCall(made);
-        if (call.outcome == null && !call.dormant) {
-            host.post(call::runOn);
+        if (!call.completion.isDone()) {
+            call.completion.whenDone(outcome -> host.checkAfterCommit(() -> onEnded.accept(call)));
+        }
+        if (!call.earlierResult.answersCall()) {
+            host.post(submission);
         }
     }
 
     private void cancel(SimulatedCall made) {
-        if (!made.call.published.isDone()) {
+        if (!made.call.completion.isDone()) {
             world.trace("cancel", made);
             made.cancelled = true;
             boolean interrupt = world.chance(0.5);
-            host.post(dispatcher -> dispatcher.cancel(made.call, interrupt));
+            host.post(new Command.Cancel(made.call, interrupt));
         }
     }
 
     private void demand(SimulatedCall made) {
         checker.onDemand(made);
-        if (made.call.dormant) {
-            host.post(dispatcher -> dispatcher.demand(made.call));
+        if (made.call.completion.isDormant()) {
+            host.post(new Command.Demand(made.call));
         }
     }
 
-    private static CalledMethod method(int number, String name) {
-        return new CalledMethod(
-                number, new TaskMethod(TaskInvoker.class, number, name, name, 0, UNUSED_DEFAULTS), new AtomicLong());
+    private CalledMethod method(int number, String name) {
+        return host.methods.of(new TaskMethod(TaskInvoker.class, number, name, name, 0, UNUSED_DEFAULTS));
     }
 }

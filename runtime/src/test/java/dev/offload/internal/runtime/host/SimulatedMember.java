@@ -6,7 +6,7 @@ import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.MemberReport.CheckpointPart.Reason;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.loop.effects.Delivery;
+import dev.offload.internal.runtime.loop.channels.Delivery;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import java.util.List;

@@ -7,7 +7,7 @@ import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.loop.effects.Delivery;
+import dev.offload.internal.runtime.loop.channels.Delivery;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import java.util.HashMap;
@@ -24,7 +24,7 @@ final class SimulatedMixCluster extends SimulatedNodes<SimulatedMixRank> {
 
     private final Map<String, Integer> devicesByNode = new HashMap<>();
     private final Map<Long, SimulatedActivity> attempts = new HashMap<>();
-    private final SimulatedHost host;
+    final SimulatedHost host;
     private final SimulatedScripts scripts;
     private final boolean sharesMemoryWithHost;
 

@@ -7,11 +7,13 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.loop.effects.EffectContext;
+import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Command;
 import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.runtime.submission.ResidentUse;
+import dev.offload.internal.runtime.submission.Submission;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -31,13 +33,15 @@ final class SimulatedMixMain {
     private final SimulatedHost host;
     private final SimulatedScripts scripts;
     private final Codec codec;
-    private final EffectContext parts;
+    private final Resumer resumer;
+    private final SimulatedMixCluster cluster;
     private int stepsLeft;
 
-    SimulatedMixMain(SimulatedHost host, SimulatedMixCluster cluster, SimulatedScripts scripts, EffectContext parts) {
+    SimulatedMixMain(SimulatedHost host, SimulatedMixCluster cluster, SimulatedScripts scripts, Resumer resumer) {
         this.host = host;
         this.scripts = scripts;
-        this.parts = parts;
+        this.resumer = resumer;
+        this.cluster = cluster;
         world = cluster.world;
         codec = cluster.codec;
         residents = new SimulatedResidents(host, cluster);
@@ -73,21 +77,24 @@ final class SimulatedMixMain {
         if (!unfinished.remove(call)) {
             return;
         }
-        if (call.outcome instanceof Outcome.Value value) {
+        if (call.completion.outcome() instanceof Outcome.Value value) {
             check(
                     SimulatedScript.valueOf(value.bytes(), codec) == sequentialResults.get(call),
                     "a result is not that of a sequential run",
                     call.id);
-        } else if (call.outcome instanceof Outcome.Failed failed) {
-            world.after(world.nanosBetween(MICROSECOND, SECOND), () -> failed.seen = true);
+        } else if (call.completion.outcome() instanceof Outcome.Failed failed) {
+            world.after(world.nanosBetween(MICROSECOND, SECOND), () -> host.unseenFailures.onSeen(failed));
         }
     }
 
     Call call(SimulatedScript script, List<Call> inputs, List<ResidentUse> uses) {
         Arguments arguments =
                 new Arguments(Payload.EMPTY, script.argument(), script.argument(), null, inputs, uses, List.of());
-        Call call = parts.resumer()
-                .identify(parts.methods().of(SimulatedScript.METHOD), script.name(), script.options(), arguments);
+        Submission submission =
+                resumer.identify(host.methods.of(SimulatedScript.METHOD), script.name(), script.options(), arguments);
+        Call call = submission.call();
+        cluster.taskChecker.watch(call, script, host);
+        call.completion.whenDone(outcome -> host.checkAfterCommit(() -> onEnded(call)));
         world.trace(call.id, script);
         long result = script.resultOf(
                 Stream.concat(inputs.stream().map(sequentialResults::get), residents.valuesReadBy(uses).stream())
@@ -95,9 +102,9 @@ final class SimulatedMixMain {
         sequentialResults.put(call, result);
         unfinished.add(call);
         if (uses.isEmpty()) {
-            host.post(call::runOn);
+            host.post(submission);
         } else {
-            residents.post(call, arguments, result);
+            residents.post(submission, result);
         }
         return call;
     }
@@ -114,7 +121,7 @@ final class SimulatedMixMain {
                     world.nanosBetween(100 * MICROSECOND, 3 * SECOND),
                     () -> host.post(dispatcher -> {
                         world.trace("cancel", call.id);
-                        dispatcher.cancel(call, interrupt);
+                        dispatcher.run(new Command.Cancel(call, interrupt));
                     }));
         }
     }

@@ -4,42 +4,33 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.MILLISECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.NEVER;
 import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
-import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.settings.Settings;
-import dev.offload.internal.recovery.DataEffect;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.data.StoredCopies;
-import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.log.Notices;
-import dev.offload.internal.runtime.loop.effects.EffectContext;
-import dev.offload.internal.runtime.loop.effects.EffectRunner;
-import dev.offload.internal.runtime.loop.effects.HostVersionCache;
 import dev.offload.internal.runtime.resume.PastRun;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Call;
-import dev.offload.internal.runtime.submission.CalledMethods;
 import dev.offload.internal.runtime.submission.Outcome;
-import dev.offload.internal.store.MemoryStore;
-import dev.offload.internal.store.objects.NamedBlobs;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import org.assertj.core.util.introspection.PropertyOrFieldSupport;
 
 /** One mixed run: the program under faults and orders, and then, in calm, a search for all that may have leaked. */
-final class SimulatedMixRun implements EffectRunner.Listener {
+final class SimulatedMixRun {
     private static final Settings DEFAULTS = Settings.of(Map.of());
     /** A node whose tasks keep failing rests for minutes. */
     private static final long LONGEST_WAIT_NANOS = 3_000 * SECOND;
@@ -47,19 +38,17 @@ final class SimulatedMixRun implements EffectRunner.Listener {
     private static final Codec CODEC = new Codec(SimulatedMixRun.class.getClassLoader());
 
     private final Notices notices = new Notices(null);
-    private final NamedBlobs snapshots = new MemoryStore(Long.MAX_VALUE).storedCopies();
     private final SimulatedWorld world;
     private final Path scratch;
     private final PoolSpec pool;
     private final SimulatedDisk disk;
-    private final SimulatedDiskThread diskThread;
+
     private final SimulatedHost host;
     private final SimulatedScripts scripts;
     private final SimulatedMixCluster cluster;
     private final SimulatedOrders orders;
-    private final HostVersionCache shelf;
+
     private SimulatedMixMain main;
-    private boolean closed;
 
     SimulatedMixRun(SimulatedWorld world, Path scratch) {
         this.world = world;
@@ -67,14 +56,11 @@ final class SimulatedMixRun implements EffectRunner.Listener {
         pool = randomPool();
         disk = new SimulatedDisk(world);
         disk.attach(new SimulatedFuse(world, NEVER), this::onAppend);
-        diskThread = new SimulatedDiskThread(world);
+
         host = new SimulatedHost(world);
         scripts = new SimulatedScripts(world, pool.ranks());
         cluster = new SimulatedMixCluster(world, pool, host, scripts, CODEC);
         orders = new SimulatedOrders(host, cluster, pool);
-        shelf = new HostVersionCache(
-                new StoredCopies(snapshots, Set.of(), host::post, diskThread),
-                world.oneOf(List.of(0L, 30L, NEVER, NEVER)));
     }
 
     void run() {
@@ -83,19 +69,12 @@ final class SimulatedMixRun implements EffectRunner.Listener {
         System.setErr(new NoticeReader());
         try (PastRun past = new PastRun(disk, scratch)) {
             Basis basis = past.basisInMemory(1);
-            EffectContext parts = new EffectContext(
-                    shelf,
-                    scratch,
-                    DEFAULTS,
-                    new Resumer(past, basis, DEFAULTS, 0, false, notices, Tally.NONE),
-                    new CalledMethods(),
-                    getClass().getClassLoader());
+            Resumer resumer = new Resumer(past, basis, DEFAULTS, 0, false, notices, Tally.NONE);
             Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), basis);
-            EffectRunner dispatcher = new EffectRunner(pool, journal, cluster, this, notices, FaultPoints.NONE, parts);
-            host.start(dispatcher, () -> {});
-            main = new SimulatedMixMain(host, cluster, scripts, parts);
+            host.start(pool, cluster, journal, past, resumer, world.oneOf(List.of(0L, 120L, NEVER, NEVER)), () -> {});
+            main = new SimulatedMixMain(host, cluster, scripts, resumer);
             if (runProgram()) {
-                checkThatNoVersionIsLeft(dispatcher);
+                checkThatNoVersionIsLeft();
                 checkThatAllRanksAreFree();
             }
         } catch (OffloadException abort) {
@@ -104,15 +83,6 @@ final class SimulatedMixRun implements EffectRunner.Listener {
             System.setErr(standardError);
         }
     }
-
-    @Override
-    public void onEnded(Call call) {
-        cluster.taskChecker.onEnded(call, scripts.of(call));
-        main.onEnded(call);
-    }
-
-    @Override
-    public void onProgress() {}
 
     private PoolSpec randomPool() {
         PoolSpec plain = SimulatedCluster.randomPool(world);
@@ -142,7 +112,8 @@ final class SimulatedMixRun implements EffectRunner.Listener {
         cluster.ambush.stop();
         cluster.heal();
         await(
-                () -> diskThread.isIdle()
+                () -> host.copiesThread.isIdle()
+                        && host.dataThread.isIdle()
                         && orders.areAnswered()
                         && host.hasRunAllCommands()
                         && cluster.poolChecker.isAtRest(),
@@ -150,17 +121,15 @@ final class SimulatedMixRun implements EffectRunner.Listener {
         return true;
     }
 
-    private void checkThatNoVersionIsLeft(EffectRunner dispatcher) {
+    private void checkThatNoVersionIsLeft() {
         await(
                 () -> main.residents.valuesByVersion.keySet().stream().noneMatch(this::isShelved)
-                        && snapshots.list().isEmpty(),
+                        && disk.storedCopies().list().isEmpty(),
                 "a version is not freed");
         await(() -> !cluster.taskChecker.isRebuilding(), "a rebuild hangs");
-        // A recipe that is left would lead to a record.
-        closed = true;
-        host.post(same -> main.sequentialResults
-                .keySet()
-                .forEach(call -> dispatcher.residents().onRebuild(new DataEffect.Rebuild(call.id))));
+        assertThat(host.runner())
+                .extracting("commands.residents.lineage.byTask")
+                .isEqualTo(Map.of());
     }
 
     /** A seat or a reservation that has leaked keeps a gang of all ranks from starting, and its rank from leaving. */
@@ -168,7 +137,10 @@ final class SimulatedMixRun implements EffectRunner.Listener {
         resizeTo(cluster.poolChecker.size());
         Call probe = main.call(scripts.probe(cluster.poolChecker.size()), List.of(), List.of());
         await(main::isDone, "a gang of all ranks does not start");
-        check(probe.outcome instanceof Outcome.Value, "a gang of all ranks fails", probe.outcome);
+        check(
+                probe.completion.outcome() instanceof Outcome.Value,
+                "a gang of all ranks fails",
+                probe.completion.outcome());
         resizeTo(1);
     }
 
@@ -187,12 +159,14 @@ final class SimulatedMixRun implements EffectRunner.Listener {
     }
 
     private boolean isShelved(long version) {
-        return catchThrowable(() -> shelf.get(version)) == null;
+        return ((Map<?, ?>)
+                        PropertyOrFieldSupport.EXTRACTION.getValueOf("commands.residents.cache.items", host.runner()))
+                .containsKey(version);
     }
 
     private void onAppend(Entry entry) {
         world.trace("journal", entry);
-        check(!closed || !(entry instanceof Entry.Rebuilding), "a recipe is not freed", entry);
+
         cluster.taskChecker.onAppend(entry);
         orders.onAppend(entry);
     }

@@ -5,8 +5,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.loop.effects.RankPort;
-import java.nio.file.Path;
+import dev.offload.internal.runtime.loop.channels.RankPort;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,7 +74,7 @@ abstract class SimulatedNodes<R extends SimulatedProcess> implements RankPort {
     }
 
     @Override
-    public Optional<Path> log(RankId id) {
+    public Optional<String> logOf(RankId id) {
         return Optional.empty();
     }
 

@@ -8,6 +8,7 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.runtime.submission.Command;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ final class SimulatedOrders {
     private final List<String> nodes;
     private final int slots;
     private int toCome;
+    private final CompletableFuture<Boolean> journalledUpToHalt = new CompletableFuture<>();
     private boolean halted;
     private boolean suspended;
 
@@ -72,8 +74,12 @@ final class SimulatedOrders {
             // So that the journal has all that came before the order.
             dispatcher.commit();
             cluster.poolChecker.onOrder();
-            halted |= order instanceof Order.Suspend;
-            dispatcher.pool().order(order, done);
+            if (order instanceof Order.Suspend) {
+                halted = true;
+                dispatcher.run(new Command.Barrier(journalledUpToHalt));
+                dispatcher.commit();
+            }
+            dispatcher.run(new Command.GiveOrder(order, done));
             dispatcher.commit();
             if (order instanceof Order.Drain drain && !done.isCompletedExceptionally()) {
                 cluster.poolChecker.onOutOfUse(drain.node());
@@ -82,7 +88,10 @@ final class SimulatedOrders {
     }
 
     void onAppend(Entry entry) {
-        check(!halted || !(entry instanceof Entry.Dispatched), "a task started in a suspended run", entry);
+        check(
+                !journalledUpToHalt.isDone() || !(entry instanceof Entry.Dispatched),
+                "a task started in a suspended run",
+                entry);
         if (halted && entry instanceof Entry.Saved saved) {
             savedSinceSuspend.add(saved.task());
         } else if (entry instanceof Entry.Resized resized) {

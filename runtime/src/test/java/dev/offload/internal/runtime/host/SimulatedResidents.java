@@ -5,16 +5,17 @@ import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.DataEvent.OfVersion.What;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.client.ResidentHandle;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.submission.Arguments;
-import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Command;
 import dev.offload.internal.runtime.submission.Keys;
 import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.runtime.submission.ResidentUse;
 import dev.offload.internal.runtime.submission.ResidentVersion;
+import dev.offload.internal.runtime.submission.Submission;
 import dev.offload.spi.ResidentArgument.View;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +23,20 @@ import java.util.concurrent.CompletableFuture;
 
 /** The program's residents, kept as {@code ResidentCalls} keeps them, beside the values of a sequential run. */
 final class SimulatedResidents {
+    private static final class Handle {
+        ResidentVersion current;
+
+        Handle(ResidentVersion first) {
+            current = first;
+        }
+    }
+
     private static final ArrayType ARRAY = ArrayType.of(long[].class, 1);
     private static final int FIRST_VALUES = 2;
 
     final Map<Long, Long> valuesByVersion = new LinkedHashMap<>();
-    private final List<ResidentHandle<?>> handles = new ArrayList<>();
+    private final List<Handle> handles = new ArrayList<>();
+    private final Map<Long, ResidentVersion> previous = new HashMap<>();
     private final SimulatedWorld world;
     private final SimulatedHost host;
     private final SimulatedMixCluster cluster;
@@ -49,13 +59,16 @@ final class SimulatedResidents {
 
     List<ResidentUse> chooseUses() {
         List<ResidentUse> uses = new ArrayList<>();
-        for (ResidentHandle<?> handle : handles) {
+        for (Handle handle : handles) {
             if (world.chance(0.5)) {
                 boolean mapped = world.chance(mappedShare);
-                ResidentUse use = new ResidentUse(handle, versionOf(handle), mapped ? View.MAPPED : View.VALUE);
-                use.writes = !mapped && world.chance(0.6);
-                use.reads = !use.writes || world.chance(0.85);
-                uses.add(use);
+                boolean writes = !mapped && world.chance(0.6);
+                uses.add(new ResidentUse(
+                        versionOf(handle),
+                        mapped ? View.MAPPED : View.VALUE,
+                        !writes || world.chance(0.85),
+                        writes,
+                        null));
             }
         }
         return uses;
@@ -63,21 +76,24 @@ final class SimulatedResidents {
 
     List<Long> valuesReadBy(List<ResidentUse> uses) {
         return uses.stream()
-                .filter(use -> use.reads)
-                .map(use -> valuesByVersion.get(use.from.id))
+                .filter(use -> use.reads())
+                .map(use -> valuesByVersion.get(use.from().id()))
                 .toList();
     }
 
-    void post(Call call, Arguments arguments, long result) {
+    void post(Submission submission, long result) {
+        Arguments arguments = submission.arguments();
         for (int i = 0; i < arguments.residents().size(); i++) {
             ResidentUse use = arguments.residents().get(i);
-            if (use.writes) {
-                use.to = use.from.next(call, i);
-                use.handle.current = use.to;
-                valuesByVersion.put(use.to.id, SimulatedScript.mix(result, i));
+            if (use.writes()) {
+                previous.put(use.to().id(), use.from());
+                handles.stream()
+                        .filter(handle -> handle.current.equals(use.from()))
+                        .forEach(handle -> handle.current = use.to());
+                valuesByVersion.put(use.to().id(), SimulatedScript.mix(result, i));
             }
         }
-        host.post(dispatcher -> dispatcher.residents().onCalled(call, arguments, List.of()));
+        host.post(new Command.SubmitWithResidents(submission, List.of()));
     }
 
     /** Reads a resident, has it stored, or closes it and makes another. */
@@ -94,31 +110,33 @@ final class SimulatedResidents {
     }
 
     void readAndCloseAll() {
-        for (ResidentHandle<?> handle : handles) {
+        for (Handle handle : handles) {
             read(handle, false);
             tell(handle.current, What.RELEASED);
         }
     }
 
-    private ResidentHandle<?> create() {
+    private Handle create() {
         long id = -1L - valuesByVersion.size();
         // Equal first values share a checkpoint.
         long firstValue = id % FIRST_VALUES;
         Payload value = SimulatedCopies.pack(firstValue, cluster.codec);
-        ResidentVersion first = new ResidentVersion(id, Keys.ofResident(value), ARRAY, null);
+        ResidentVersion first = new ResidentVersion(id, Keys.ofResident(value), Keys.ofResident(value), ARRAY, null);
         valuesByVersion.put(id, firstValue);
-        host.post(dispatcher -> dispatcher.residents().create(first, value));
-        return new ResidentHandle<>(null, first);
+        host.post(new Command.CreateResident(first, value, new CompletableFuture<>()));
+        return new Handle(first);
     }
 
-    private ResidentVersion versionOf(ResidentHandle<?> handle) {
+    private ResidentVersion versionOf(Handle handle) {
         ResidentVersion whole = handle.current;
-        while (whole.isGivenUp()) {
+        while (whole.writer() != null
+                && (whole.writer().completion.outcome() instanceof Outcome.Cancelled
+                        || (whole.writer().completion.outcome() instanceof Outcome.Failed failed && failed.isSeen()))) {
             world.mark(
-                    whole.writer.outcome instanceof Outcome.Failed
+                    whole.writer().completion.outcome() instanceof Outcome.Failed
                             ? SimulationMixBranch.WENT_BACK_AFTER_FAILURE
                             : SimulationMixBranch.WENT_BACK_AFTER_CANCEL);
-            whole = whole.previous;
+            whole = previous.get(whole.id());
         }
         if (!whole.equals(handle.current)) {
             tell(whole, What.HELD);
@@ -128,19 +146,27 @@ final class SimulatedResidents {
         return whole;
     }
 
-    private void read(ResidentHandle<?> handle, boolean stores) {
+    private void read(Handle handle, boolean stores) {
         ResidentVersion version = versionOf(handle);
-        world.trace("main", (stores ? "stores " : "reads ") + version.id);
+        world.trace("main", (stores ? "stores " : "reads ") + version.id());
         tell(version, What.HELD);
         openReads++;
         CompletableFuture<Payload> answer = new CompletableFuture<>();
         Runnable ask = () -> host.post(dispatcher -> {
-            if (version.writer != null && !(version.writer.outcome instanceof Outcome.Value)) {
+            if (version.writer() != null && !(version.writer().completion.outcome() instanceof Outcome.Value)) {
                 endRead(version);
             } else if (stores) {
-                dispatcher.residents().store(version, answer);
+                CompletableFuture<Boolean> stored = new CompletableFuture<>();
+                var unusedStoring = stored.whenComplete((done, refusal) -> {
+                    if (refusal == null) {
+                        answer.complete(Payload.EMPTY);
+                    } else {
+                        answer.completeExceptionally(refusal);
+                    }
+                });
+                dispatcher.run(new Command.StoreVersion(version, stored));
             } else {
-                dispatcher.residents().deliver(version, answer);
+                dispatcher.run(new Command.ReadVersion(version, answer));
             }
         });
         var unused = answer.whenComplete((value, refusal) -> world.after(0, () -> {
@@ -149,14 +175,16 @@ final class SimulatedResidents {
             check(
                     stores
                             || refusal != null
-                            || SimulatedCopies.unpack(value, cluster.codec) == valuesByVersion.get(version.id),
+                            || SimulatedCopies.unpack(value, cluster.codec) == valuesByVersion.get(version.id()),
                     "a resident is not that of a sequential run",
-                    version.id);
+                    version.id());
             endRead(version);
         }));
-        CompletableFuture<?> written =
-                version.writer == null ? CompletableFuture.completedFuture(true) : version.writer.published;
-        var unusedAsking = written.thenRun(ask);
+        if (version.writer() == null) {
+            ask.run();
+        } else {
+            version.writer().completion.whenDone(outcome -> ask.run());
+        }
     }
 
     private void endRead(ResidentVersion version) {
@@ -165,7 +193,7 @@ final class SimulatedResidents {
     }
 
     private void tell(ResidentVersion version, What what) {
-        world.trace("main", what + " " + version.id);
-        host.post(dispatcher -> dispatcher.on(new DataEvent.OfVersion(version.id, what)));
+        world.trace("main", what + " " + version.id());
+        host.post(dispatcher -> dispatcher.on(new DataEvent.OfVersion(version.id(), what)));
     }
 }

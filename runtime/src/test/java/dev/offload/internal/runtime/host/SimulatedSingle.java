@@ -7,7 +7,7 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.host.SimulatedScript.Child;
 import dev.offload.internal.runtime.host.SimulatedScript.Then;
-import dev.offload.internal.runtime.loop.effects.Delivery;
+import dev.offload.internal.runtime.loop.channels.Delivery;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.ChildOutcome;
 import dev.offload.internal.runtime.protocol.MethodAddress;

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.host;
 
+import static dev.offload.internal.runtime.host.SimulatedWorld.NEVER;
 import static dev.offload.internal.runtime.host.SimulatedWorld.SECOND;
 import static dev.offload.internal.runtime.host.SimulatedWorld.check;
 
@@ -8,27 +9,20 @@ import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.runtime.data.StoredCopies;
-import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.log.Notices;
-import dev.offload.internal.runtime.loop.effects.EffectContext;
-import dev.offload.internal.runtime.loop.effects.EffectRunner;
-import dev.offload.internal.runtime.loop.effects.HostVersionCache;
 import dev.offload.internal.runtime.resume.PastRun;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Call;
-import dev.offload.internal.runtime.submission.CalledMethods;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** One start of the host, from reading the journal until {@code main} is done or the host dies. */
-final class SimulatedStart implements EffectRunner.Listener {
+final class SimulatedStart {
     private static final Settings DEFAULTS = Settings.of(Map.of());
     /** Far more than the longest program needs on one rank, with all its replays. */
     private static final long LONGEST_RUN_NANOS = 20_000 * SECOND;
@@ -68,25 +62,9 @@ final class SimulatedStart implements EffectRunner.Listener {
         try (PastRun past = new PastRun(disk, scratch)) {
             Basis basis = past.basisInMemory(1);
             Resumer resumer = new Resumer(past, basis, DEFAULTS, 0, false, notices, Tally.NONE);
-            SimulatedMain main = new SimulatedMain(world, resumer, host, taskChecker);
+            SimulatedMain main = new SimulatedMain(world, resumer, host, taskChecker, this::onEnded);
             Supplier<JournalWriter> journal = () -> new JournalWriter(disk.openJournal(), basis);
-            host.start(
-                    new EffectRunner(
-                            pool,
-                            journal,
-                            cluster,
-                            this,
-                            notices,
-                            FaultPoints.NONE,
-                            new EffectContext(
-                                    new HostVersionCache(
-                                            new StoredCopies(disk.storedCopies(), Set.of(), host::post), 0),
-                                    scratch,
-                                    DEFAULTS,
-                                    resumer,
-                                    new CalledMethods(),
-                                    getClass().getClassLoader())),
-                    taskChecker::checkPublished);
+            host.start(pool, cluster, journal, past, resumer, NEVER, taskChecker::checkPublished);
             main.start(program);
             faults.start(cluster, host);
             check(world.runUntil(main::isDone, LONGEST_RUN_NANOS), "the run hangs", taskChecker.unfinished());
@@ -107,14 +85,10 @@ final class SimulatedStart implements EffectRunner.Listener {
         }
     }
 
-    @Override
-    public void onEnded(Call call) {
+    private void onEnded(Call call) {
         fuse.pass(SimulationBranch.CRASHED_AMID_ACTIONS);
         taskChecker.onEnded(call);
     }
-
-    @Override
-    public void onProgress() {}
 
     private void onAppend(Entry entry) {
         world.trace("journal", entry);

@@ -40,6 +40,7 @@ final class SimulationMixTaskChecker {
     }
 
     private final Map<Long, History> histories = new HashMap<>();
+    private final Set<Call> watched = new HashSet<>();
     private final Set<Key> completed = new HashSet<>();
     private final Set<Long> rebuilt = new HashSet<>();
     private final SimulatedMixCluster cluster;
@@ -62,14 +63,14 @@ final class SimulationMixTaskChecker {
     }
 
     void onSend(SimulatedActivity attempt) {
+        watch(attempt.call, attempt.script, cluster.host);
         History history = historyOf(attempt.call.id);
         check(attempt.dispatch.number() <= MOST_ATTEMPTS, "a task runs again and again", attempt);
         if (attempt.script.isGang() && attempt.plan.place().member() == 0) {
             onGangStart(attempt, history);
         }
         world.markIf(
-                attempt.call.arguments != null
-                        && attempt.call.awaited().stream().anyMatch(input -> input.outcome == null),
+                attempt.awaited.stream().anyMatch(input -> !input.completion.isDone()),
                 SimulationMixBranch.QUEUED_BEHIND_ITS_WRITER);
         history.attempts.add(attempt);
     }
@@ -101,6 +102,10 @@ final class SimulationMixTaskChecker {
             rebuildFailed = true;
             world.mark(SimulationMixBranch.REBUILD_FAILED);
         }
+        boolean rebuildEnded = (entry instanceof Entry.Completed done && done.task() < 0)
+                || (entry instanceof Entry.Failed failed && failed.task() < 0)
+                || (entry instanceof Entry.Dropped dropped && dropped.task() < 0);
+        openRebuilds -= rebuildEnded ? 1 : 0;
         world.markIf(entry instanceof Entry.ResidentStored, SimulationMixBranch.VERSION_STORED);
         mayHaveLostAVersion |= entry instanceof Entry.RankLost
                 || entry instanceof Entry.Retried
@@ -130,13 +135,20 @@ final class SimulationMixTaskChecker {
         }
     }
 
-    void onEnded(Call call, SimulatedScript script) {
-        openRebuilds -= call.isRebuild() ? 1 : 0;
+    void watch(Call call, SimulatedScript script, SimulatedHost host) {
+        if (watched.add(call)) {
+            call.completion.whenDone(outcome -> host.checkAfterCommit(() -> onEnded(call, script)));
+        }
+    }
+
+    private void onEnded(Call call, SimulatedScript script) {
         History history = historyOf(call.id);
         world.markIf(
-                script.isGang() && call.outcome instanceof Outcome.Cancelled && !history.attempts.isEmpty(),
+                script.isGang()
+                        && call.completion.outcome() instanceof Outcome.Cancelled
+                        && !history.attempts.isEmpty(),
                 SimulationMixBranch.GANG_CANCELLED);
-        if (call.outcome instanceof Outcome.Failed failed && failed.task == call.id) {
+        if (call.completion.outcome() instanceof Outcome.Failed failed && failed.task == call.id) {
             check(
                     isTrue(failed.failure.what(), script, history),
                     "a task failed for no reason",

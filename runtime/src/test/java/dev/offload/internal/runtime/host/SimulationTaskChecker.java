@@ -32,7 +32,7 @@ final class SimulationTaskChecker {
 
     List<SimulatedCall> unfinished() {
         return unpublished.stream()
-                .filter(made -> !made.call.dormant || demanded.contains(made.call.id))
+                .filter(made -> !made.call.completion.isDormant() || demanded.contains(made.call.id))
                 .toList();
     }
 
@@ -104,7 +104,7 @@ final class SimulationTaskChecker {
 
     void checkPublished() {
         unpublished.removeIf(made -> {
-            Outcome outcome = made.call.published.getNow(null);
+            Outcome outcome = made.call.completion.outcome();
             if (outcome != null) {
                 checkOutcome(made, outcome);
             }
@@ -115,9 +115,9 @@ final class SimulationTaskChecker {
     private void checkAdoption(SimulatedCall made, SimulationLedger.Account earlier) {
         check(made.call.id == earlier.task, "a call did not adopt the oldest id with its key", made, earlier.task);
         if (earlier.hasUnkeptResult()) {
-            check(made.call.dormant, "an unkept result is computed again before it is needed", made);
+            check(made.call.completion.isDormant(), "an unkept result is computed again before it is needed", made);
         } else if (earlier.outcome != null) {
-            check(made.call.published.isDone(), "a journalled outcome is run again", made);
+            check(made.call.completion.isDone(), "a journalled outcome is run again", made);
             world.mark(
                     earlier.outcome instanceof Entry.Completed
                             ? SimulationBranch.RESUMED_WITH_RESULT

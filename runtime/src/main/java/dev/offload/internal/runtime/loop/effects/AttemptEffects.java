@@ -7,119 +7,151 @@ import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.data.AttemptData;
+import dev.offload.internal.runtime.data.DataJob;
+import dev.offload.internal.runtime.data.DataJobs;
 import dev.offload.internal.runtime.data.GangInputs;
+import dev.offload.internal.runtime.data.VersionBytes;
+import dev.offload.internal.runtime.loop.channels.Delivery;
+import dev.offload.internal.runtime.loop.channels.RankPort;
+import dev.offload.internal.runtime.loop.commit.Commit;
+import dev.offload.internal.runtime.loop.commit.HeldSteps;
+import dev.offload.internal.runtime.loop.commit.Step;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.AttemptRequestCodec;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.submission.Arguments;
-import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.settings.Setting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
-/** Works out what goes to a rank with an attempt, and answers what a running one asks. */
+/** Works out what goes to a rank with an attempt, signals a running one, and answers what it asks. */
 final class AttemptEffects implements AttemptEffect.Handler {
-    final NestedCalls nested;
-
-    private final EffectRunner dispatcher;
+    private final TaskTable tasks;
+    private final Commit commit;
+    private final HeldSteps steps;
+    private final DataJobs jobs;
     private final RankPort ranks;
     private final Codec codec;
-    private final long residentBudgetBytes;
+    private final ResidentEffects residents;
+    private final NestedCalls nested;
+    private final FileRecords files;
     private final boolean checkReads;
 
-    AttemptEffects(EffectRunner dispatcher, RankPort ranks, EffectContext parts) {
-        this.dispatcher = dispatcher;
-        this.ranks = ranks;
-        codec = new Codec(parts.loader());
-        nested = new NestedCalls(dispatcher, ranks, parts, codec);
-        Settings settings = parts.settings();
-        residentBudgetBytes = settings.has(Setting.RESIDENT_MEMORY) ? settings.bytes(Setting.RESIDENT_MEMORY) : -1;
+    AttemptEffects(
+            EffectContext context,
+            Settings settings,
+            ResidentEffects residents,
+            NestedCalls nested,
+            FileRecords files) {
+        this.residents = residents;
+        this.nested = nested;
+        this.files = files;
+        tasks = context.tasks();
+        commit = context.commit();
+        steps = context.steps();
+        jobs = context.jobs();
+        ranks = context.ranks();
+        codec = context.codec();
         checkReads = settings.isOn(Setting.CHECK_READS);
     }
 
     @Override
     public void onDispatch(AttemptEffect.Dispatch effect) {
-        Call call = dispatcher.callOf(effect.task());
-        call.lastAttempt = effect.number();
-        Delivery delivery = deliveryOf(call, effect);
-        dispatcher.journal(new Entry.Dispatched(call.id, effect.rank(), effect.number(), delivery.bytes()));
-        dispatcher.afterCommit(() -> ranks.send(delivery));
+        TaskState task = tasks.get(effect.task());
+        task.lastAttempt = effect.number();
+        List<Payload> inputs = tasks.resultsOf(task.arguments().inputs());
+        Grant grant = effect.grant();
+        if (grant == null) {
+            send(
+                    steps.about(task, effect.rank()),
+                    new Delivery(effect, task.call, task.arguments(), inputs, List.of(), task.save));
+        } else {
+            sendWithPlan(task, effect, grant, inputs);
+        }
     }
 
     @Override
     public void onRecall(AttemptEffect.Recall effect) {
-        dispatcher.afterCommit(() -> ranks.signalsTo(effect.rank()).recall(effect.upTo()));
+        commit.urgently(() -> ranks.signalsTo(effect.rank()).recall(effect.upTo()));
     }
 
     @Override
     public void onStop(AttemptEffect.Stop effect) {
-        dispatcher.afterCommit(() -> ranks.signalsTo(effect.rank()).cancel(effect.attempt(), effect.interrupt()));
+        commit.urgently(() -> ranks.signalsTo(effect.rank()).cancel(effect.attempt(), effect.interrupt()));
     }
 
     @Override
     public void onTell(AttemptEffect.Tell effect) {
-        dispatcher.afterCommit(() -> signalOf(effect).accept(ranks.signalsTo(effect.rank())));
-    }
-
-    private Delivery deliveryOf(Call call, AttemptEffect.Dispatch dispatch) {
-        Arguments arguments = requireNonNull(call.arguments);
-        Grant grant = dispatch.grant();
-        if (grant == null) {
-            return new Delivery(dispatch, call, arguments, List.of(), call.save);
-        }
-        List<Payload> parts = new ArrayList<>();
-        List<TaskPlan.Item> items = dispatcher.residents().itemsFor(arguments, grant, parts);
-        Grant.Place place = grant.place();
-        parts.add(
-                0,
-                new TaskPlan(
-                                call.options.devices(),
-                                grant.slot(),
-                                residentBudgetBytes,
-                                checkReads,
-                                call.depth,
-                                place == null ? null : planned(call, place),
-                                items)
-                        .pack());
-        return new Delivery(
-                dispatch,
-                call,
-                arguments,
-                parts,
-                place == null ? call.save : inputsOf(call).saveOf(place.member()));
-    }
-
-    /** The plan of a version that goes to a rank without a task. */
-    Payload planToInstall(TaskPlan.Item item, int devices, int slot) {
-        return new TaskPlan(devices, slot, residentBudgetBytes, false, 0, null, List.of(item)).pack();
+        // The step of a gang checkpoint is about its first member's rank alone.
+        Step step = effect.instruction() == AttemptEffect.Instruction.CHECKPOINTED
+                ? steps.afterAll(null, effect.rank())
+                : steps.about(effect.rank());
+        step.then(() -> signalOf(effect).accept(ranks.signalsTo(effect.rank())));
     }
 
     @Override
-    public void onServe(AttemptEffect.Serve serve) {
-        Call call = dispatcher.callOf(serve.task());
-        AttemptRequestCodec.unpack(serve.request(), codec).accept(new Requests(call, serve));
+    public void onServe(AttemptEffect.Serve effect) {
+        AttemptRequestCodec.unpack(effect.request(), codec).accept(new Requests(tasks.get(effect.task()), effect));
     }
 
-    private TaskPlan.Place planned(Call call, Grant.Place place) {
-        GangSpec gang = requireNonNull(call.options.gang());
-        return new TaskPlan.Place(
-                place.member(),
-                place.size(),
-                gang.min(),
-                gang.max(),
-                place.askedSize(),
-                inputsOf(call).iteration());
+    private void sendWithPlan(TaskState task, AttemptEffect.Dispatch dispatch, Grant grant, List<Payload> inputs) {
+        Arguments arguments = task.arguments();
+        BiConsumer<AttemptData, Step> send = (data, step) -> send(
+                step,
+                new Delivery(
+                        dispatch, task.call, arguments, inputs, planOf(task, arguments, grant, data), data.save()));
+        List<VersionBytes> versions = residents.sentWith(arguments, grant);
+        Grant.Place place = grant.place();
+        if (place != null && task.save != null) {
+            steps.afterJob(task, dispatch.rank(), jobs.readForMember(versions, inputsOf(task), place.member()), send);
+        } else if (versions.stream().anyMatch(version -> version.onHeap() == null)) {
+            steps.afterJob(task, dispatch.rank(), jobs.readForAttempt(versions, task.save), send);
+        } else {
+            List<Payload> values = versions.stream().map(VersionBytes::onHeap).toList();
+            send.accept(
+                    new AttemptData(values, task.save, AttemptData.NO_ITERATION), steps.about(task, dispatch.rank()));
+        }
     }
 
-    private GangInputs inputsOf(Call gang) {
+    private void send(Step step, Delivery delivery) {
+        AttemptEffect.Dispatch dispatch = delivery.dispatch();
+        step.write(new Entry.Dispatched(dispatch.task(), dispatch.rank(), dispatch.number(), delivery.bytes()));
+        step.then(() -> ranks.send(delivery));
+    }
+
+    private List<Payload> planOf(TaskState task, Arguments arguments, Grant grant, AttemptData data) {
+        CallOptions options = task.call.options;
+        Grant.Place place = grant.place();
+        TaskPlan plan = new TaskPlan(
+                options.devices(),
+                grant.slot(),
+                residents.rankBudgetBytes,
+                checkReads,
+                task.depth,
+                place == null ? null : planned(requireNonNull(options.gang()), place, data.iteration()),
+                residents.planItems(arguments, grant, data.versions()));
+        List<Payload> parts = new ArrayList<>(1 + data.versions().size());
+        parts.add(plan.pack());
+        parts.addAll(data.versions());
+        return parts;
+    }
+
+    private static TaskPlan.Place planned(GangSpec gang, Grant.Place place, int iteration) {
+        return new TaskPlan.Place(place.member(), place.size(), gang.min(), gang.max(), place.askedSize(), iteration);
+    }
+
+    private static GangInputs inputsOf(TaskState gang) {
         if (gang.gangInputs == null) {
-            gang.gangInputs =
-                    new GangInputs(gang.save, requireNonNull(gang.arguments).distributed(), codec);
+            gang.gangInputs = new GangInputs(gang.save, gang.arguments().distributed());
         }
         return gang.gangInputs;
     }
@@ -137,46 +169,47 @@ final class AttemptEffects implements AttemptEffect.Handler {
     }
 
     private final class Requests implements AttemptRequest.Handler {
-        private final Call call;
+        private final TaskState task;
         private final AttemptEffect.Serve serve;
 
-        Requests(Call call, AttemptEffect.Serve serve) {
-            this.call = call;
+        Requests(TaskState task, AttemptEffect.Serve serve) {
+            this.task = task;
             this.serve = serve;
         }
 
         @Override
         public void onCall(AttemptRequest.Call request) {
-            dispatcher.next(() -> nested.onCall(call, serve, request));
+            nested.onCall(task, serve, request);
         }
 
         @Override
         public void onCancel(AttemptRequest.Cancel request) {
-            dispatcher.next(() -> nested.onCancel(call, request));
+            nested.onCancel(task, request);
         }
 
         @Override
         public void onRoom(AttemptRequest.Room request) {
-            dispatcher.next(() -> nested.onRoomAsked(serve));
+            nested.onRoomAsked(task, serve);
         }
 
         @Override
         public void onFiles(AttemptRequest.Files request) {
-            dispatcher.files().onNamed(call, request.files());
+            files.onNamed(task, request.files()).forEach(steps.about(task, null)::write);
         }
 
         @Override
         public void onArgumentPart(AttemptRequest.ArgumentPart request) {
-            answer(inputsOf(call).answer(serve.attempt(), request));
+            answerWith(jobs.cutPart(inputsOf(task), serve.attempt(), request));
         }
 
         @Override
         public void onSavedPart(AttemptRequest.SavedPart request) {
-            answer(inputsOf(call).answer(serve.attempt(), request));
+            answerWith(jobs.cutPart(inputsOf(task), serve.attempt(), request));
         }
 
-        private void answer(RankRequest answer) {
-            dispatcher.afterCommit(() -> ranks.send(serve.rank(), answer));
+        private void answerWith(DataJob<RankRequest> job) {
+            RankId rank = serve.rank();
+            steps.afterJob(null, rank, job, (answer, step) -> step.then(() -> ranks.send(rank, answer)));
         }
     }
 }

@@ -1,15 +1,11 @@
 package dev.offload.internal.runtime.loop.effects;
 
-import dev.offload.internal.common.settings.Settings;
-import dev.offload.internal.runtime.resume.Resumer;
-import dev.offload.internal.runtime.submission.CalledMethods;
-import java.nio.file.Path;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.data.DataJobs;
+import dev.offload.internal.runtime.loop.channels.RankPort;
+import dev.offload.internal.runtime.loop.commit.Commit;
+import dev.offload.internal.runtime.loop.commit.HeldSteps;
 
-/** What the dispatcher needs for residents, gangs and nested calls. */
-public record EffectContext(
-        HostVersionCache shelf,
-        Path mappedFolder,
-        Settings settings,
-        Resumer resumer,
-        CalledMethods methods,
-        ClassLoader loader) {}
+/** What every handler of effects works with. */
+record EffectContext(
+        TaskTable tasks, EventFeed feed, Commit commit, HeldSteps steps, DataJobs jobs, RankPort ranks, Codec codec) {}

@@ -5,19 +5,15 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.OutcomeEffect;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.runtime.loop.channels.RankPort;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.settings.Durations;
-import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.LongFunction;
 
 /** What the program sees of a call that the coordinator has failed: a failure of its own, or its input's outcome. */
-record FailureOutcome(
-        Call call, OutcomeEffect.Fail fail, LongFunction<Call> calls, Function<RankId, Optional<Path>> logs)
+record FailureOutcome(Call call, OutcomeEffect.Fail fail, TaskTable tasks, RankPort ranks)
         implements Failure.Handler<Outcome> {
     @Override
     public Outcome onThrew(Failure.Threw failure) {
@@ -34,8 +30,8 @@ record FailureOutcome(
     @Override
     public Outcome onEndedRanks(Failure.EndedRanks failure) {
         return failed("ended " + (failure.deaths() == 1 ? "a rank" : failure.deaths() + " ranks in a row")
-                + " (last: " + Failures.place(failure.rank(), failure.node()) + ", " + failure.cause() + ")."
-                + logs.apply(failure.rank())
+                + " (last: " + place(failure.rank(), failure.node()) + ", " + failure.cause() + ")."
+                + ranks.logOf(failure.rank())
                         .map(log -> " Its output is in " + log)
                         .orElse(""));
     }
@@ -59,7 +55,7 @@ record FailureOutcome(
 
     @Override
     public Outcome onInputFailed(Failure.InputFailed failure) {
-        return requireNonNull(calls.apply(failure.input()).outcome);
+        return requireNonNull(tasks.get(failure.input()).outcome);
     }
 
     @Override
@@ -67,16 +63,20 @@ record FailureOutcome(
         return new Outcome.Cancelled(call.name);
     }
 
+    static String place(RankId rank, String node) {
+        return "rank " + rank.number() + " on " + node;
+    }
+
     private String lastAttempt(RankId rank, String node) {
-        return " (" + Failures.place(rank, node) + (fail.attempts() > 1 ? ", attempt " + fail.attempts() : "") + ")";
+        return " (" + place(rank, node) + (fail.attempts() > 1 ? ", attempt " + fail.attempts() : "") + ")";
     }
 
     private Outcome failed(String what) {
-        return failed(what, Failures.withoutException(what));
+        return failed(what, new Thrown(what, "", "", ""));
     }
 
     private Outcome failed(String what, Thrown cause) {
         Thrown thrown = new Thrown(what, cause.className(), cause.message(), cause.stack());
-        return new Outcome.Failed(call.id, Failures.of(call, thrown, fail.attempts(), fail.ranks()));
+        return new Outcome.Failed(call.id, call.failure(thrown, fail.attempts(), fail.ranks()));
     }
 }

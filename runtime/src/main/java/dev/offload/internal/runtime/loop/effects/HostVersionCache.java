@@ -4,9 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.data.StoredCopies;
+import dev.offload.internal.runtime.data.VersionBytes;
 import dev.offload.internal.runtime.protocol.Thrown;
+import dev.offload.internal.runtime.submission.Backpressure;
 import dev.offload.internal.runtime.submission.ResidentVersion;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -17,61 +18,56 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The host's copies of versions. Past a budget, the oldest leave the heap, and are read back from their checkpoints. */
-public final class HostVersionCache {
+/** The versions that the host has. Past a budget, the oldest leave the heap, and are read back from their stored copies. */
+final class HostVersionCache {
     /** What the host knows of one version. */
     static final class Item {
         final ResidentVersion version;
         final List<CompletableFuture<Payload>> awaitingValue = new ArrayList<>(0);
-        final List<CompletableFuture<Payload>> awaitingStore = new ArrayList<>(0);
+        final List<CompletableFuture<Boolean>> awaitingStore = new ArrayList<>(0);
+
+        /** Where it lay on its rank, as {@link DeviceBits}. */
         int devices;
+
         boolean stored;
+        boolean mapped;
 
         @Nullable
-        Path mapped;
-
-        @Nullable
-        Thrown spoiledBy;
+        Thrown lostBy;
 
         private @Nullable Payload value;
         private boolean spilling;
-        private boolean claimsCheckpoint;
+        private boolean claimsStoredCopy;
 
         Item(ResidentVersion version) {
             this.version = version;
         }
-    }
 
-    public final StoredCopies snapshots;
+        VersionBytes bytes() {
+            return new VersionBytes(version, value);
+        }
+    }
 
     private final Map<Long, Item> items = new HashMap<>();
     private final Set<Item> onHeap = new LinkedHashSet<>();
+    private final StoredCopies storedCopies;
     private final long budgetBytes;
+    private final Backpressure backpressure;
     private long heapBytes;
-    private volatile boolean full;
-    private volatile boolean lineageOverflowing;
 
-    public HostVersionCache(StoredCopies snapshots, long budgetBytes) {
-        this.snapshots = snapshots;
+    HostVersionCache(StoredCopies storedCopies, long budgetBytes, Backpressure backpressure) {
+        this.storedCopies = storedCopies;
         this.budgetBytes = budgetBytes;
-    }
-
-    /** For any thread. Whether the heap holds too much that only the disk can take off it. */
-    public boolean isFull() {
-        return full || lineageOverflowing;
-    }
-
-    void setLineageOverflowing(boolean overflowing) {
-        lineageOverflowing = overflowing;
+        this.backpressure = backpressure;
     }
 
     Item add(ResidentVersion version) {
         Item item = new Item(version);
-        items.put(version.id, item);
+        items.put(version.id(), item);
         return item;
     }
 
-    public Item get(long version) {
+    Item get(long version) {
         return requireNonNull(items.get(version));
     }
 
@@ -80,10 +76,6 @@ public final class HostVersionCache {
         item.value = value;
         onHeap.add(item);
         heapBytes += value.length();
-    }
-
-    Payload valueOf(Item item) {
-        return item.value != null ? item.value : snapshots.load(item.version.fileName());
     }
 
     void unload(Item item) {
@@ -95,31 +87,31 @@ public final class HostVersionCache {
         }
     }
 
-    /** Claims the checkpoint first: an equal version that is freed during the write would have it deleted. */
-    void store(Item item, Payload value, Consumer<EffectRunner> then) {
-        claimCheckpoint(item);
-        snapshots.store(item.version.fileName(), value, then);
+    /** Claims the stored copy first: an equal version that is freed during the write would have it deleted. */
+    void store(Item item, VersionBytes bytes, Consumer<Long> then) {
+        claimStoredCopy(item);
+        storedCopies.write(bytes, then);
     }
 
     void markStored(Item item) {
-        claimCheckpoint(item);
+        claimStoredCopy(item);
         item.stored = true;
     }
 
     void free(long version) {
         Item item = requireNonNull(items.remove(version));
         unload(item);
-        if (item.claimsCheckpoint) {
-            snapshots.release(item.version.fileName());
+        if (item.claimsStoredCopy) {
+            storedCopies.release(item.version.storedCopyName());
         }
-        if (item.mapped != null) {
-            snapshots.deleteMapped(item.mapped);
+        if (item.mapped) {
+            storedCopies.deleteMapped(item.version);
         }
     }
 
     /** Unloads what is stored, and returns the versions that must be stored to get under the budget. */
-    List<Long> shed() {
-        List<Long> toStore = new ArrayList<>();
+    List<ResidentVersion> evict() {
+        List<ResidentVersion> toStore = new ArrayList<>();
         long excess = heapBytes - budgetBytes;
         for (Item item : excess > 0 ? List.copyOf(onHeap) : List.<Item>of()) {
             if (excess <= 0) {
@@ -130,17 +122,17 @@ public final class HostVersionCache {
                 unload(item);
             } else if (!item.spilling) {
                 item.spilling = true;
-                toStore.add(item.version.id);
+                toStore.add(item.version);
             }
         }
-        full = heapBytes > budgetBytes;
+        backpressure.setVersionsOverBudget(heapBytes > budgetBytes);
         return toStore;
     }
 
-    private void claimCheckpoint(Item item) {
-        if (!item.claimsCheckpoint) {
-            item.claimsCheckpoint = true;
-            snapshots.claim(item.version.fileName());
+    private void claimStoredCopy(Item item) {
+        if (!item.claimsStoredCopy) {
+            item.claimsStoredCopy = true;
+            storedCopies.claim(item.version.storedCopyName());
         }
     }
 }

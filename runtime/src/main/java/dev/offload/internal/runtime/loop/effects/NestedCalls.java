@@ -1,142 +1,159 @@
 package dev.offload.internal.runtime.loop.effects;
 
-import dev.offload.OffloadException;
-import dev.offload.TaskOptions;
 import dev.offload.internal.recovery.AttemptEffect;
-import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.call.CallOptions;
-import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.data.DataJob;
+import dev.offload.internal.runtime.data.DataThread;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
-import dev.offload.internal.runtime.protocol.ChildOutcome;
 import dev.offload.internal.runtime.protocol.MethodAddress;
 import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.resume.NewCall;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethod;
+import dev.offload.internal.runtime.submission.CalledMethods;
 import dev.offload.internal.runtime.submission.Keys;
-import dev.offload.internal.runtime.submission.Outcome;
-import dev.offload.spi.TaskInvoker;
-import dev.offload.spi.TaskMethod;
+import dev.offload.internal.runtime.submission.Submission;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
-/** The dispatcher's part for tasks that call tasks. Their arguments have room of their own, or {@code main} could take all and starve them. */
+/**
+ * Serves tasks that call tasks. A call waits for the data thread only if its method is new, or the run is resuming. The
+ * children's arguments have room of their own, or {@code main} could take all and starve them.
+ */
 final class NestedCalls {
-    private final Map<MethodAddress, TaskMethod> declared = new HashMap<>();
-    private final EffectRunner dispatcher;
-    private final RankPort ranks;
-    private final EffectContext parts;
-    private final Codec codec;
-    private final long mostBytes = Runtime.getRuntime().maxMemory() / 4;
+    private final Map<MethodAddress, CalledMethod> loaded = new HashMap<>();
+    private final EffectContext context;
+    private final DataThread dataThread;
+    private final Resumer resumer;
+    private final CalledMethods methods;
+    private final Submissions submissions;
+    private final TaskEndings endings;
+    private final long mostBytes;
     private long unfinishedBytes;
 
-    NestedCalls(EffectRunner dispatcher, RankPort ranks, EffectContext parts, Codec codec) {
-        this.dispatcher = dispatcher;
-        this.ranks = ranks;
-        this.parts = parts;
-        this.codec = codec;
+    NestedCalls(EffectContext context, EffectParts parts, Submissions submissions, TaskEndings endings) {
+        this.context = context;
+        this.submissions = submissions;
+        this.endings = endings;
+        dataThread = parts.storage().thread;
+        resumer = parts.resumer();
+        methods = parts.methods();
+        mostBytes = parts.heapBytes() / 4;
     }
 
-    void onCall(Call parent, AttemptEffect.Serve serve, AttemptRequest.Call request) {
-        if (parent.outcome != null) {
-            return;
+    void onCall(TaskState parent, AttemptEffect.Serve serve, AttemptRequest.Call request) {
+        ChildCalls children = childrenOf(parent);
+        take(parent, () -> tryCall(parent, children, serve, request));
+    }
+
+    void onCancel(TaskState parent, AttemptRequest.Cancel request) {
+        ChildCalls children = childrenOf(parent);
+        take(parent, () -> {
+            submissions.cancel(children.numbered(request.child()).call, request.interrupt());
+            return true;
+        });
+    }
+
+    void onRoomAsked(TaskState parent, AttemptEffect.Serve serve) {
+        take(parent, () -> {
+            RankRequest answer = new RankRequest.Room(serve.attempt(), unfinishedBytes < mostBytes);
+            context.steps().about(serve.rank()).then(() -> context.ranks().send(serve.rank(), answer));
+            return true;
+        });
+    }
+
+    private static ChildCalls childrenOf(TaskState parent) {
+        if (parent.children == null) {
+            parent.children = new ChildCalls();
         }
-        ChildCalls family = parent.family != null ? parent.family : new ChildCalls();
-        parent.family = family;
-        family.onCallFrom(serve.rank(), serve.attempt());
+        return parent.children;
+    }
+
+    private void take(TaskState parent, BooleanSupplier request) {
+        childrenOf(parent).requests.add(request);
+        context.feed().later(() -> serveRequests(parent));
+    }
+
+    /** A task that has ended has no children, so what it still asked is dropped. */
+    private static void serveRequests(TaskState parent) {
+        ChildCalls children = parent.children;
+        while (children != null && !children.awaitsData && !children.requests.isEmpty()) {
+            BooleanSupplier request = children.requests.remove();
+            if (!request.getAsBoolean()) {
+                children.requests.addFirst(request);
+            }
+        }
+    }
+
+    /** Returns false if it must be tried again, when the data thread has done what it lacks. */
+    private boolean tryCall(
+            TaskState parent, ChildCalls children, AttemptEffect.Serve serve, AttemptRequest.Call request) {
+        CalledMethod method = loaded.get(request.method());
+        if (method == null) {
+            DataJob<CalledMethod> job = context.jobs().loadMethod(request.method(), methods);
+            awaitData(parent, children, job, found -> loaded.put(request.method(), found));
+            return false;
+        }
+        children.onCallFrom(serve.rank(), serve.attempt());
+        NewCall call = describe(parent.call, children, method, request);
+        if (!children.hasUnclaimed(call.key())) {
+            Consumer<Submission> add = identified -> children.add(call.key(), new TaskState(identified));
+            if (resumer.isResuming()) {
+                awaitData(parent, children, context.jobs().resumeChild(call), add);
+                return false;
+            }
+            add.accept(resumer.identifyAsNew(call));
+        }
+        TaskState child = children.claim(call.key(), call.ofContent());
+        if (child.outcome != null) {
+            child.parent = parent;
+            endings.tellParent(child, children);
+        } else if (child.parent == null) {
+            submit(child, parent);
+        }
+        return true;
+    }
+
+    private NewCall describe(Call parent, ChildCalls children, CalledMethod method, AttemptRequest.Call request) {
         Arguments arguments = new Arguments(
                 request.shape(),
                 request.plain(),
                 request.identity(),
                 request.formatOne(),
-                request.inputs().stream().map(family::numbered).toList(),
+                request.inputs().stream()
+                        .map(number -> children.numbered(number).call)
+                        .toList(),
                 List.of(),
                 request.distributed());
-        CalledMethod method = parts.methods().of(declared.computeIfAbsent(request.method(), this::declare));
         CallOptions options = request.options().keepingResult();
         Key key = Keys.ofCall(parent, method, options, arguments);
-        Resumer resumer = parts.resumer();
         long ofContent = resumer.seeds.ofContent(parent, key, method, options, arguments);
-        long occurrence = family.nextOccurrence(ofContent);
-        Call child = family.claim(key, () -> {
-            Call call = resumer.identifyChild(parent, key, method, request.name(), options, arguments);
-            call.seed = resumer.seeds.of(call.id, ofContent, occurrence);
-            return call;
+        return new NewCall(
+                parent, key, method, request.name(), options, arguments, ofContent, children.occurrencesOf(ofContent));
+    }
+
+    private void submit(TaskState child, TaskState parent) {
+        long bytes = child.arguments().bytes();
+        unfinishedBytes += bytes;
+        // Only the loop completes a child.
+        child.call.completion.whenDone(outcome -> unfinishedBytes -= bytes);
+        child.parent = parent;
+        child.depth = parent.depth + 1;
+        submissions.submit(child);
+    }
+
+    private <T> void awaitData(TaskState parent, ChildCalls children, DataJob<T> job, Consumer<T> then) {
+        children.awaitsData = true;
+        dataThread.start(job, result -> {
+            children.awaitsData = false;
+            then.accept(result);
+            context.feed().later(() -> serveRequests(parent));
         });
-        if (child.outcome != null) {
-            child.parent = parent;
-            tellParent(child);
-        } else if (child.parent == null) {
-            child.parent = parent;
-            child.depth = parent.depth + 1;
-            child.nestedBytes = arguments.bytes();
-            unfinishedBytes += child.nestedBytes;
-            dispatcher.submit(child);
-        }
-    }
-
-    void onRoomAsked(AttemptEffect.Serve serve) {
-        RankRequest answer = new RankRequest.Room(serve.attempt(), unfinishedBytes < mostBytes);
-        dispatcher.afterCommit(() -> ranks.send(serve.rank(), answer));
-    }
-
-    void onCancel(Call parent, AttemptRequest.Cancel request) {
-        if (parent.family != null) {
-            dispatcher.cancel(parent.family.numbered(request.child()), request.interrupt());
-        }
-    }
-
-    /** The parent's attempt has ended, and another will follow. */
-    void onAttemptOver(Call parent, boolean retry) {
-        if (parent.family != null) {
-            parent.family.rank = null;
-            parent.family.retried |= retry;
-        }
-    }
-
-    void onEnded(Call call) {
-        unfinishedBytes -= call.nestedBytes;
-        ChildCalls family = call.family;
-        if (family != null) {
-            call.family = null;
-            dispatcher.next(() -> family.unfinished().forEach(child -> dispatcher.cancel(child, false)));
-        }
-        tellParent(call);
-    }
-
-    private void tellParent(Call child) {
-        ChildCalls family = child.parent == null ? null : child.parent.family;
-        RankId rank = family == null ? null : family.rank;
-        if (family == null || rank == null || child.numberInParent < 0) {
-            return;
-        }
-        ChildOutcome outcome = child.outcome instanceof Outcome.Failed failed
-                ? new ChildOutcome(child.numberInParent, false, failed.task, failed.task == child.id, failed.failure)
-                : new ChildOutcome(child.numberInParent, child.outcome instanceof Outcome.Cancelled, 0, false, null);
-        RankRequest answer = new RankRequest.ChildEnded(
-                family.attempt,
-                codec.encode(outcome),
-                child.outcome instanceof Outcome.Value ? child.result() : Payload.EMPTY);
-        dispatcher.afterCommit(() -> ranks.send(rank, answer));
-    }
-
-    /** The rank has merged the method's options into each call's. */
-    private TaskMethod declare(MethodAddress address) {
-        try {
-            return new TaskMethod(
-                    Class.forName(address.invoker(), false, parts.loader()).asSubclass(TaskInvoker.class),
-                    address.index(),
-                    address.name(),
-                    address.signature(),
-                    address.version(),
-                    TaskOptions.none().withRetries(0).withMaxRankDeaths(1).withKeepResult(true));
-        } catch (ClassNotFoundException e) {
-            throw new OffloadException(
-                    "a task has called " + address.name() + ", which is not on the host's class path", e);
-        }
     }
 }

@@ -8,116 +8,129 @@ import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.log.Notices;
+import dev.offload.internal.runtime.loop.channels.RankPort;
+import dev.offload.internal.runtime.loop.commit.Commit;
+import dev.offload.internal.runtime.loop.commit.HeldSteps;
+import dev.offload.internal.runtime.loop.commit.Step;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 
-/** The dispatcher's part for the ranks themselves: starting, signalling and ending them, and orders to the pool. */
-public final class PoolEffects implements PoolEffect.Handler {
+/** Starts, pings and ends ranks, journals the changes of the pool, and answers the orders that ask for them. */
+final class PoolEffects implements PoolEffect.Handler {
     private final Map<Long, CompletableFuture<Boolean>> orders = new HashMap<>();
-    private final EffectRunner dispatcher;
+    private final EventFeed feed;
+    private final Commit commit;
+    private final HeldSteps steps;
     private final RankPort ranks;
     private final Notices notices;
     private long lastOrder;
 
-    PoolEffects(EffectRunner dispatcher, RankPort ranks, Notices notices) {
-        this.dispatcher = dispatcher;
-        this.ranks = ranks;
+    PoolEffects(EffectContext context, Notices notices) {
         this.notices = notices;
+        feed = context.feed();
+        commit = context.commit();
+        steps = context.steps();
+        ranks = context.ranks();
     }
 
-    public void order(Order order, CompletableFuture<Boolean> done) {
+    void order(Order order, CompletableFuture<Boolean> done) {
         orders.put(++lastOrder, done);
-        dispatcher.on(new Event.Ordered(lastOrder, order));
+        feed.on(new Event.Ordered(lastOrder, order));
     }
 
     @Override
     public void onSpawn(PoolEffect.Spawn effect) {
-        dispatcher.afterCommit(() -> ranks.spawn(effect.rank(), effect.node()));
+        commit.urgently(() -> ranks.spawn(effect.rank(), effect.node()));
     }
 
     @Override
     public void onSpawnGang(PoolEffect.SpawnGang effect) {
-        dispatcher.afterCommit(() -> ranks.spawnGang(effect.members()));
+        commit.urgently(() -> ranks.spawnGang(effect.members()));
     }
 
     @Override
     public void onAdmit(PoolEffect.Admit effect) {
-        dispatcher.journal(new Entry.RankJoined(effect.rank(), effect.node(), effect.replacement()));
+        steps.about(effect.rank()).write(new Entry.RankJoined(effect.rank(), effect.node(), effect.replacement()));
     }
 
     @Override
     public void onPing(PoolEffect.Ping effect) {
-        dispatcher.afterCommit(() -> ranks.signalsTo(effect.rank()).ping());
+        commit.urgently(() -> ranks.signalsTo(effect.rank()).ping());
     }
 
     @Override
     public void onFence(PoolEffect.Fence effect) {
-        dispatcher.afterCommit(() -> ranks.kill(effect.rank()));
+        commit.urgently(() -> ranks.kill(effect.rank()));
     }
 
     @Override
     public void onDismiss(PoolEffect.Dismiss effect) {
-        dispatcher.afterCommit(() -> ranks.signalsTo(effect.rank()).quit());
+        commit.urgently(() -> ranks.signalsTo(effect.rank()).quit());
     }
 
     @Override
     public void onRemoveLost(PoolEffect.RemoveLost effect) {
-        dispatcher.journal(new Entry.RankLost(effect.rank(), effect.node(), effect.cause()));
-        dispatcher.afterCommit(() -> onLost(effect));
+        Step step = steps.about(effect.rank());
+        step.write(new Entry.RankLost(effect.rank(), effect.node(), effect.cause()));
+        step.then(() -> {
+            ranks.release(effect.rank());
+            if (effect.joined()) {
+                notices.loss(describe(effect));
+            }
+        });
     }
 
     @Override
     public void onRemoveDismissed(PoolEffect.RemoveDismissed effect) {
-        dispatcher.journal(new Entry.RankLeft(effect.rank(), effect.node()));
-        dispatcher.afterCommit(() -> ranks.release(effect.rank()));
+        Step step = steps.about(effect.rank());
+        step.write(new Entry.RankLeft(effect.rank(), effect.node()));
+        step.then(() -> ranks.release(effect.rank()));
     }
 
     @Override
     public void onAnswer(PoolEffect.Answer effect) {
-        dispatcher.afterCommit(() -> answer(requireNonNull(orders.remove(effect.order())), effect.problem()));
+        CompletableFuture<Boolean> done = requireNonNull(orders.remove(effect.order()));
+        String problem = effect.problem();
+        if (problem == null) {
+            // After all that is held, because the answer to a suspension says that the saves are in the journal.
+            steps.afterAll().then(() -> done.complete(true));
+        } else {
+            commit.then(() -> done.completeExceptionally(new OffloadException(problem)));
+        }
     }
 
     @Override
     public void onResize(PoolEffect.Resize effect) {
-        dispatcher.journal(new Entry.Resized(effect.ranks()));
+        commit.write(new Entry.Resized(effect.ranks()));
     }
 
     @Override
     public void onMove(PoolEffect.Move effect) {
-        dispatcher.journal(new Entry.Migrating(effect.from(), effect.to()));
+        commit.write(new Entry.Migrating(effect.from(), effect.to()));
     }
 
     @Override
     public void onSetAside(PoolEffect.SetAside effect) {
-        dispatcher.afterCommit(() -> notices.warn("node " + effect.node() + " is set aside: " + effect.reason()));
+        commit.then(() -> notices.warn("node " + effect.node() + " is set aside: " + effect.reason()));
     }
 
     @Override
     public void onShrink(PoolEffect.Shrink effect) {
-        dispatcher.afterCommit(() -> notices.warn("going on with fewer ranks: " + effect.reason()));
+        commit.then(() -> notices.warn("going on with fewer ranks: " + effect.reason()));
     }
 
+    /** Follows all that is held, so that no finished result is lost. */
     @Override
     public void onAbort(PoolEffect.Abort effect) {
-        dispatcher.afterCommit(() -> {
+        steps.afterAll().then(() -> {
             throw new OffloadException("no rank is left: " + effect.reason());
         });
     }
 
-    private void onLost(PoolEffect.RemoveLost release) {
-        ranks.release(release.rank());
-        if (release.joined()) {
-            notices.loss(Failures.describeLoss(release));
-        }
-    }
-
-    private static void answer(CompletableFuture<Boolean> order, @Nullable String problem) {
-        if (problem == null) {
-            order.complete(true);
-        } else {
-            order.completeExceptionally(new OffloadException(problem));
-        }
+    private static String describe(PoolEffect.RemoveLost loss) {
+        String replays = loss.replayed() == 1 ? "1 task" : loss.replayed() + " tasks";
+        return "lost " + FailureOutcome.place(loss.rank(), loss.node()) + " (" + loss.cause() + "); "
+                + (loss.replayed() == 0 ? "nothing to replay" : "replaying " + replays);
     }
 }

@@ -1,10 +1,11 @@
-package dev.offload.internal.runtime.command;
+package dev.offload.internal.runtime.submission;
 
+import dev.offload.internal.common.concurrent.Waits;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
-/** Counts the work that has not ended, and holds a caller back while there is too much of it. */
+/** Counts the work that has not ended, and holds a caller back while there is too much of it. Safe for many threads. */
 public final class Backpressure {
     private final long maxTasks;
     private final long maxBytes;
@@ -13,6 +14,8 @@ public final class Backpressure {
     private final AtomicLong callbacks = new AtomicLong();
     private final AtomicInteger waiters = new AtomicInteger();
     private volatile boolean stopped;
+    private volatile boolean versionsOverBudget;
+    private volatile boolean lineageOverBudget;
 
     public Backpressure(long maxTasks, long maxBytes) {
         this.maxTasks = maxTasks;
@@ -51,6 +54,19 @@ public final class Backpressure {
         waitUntil(() -> (!includingCallbacks || callbacks.get() == 0) && tasks.get() == 0);
     }
 
+    /** Whether the heap holds too much of residents, which only the disk can take off it. */
+    public boolean areResidentsOverBudget() {
+        return versionsOverBudget || lineageOverBudget;
+    }
+
+    public void setVersionsOverBudget(boolean over) {
+        versionsOverBudget = over;
+    }
+
+    public void setLineageOverBudget(boolean over) {
+        lineageOverBudget = over;
+    }
+
     public void stop() {
         stopped = true;
         wakeWaiters();
@@ -61,7 +77,12 @@ public final class Backpressure {
         return tasks.get() < maxTasks - maxTasks / 16 && bytes.get() < maxBytes;
     }
 
-    private synchronized void waitUntil(BooleanSupplier condition) throws InterruptedException {
+    private void waitUntil(BooleanSupplier condition) throws InterruptedException {
+        Waits.beforeWaitingFor(() -> stopped || condition.getAsBoolean());
+        waitOnMonitor(condition);
+    }
+
+    private synchronized void waitOnMonitor(BooleanSupplier condition) throws InterruptedException {
         waiters.incrementAndGet();
         try {
             while (!stopped && !condition.getAsBoolean()) {

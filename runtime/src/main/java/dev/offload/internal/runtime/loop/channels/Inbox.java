@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.loop;
+package dev.offload.internal.runtime.loop.channels;
 
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;

@@ -1,8 +1,7 @@
-package dev.offload.internal.runtime.loop;
+package dev.offload.internal.runtime.loop.channels;
 
 import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.loop.effects.Delivery;
 import dev.offload.internal.runtime.protocol.MessageHeader;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.TaskHeader;
@@ -68,8 +67,8 @@ final class Outbox {
             addPart(arguments.shape());
         }
         addPart(arguments.plain());
-        for (Call input : arguments.inputs()) {
-            addPart(input.result());
+        for (Payload input : delivery.inputs()) {
+            addPart(input);
         }
     }
 

@@ -1,9 +1,8 @@
-package dev.offload.internal.runtime.command;
+package dev.offload.internal.runtime.submission;
 
 import dev.offload.OffloadException;
 import dev.offload.TaskFailedException;
 import dev.offload.internal.api.TaskFailure;
-import dev.offload.internal.runtime.submission.Outcome;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

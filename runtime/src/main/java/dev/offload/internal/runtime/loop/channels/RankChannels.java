@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime.loop;
+package dev.offload.internal.runtime.loop.channels;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,14 +9,12 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.fault.FaultPoints;
-import dev.offload.internal.runtime.loop.effects.Delivery;
-import dev.offload.internal.runtime.loop.effects.RankPort;
 import dev.offload.internal.runtime.pool.Ranks;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.ReportReader;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
+import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.transport.link.Link;
-import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +22,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 
 /** The host's ends of the links to its ranks: tasks go out, and whatever comes back becomes events. */
-final class RankChannels implements RankPort, Ranks.Listener {
+public final class RankChannels implements RankPort, Ranks.Listener {
     private record Channel(Outbox out, ReportReader in) {}
 
     private final Map<RankId, Channel> byRank = new LinkedHashMap<>();
@@ -32,7 +30,7 @@ final class RankChannels implements RankPort, Ranks.Listener {
     private final FaultPoints faults;
     private final Consumer<Event> events;
 
-    RankChannels(Ranks ranks, FaultPoints faults, Consumer<Event> events) {
+    public RankChannels(Ranks ranks, FaultPoints faults, Consumer<Event> events) {
         this.ranks = ranks;
         this.faults = faults;
         this.events = event -> {
@@ -42,7 +40,7 @@ final class RankChannels implements RankPort, Ranks.Listener {
     }
 
     /** Returns how much there was. */
-    int receive(long nowNanos) {
+    public int receive(long nowNanos) {
         int work = ranks.poll(this, nowNanos);
         for (Channel channel : byRank.values()) {
             work += Math.min(1, channel.in().drain());
@@ -50,7 +48,7 @@ final class RankChannels implements RankPort, Ranks.Listener {
         return work;
     }
 
-    int flush() {
+    public int flush() {
         int work = 0;
         for (Channel channel : byRank.values()) {
             work += Math.min(1, channel.out().flush());
@@ -58,7 +56,7 @@ final class RankChannels implements RankPort, Ranks.Listener {
         return work;
     }
 
-    void sleep(long nanos) {
+    public void sleep(long nanos) {
         if (byRank.values().stream()
                 .allMatch(each -> each.in().prepareToSleep() && each.out().prepareToSleep())) {
             ranks.sleep(nanos);
@@ -109,7 +107,13 @@ final class RankChannels implements RankPort, Ranks.Listener {
     @Override
     public void send(Delivery delivery) {
         AttemptEffect.Dispatch dispatch = delivery.dispatch();
-        int traps = faults.trapsFor(dispatch.attempt(), delivery.call().asSubject(dispatch.rank()));
+        Call call = delivery.call();
+        int traps = faults == FaultPoints.NONE
+                ? 0
+                : faults.trapsFor(
+                        dispatch.attempt(),
+                        new FaultPoints.Subject(
+                                call.method.declared.name(), call.ordinal, dispatch.number(), dispatch.rank()));
         requireNonNull(byRank.get(dispatch.rank())).out().add(delivery, traps);
     }
 
@@ -136,7 +140,7 @@ final class RankChannels implements RankPort, Ranks.Listener {
     }
 
     @Override
-    public Optional<Path> log(RankId rank) {
-        return ranks.log(rank);
+    public Optional<String> logOf(RankId rank) {
+        return ranks.log(rank).map(String::valueOf);
     }
 }

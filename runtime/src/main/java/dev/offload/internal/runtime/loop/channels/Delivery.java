@@ -1,8 +1,7 @@
-package dev.offload.internal.runtime.loop.effects;
+package dev.offload.internal.runtime.loop.channels;
 
 import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
 import java.util.List;
@@ -11,21 +10,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * An attempt on its way to a rank.
  *
+ * @param inputs the results of the tasks that it depends on
  * @param plan its {@link TaskPlan} and the versions that come with it; empty if it has none
  */
 public record Delivery(
         AttemptEffect.Dispatch dispatch,
         Call call,
         Arguments arguments,
+        List<Payload> inputs,
         List<Payload> plan,
         @Nullable Payload save) {
-    long bytes() {
+
+    public long bytes() {
         long bytes = arguments.plain().length() + (save == null ? 0 : save.length());
         for (Payload part : plan) {
             bytes += part.length();
         }
-        for (Call input : arguments.inputs()) {
-            bytes += input.result().length();
+        for (Payload input : inputs) {
+            bytes += input.length();
         }
         return bytes;
     }

@@ -1,14 +1,13 @@
-package dev.offload.internal.runtime.loop.effects;
+package dev.offload.internal.runtime.loop.channels;
 
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 
-/** How the dispatcher reaches the ranks. */
+/** How effects reach the ranks. */
 public interface RankPort {
     void spawn(RankId rank, String node);
 
@@ -24,5 +23,6 @@ public interface RankPort {
 
     void release(RankId rank);
 
-    Optional<Path> log(RankId rank);
+    /** The name of the file that has the rank's output, if any. */
+    Optional<String> logOf(RankId rank);
 }

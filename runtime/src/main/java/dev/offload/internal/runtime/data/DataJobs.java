@@ -1,0 +1,115 @@
+package dev.offload.internal.runtime.data;
+
+import dev.offload.OffloadException;
+import dev.offload.TaskOptions;
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Stored;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.journal.JournalWriter;
+import dev.offload.internal.runtime.protocol.AttemptRequest;
+import dev.offload.internal.runtime.protocol.MethodAddress;
+import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.StagedFile;
+import dev.offload.internal.runtime.resume.NewCall;
+import dev.offload.internal.runtime.resume.Resumer;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.CalledMethod;
+import dev.offload.internal.runtime.submission.CalledMethods;
+import dev.offload.internal.runtime.submission.Command;
+import dev.offload.internal.runtime.submission.Submission;
+import dev.offload.spi.TaskInvoker;
+import dev.offload.spi.TaskMethod;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** All that the loop can ask of the data thread. */
+public final class DataJobs {
+    private final Supplier<JournalWriter> journal;
+    private final StoredCopies storedCopies;
+    private final Resumer resumer;
+    private final ClassLoader loader;
+
+    /** Only jobs use it. */
+    private final Codec codec;
+
+    DataJobs(Supplier<JournalWriter> journal, StoredCopies storedCopies, Resumer resumer, ClassLoader loader) {
+        this.journal = journal;
+        this.storedCopies = storedCopies;
+        this.resumer = resumer;
+        this.loader = loader;
+        codec = new Codec(loader);
+    }
+
+    /** For a value that is too large for a record. */
+    public DataJob<Stored> writeBlob(Payload value) {
+        return new DataJob<>(() -> journal.get().store(value));
+    }
+
+    public DataJob<Boolean> placeOutputFiles(Call call, List<StagedFile> files) {
+        return DataJob.of(() -> resumer.outputFiles.publish(call, files));
+    }
+
+    /** The loop must leave the journal alone meanwhile. */
+    public DataJob<Boolean> writeCheckpoint(Command.Checkpoint checkpoint) {
+        return DataJob.of(
+                () -> journal.get().checkpoint(checkpoint.nextId(), checkpoint.state(), checkpoint.storedCopies()));
+    }
+
+    public DataJob<Payload> readVersion(VersionBytes bytes) {
+        return new DataJob<>(() -> storedCopies.read(bytes));
+    }
+
+    public DataJob<AttemptData> readForAttempt(List<VersionBytes> versions, @Nullable Payload save) {
+        return new DataJob<>(() -> new AttemptData(readAll(versions), save, AttemptData.NO_ITERATION));
+    }
+
+    public DataJob<AttemptData> readForMember(List<VersionBytes> versions, GangInputs gang, int member) {
+        return new DataJob<>(() -> {
+            gang.decodeCheckpoint(codec);
+            return new AttemptData(readAll(versions), gang.saveOf(member), gang.iteration());
+        });
+    }
+
+    public DataJob<RankRequest> cutPart(GangInputs gang, long attempt, AttemptRequest.ArgumentPart request) {
+        return new DataJob<>(() -> gang.answer(attempt, request, codec));
+    }
+
+    public DataJob<RankRequest> cutPart(GangInputs gang, long attempt, AttemptRequest.SavedPart request) {
+        return new DataJob<>(() -> gang.answer(attempt, request, codec));
+    }
+
+    /** Reads the class files of a method that a task has called. */
+    public DataJob<CalledMethod> loadMethod(MethodAddress address, CalledMethods methods) {
+        return new DataJob<>(() -> {
+            CalledMethod method = methods.of(declare(address));
+            resumer.assumeWhatCodeNames(method);
+            return method;
+        });
+    }
+
+    /** Looks a task's call up in the journal, which may mean reading its result and checking its files. */
+    public DataJob<Submission> resumeChild(NewCall child) {
+        return new DataJob<>(() -> resumer.identify(child));
+    }
+
+    private List<Payload> readAll(List<VersionBytes> versions) {
+        return versions.stream().map(storedCopies::read).toList();
+    }
+
+    /** The rank has merged the method's options into each call's. */
+    private TaskMethod declare(MethodAddress address) {
+        try {
+            return new TaskMethod(
+                    Class.forName(address.invoker(), false, loader).asSubclass(TaskInvoker.class),
+                    address.index(),
+                    address.name(),
+                    address.signature(),
+                    address.version(),
+                    TaskOptions.none().withRetries(0).withMaxRankDeaths(1).withKeepResult(true));
+        } catch (ClassNotFoundException e) {
+            throw new OffloadException(
+                    "a task has called " + address.name() + ", which is not on the host's class path", e);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+package dev.offload.internal.runtime.data;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.runtime.journal.JournalWriter;
+import dev.offload.internal.runtime.resume.PastRun;
+import dev.offload.internal.runtime.resume.Resumer;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The loop's handle on the run's storage: the journal, the jobs, and the threads that run them. */
+public final class HostStorage {
+    public final DataThread thread;
+    public final DataJobs jobs;
+    public final StoredCopies storedCopies;
+
+    private final DataThread copiesThread;
+    private final Supplier<JournalWriter> openJournal;
+    private volatile @Nullable JournalWriter journal;
+
+    /** {@code mappedFolder} is where ranks find the versions that they map. */
+    public HostStorage(
+            Supplier<JournalWriter> openJournal,
+            PastRun past,
+            Resumer resumer,
+            Path mappedFolder,
+            ClassLoader loader,
+            HostResources resources,
+            Runnable wakeLoop) {
+        this.openJournal = openJournal;
+        thread = new DataThread(resources.data(), wakeLoop);
+        copiesThread = new DataThread(resources.storedCopies(), wakeLoop);
+        storedCopies = new StoredCopies(
+                past,
+                resumer.inheritedCopies,
+                mappedFolder,
+                copiesThread,
+                () -> journal().force());
+        jobs = new DataJobs(this::journal, storedCopies, resumer, loader);
+    }
+
+    /** Comes before any job. */
+    public JournalWriter openJournal() {
+        journal = openJournal.get();
+        return journal();
+    }
+
+    /** Runs what was waiting for the jobs that have finished, and returns how many those were. */
+    public int deliverResults() {
+        return thread.deliverResults() + copiesThread.deliverResults();
+    }
+
+    public boolean hasResults() {
+        return thread.hasResults() || copiesThread.hasResults();
+    }
+
+    /** For a host that is stopping: it would not journal what they did. */
+    public void skipJobs() {
+        thread.skipJobs();
+        copiesThread.skipJobs();
+    }
+
+    /** Waits for the jobs that have begun, and for deletions. */
+    public void close() {
+        thread.close();
+        copiesThread.close();
+        if (journal != null) {
+            journal().close();
+        }
+    }
+
+    private JournalWriter journal() {
+        return requireNonNull(journal);
+    }
+}

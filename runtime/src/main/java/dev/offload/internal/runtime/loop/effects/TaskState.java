@@ -1,0 +1,118 @@
+package dev.offload.internal.runtime.loop.effects;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.recovery.Needs;
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.TaskHistory;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.Stored;
+import dev.offload.internal.runtime.call.CallOptions;
+import dev.offload.internal.runtime.data.GangInputs;
+import dev.offload.internal.runtime.loop.commit.HeldSteps;
+import dev.offload.internal.runtime.submission.Arguments;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Outcome;
+import dev.offload.internal.runtime.submission.Submission;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What the loop knows of one call. It changes as the coordinator decides, which may be before the journal has that. */
+final class TaskState implements HeldSteps.Task {
+    final Call call;
+    final TaskHistory history;
+
+    /** Whether what the journal has of it from an earlier start no longer holds. */
+    final boolean stale;
+
+    /** Dropped with the outcome, so that a finished task keeps neither its arguments nor its inputs alive. */
+    private @Nullable Arguments arguments;
+
+    @Nullable
+    Outcome outcome;
+
+    int lastAttempt;
+
+    @Nullable
+    Payload save;
+
+    /** The last save that is in the journal. Only actions use it, since they run in the journal's order. */
+    @Nullable
+    Stored savedAs;
+
+    @Nullable
+    GangInputs gangInputs;
+
+    /** Its share of the callers' {@link Backpressure}; negative if it has none. */
+    long admittedBytes = -1;
+
+    /** The task that called it, and which call of that task's current attempt it is; negative if none. */
+    @Nullable
+    TaskState parent;
+
+    int numberInParent = -1;
+    int depth;
+
+    /** By path. Only a task that a task called keeps them, for its parent. */
+    @Nullable
+    Map<String, Entry.OfFile> files;
+
+    @Nullable
+    ChildCalls children;
+
+    TaskState(Submission submission) {
+        Submission.Progress earlier = submission.earlier();
+        call = submission.call();
+        history = earlier.history();
+        stale = earlier.stale();
+        lastAttempt = history.attempts();
+        save = earlier.save();
+        savedAs = earlier.savedAs();
+        if (!earlier.files().isEmpty()) {
+            earlier.files().forEach(this::keepForParent);
+        }
+        outcome = call.completion.outcome();
+        arguments = outcome == null ? submission.arguments() : null;
+    }
+
+    /** A rebuild has its writer's, so that its records follow the writer's. */
+    @Override
+    public long id() {
+        return Math.abs(call.id);
+    }
+
+    @Override
+    public List<Call> awaited() {
+        return arguments == null ? List.of() : arguments.awaited();
+    }
+
+    /** Only until it has an outcome. */
+    Arguments arguments() {
+        return requireNonNull(arguments);
+    }
+
+    Needs needs() {
+        CallOptions options = call.options;
+        boolean plain = options.devices() == 0
+                && options.gang() == null
+                && parent == null
+                && arguments().residents().isEmpty();
+        return plain
+                ? Needs.NONE
+                : new Needs(options.devices(), arguments().uses(), options.gang(), parent == null ? 0 : parent.call.id);
+    }
+
+    void keepForParent(Entry.OfFile file) {
+        files = files != null ? files : new LinkedHashMap<>();
+        files.put(file.path(), file);
+    }
+
+    void settle(Outcome outcome) {
+        this.outcome = outcome;
+        arguments = null;
+        save = null;
+        gangInputs = null;
+    }
+}
