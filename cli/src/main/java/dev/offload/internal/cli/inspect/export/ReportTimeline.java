@@ -74,7 +74,7 @@ final class ReportTimeline {
 
     private void writeLane(Lane lane) throws IOException {
         json.beginObject().name("name").value(lane.host().qualify("rank " + lane.rank()));
-        json.name("nodes").value(lane.nodes()).name("incarnations").beginArray();
+        json.name("nodes").value(lane.nodes()).name("lives").beginArray();
         for (RankIncarnation incarnation : lane.incarnations()) {
             json.beginArray()
                     .value(axis.at(incarnation.fromNanos))
