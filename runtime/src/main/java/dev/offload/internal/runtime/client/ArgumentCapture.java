@@ -22,9 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class ArgumentCapture {
     private final List<ResidentHandle<?>> handles = new ArrayList<>(0);
     private final List<ResidentUse> uses = new ArrayList<>(0);
-    private final CallOwner owner;
+    private final TaskCalls owner;
 
-    ArgumentCapture(CallOwner owner) {
+    ArgumentCapture(TaskCalls owner) {
         this.owner = owner;
     }
 

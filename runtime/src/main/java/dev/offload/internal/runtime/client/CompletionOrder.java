@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 final class CompletionOrder<T extends @Nullable Object> implements Iterator<Task<T>> {
     private final Iterator<Task<T>> source;
     private final int window;
-    private final CallOwner owner;
+    private final TaskCalls owner;
     private final Resumer resumer;
     private final CommandQueue loop;
     private final TreeMap<Long, TaskHandle<T>> byEarlierOrder = new TreeMap<>();
     private final BlockingQueue<TaskHandle<T>> completed = new LinkedBlockingQueue<>();
     private int inWindow;
 
-    CompletionOrder(Iterator<Task<T>> source, int window, CallOwner owner, Resumer resumer, CommandQueue loop) {
+    CompletionOrder(Iterator<Task<T>> source, int window, TaskCalls owner, Resumer resumer, CommandQueue loop) {
         this.source = source;
         this.window = window;
         this.owner = owner;

@@ -11,24 +11,15 @@ import dev.offload.Task;
 import dev.offload.TaskOptions;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.Order;
-import dev.offload.internal.runtime.call.CallName;
-import dev.offload.internal.runtime.call.CallOptions;
-import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.data.HostStorage;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.loop.HostLoop;
 import dev.offload.internal.runtime.loop.effects.EffectParts;
 import dev.offload.internal.runtime.resume.Resumer;
-import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Backpressure;
-import dev.offload.internal.runtime.submission.Call;
-import dev.offload.internal.runtime.submission.CalledMethod;
 import dev.offload.internal.runtime.submission.CalledMethods;
 import dev.offload.internal.runtime.submission.Command;
 import dev.offload.internal.runtime.submission.CommandQueue;
-import dev.offload.internal.runtime.submission.Outcome;
-import dev.offload.internal.runtime.submission.Submission;
 import dev.offload.internal.runtime.submission.UnseenFailures;
 import dev.offload.internal.settings.Setting;
 import dev.offload.spi.TaskMethod;
@@ -36,9 +27,6 @@ import dev.offload.spi.TaskSubmitter;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.ForkJoinTask;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -46,25 +34,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime as the program's threads use it. They encode, hash and decode; the rest is the loop's. */
-public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwner {
-    private static final int CALLBACK_THREADS = 16;
+public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
+    
 
     private final UnseenFailures unseenFailures = new UnseenFailures();
-    private final ForkJoinPool callbacks =
-            new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
-    private final CalledMethods methods = new CalledMethods();
+    
+    
     private final AtomicBoolean closing = new AtomicBoolean();
     private final AtomicBoolean released = new AtomicBoolean();
     private final EndWatcher endWatcher = new EndWatcher(this::finish, this::onExit);
 
-    @SuppressWarnings("ThreadLocalUsage") // Each runtime may have a class loader of its own.
-    private final ThreadLocal<Codec> codecs;
+    final TaskCalls calls;
 
     private final HostParts parts;
     private final Backpressure backpressure;
     private final Resumer resumer;
     private final CommandQueue loop;
-    private final ResidentCalls residents;
+    
     private final MainCheckpoints checkpoints;
 
     /** Whether it was closed for an executor, and the program has failures to ask about before it ends. */
@@ -74,8 +60,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
 
     public HostRuntime(HostParts parts) {
         this.parts = parts;
-        ClassLoader loader = parts.loader();
-        codecs = ThreadLocal.withInitial(() -> new Codec(loader));
+        
         backpressure = new Backpressure(
                 parts.settings().count(Setting.MAX_PENDING), parts.resources().heapBytes() / 4);
         resumer = new Resumer(
@@ -87,13 +72,14 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
                 parts.notices(),
                 parts.tally());
         loop = new CommandQueue(parts.ranks()::wake);
-        residents = new ResidentCalls(this, resumer, loop, backpressure);
-        checkpoints = new MainCheckpoints(parts, resumer, loop, residents);
-        newLoop().start();
+        CalledMethods methods = new CalledMethods();
+ calls = new TaskCalls(parts, resumer, methods, loop, backpressure, unseenFailures);
+        checkpoints = new MainCheckpoints(parts, resumer, loop, calls.residents());
+        newLoop(methods).start();
         endWatcher.start();
     }
 
-    private HostLoop newLoop() {
+    private HostLoop newLoop(CalledMethods methods) {
         HostStorage storage = new HostStorage(
                 parts.openJournal(),
                 parts.past(),
@@ -124,51 +110,8 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     }
 
     @Override
-    public <T extends @Nullable Object> Task<T> submit(
-            TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
-        loop.requireRunning();
-        parts.hosts().refuseInsideMpi("a task");
-        if (!ArgumentCapture.hasResidents(values)) {
-            return call(declared, overrides, values);
-        }
-        residents.awaitDiskIfFull();
-        synchronized (residents) {
-            return call(declared, overrides, values);
-        }
-    }
-
-    private <T extends @Nullable Object> Task<T> call(
-            TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
-        CalledMethod method = methods.of(declared);
-        CallOptions options = method.optionsWith(overrides);
-        CallName name = CallName.of(declared.name(), values, options.label());
-        method.code.checkCall(name, values);
-        ArgumentCapture capture = ArgumentCapture.arePlain(values) ? null : new ArgumentCapture(this);
-        Arguments arguments;
-        try {
-            arguments = capture == null
-                    ? ArgumentCapture.capturePlain(values, codec(), resumer.hasFormatOneKeys())
-                    : capture.capture(values, resumer.hasFormatOneKeys());
-        } catch (CodecException e) {
-            throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
-        }
-        options.check(name, arguments.hasDeviceArray(), !arguments.distributed().isEmpty());
-        Submission submission =
-                resumer.identify(method, name, arguments.writes() ? options.keepingResult() : options, arguments);
-        resumer.assumeWhatCodeNames(method);
-        Call call = submission.call();
-        boolean runs = !call.earlierResult.answersCall();
-        if (runs) {
-            admit(call, arguments.bytes());
-        } else if (call.completion.outcome() instanceof Outcome.Failed failed) {
-            unseenFailures.add(failed);
-        }
-        if (capture != null && !capture.handles().isEmpty()) {
-            residents.post(submission, capture.handles());
-        } else if (runs) {
-            loop.post(submission);
-        }
-        return new TaskHandle<>(call, this);
+    public <T extends @Nullable Object> Task<T> submit(TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
+        return calls.submit(declared, overrides, values);
     }
 
     @Override
@@ -190,12 +133,12 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         if (window < 1) {
             throw new IllegalArgumentException("the window must be 1 or more, not " + window);
         }
-        return () -> new CompletionOrder<>(source.iterator(), window, this, resumer, loop);
+        return () -> new CompletionOrder<>(source.iterator(), window, calls, resumer, loop);
     }
 
     @Override
     public <T extends @Nullable Object> T once(String name, Supplier<T> supplier) {
-        return checkpoints.once(name, supplier, codec());
+        return checkpoints.once(name, supplier, calls.codec());
     }
 
     @Override
@@ -206,7 +149,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     @Override
     public <T> Resident<T> resident(T value) {
         loop.requireRunning();
-        return residents.create(requireNonNull(value, "a resident cannot hold null"));
+        return calls.residents().create(requireNonNull(value, "a resident cannot hold null"));
     }
 
     @Override
@@ -304,7 +247,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
         boolean finished = false;
         try {
             if (!CloseSite.isUnwinding()) {
-                backpressure.awaitNone(!callbacks.equals(ForkJoinTask.getPool()));
+                backpressure.awaitNone(!calls.isInCallback());
                 loop.ask(Command.Finish::new);
                 checkFailures.run();
                 finished = true;
@@ -324,71 +267,6 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     public void abandon() {
         release(false);
         endWatcher.dismiss();
-    }
-
-    @Override
-    public Codec codec() {
-        return codecs.get();
-    }
-
-    @Override
-    public ResidentCalls residents() {
-        return residents;
-    }
-
-    @Override
-    public void demand(Call call) {
-        parts.hosts().refuseInsideMpi("a task");
-        if (call.completion.isDormant()) {
-            loop.post(new Command.Demand(call));
-        }
-    }
-
-    @Override
-    public void cancel(Call call, boolean interrupt) {
-        loop.post(new Command.Cancel(call, interrupt));
-        residents.onFailureNoticed();
-    }
-
-    @Override
-    public void onSeen(Outcome.Failed failure) {
-        unseenFailures.onSeen(failure);
-        residents.onFailureNoticed();
-    }
-
-    @Override
-    public void whenDone(Call call, Runnable callback) {
-        if (call.completion.isDone()) {
-            callback.run();
-            return;
-        }
-        demand(call);
-        backpressure.onCallbackDue();
-        call.completion.whenDone(outcome -> runCallback(() -> {
-            try {
-                callback.run();
-            } finally {
-                backpressure.onCallbackDone();
-            }
-        }));
-    }
-
-    private void runCallback(Runnable callback) {
-        try {
-            callbacks.execute(callback);
-        } catch (RejectedExecutionException closed) {
-            // The loop has ended, so this is one of the program's threads.
-            callback.run();
-        }
-    }
-
-    private void admit(Call call, long argumentBytes) {
-        try {
-            backpressure.admit(argumentBytes);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new OffloadException("interrupted while waiting for room to call task " + call.name, e);
-        }
     }
 
     private void onExit() {
@@ -411,9 +289,9 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CallOwn
     private void release(boolean finished) {
         loop.stopLoop("the runtime is closed");
         if (released.compareAndSet(false, true)) {
-            callbacks.shutdown();
+            calls.close();
             resumer.close();
-            codecs.remove();
+            
             parts.onClosed().accept(finished);
         }
     }

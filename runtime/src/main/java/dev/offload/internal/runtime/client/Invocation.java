@@ -37,13 +37,13 @@ final class Invocation<T extends @Nullable Object> implements AutoCloseable {
                 .filter(call -> !call.completion.isDone())
                 .sorted(Comparator.comparingLong(call -> -call.id))
                 .toList();
-        unfinished.forEach(call -> runtime.cancel(call, true));
+        unfinished.forEach(call -> runtime.calls.cancel(call, true));
         unfinished.forEach(call -> call.completion.awaitUninterruptibly());
     }
 
     void add(Task<T> task) {
         tasks.add(task);
-        calls.add(TaskHandle.of(task).callOf(runtime));
+        calls.add(TaskHandle.of(task).callOf(runtime.calls));
     }
 
     List<Future<T>> awaitAll() throws InterruptedException {
@@ -91,7 +91,7 @@ final class Invocation<T extends @Nullable Object> implements AutoCloseable {
         cancelAll(runtime, calls);
         for (Call call : calls) {
             if (!failuresMatter && call.completion.awaitUninterruptibly() instanceof Outcome.Failed failed) {
-                runtime.onSeen(failed);
+                runtime.calls.onSeen(failed);
             }
         }
     }

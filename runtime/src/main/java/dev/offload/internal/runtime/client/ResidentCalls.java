@@ -28,14 +28,14 @@ import org.jspecify.annotations.Nullable;
  * its versions, makes the next ones and is posted to the loop, all under it.
  */
 final class ResidentCalls {
-    private final CallOwner owner;
+    private final TaskCalls owner;
     private final Resumer resumer;
     private final CommandQueue loop;
     private final Backpressure backpressure;
     private long lastFirstVersion;
     private volatile boolean failureNoticed;
 
-    ResidentCalls(CallOwner owner, Resumer resumer, CommandQueue loop, Backpressure backpressure) {
+    ResidentCalls(TaskCalls owner, Resumer resumer, CommandQueue loop, Backpressure backpressure) {
         this.owner = owner;
         this.resumer = resumer;
         this.loop = loop;

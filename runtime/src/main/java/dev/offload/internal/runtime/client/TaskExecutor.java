@@ -147,7 +147,7 @@ final class TaskExecutor implements OffloadExecutor {
                         "task " + work.method().name() + " was submitted after its executor was shut down");
             }
             Task<T> task = runtime.submit(work.method(), TaskOptions.none(), work.arguments());
-            track(TaskHandle.of(task).callOf(runtime), handedOut);
+            track(TaskHandle.of(task).callOf(runtime.calls), handedOut);
             return task;
         } finally {
             release();

@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 /** A call, as the program holds it. */
 final class TaskHandle<T extends @Nullable Object> implements Task<T> {
     private final Call call;
-    private final CallOwner owner;
+    private final TaskCalls owner;
 
-    TaskHandle(Call call, CallOwner owner) {
+    TaskHandle(Call call, TaskCalls owner) {
         this.call = call;
         this.owner = owner;
     }
@@ -33,7 +33,7 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
         throw new IllegalArgumentException("task " + task + " was called by a task. Pass its result instead.");
     }
 
-    Call callOf(CallOwner expected) {
+    Call callOf(TaskCalls expected) {
         if (!owner.equals(expected)) {
             throw new IllegalArgumentException(
                     "task " + this + " belongs to another runtime. Pass its result instead.");

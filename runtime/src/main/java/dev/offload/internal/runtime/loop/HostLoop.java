@@ -7,6 +7,7 @@ import dev.offload.internal.common.concurrent.SpinThenPark;
 import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.common.launch.FatalError;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.data.HostStorage;
 import dev.offload.internal.runtime.loop.channels.RankChannels;
 import dev.offload.internal.runtime.loop.effects.EffectParts;
@@ -45,7 +46,7 @@ public final class HostLoop {
         this.commands = commands;
         storage = parts.storage();
         watch = new LoopWatch(parts.settings().duration(Setting.START_TIMEOUT), ranks::wake, onStuck);
-        channels = new RankChannels(ranks, parts.faults(), this::onEvent);
+        channels = new RankChannels(ranks, parts.faults(), this::onEvent, this::isPaused);
         runner = new EffectRunner(parts, channels);
     }
 
@@ -103,7 +104,9 @@ public final class HostLoop {
         runner.on(event);
     }
 
-    private int runCommands() {
+    private boolean isPaused(RankId rank) { return runner.isPaused(rank); }
+
+ private int runCommands() {
         for (int count = 0; count < MOST_COMMANDS_A_CYCLE; count++) {
             Command command = commands.poll();
             if (command == null) {

@@ -20,17 +20,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /** The host's ends of the links to its ranks: tasks go out, and whatever comes back becomes events. */
 public final class RankChannels implements RankPort, Ranks.Listener {
-    private record Channel(Outbox out, ReportReader in) {}
+    private record Channel(RankId rank, Outbox out, ReportReader in) {}
 
     private final Map<RankId, Channel> byRank = new LinkedHashMap<>();
     private final Ranks ranks;
     private final FaultPoints faults;
     private final Consumer<Event> events;
 
-    public RankChannels(Ranks ranks, FaultPoints faults, Consumer<Event> events) {
+ /** The ranks whose rings are not to be read for now. Their signals and their deaths are still heard. */
+ private final Predicate<RankId> paused;
+
+    public RankChannels(Ranks ranks, FaultPoints faults, Consumer<Event> events, Predicate<RankId> paused) {
+ this.paused = paused;
         this.ranks = ranks;
         this.faults = faults;
         this.events = event -> {
@@ -43,7 +48,7 @@ public final class RankChannels implements RankPort, Ranks.Listener {
     public int receive(long nowNanos) {
         int work = ranks.poll(this, nowNanos);
         for (Channel channel : byRank.values()) {
-            work += Math.min(1, channel.in().drain());
+            work += paused.test(channel.rank()) ? 0 : Math.min(1, channel.in().drain());
         }
         return work;
     }
@@ -58,7 +63,7 @@ public final class RankChannels implements RankPort, Ranks.Listener {
 
     public void sleep(long nanos) {
         if (byRank.values().stream()
-                .allMatch(each -> each.in().prepareToSleep() && each.out().prepareToSleep())) {
+                .allMatch(each -> (paused.test(each.rank()) || each.in().prepareToSleep()) && each.out().prepareToSleep())) {
             ranks.sleep(nanos);
         }
         byRank.values().forEach(channel -> channel.in().onAwake());
@@ -67,7 +72,7 @@ public final class RankChannels implements RankPort, Ranks.Listener {
     @Override
     public void onJoined(RankId rank, Link link) {
         ReportReader reports = new ReportReader(rank.number(), link.reader(), new Inbox(rank, events));
-        byRank.put(rank, new Channel(new Outbox(link.writer()), reports));
+        byRank.put(rank, new Channel(rank, new Outbox(link.writer()), reports));
         faults.onJoined(rank);
         events.accept(new Event.Joined(rank, link.exact()));
     }

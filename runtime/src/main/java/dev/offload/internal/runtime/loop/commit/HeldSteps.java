@@ -23,9 +23,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The coordinator goes on as soon as a task has returned, but the task's record must wait for its blob and its files.
  * So a later step is held too if it is about the same task, a task that depends on it, or the same rank. The first two
- * keep the journal in the order of cause and effect. The third keeps a rank's messages in order, and keeps a rank from
- * making results faster than the disk takes them. Held steps join the {@link Commit} in the order in which they came. Any
- * other step joins it at once, as all do while nothing is held.
+ * keep the journal in the order of cause and effect. The third keeps a rank's messages in order. Held steps join the
+ * {@link Commit} in the order in which they came. Any other step joins it at once, as all do while nothing is held.
  */
 public final class HeldSteps {
     /** What a step's order depends on. */
@@ -36,7 +35,7 @@ public final class HeldSteps {
         List<Call> awaited();
     }
 
-    private final class Held implements Step {
+    private static final class Held implements Step {
         final List<Consumer<Step>> parts = new ArrayList<>(2);
         final @Nullable Task task;
         final @Nullable RankId rank;
@@ -87,6 +86,10 @@ public final class HeldSteps {
 
     public Step about(RankId rank) {
         return about(null, rank);
+    }
+
+    public boolean holdsStepOf(Task task) {
+        return !queue.isEmpty() && countByTask.containsKey(task.id());
     }
 
     /** A step that follows all earlier ones. */

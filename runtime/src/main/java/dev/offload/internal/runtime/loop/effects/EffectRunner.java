@@ -2,12 +2,14 @@ package dev.offload.internal.runtime.loop.effects;
 
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.data.HostStorage;
 import dev.offload.internal.runtime.loop.channels.RankPort;
 import dev.offload.internal.runtime.loop.commit.Commit;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
 import dev.offload.internal.runtime.loop.commit.ProgressMark;
+import dev.offload.internal.runtime.loop.commit.ResultBacklog;
 import dev.offload.internal.runtime.submission.Command;
 import dev.offload.internal.runtime.submission.Outcome;
 
@@ -21,6 +23,7 @@ public final class EffectRunner {
     private final HostStorage storage;
     private final EventFeed feed;
     private final HeldSteps steps;
+ private final ResultBacklog backlog;
     private final TaskEndings endings;
     private final Effect.Handlers effects;
     private final CommandRunner commands;
@@ -29,8 +32,9 @@ public final class EffectRunner {
         storage = parts.storage();
         feed = new EventFeed(parts.pool(), this::onEffect);
         steps = new HeldSteps(commit, storage.thread);
-        EffectContext context =
-                new EffectContext(tasks, feed, commit, steps, storage.jobs, ranks, new Codec(parts.loader()));
+        backlog = new ResultBacklog(parts.heapBytes() / 32);
+ EffectContext context =
+                new EffectContext(tasks, feed, commit, steps, backlog, storage.jobs, ranks, new Codec(parts.loader()));
         ProgressMark progress = new ProgressMark(parts.onProgress());
         FileRecords files = new FileRecords(parts.resumer().fileChanges);
         LineageCalls lineage = new LineageCalls(context, parts);
@@ -69,6 +73,9 @@ public final class EffectRunner {
         steps.commit();
         endings.releaseRoom();
     }
+
+    /** Whether the rank's reports are to stay unread for now. */
+    public boolean isPaused(RankId rank) { return backlog.pauses(rank); }
 
     public long nanosBetweenTicks() {
         return feed.nanosBetweenTicks();

@@ -16,6 +16,7 @@ import dev.offload.internal.runtime.loop.channels.RankPort;
 import dev.offload.internal.runtime.loop.commit.Commit;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
 import dev.offload.internal.runtime.loop.commit.ProgressMark;
+import dev.offload.internal.runtime.loop.commit.ResultBacklog;
 import dev.offload.internal.runtime.loop.commit.Step;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.resume.Staleness;
@@ -29,7 +30,8 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
     private final TaskTable tasks;
     private final Commit commit;
     private final HeldSteps steps;
-    private final DataJobs jobs;
+    private final ResultBacklog backlog;
+ private final DataJobs jobs;
     private final RankPort ranks;
     private final FaultPoints faults;
     private final Staleness staleness;
@@ -45,7 +47,8 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
         tasks = context.tasks();
         commit = context.commit();
         steps = context.steps();
-        jobs = context.jobs();
+        backlog = context.backlog();
+ jobs = context.jobs();
         ranks = context.ranks();
         faults = parts.faults();
         staleness = parts.resumer().staleness;
@@ -106,9 +109,9 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
     private void complete(TaskState task, RankId rank, long elapsedNanos, Result result) {
         Call call = task.call;
         if (call.isRebuild()) {
-            steps.about(task, rank)
+            steps.about(task, null)
                     .write(new Entry.Completed(call.id, call.key, rank, elapsedNanos, new Stored.NotKept(0), 0));
-            endings.end(task, new Outcome.Value(Payload.EMPTY, task.lastAttempt));
+            end(task, rank, Payload.EMPTY);
             return;
         }
         if (faults != FaultPoints.NONE) {
@@ -117,36 +120,42 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
         if (call.earlierResult.unkeptDigest() != 0) {
             staleness.onRecomputed(call, result.digest());
         }
-        List<Entry.OfFile> fileRecords = placeFiles(task, rank, result.outputFiles());
+        List<Entry.OfFile> fileRecords = placeFiles(task, result.outputFiles());
         Payload value = result.value();
         if (call.options.keepResult() && !JournalWriter.fitsRecord(value)) {
-            steps.afterJob(
-                    task,
-                    rank,
+            steps.afterJob(task, null,
                     jobs.writeBlob(value),
                     (blob, step) -> recordResult(step, task, rank, elapsedNanos, blob, fileRecords));
         } else {
             Stored stored = call.options.keepResult() ? new Stored.Inline(value) : new Stored.NotKept(result.digest());
-            recordResult(steps.about(task, rank), task, rank, elapsedNanos, stored, fileRecords);
+            recordResult(steps.about(task, null), task, rank, elapsedNanos, stored, fileRecords);
         }
         // Any other attempt that is still being sent was recalled, so its rank will not look at the bytes.
         if (!task.arguments().writes()) {
             SpareChunks.recycle(task.arguments().plain());
         }
-        endings.end(task, new Outcome.Value(value, task.lastAttempt));
+        end(task, rank, value);
+    }
+
+    /** A result's steps are not about its rank, which goes on with other tasks meanwhile. */
+    private void end(TaskState task, RankId rank, Payload result) {
+        if (steps.holdsStepOf(task)) {
+            backlog.add(rank, result, steps.about(task, null));
+        }
+        endings.end(task, new Outcome.Value(result, task.lastAttempt));
     }
 
     /** Has the task's later steps wait until its output files are in place, and returns the records of its files. */
-    private List<Entry.OfFile> placeFiles(TaskState task, RankId rank, List<Payload> outputFiles) {
+    private List<Entry.OfFile> placeFiles(TaskState task, List<Payload> outputFiles) {
         if (outputFiles.isEmpty() && task.children == null) {
             return List.of();
         }
         List<StagedFile> staged = outputFiles.stream().map(StagedFile::unpack).toList();
         if (staged.isEmpty()) {
             // Its records name its children's files, which may still be on their way.
-            steps.afterAll(task, rank);
+            steps.afterAll(task, null);
         } else {
-            steps.afterJob(task, rank, jobs.placeOutputFiles(task.call, staged), (done, step) -> {});
+            steps.afterJob(task, null, jobs.placeOutputFiles(task.call, staged), (done, step) -> {});
         }
         return files.onCompleted(task, staged);
     }

@@ -6,11 +6,13 @@ import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolEffect;
+import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.loop.channels.RankPort;
 import dev.offload.internal.runtime.loop.commit.Commit;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
+import dev.offload.internal.runtime.loop.commit.ResultBacklog;
 import dev.offload.internal.runtime.loop.commit.Step;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,7 +24,8 @@ final class PoolEffects implements PoolEffect.Handler {
     private final EventFeed feed;
     private final Commit commit;
     private final HeldSteps steps;
-    private final RankPort ranks;
+    private final ResultBacklog backlog;
+ private final RankPort ranks;
     private final Notices notices;
     private long lastOrder;
 
@@ -31,7 +34,8 @@ final class PoolEffects implements PoolEffect.Handler {
         feed = context.feed();
         commit = context.commit();
         steps = context.steps();
-        ranks = context.ranks();
+        backlog = context.backlog();
+ ranks = context.ranks();
     }
 
     void order(Order order, CompletableFuture<Boolean> done) {
@@ -71,7 +75,7 @@ final class PoolEffects implements PoolEffect.Handler {
 
     @Override
     public void onRemoveLost(PoolEffect.RemoveLost effect) {
-        Step step = steps.about(effect.rank());
+        Step step = lastStepOf(effect.rank());
         step.write(new Entry.RankLost(effect.rank(), effect.node(), effect.cause()));
         step.then(() -> {
             ranks.release(effect.rank());
@@ -83,7 +87,7 @@ final class PoolEffects implements PoolEffect.Handler {
 
     @Override
     public void onRemoveDismissed(PoolEffect.RemoveDismissed effect) {
-        Step step = steps.about(effect.rank());
+        Step step = lastStepOf(effect.rank());
         step.write(new Entry.RankLeft(effect.rank(), effect.node()));
         step.then(() -> ranks.release(effect.rank()));
     }
@@ -126,6 +130,11 @@ final class PoolEffects implements PoolEffect.Handler {
         steps.afterAll().then(() -> {
             throw new OffloadException("no rank is left: " + effect.reason());
         });
+    }
+
+    /** The journal has a rank's results before its end. */
+    private Step lastStepOf(RankId rank) {
+        return backlog.hasResultOf(rank) ? steps.afterAll(null, rank) : steps.about(rank);
     }
 
     private static String describe(PoolEffect.RemoveLost loss) {

@@ -1,0 +1,177 @@
+package dev.offload.internal.runtime;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.offload.OffloadException;
+import dev.offload.Task;
+import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.EntryReader;
+import dev.offload.internal.store.MemoryStore;
+import dev.offload.internal.store.Store;
+import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.log.FrameCursor;
+import dev.offload.internal.store.log.Journal;
+import dev.offload.internal.store.objects.BlobRef;
+import dev.offload.internal.store.objects.NamedBlobs;
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Proxy;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The host's loop goes on while a blob is being written, and nothing that rests on that blob does. */
+class SlowDiskTest extends WithRuntime {
+    private static final int LARGE = 200_000;
+
+    private final Store memory = new MemoryStore(Long.MAX_VALUE);
+    private final CompletableFuture<Boolean> writeBegun = new CompletableFuture<>();
+
+    /** Blobs wait for it. */
+    private final CompletableFuture<Boolean> diskHasRoom = new CompletableFuture<>();
+
+    @TempDir
+    Path folder;
+
+    @Override
+    @AfterEach
+    void abandonRuntime() {
+        diskHasRoom.complete(true);
+        super.abandonRuntime();
+    }
+
+    @Test
+    void aDeathIsHandledWhileABlobIsBeingWritten() {
+        startWith("kill-rank at result-transfer of Work.pass attempt 1");
+        Task<String> doomed = tasks.pass("doomed");
+        Probe.awaitEvent("doomed");
+        Task<byte[]> large = tasks.noise(1, LARGE);
+        writeBegun.join();
+
+        Probe.open("doomed");
+
+        assertThat(doomed.join()).isEqualTo("doomed");
+        Probe.eventually()
+                .until(() -> journal().stream()
+                        .anyMatch(entry -> entry instanceof Entry.RankJoined joined && joined.replacement()));
+        assertThat(journal())
+                .hasAtLeastOneElementOfType(Entry.RankLost.class)
+                .hasAtLeastOneElementOfType(Entry.Replayed.class);
+        assertThat(large.isDone()).isFalse();
+        diskHasRoom.complete(true);
+        assertThat(large.join()).isEqualTo(Work.noiseOf(1, LARGE));
+    }
+
+    @Test
+    void aResultIsNeitherJournalledNorUsedBeforeItsBlobIsWritten() {
+        startWith();
+        Task<byte[]> large = tasks.noise(1, LARGE);
+        Task<byte[]> dependant = tasks.echo(large);
+        writeBegun.join();
+
+        assertThat(tasks.square(3).join()).isEqualTo(9);
+
+        assertThat(journal()).filteredOn(Entry.Completed.class::isInstance).hasSize(1);
+        assertThat(journal())
+                .filteredOn(Entry.Dispatched.class::isInstance)
+                .extracting("task")
+                .doesNotContain(idOfCall(1));
+        assertThat(large.isDone()).isFalse();
+        diskHasRoom.complete(true);
+        assertThat(dependant.join()).isEqualTo(Work.noiseOf(1, LARGE));
+    }
+
+    @Test
+    void aCheckpointWaitsForTheBlobsOfTheSegmentThatItEnds() throws InterruptedException {
+        startWith();
+        Task<byte[]> large = tasks.noise(1, LARGE);
+        writeBegun.join();
+        Thread checkpointing = new Thread(() -> runtime.checkpoint("state"));
+        checkpointing.start();
+        Probe.awaitBlockedIn(checkpointing, "ask");
+
+        assertThat(tasks.square(3).join()).isEqualTo(9);
+
+        assertThat(journal()).noneMatch(Entry.Checkpointed.class::isInstance);
+        diskHasRoom.complete(true);
+        checkpointing.join();
+        assertThat(large.isDone()).isTrue();
+        assertThat(journal())
+                .hasAtLeastOneElementOfType(Entry.Checkpointed.class)
+                .noneMatch(Entry.Completed.class::isInstance);
+    }
+
+    @Test
+    void aFullDiskStopsTheRunWithItsName() {
+        startWith();
+        diskHasRoom.complete(false);
+
+        assertThatThrownBy(tasks.noise(1, LARGE)::join)
+                .isInstanceOf(OffloadException.class)
+                .hasMessage("the disk of runs/a is full");
+        assertThat(journal()).noneMatch(Entry.Completed.class::isInstance);
+    }
+
+    private void startWith(String... faults) {
+        LaunchFolder launch = new LaunchFolder(folder);
+        Stream.of(faults).forEach(fault -> launch.add(LaunchFolder.Fact.FAULT_PLAN, fault));
+        new Launch(launch, Map.of(), new SlowStore()).installForThread();
+        start(2);
+    }
+
+    private List<Entry> journal() {
+        List<Entry> entries = new ArrayList<>();
+        memory.read(frame -> EntryReader.readFrame(frame, entries::add));
+        return entries;
+    }
+
+    private long idOfCall(int index) {
+        return journal().stream()
+                .filter(Entry.Called.class::isInstance)
+                .map(Entry.Called.class::cast)
+                .toList()
+                .get(index)
+                .task();
+    }
+
+    private final class SlowStore implements Store {
+        @Override
+        public FrameCursor cursor() {
+            return memory.cursor();
+        }
+
+        @Override
+        public boolean readBlob(BlobRef blob, Consumer<byte[]> chunks) {
+            return memory.readBlob(blob, chunks);
+        }
+
+        @Override
+        public NamedBlobs storedCopies() {
+            return memory.storedCopies();
+        }
+
+        @Override
+        public Journal openJournal() {
+            Journal journal = memory.openJournal();
+            InvocationHandler slowBlobs = (proxy, method, arguments) -> {
+                if (method.getName().equals("putBlob")) {
+                    writeBegun.complete(true);
+                    if (!diskHasRoom.join()) {
+                        throw new StoreException("the disk of runs/a is full");
+                    }
+                }
+                return method.invoke(journal, arguments);
+            };
+            return (Journal)
+                    Proxy.newProxyInstance(Journal.class.getClassLoader(), new Class<?>[] {Journal.class}, slowBlobs);
+        }
+    }
+}
