@@ -31,6 +31,7 @@ import dev.offload.internal.runtime.multihost.SeveralHosts;
 import dev.offload.internal.runtime.pool.FaultableRanks;
 import dev.offload.internal.runtime.process.ProcessRanks;
 import dev.offload.internal.runtime.process.setup.RankCommand;
+import dev.offload.internal.runtime.resume.Surroundings;
 import dev.offload.internal.runtime.threads.ThreadRanks;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.transport.HostMpi;

@@ -8,6 +8,7 @@ import dev.offload.internal.common.launch.TemporaryFolders;
 import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.runtime.multihost.JvmExit;
 import dev.offload.internal.runtime.output.OutputRoute;
+import dev.offload.internal.runtime.resume.MainArguments;
 import dev.offload.internal.runtime.submission.Refusal;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

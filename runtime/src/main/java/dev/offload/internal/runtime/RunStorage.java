@@ -16,6 +16,8 @@ import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.multihost.SeveralHosts;
 import dev.offload.internal.runtime.resume.PastRun;
+import dev.offload.internal.runtime.resume.ResumeCheck;
+import dev.offload.internal.runtime.resume.Surroundings;
 import dev.offload.internal.runtime.submission.Refusal;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.FolderStore;

@@ -35,11 +35,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The runtime as the program's threads use it. They encode, hash and decode; the rest is the loop's. */
 public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
-    
 
     private final UnseenFailures unseenFailures = new UnseenFailures();
-    
-    
+
     private final AtomicBoolean closing = new AtomicBoolean();
     private final AtomicBoolean released = new AtomicBoolean();
     private final EndWatcher endWatcher = new EndWatcher(this::finish, this::onExit);
@@ -50,7 +48,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
     private final Backpressure backpressure;
     private final Resumer resumer;
     private final CommandQueue loop;
-    
+
     private final MainCheckpoints checkpoints;
 
     /** Whether it was closed for an executor, and the program has failures to ask about before it ends. */
@@ -60,7 +58,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
 
     public HostRuntime(HostParts parts) {
         this.parts = parts;
-        
+
         backpressure = new Backpressure(
                 parts.settings().count(Setting.MAX_PENDING), parts.resources().heapBytes() / 4);
         resumer = new Resumer(
@@ -73,7 +71,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
                 parts.tally());
         loop = new CommandQueue(parts.ranks()::wake);
         CalledMethods methods = new CalledMethods();
- calls = new TaskCalls(parts, resumer, methods, loop, backpressure, unseenFailures);
+        calls = new TaskCalls(parts, resumer, methods, loop, backpressure, unseenFailures);
         checkpoints = new MainCheckpoints(parts, resumer, loop, calls.residents());
         newLoop(methods).start();
         endWatcher.start();
@@ -110,7 +108,8 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
     }
 
     @Override
-    public <T extends @Nullable Object> Task<T> submit(TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
+    public <T extends @Nullable Object> Task<T> submit(
+            TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
         return calls.submit(declared, overrides, values);
     }
 
@@ -291,7 +290,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
         if (released.compareAndSet(false, true)) {
             calls.close();
             resumer.close();
-            
+
             parts.onClosed().accept(finished);
         }
     }

@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 final class TaskCalls {
     private static final int CALLBACK_THREADS = 16;
 
-    private final ForkJoinPool callbacks = new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
+    private final ForkJoinPool callbacks =
+            new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
 
     @SuppressWarnings("ThreadLocalUsage") // Each runtime may have a class loader of its own.
     private final ThreadLocal<Codec> codecs;
@@ -42,7 +43,13 @@ final class TaskCalls {
     private final UnseenFailures unseenFailures;
     private final ResidentCalls residents;
 
-    TaskCalls(HostParts parts, Resumer resumer, CalledMethods methods, CommandQueue loop, Backpressure backpressure, UnseenFailures unseenFailures) {
+    TaskCalls(
+            HostParts parts,
+            Resumer resumer,
+            CalledMethods methods,
+            CommandQueue loop,
+            Backpressure backpressure,
+            UnseenFailures unseenFailures) {
         this.resumer = resumer;
         this.methods = methods;
         this.loop = loop;
@@ -54,8 +61,7 @@ final class TaskCalls {
         residents = new ResidentCalls(this, resumer, loop, backpressure);
     }
 
-    <T extends @Nullable Object> Task<T> submit(
-            TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
+    <T extends @Nullable Object> Task<T> submit(TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
         loop.requireRunning();
         hosts.refuseInsideMpi("a task");
         if (!ArgumentCapture.hasResidents(values)) {

@@ -111,10 +111,10 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
 
     private Outcome awaitOutcome() throws InterruptedException {
         owner.demand(call);
-        SpinThenPark patience = new SpinThenPark();
+        SpinThenPark idle = new SpinThenPark();
         boolean lookOn = true;
         while (lookOn && !call.completion.isDone()) {
-            lookOn = patience.lookOn();
+            lookOn = idle.lookOn();
         }
         return call.completion.await();
     }

@@ -104,9 +104,11 @@ public final class HostLoop {
         runner.on(event);
     }
 
-    private boolean isPaused(RankId rank) { return runner.isPaused(rank); }
+    private boolean isPaused(RankId rank) {
+        return runner.isPaused(rank);
+    }
 
- private int runCommands() {
+    private int runCommands() {
         for (int count = 0; count < MOST_COMMANDS_A_CYCLE; count++) {
             Command command = commands.poll();
             if (command == null) {

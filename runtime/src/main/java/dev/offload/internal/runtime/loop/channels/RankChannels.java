@@ -31,11 +31,11 @@ public final class RankChannels implements RankPort, Ranks.Listener {
     private final FaultPoints faults;
     private final Consumer<Event> events;
 
- /** The ranks whose rings are not to be read for now. Their signals and their deaths are still heard. */
- private final Predicate<RankId> paused;
+    /** The ranks whose rings are not to be read for now. Their signals and their deaths are still heard. */
+    private final Predicate<RankId> paused;
 
     public RankChannels(Ranks ranks, FaultPoints faults, Consumer<Event> events, Predicate<RankId> paused) {
- this.paused = paused;
+        this.paused = paused;
         this.ranks = ranks;
         this.faults = faults;
         this.events = event -> {
@@ -63,7 +63,8 @@ public final class RankChannels implements RankPort, Ranks.Listener {
 
     public void sleep(long nanos) {
         if (byRank.values().stream()
-                .allMatch(each -> (paused.test(each.rank()) || each.in().prepareToSleep()) && each.out().prepareToSleep())) {
+                .allMatch(each -> (paused.test(each.rank()) || each.in().prepareToSleep())
+                        && each.out().prepareToSleep())) {
             ranks.sleep(nanos);
         }
         byRank.values().forEach(channel -> channel.in().onAwake());

@@ -9,4 +9,11 @@ import dev.offload.internal.runtime.loop.commit.ResultBacklog;
 
 /** What every handler of effects works with. */
 record EffectContext(
-        TaskTable tasks, EventFeed feed, Commit commit, HeldSteps steps, ResultBacklog backlog, DataJobs jobs, RankPort ranks, Codec codec) {}
+        TaskTable tasks,
+        EventFeed feed,
+        Commit commit,
+        HeldSteps steps,
+        ResultBacklog backlog,
+        DataJobs jobs,
+        RankPort ranks,
+        Codec codec) {}

@@ -23,7 +23,7 @@ public final class EffectRunner {
     private final HostStorage storage;
     private final EventFeed feed;
     private final HeldSteps steps;
- private final ResultBacklog backlog;
+    private final ResultBacklog backlog;
     private final TaskEndings endings;
     private final Effect.Handlers effects;
     private final CommandRunner commands;
@@ -33,7 +33,7 @@ public final class EffectRunner {
         feed = new EventFeed(parts.pool(), this::onEffect);
         steps = new HeldSteps(commit, storage.thread);
         backlog = new ResultBacklog(parts.heapBytes() / 32);
- EffectContext context =
+        EffectContext context =
                 new EffectContext(tasks, feed, commit, steps, backlog, storage.jobs, ranks, new Codec(parts.loader()));
         ProgressMark progress = new ProgressMark(parts.onProgress());
         FileRecords files = new FileRecords(parts.resumer().fileChanges);
@@ -75,7 +75,9 @@ public final class EffectRunner {
     }
 
     /** Whether the rank's reports are to stay unread for now. */
-    public boolean isPaused(RankId rank) { return backlog.pauses(rank); }
+    public boolean isPaused(RankId rank) {
+        return backlog.pauses(rank);
+    }
 
     public long nanosBetweenTicks() {
         return feed.nanosBetweenTicks();

@@ -31,7 +31,7 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
     private final Commit commit;
     private final HeldSteps steps;
     private final ResultBacklog backlog;
- private final DataJobs jobs;
+    private final DataJobs jobs;
     private final RankPort ranks;
     private final FaultPoints faults;
     private final Staleness staleness;
@@ -48,7 +48,7 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
         commit = context.commit();
         steps = context.steps();
         backlog = context.backlog();
- jobs = context.jobs();
+        jobs = context.jobs();
         ranks = context.ranks();
         faults = parts.faults();
         staleness = parts.resumer().staleness;
@@ -123,7 +123,9 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
         List<Entry.OfFile> fileRecords = placeFiles(task, result.outputFiles());
         Payload value = result.value();
         if (call.options.keepResult() && !JournalWriter.fitsRecord(value)) {
-            steps.afterJob(task, null,
+            steps.afterJob(
+                    task,
+                    null,
                     jobs.writeBlob(value),
                     (blob, step) -> recordResult(step, task, rank, elapsedNanos, blob, fileRecords));
         } else {

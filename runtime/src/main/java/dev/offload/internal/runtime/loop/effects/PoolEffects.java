@@ -25,7 +25,7 @@ final class PoolEffects implements PoolEffect.Handler {
     private final Commit commit;
     private final HeldSteps steps;
     private final ResultBacklog backlog;
- private final RankPort ranks;
+    private final RankPort ranks;
     private final Notices notices;
     private long lastOrder;
 
@@ -35,7 +35,7 @@ final class PoolEffects implements PoolEffect.Handler {
         commit = context.commit();
         steps = context.steps();
         backlog = context.backlog();
- ranks = context.ranks();
+        ranks = context.ranks();
     }
 
     void order(Order order, CompletableFuture<Boolean> done) {

@@ -1,4 +1,4 @@
-package dev.offload.internal.runtime;
+package dev.offload.internal.runtime.resume;
 
 import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.internal.common.settings.Settings;
@@ -22,7 +22,7 @@ import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The premises of a run as this start of the host finds them. It gives digests, because values may be secrets. */
-final class Surroundings {
+public final class Surroundings {
     /** What says where and how a run is placed, and so differs from one job to the next. */
     private static final Pattern PLACEMENT_VARIABLE =
             Pattern.compile("(SLURM|PBS|LSB|LSF|SGE|OMPI|PMIX?|PRTE|OFFLOAD|SSH|XDG|LD)_.*|.*_VISIBLE_DEVICES"
@@ -37,7 +37,7 @@ final class Surroundings {
     private final Properties properties = (Properties) System.getProperties().clone();
     private final ClassLoader loader;
 
-    Surroundings(Settings settings, ClassLoader loader) {
+    public Surroundings(Settings settings, ClassLoader loader) {
         this.loader = loader;
         Stream.concat(
                         ManagementFactory.getRuntimeMXBean().getInputArguments().stream(),
@@ -75,7 +75,7 @@ final class Surroundings {
                 : digestOf(premise).equals(digest == null ? UNSET : digest);
     }
 
-    String digestOf(Premise premise) {
+    public String digestOf(Premise premise) {
         String name = premise.name();
         return switch (premise.kind()) {
             case FLAG, RANK_ENV, DEFAULT, ARGUMENTS -> given.getOrDefault(premise, UNSET);

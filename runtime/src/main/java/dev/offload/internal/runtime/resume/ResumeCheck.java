@@ -1,9 +1,8 @@
-package dev.offload.internal.runtime;
+package dev.offload.internal.runtime.resume;
 
 import dev.offload.internal.run.files.FileState;
 import dev.offload.internal.run.journal.Premise;
 import dev.offload.internal.runtime.journal.Basis;
-import dev.offload.internal.runtime.resume.PastRun;
 import dev.offload.internal.runtime.submission.Refusal;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,11 +17,11 @@ import java.util.Set;
  *
  * @param restarted whether the run goes on by itself, after a relaunch or a requeue
  */
-record ResumeCheck(PastRun past, Surroundings now, boolean restarted) {
+public record ResumeCheck(PastRun past, Surroundings now, boolean restarted) {
     private static final int MOST_NAMED = 3;
     private static final Duration AFTER_LAST_RECORD = Duration.ofSeconds(2);
 
-    void refuseIfChanged(Path folder) {
+    public void refuseIfChanged(Path folder) {
         Map<Premise, String> earlier = past.premises();
         // Format 1 has none, and damage may have taken some.
         boolean knowsAll = !earlier.isEmpty() && past.damage().isEmpty();
@@ -43,7 +42,7 @@ record ResumeCheck(PastRun past, Surroundings now, boolean restarted) {
     }
 
     /** Makes the premises of this start those of the run. */
-    void carryOver(Basis basis) {
+    public void carryOver(Basis basis) {
         now.given().forEach(basis::assume);
 
         past.premises().forEach((premise, digest) -> {

@@ -1,15 +1,15 @@
-package dev.offload.internal.runtime;
+package dev.offload.internal.runtime.resume;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The class and the arguments with which the program was started. */
-final class MainArguments {
+public final class MainArguments {
     private static volatile @Nullable List<String> fromLauncher;
 
     private MainArguments() {}
 
-    static void set(List<String> classAndArguments) {
+    public static void set(List<String> classAndArguments) {
         fromLauncher = List.copyOf(classAndArguments);
     }
 
