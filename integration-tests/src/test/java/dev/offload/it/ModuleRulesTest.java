@@ -1,12 +1,21 @@
 package dev.offload.it;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static java.util.stream.Collectors.groupingBy;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.Architectures;
+import com.tngtech.archunit.library.Architectures.LayeredArchitecture;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** The rules of docs/internals/architecture.md. */
@@ -16,89 +25,77 @@ class ModuleRulesTest {
             .withImportOption(new ImportOption.DoNotIncludeTests())
             .importPackages("dev.offload");
 
+    /** A name that starts with a dot is under {@link #INTERNAL}. */
+    private record Module(String folder, String packages, String mayUse) {}
+
+    private static final List<Module> MODULES = List.of(
+            new Module("offload-api", "dev.offload dev.offload.(spi|device) .(api|input|kernel|settings)", ""),
+            new Module("offload-processor", ".processor..", "offload-api"),
+            new Module("common", ".common..", "offload-api"),
+            new Module("recovery", ".recovery..", ""),
+            new Module("checkpoint-store", ".store..", ""),
+            new Module("scheduler", ".scheduler..", ""),
+            new Module("run-model", ".run..", "offload-api common recovery checkpoint-store"),
+            new Module("devices", ".devices..", "offload-api common"),
+            new Module("transport", ".transport .transport.link", "offload-api common"),
+            new Module("transport-mpi", ".transport.mpi", "offload-api common transport"),
+            new Module("launcher", ".launcher..", "offload-api common"),
+            new Module(
+                    "runtime",
+                    ".runtime..",
+                    "offload-api common recovery checkpoint-store run-model devices transport"),
+            new Module("batch", ".batch..", "offload-api common recovery run-model runtime launcher scheduler"),
+            new Module(
+                    "cli", ".cli..", "offload-api common recovery checkpoint-store run-model runtime launcher batch"),
+            new Module(
+                    "testkit",
+                    "dev.offload.testkit .testkit..",
+                    "offload-api common recovery checkpoint-store run-model runtime launcher"),
+            new Module("examples", "dev.offload.examples..", "offload-api"));
+
     @Test
     void modulesUseOnlyWhatTheyMay() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("api")
-                .definedBy(
-                        "dev.offload",
-                        "dev.offload.spi",
-                        "dev.offload.device",
-                        INTERNAL + "(api|input|kernel|settings)",
-                        INTERNAL + "common..")
-                .layer("processor")
-                .definedBy(INTERNAL + "processor..")
-                .layer("recovery")
-                .definedBy(INTERNAL + "recovery..")
-                .layer("store")
-                .definedBy(INTERNAL + "store..")
-                .layer("run-model")
-                .definedBy(INTERNAL + "run..")
-                .layer("batch")
-                .definedBy(INTERNAL + "batch..")
-                .layer("devices")
-                .definedBy(INTERNAL + "devices..")
-                .layer("runtime")
-                .definedBy(INTERNAL + "runtime..")
-                .layer("transport")
-                .definedBy(INTERNAL + "transport", INTERNAL + "transport.link")
-                .layer("transport-mpi")
-                .definedBy(INTERNAL + "transport.mpi")
-                .layer("launcher")
-                .definedBy(INTERNAL + "launcher..")
-                .layer("scheduler")
-                .definedBy(INTERNAL + "scheduler..")
-                .layer("cli")
-                .definedBy(INTERNAL + "cli..")
-                .layer("testkit")
-                .definedBy("dev.offload.testkit", INTERNAL + "testkit..")
-                .whereLayer("api")
-                .mayNotAccessAnyLayer()
-                .whereLayer("recovery")
-                .mayNotAccessAnyLayer()
-                .whereLayer("store")
-                .mayNotAccessAnyLayer()
-                .whereLayer("scheduler")
-                .mayNotAccessAnyLayer()
-                .whereLayer("processor")
-                .mayOnlyAccessLayers("api")
-                .whereLayer("launcher")
-                .mayOnlyAccessLayers("api")
-                .whereLayer("devices")
-                .mayOnlyAccessLayers("api")
-                .whereLayer("runtime")
-                .mayOnlyAccessLayers("api", "recovery", "store", "run-model", "devices", "transport")
-                .whereLayer("transport")
-                .mayOnlyAccessLayers("api")
-                .whereLayer("transport-mpi")
-                .mayOnlyAccessLayers("api", "transport")
-                .whereLayer("run-model")
-                .mayOnlyAccessLayers("api", "recovery", "store")
-                .whereLayer("batch")
-                .mayOnlyAccessLayers("api", "runtime", "recovery", "run-model", "launcher", "scheduler")
-                .whereLayer("cli")
-                .mayOnlyAccessLayers("api", "runtime", "recovery", "store", "run-model", "launcher", "batch")
-                .whereLayer("testkit")
-                .mayOnlyAccessLayers("api", "runtime", "recovery", "store", "run-model", "launcher")
+        LayeredArchitecture rule = Architectures.layeredArchitecture().consideringOnlyDependenciesInLayers();
+        for (Module module : MODULES) {
+            String[] packages = Stream.of(module.packages.split(" "))
+                    .map(name -> name.startsWith(".") ? INTERNAL + name.substring(1) : name)
+                    .toArray(String[]::new);
+            var layer = rule.layer(module.folder).definedBy(packages).whereLayer(module.folder);
+            rule = module.mayUse.isEmpty()
+                    ? layer.mayNotAccessAnyLayer()
+                    : layer.mayOnlyAccessLayers(module.mayUse.split(" "));
+        }
+        rule.ensureAllClassesAreContainedInArchitectureIgnoring("dev.offload.benchmarks..")
                 .check(PRODUCT);
     }
 
+    /** The API's interfaces are left out: their static methods make the internal classes that implement them. */
     @Test
-    void onePackageUsesMpiAndNoOtherNamesThatOne() {
+    void packagesFormNoCycle() {
+        slices().matching(INTERNAL + "(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void aPackageIsSmallAndSaysWhatItsJobIs() throws IOException {
+        for (Module module : MODULES) {
+            try (Stream<Path> files = Files.walk(Path.of("..", module.folder, "src/main/java"))) {
+                files.filter(Files::isRegularFile)
+                        .collect(groupingBy(Path::getParent))
+                        .forEach((folder, sources) -> assertThat(sources)
+                                .hasSizeLessThanOrEqualTo(folder.toString().contains("internal") ? 25 : 40)
+                                .contains(folder.resolve("package-info.java")));
+            }
+        }
+    }
+
+    @Test
+    void onePackageUsesMpi() {
         noClasses()
                 .that()
                 .resideOutsideOfPackages(INTERNAL + "transport.mpi", "dev.offload.examples..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage("mpi")
-                .check(PRODUCT);
-        classes()
-                .that()
-                .resideInAPackage(INTERNAL + "transport.mpi")
-                .should()
-                .onlyHaveDependentClassesThat()
-                .resideInAnyPackage(INTERNAL + "transport.mpi")
                 .check(PRODUCT);
     }
 
@@ -111,6 +108,19 @@ class ModuleRulesTest {
                 .dependOnClassesThat()
                 .haveNameMatching(
                         "java\\.(io|nio|net|time|util\\.concurrent)\\..*|java\\.lang\\.(Thread|System|Runtime)|.*Random")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theHostsLoopTouchesNoFileButThroughTheJournal() {
+        noClasses()
+                .that()
+                .resideInAPackage(INTERNAL + "runtime.loop..")
+                .should()
+                .dependOnClassesThat()
+                .haveNameMatching("java\\.nio\\.(file|channels)\\..*|java\\.io\\.(File.*|RandomAccessFile)")
+                .orShould()
+                .dependOnClassesThat(resideInAPackage(INTERNAL + "store.objects"))
                 .check(PRODUCT);
     }
 

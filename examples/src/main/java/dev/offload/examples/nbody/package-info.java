@@ -1,0 +1,2 @@
+/** An N-body simulation on devices. */
+package dev.offload.examples.nbody;

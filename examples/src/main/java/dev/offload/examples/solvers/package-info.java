@@ -1,0 +1,2 @@
+/** Iterative solvers that run as gangs. */
+package dev.offload.examples.solvers;

@@ -1,0 +1,2 @@
+/** The demo: a seismic survey, with a task for each shot. */
+package dev.offload.examples.wave;
