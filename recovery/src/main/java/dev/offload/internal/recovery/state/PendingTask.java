@@ -72,7 +72,7 @@ public final class PendingTask {
         retries = call.history().retries();
         deathsSinceSave = call.history().deaths();
         if (parent != null) {
-            parent.unfinishedChildren++;
+            parent.onChildCalled();
         }
     }
 
@@ -160,6 +160,14 @@ public final class PendingTask {
         if (reserved != null) {
             reserved.endReservation(Rank.Reservation.TASK);
             reserved = null;
+        }
+    }
+
+    /** The call may come after the news that this task waits, which by itself need not have freed its rank. */
+    private void onChildCalled() {
+        unfinishedChildren++;
+        if (attempt != null) {
+            attempt.rank.reindex();
         }
     }
 

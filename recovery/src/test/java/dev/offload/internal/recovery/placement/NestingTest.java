@@ -7,6 +7,8 @@ import dev.offload.internal.recovery.OutcomeEffect;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.Story;
 import dev.offload.internal.recovery.TaskPolicy;
+import java.util.List;
+import dev.offload.internal.recovery.Needs;
 import org.junit.jupiter.api.Test;
 
 class NestingTest {
@@ -40,5 +42,15 @@ class NestingTest {
         assertThat(story.all(OutcomeEffect.Fail.class))
                 .extracting(OutcomeEffect.Fail::task)
                 .containsExactly(1L);
+    }
+
+    @Test
+    void aReplayedParentGivesUpItsRankToAChildThatIsCalledAfterItHasBegunToWait() {
+        Story story = new Story(1, 99, "there").lastMessagesMayBeLost().spawnsSucceed();
+        story.call(1);
+        story.killsItsRank(1);
+        story.waits(1);
+        story.call(2, new Needs(0, List.of(), null, 1));
+        assertThat(story.dispatched()).containsExactly(1L, 1L, 2L);
     }
 }
