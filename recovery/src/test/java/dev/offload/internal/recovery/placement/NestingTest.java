@@ -3,12 +3,12 @@ package dev.offload.internal.recovery.placement;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.Needs;
 import dev.offload.internal.recovery.OutcomeEffect;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.Story;
 import dev.offload.internal.recovery.TaskPolicy;
 import java.util.List;
-import dev.offload.internal.recovery.Needs;
 import org.junit.jupiter.api.Test;
 
 class NestingTest {

@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.loop;
 
 import dev.offload.internal.common.concurrent.Daemons;
+import dev.offload.internal.common.concurrent.Waits;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -46,12 +46,12 @@ final class LoopWatch {
 
     void close() {
         closed = true;
-        LockSupport.unpark(thread);
+        Waits.unpark(thread);
     }
 
     private void watch() {
         long seen = -1;
-        for (long steps = 0; !closed; LockSupport.parkNanos(STEP_NANOS)) {
+        for (long steps = 0; !closed; Waits.parkNanos(STEP_NANOS)) {
             Thread.interrupted(); // or a stray interrupt would make each step an instant
             long now = cycles.get();
             steps = now == seen ? steps + 1 : 0;

@@ -9,6 +9,7 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.call.FlatArguments;
+import dev.offload.internal.runtime.call.Types;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.codec.bytes.Keyed;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
@@ -102,7 +103,7 @@ final class ChildTasks {
     }
 
     void onEnded(TaskStream tasks) {
-        ChildOutcome outcome = (ChildOutcome) requireNonNull(rank.codec().decode(tasks.nextPart()));
+        ChildOutcome outcome = Types.cast(ChildOutcome.class, rank.codec().decode(tasks.nextPart()));
         requireNonNull(unfinished.remove(outcome.child())).end(outcome, tasks.nextPayload());
         if (outcome.failure() != null && !seenFailures.contains(outcome.failedTask())) {
             unseenFailures.put(outcome.failedTask(), outcome.failure());

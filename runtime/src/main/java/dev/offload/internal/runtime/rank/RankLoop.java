@@ -204,7 +204,7 @@ public final class RankLoop {
         }
         context.beforeVerdict();
         if (verdict == Verdict.RETURNED) {
-            context.reportResult(outcome, System.nanoTime() - startNanos);
+            context.reportResult(outcome, Waits.nanoTime() - startNanos);
         } else if (verdict == Verdict.DECLINED) {
             reporter.declined(task.attempt());
         } else if (lasting != null) {

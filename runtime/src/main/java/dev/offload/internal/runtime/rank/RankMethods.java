@@ -30,10 +30,11 @@ final class RankMethods {
         @Nullable
         Object invoke(TaskContext context, @Nullable Object[] arguments) throws Throwable {
             if (invoker == null) {
-                Constructor<?> constructor =
-                        Class.forName(invokerClass, true, loader).getDeclaredConstructor();
+                Constructor<? extends TaskInvoker> constructor = Class.forName(invokerClass, true, loader)
+                        .asSubclass(TaskInvoker.class)
+                        .getDeclaredConstructor();
                 constructor.setAccessible(true);
-                invoker = (TaskInvoker) constructor.newInstance();
+                invoker = constructor.newInstance();
             }
             return invoker.invoke(index, context, arguments);
         }

@@ -45,7 +45,11 @@ public final class AttemptResources {
         fingerprints = new long[copies.length];
     }
 
-    /** @throws Declined if the rank has no such device, or has evicted what the host thought that it had */
+    /**
+     * Takes the device and the versions that the plan names.
+     *
+     * @throws Declined if the rank has no such device, or has evicted what the host thought that it had
+     */
     public void open(TaskStream tasks) {
         lock();
         if (plan.devices() != 0) {
