@@ -32,7 +32,7 @@ final class MemberContext implements GangMember {
     private record Part(Object values, int length, int[] ranges, boolean sent) {}
 
     private final Map<String, Part> parts = new LinkedHashMap<>();
-    private final Map<String, ArraySwapCheck> swapWatches = new LinkedHashMap<>();
+    private final Map<String, ArraySwapCheck> swapChecks = new LinkedHashMap<>();
     private final TaskPlan.Place place;
     private final TaskHeader task;
     private final RankParts rank;
@@ -89,9 +89,9 @@ final class MemberContext implements GangMember {
             System.arraycopy(saved, 0, part, 0, array.length());
         }
         if (known == null) {
-            swapWatches.put(name, new ArraySwapCheck(name, part));
+            swapChecks.put(name, new ArraySwapCheck(name, part));
         } else if (!part.equals(known.values())) {
-            swapWatches.remove(name);
+            swapChecks.remove(name);
         }
         parts.put(name, new Part(part, length, ranges, index() == 0 || !(distribution instanceof Patterns.Replicated)));
         return part;
@@ -102,8 +102,8 @@ final class MemberContext implements GangMember {
         if (iteration < 0) {
             throw new IllegalArgumentException("iterations count from 0, so " + iteration + " is none");
         }
-        if (!swapWatches.isEmpty()) {
-            swapWatches.values().removeIf(watch -> !watch.onIteration());
+        if (!swapChecks.isEmpty()) {
+            swapChecks.values().removeIf(check -> !check.onIteration());
         }
         // Saving again what was just restored would forgive the deaths of a task that gets no further.
         checkpointRequested &= iteration != place.savedIteration();

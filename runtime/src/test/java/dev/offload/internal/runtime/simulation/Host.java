@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import org.apache.commons.io.FileUtils;
 
 /** One start of the host: the real runtime on a simulated disk and cluster, until {@code main} is done or it dies. */
 final class Host extends ThreadSet {
@@ -71,6 +72,7 @@ final class Host extends ThreadSet {
     /** Returns whether the program finished. By then the host and its ranks have no thread left. */
     boolean start() {
         run.disk.attach(this);
+        FileUtils.deleteQuietly(run.folder.toFile());
         newThread("main", this::runMain).start();
         boolean ended = scheduler.await(() -> isDead() || world.failure() != null, 3 * LONGEST_WAIT_NANOS);
         world.check(ended, "the run hangs", ledger.open(), cluster.ranks());

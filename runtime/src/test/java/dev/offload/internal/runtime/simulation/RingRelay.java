@@ -12,19 +12,19 @@ final class RingRelay {
     /** Rings are large, so all runs share them. Only one run goes on at a time. */
     private static final Deque<Ring> SPARE_RINGS = new ArrayDeque<>();
 
-    private static final int PIECE_BYTES = 4096;
+    private static final byte[] BUFFER = new byte[Ring.CAPACITY];
+    private static final int LARGE_BYTES = 64 * 1024;
 
     final Ring from = takeRing();
     final Ring to = takeRing();
     final Channel channel;
 
-    /** Whether anything has had to come in several pieces. */
+    /** Whether anything has had to come in two parts. */
     boolean hasSplit;
 
     private final RingReader reader = new RingReader(from, () -> {});
     private final RingWriter writer;
     private final World world;
-    private final byte[] piece = new byte[PIECE_BYTES];
     private boolean cut;
 
     RingRelay(World world, Runnable wakeReader) {
@@ -36,13 +36,15 @@ final class RingRelay {
 
     /** Takes all that has been published. It stands in the writer's link for the waking of the other end. */
     void carry() {
-        while (!cut && reader.has(1)) {
-            byte[] bytes = Arrays.copyOf(piece, reader.read(piece, 0, PIECE_BYTES));
-            hasSplit |= bytes.length == PIECE_BYTES;
-            channel.send(() -> {
-                world.check(writer.write(bytes, 0, bytes.length) == bytes.length, "the program overfills a ring");
-                writer.publish();
-            });
+        if (!cut && reader.has(1)) {
+            int length = reader.read(BUFFER, 0, BUFFER.length);
+            // In two halves at most, because the length of a path or a stack trace must not decide a run.
+            int half = length > LARGE_BYTES ? length / 2 : 0;
+            if (half > 0) {
+                hasSplit = true;
+                send(Arrays.copyOf(BUFFER, half));
+            }
+            send(Arrays.copyOfRange(BUFFER, half, length));
         }
         reader.setAsleep(true);
     }
@@ -57,6 +59,13 @@ final class RingRelay {
         channel.loseAll();
         SPARE_RINGS.push(from);
         SPARE_RINGS.push(to);
+    }
+
+    private void send(byte[] bytes) {
+        channel.send(() -> {
+            world.check(writer.write(bytes, 0, bytes.length) == bytes.length, "the program overfills a ring");
+            writer.publish();
+        });
     }
 
     private static Ring takeRing() {

@@ -22,7 +22,10 @@ final class Run {
     static final long CANCEL_GRACE_NANOS = SECOND;
 
     final World world;
+
+    /** For what goes with each host. */
     final Path folder;
+
     final PoolSpec pool;
     final Settings settings;
     final Disk disk;

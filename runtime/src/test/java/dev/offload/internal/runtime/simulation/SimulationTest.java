@@ -59,7 +59,7 @@ class SimulationTest {
 
     private Set<Branch> simulate(long seed, Consumer<String> tracer) throws InterruptedException {
         World world = new World(seed, tracer);
-        new Run(world, folder).simulate();
+        new Run(world, folder.resolve("live")).simulate();
         if (world.failure() != null) {
             throw new AssertionError(
                     "seed " + seed + " fails: " + world.failure() + "\nTo see it again, step by step: ./mvnw verify -pl"
