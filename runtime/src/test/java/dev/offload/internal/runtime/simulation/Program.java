@@ -56,6 +56,7 @@ final class Program {
     /** How many of the residents it has. */
     final int residents;
 
+    private final List<Integer> callsSinceCheckpoint = new ArrayList<>();
     private final World world;
     private final Scripts scripts;
 
@@ -66,25 +67,19 @@ final class Program {
         double checkpointShare = world.oneOf(List.of(0.0, 0.0, 0.15));
         int inUse = world.between(1, RESIDENTS);
         residents = residentShare > 0 ? RESIDENTS : 0;
-        List<Integer> calls = new ArrayList<>();
         for (int count = world.between(2, 20); lines.size() < count; ) {
-            Action action = world.chance(checkpointShare)
-                    ? Action.CHECKPOINT
-                    : world.chance(residentShare) ? actionWithResident() : Action.CALL;
-            if (action == Action.CHECKPOINT) {
-                calls.clear();
-            }
-            List<Integer> inputs = new ArrayList<>();
-            while (action.isCall() && !calls.isEmpty() && world.chance(0.25)) {
-                inputs.add(world.oneOf(calls));
-            }
-            boolean twins = action == Action.CALL && world.chance(0.1);
-            Script script = twins ? scripts.harmless(0) : action.isCall() ? scripts.next(action == Action.CALL) : null;
-            for (int left = twins ? 2 : 1; left > 0; left--) {
-                if (action.isCall()) {
-                    calls.add(lines.size());
-                }
-                lines.add(new Line(lines.size(), action, script, inputs, world.between(0, inUse - 1)));
+            int resident = world.between(0, inUse - 1);
+            if (world.chance(checkpointShare)) {
+                add(Action.CHECKPOINT, null, List.of(), resident);
+            } else if (world.chance(residentShare)) {
+                addUseOf(resident);
+            } else if (world.chance(0.1)) {
+                Script twins = scripts.harmless(0);
+                List<Integer> inputs = randomInputs();
+                add(Action.CALL, twins, inputs, resident);
+                add(Action.CALL, twins, inputs, resident);
+            } else {
+                add(Action.CALL, scripts.next(true), randomInputs(), resident);
             }
         }
     }
@@ -107,9 +102,33 @@ final class Program {
         }
     }
 
-    private Action actionWithResident() {
-        return world.chance(0.1)
+    private void addUseOf(int resident) {
+        Action action = world.chance(0.1)
                 ? world.oneOf(List.of(Action.READ_MAPPED, Action.MAIN_REPLACES))
                 : world.oneOf(WITH_RESIDENTS);
+        if (action == Action.READ && world.chance(0.5)) {
+            // A reader that waits for an input, which the next writer must not overtake.
+            add(Action.CALL, scripts.next(true), List.of(), resident);
+            add(Action.READ, scripts.next(false), List.of(lines.size() - 1), resident);
+            action = Action.UPDATE;
+        }
+        add(action, action.isCall() ? scripts.next(false) : null, action.isCall() ? randomInputs() : List.of(), resident);
+    }
+
+    private List<Integer> randomInputs() {
+        List<Integer> inputs = new ArrayList<>();
+        while (!callsSinceCheckpoint.isEmpty() && world.chance(0.25)) {
+            inputs.add(world.oneOf(callsSinceCheckpoint));
+        }
+        return inputs;
+    }
+
+    private void add(Action action, Script script, List<Integer> inputs, int resident) {
+        if (action.isCall()) {
+            callsSinceCheckpoint.add(lines.size());
+        } else if (action == Action.CHECKPOINT) {
+            callsSinceCheckpoint.clear();
+        }
+        lines.add(new Line(lines.size(), action, script, inputs, resident));
     }
 }
