@@ -216,7 +216,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         if (inputs != null) {
             inputs.beforeCode();
             if (member != null) {
-                // Its checkpoints are journalled long before its verdict.
+                // A gang's checkpoints are journalled long before its verdict.
                 inputs.checkCode();
             }
         }

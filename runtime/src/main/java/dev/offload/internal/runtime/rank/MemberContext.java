@@ -116,9 +116,9 @@ final class MemberContext implements GangMember {
         }
         if (stop == IterationStops.Stop.YIELD || resizeRequested) {
             send(stateAt(iteration), Reason.YIELD);
-        } else if (stop == IterationStops.Stop.SAVE || checkpointRequested) {
+        } else if (stop == IterationStops.Stop.CHECKPOINT || checkpointRequested) {
             checkpointRequested = false;
-            send(stateAt(iteration), stop == IterationStops.Stop.SAVE ? Reason.ASKED : Reason.OWN);
+            send(stateAt(iteration), stop == IterationStops.Stop.CHECKPOINT ? Reason.ASKED : Reason.OWN);
         }
     }
 

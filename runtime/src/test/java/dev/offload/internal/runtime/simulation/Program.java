@@ -112,7 +112,11 @@ final class Program {
             add(Action.READ, scripts.next(false), List.of(lines.size() - 1), resident);
             action = Action.UPDATE;
         }
-        add(action, action.isCall() ? scripts.next(false) : null, action.isCall() ? randomInputs() : List.of(), resident);
+        add(
+                action,
+                action.isCall() ? scripts.next(false) : null,
+                action.isCall() ? randomInputs() : List.of(),
+                resident);
     }
 
     private List<Integer> randomInputs() {

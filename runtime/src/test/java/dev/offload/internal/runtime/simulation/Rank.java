@@ -99,7 +99,7 @@ final class Rank extends ThreadSet {
     void join() {
         joined = true;
         thread.start();
-        Link link = new Link(ringOut.to, ringIn.from, this::onHostPublished, exact);
+        Link link = new Link(ringOut.to, ringIn.from, this::wakeRank, exact);
         host.cluster.tell(this, loop -> loop.onJoined(id, link));
     }
 
@@ -200,7 +200,7 @@ final class Rank extends ThreadSet {
         Path folder = host.run.folder.resolve("rank-" + id);
         RankSetup setup = new RankSetup(
                 id.number(), node, 1, folder, folder, getClass().getClassLoader(), host.run.devices.get(node));
-        Link link = new Link(ringIn.to, ringOut.from, this::onPublished, exact);
+        Link link = new Link(ringIn.to, ringOut.from, this::wakeHost, exact);
         new RankLoop(setup, link, control, MpiLender.NONE).run();
         if (!isDead()) {
             world.trace(id, "quits");
@@ -237,14 +237,16 @@ final class Rank extends ThreadSet {
         }
     }
 
-    private void onPublished() {
+    private void wakeHost() {
         ringOut.carry();
+        ringIn.deliver();
         host.faults.onCue("report", this);
     }
 
-    private void onHostPublished() {
+    private void wakeRank() {
         host.passFuse(Branch.HOST_DIED_AMID_ACTIONS);
         ringIn.carry();
+        ringOut.deliver();
     }
 
     private void tellHost(Consumer<Ranks.Listener> news) {

@@ -3,9 +3,11 @@ package dev.offload.internal.runtime.simulation;
 import dev.offload.internal.transport.link.Ring;
 import dev.offload.internal.transport.link.RingReader;
 import dev.offload.internal.transport.link.RingWriter;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.Queue;
 
 /** Carries the bytes that are written into one real ring over a {@link Channel}, and writes them into another. */
 final class RingRelay {
@@ -23,12 +25,11 @@ final class RingRelay {
     boolean hasSplit;
 
     private final RingReader reader = new RingReader(from, () -> {});
+    private final Queue<ByteBuffer> arrived = new ArrayDeque<>();
     private final RingWriter writer;
-    private final World world;
     private boolean cut;
 
     RingRelay(World world, Runnable wakeReader) {
-        this.world = world;
         channel = new Channel(world);
         writer = new RingWriter(to, wakeReader);
         reader.setAsleep(true);
@@ -49,6 +50,18 @@ final class RingRelay {
         reader.setAsleep(true);
     }
 
+    /** Writes what has arrived, as far as there is room. The reader wakes its other end when it has made more. */
+    void deliver() {
+        while (!arrived.isEmpty() && writer.hasSpace()) {
+            writer.write(arrived.element());
+            if (!arrived.element().hasRemaining()) {
+                arrived.remove();
+            }
+        }
+        writer.setAsleep(!arrived.isEmpty());
+        writer.publish();
+    }
+
     /** What is written from now on goes nowhere. */
     void cut() {
         cut = true;
@@ -63,8 +76,8 @@ final class RingRelay {
 
     private void send(byte[] bytes) {
         channel.send(() -> {
-            world.check(writer.write(bytes, 0, bytes.length) == bytes.length, "the program overfills a ring");
-            writer.publish();
+            arrived.add(ByteBuffer.wrap(bytes));
+            deliver();
         });
     }
 

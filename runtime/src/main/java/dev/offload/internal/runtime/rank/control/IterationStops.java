@@ -3,13 +3,13 @@ package dev.offload.internal.runtime.rank.control;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a gang's member is to stop for a checkpoint. The host asks all members how many iterations they have begun, and
+ * Where a member is to stop for its gang's checkpoint. The host asks all members how many iterations they have begun, and
  * then names the first that none has. In between, a member begins no other.
  */
 public final class IterationStops {
     public enum Stop {
         NONE,
-        SAVE,
+        CHECKPOINT,
         YIELD
     }
 

@@ -311,7 +311,7 @@ public final class RankControl {
 
         @Override
         public void checkpointAt(long attempt, long iteration) {
-            stops.stopAt(attempt, iteration, IterationStops.Stop.SAVE);
+            stops.stopAt(attempt, iteration, IterationStops.Stop.CHECKPOINT);
         }
 
         @Override
