@@ -23,6 +23,7 @@ class ModuleRulesTest {
     private static final String INTERNAL = "dev.offload.internal.";
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(new ImportOption.DoNotIncludeTests())
+            .withImportOption(place -> !place.contains("-tests.jar"))
             .importPackages("dev.offload");
 
     /** A name that starts with a dot is under {@link #INTERNAL}. */
