@@ -9,9 +9,29 @@ import java.lang.annotation.Target;
 /**
  * Makes a static, non-private method a task.
  *
- * <p>For a class {@code X} the compiler writes {@code XTasks} in the same package, with two methods for each task: one
- * takes plain values, the other an {@link Input} for each. Both return a {@link Task} at once. A first parameter of
- * type {@link TaskContext} is supplied by the rank, and left out of both.
+ * <p>For a class {@code X} the compiler writes {@code XTasks} in the same package, with two methods for each task. The
+ * first takes plain values, and a {@link Resident} for each parameter marked {@link In}, {@link Out} or {@link InOut}. The
+ * second takes an {@link Input} for every parameter but the {@code @Out} and {@code @InOut} ones. Both return a
+ * {@link Task} at once. A first parameter of type {@link TaskContext} is supplied by the rank, and left out of both.
+ *
+ * <p>A buffer of {@code short}, {@code int}, {@code long}, {@code float} or {@code double} is a rank's view of an array of that
+ * type: as a parameter, as a result, or in a {@code List} that is one. The stub has the array in its place.
+ *
+ * <pre>{@code
+ * @Offload
+ * static DoubleBuffer smooth(TaskContext context, @In DoubleBuffer field) {
+ *     DoubleBuffer next = context.allocate(DoubleBuffer.class, field.limit());
+ *     ...
+ *     return next;
+ * }
+ *
+ * Task<double[]> once = tasks.smooth(Input.of(field));
+ * double[] twice = tasks.smooth(once).join();
+ * }</pre>
+ *
+ * <p>A buffer that is returned stands for its elements from 0 to its limit, wherever its position is. A parameter without a
+ * mark gets a buffer of its own, which it may change. A {@code ByteBuffer} is an ordinary value, except as a parameter
+ * marked {@code @In}, which is a view of a {@code byte[]}.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)
@@ -32,6 +52,13 @@ public @interface Offload {
     /** Whether the result is journalled. If not, a resumed run computes it again when something needs it.
      * The result of a task that writes a resident is always journalled. */
     boolean keepResult() default true;
+
+    /**
+     * Whether the task gives the same result each time that it runs with the same arguments. Say false for one that reads a
+     * clock, a service, or random numbers that do not come from {@link TaskContext#seed}. Its result is then made durable
+     * before anything uses it, because it could not be made again.
+     */
+    boolean repeatable() default true;
 
     /** The kind of device that the task's rank must have. If no rank of the run has one, the task fails. */
     DeviceKind device() default DeviceKind.NONE;

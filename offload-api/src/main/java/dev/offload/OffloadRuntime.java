@@ -211,7 +211,10 @@ public interface OffloadRuntime extends AutoCloseable {
             return set(Setting.CHECKPOINT_INTERVAL, interval);
         }
 
-        /** Whether a task fails if it changes an {@link In} value. That is slow. Default: false, but true in the test harness. */
+        /**
+         * Whether every call is checked for a change to an {@link In} value, whatever that costs. Otherwise short calls are
+         * sampled. Default: false, but true in the test harness.
+         */
         public Builder checkReads(boolean check) {
             return set(Setting.CHECK_READS, check);
         }

@@ -5,6 +5,9 @@ package dev.offload;
  * stub. Readers run side by side and writers in the order of their calls, so the result is that of a sequential
  * program. Safe for many threads. Only Offload implements this interface.
  *
+ * <p>It is also an {@link Input}. For a parameter without a mark, or in {@link Input#all} or {@link Input#part}, the task
+ * gets its own copy of the value, as the writers that were called before have left it.
+ *
  * <pre>{@code
  * @Offload
  * static void step(@InOut double[] field, @In double[] model) { ... }
@@ -23,7 +26,7 @@ package dev.offload;
  *
  * @param <T> the type of the value
  */
-public interface Resident<T> extends AutoCloseable {
+public interface Resident<T> extends Input<T>, AutoCloseable {
     /**
      * Waits for the writers that were called before, and returns a copy of the value. It is journalled like a result.
      *

@@ -1,6 +1,7 @@
 package dev.offload;
 
 import dev.offload.device.Device;
+import java.nio.Buffer;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -42,6 +43,28 @@ public interface TaskContext {
      * gang. It is the same for every attempt of one call, and in every run with the same setting {@code seed}.
      */
     long seed();
+
+    /**
+     * A buffer of zeros in which to write a result, so that it need not be copied when the task returns it. Its position is 0,
+     * and its limit {@code length}. It is for use until the task returns, and need not be backed by an array.
+     *
+     * <pre>{@code
+     * @Offload
+     * static LongBuffer squares(TaskContext context, int count) {        // the stub gives a Task<long[]>
+     *     LongBuffer squares = context.allocate(LongBuffer.class, count);
+     *     for (int i = 0; i < count; i++) {
+     *         squares.put(i, (long) i * i);
+     *     }
+     *     return squares;
+     * }
+     * }</pre>
+     *
+     * @param type the buffer of {@code short}, {@code int}, {@code long}, {@code float} or {@code double}; or
+     *     {@code ByteBuffer}, which is copied like any other value
+     * @param length the number of elements
+     * @throws IllegalArgumentException for another type, or a negative length
+     */
+    <B extends Buffer> B allocate(Class<B> type, int length);
 
     /** An empty folder on this node, deleted when the attempt ends. */
     Path scratch();

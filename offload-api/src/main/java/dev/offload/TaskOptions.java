@@ -21,6 +21,7 @@ public final class TaskOptions {
         MAX_RANK_DEATHS,
         TIMEOUT,
         KEEP_RESULT,
+        REPEATABLE,
         LABEL,
         DEVICE,
         GANG,
@@ -61,6 +62,11 @@ public final class TaskOptions {
     /** Overrides {@link Offload#keepResult}. */
     public TaskOptions withKeepResult(boolean keepResult) {
         return set(Option.KEEP_RESULT, keepResult);
+    }
+
+    /** Overrides {@link Offload#repeatable}. */
+    public TaskOptions withRepeatable(boolean repeatable) {
+        return set(Option.REPEATABLE, repeatable);
     }
 
     /** Overrides {@link Offload#device}. */
@@ -110,6 +116,11 @@ public final class TaskOptions {
     /** Whether the result is journalled, if set. */
     public Optional<Boolean> keepResult() {
         return get(Option.KEEP_RESULT, Boolean.class);
+    }
+
+    /** Whether the task gives the same result each time, if set. */
+    public Optional<Boolean> repeatable() {
+        return get(Option.REPEATABLE, Boolean.class);
     }
 
     /** The label, if set. */

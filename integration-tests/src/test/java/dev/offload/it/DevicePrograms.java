@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.offload.DeviceKind;
+import dev.offload.Input;
 import dev.offload.OffloadRuntime;
 import dev.offload.Resident;
 import dev.offload.Task;
@@ -151,6 +152,9 @@ final class DevicePrograms {
 
     private void aWriteToAnInArrayIsCaught(Resident<int[]> cells) {
         assertThat(failureOf(tasks.scribble(cells))).hasMessageContaining("changed a resident that it takes as @In");
+        Input<int[]> noResident = Input.of(new int[] {1, 2});
+        assertThat(tasks.last(noResident).join()).isEqualTo(2);
+        assertThat(failureOf(tasks.scribble(noResident))).hasMessageContaining("changed 'cells'");
 
         assertCountsFrom(15, cells);
     }

@@ -2,6 +2,7 @@ package dev.offload.spi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.Input;
 import dev.offload.Resident;
 
 /** A resident as the argument of one call, with what the task does to it and how the task sees it. */
@@ -29,6 +30,12 @@ public final class ResidentArgument {
         this.resident = requireNonNull(resident, "a resident cannot be null");
         this.access = access;
         this.view = view;
+    }
+
+    /** The argument for an {@code @In} parameter: one of these for a resident, and any other input as it is. */
+    public static Object orInput(Input<?> input, View view) {
+        requireNonNull(input, "an input cannot be null. For a null value, pass Input.of(null).");
+        return input instanceof Resident<?> resident ? new ResidentArgument(resident, Access.IN, view) : input;
     }
 
     /** The caller's handle. */

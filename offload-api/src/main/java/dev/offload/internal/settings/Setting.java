@@ -24,7 +24,7 @@ public enum Setting {
             Kind.DURATION,
             "",
             "How long work may go without a checkpoint. Default: from their cost and the rate of losses."),
-    CHECK_READS(Kind.SWITCH, "false", "Fail a task that changes an @In value. That is slow."),
+    CHECK_READS(Kind.SWITCH, "false", "Check every call for a change to an @In value, not a sample of the short ones."),
     SUSPEND_GRACE(Kind.DURATION, "20s", "How long running tasks have to save when the run is suspended."),
     FILE_SYSTEM(
             Kind.FILE_SYSTEM,

@@ -12,6 +12,8 @@ import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.offload.TaskContext;
 import dev.offload.spi.TaskInvoker;
+import dev.offload.spi.TaskSignature;
+import dev.offload.spi.TaskSignature.Form;
 import java.util.ArrayList;
 import java.util.List;
 import javax.lang.model.type.TypeKind;
@@ -27,6 +29,7 @@ final class InvokerWriter {
                 .addModifiers(PRIVATE, STATIC, FINAL)
                 .addSuperinterface(TaskInvoker.class)
                 .addMethod(invoke(owner, tasks))
+                .addMethod(signature(tasks))
                 .addMethods(tasks.stream().map(task -> adapter(owner, task)).toList())
                 .build();
     }
@@ -43,6 +46,28 @@ final class InvokerWriter {
         invoke.addStatement(
                 "default: throw new $T($S + index)", IllegalArgumentException.class, owner + " has no task number ");
         return withInvokerSignature(invoke.endControlFlow());
+    }
+
+    private static MethodSpec signature(List<TaskDeclaration> tasks) {
+        MethodSpec.Builder signature = MethodSpec.methodBuilder("signature")
+                .addAnnotation(Override.class)
+                .addModifiers(PUBLIC)
+                .returns(TaskSignature.class)
+                .addParameter(int.class, "index")
+                .beginControlFlow("switch (index)");
+        for (TaskDeclaration task : tasks) {
+            if (task.result().form() != Form.VALUE
+                    || !task.stubParameters().stream().allMatch(TaskParameter::isPlain)) {
+                List<CodeBlock> parts = new ArrayList<>(List.of(task.result().description()));
+                task.stubParameters().forEach(parameter -> parts.add(parameter.description()));
+                signature.addStatement(
+                        "case $L: return new $T($L)", task.index(), TaskSignature.class, CodeBlock.join(parts, ",\n"));
+            }
+        }
+        return signature
+                .addStatement("default: return $T.PLAIN", TaskSignature.class)
+                .endControlFlow()
+                .build();
     }
 
     /** A method of its own can declare the task's type variables. No cast to an erasure satisfies two bounds. */

@@ -50,6 +50,9 @@ final class OffloadAnnotation {
                 .withRetries(values.retries())
                 .withMaxRankDeaths(values.maxRankDeaths())
                 .withKeepResult(values.keepResult());
+        if (!values.repeatable()) {
+            options = options.withRepeatable(false);
+        }
         if (values.device() != DeviceKind.NONE) {
             options = options.withDevice(values.device());
         }

@@ -69,6 +69,14 @@ public final class OffloadProcessor extends AbstractProcessor {
         }
     }
 
+    private void checkReadOnlyParameters(TaskDeclaration task) {
+        try {
+            ReadOnlyRule.check(task, processingEnv);
+        } catch (IllegalArgumentException | NoClassDefFoundError notJavac) {
+            // As above.
+        }
+    }
+
     private void checkIsTask(ExecutableElement gang) {
         if (!OffloadAnnotation.isOn(gang)) {
             new Misuse(gang, "%s has @Gang, but is not a task. Add @Offload.", TaskDeclaration.nameOf(gang))
@@ -121,6 +129,7 @@ public final class OffloadProcessor extends AbstractProcessor {
                         new TaskDeclaration(method, tasks.size(), annotation.version(), annotation.options());
                 rules.checkTask(task, tasks);
                 tasks.add(task);
+                checkReadOnlyParameters(task);
             } catch (Misuse misuse) {
                 misuse.reportTo(processingEnv.getMessager());
             }

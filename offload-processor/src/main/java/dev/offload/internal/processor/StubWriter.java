@@ -16,10 +16,8 @@ import com.palantir.javapoet.NameAllocator;
 import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
-import com.palantir.javapoet.WildcardTypeName;
 import dev.offload.DeviceKind;
 import dev.offload.GangSize;
-import dev.offload.Input;
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
 import dev.offload.TaskContext;
@@ -30,7 +28,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
+import java.util.function.Predicate;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.TypeElement;
@@ -77,9 +75,11 @@ final class StubWriter {
         for (TaskDeclaration task : tasks) {
             FieldSpec descriptor = descriptor(task);
             type.addField(descriptor).addMethod(callWithValues(task, descriptor));
-            if (task.parameters().stream()
-                    .anyMatch(parameter -> ResidentParameter.of(parameter).isEmpty())) {
-                type.addMethod(callWithInputs(task, descriptor));
+            if (task.stubParameters().stream().anyMatch(parameter -> !parameter.isWritten())) {
+                type.addMethod(callWithInputs(task, descriptor, parameter -> !parameter.isWritten()));
+            }
+            if (isAmbiguous(task, types)) {
+                type.addMethod(callWithInputs(task, descriptor, parameter -> !parameter.isMarked()));
             }
         }
         return JavaFile.builder(stub.packageName(), type.build())
@@ -150,6 +150,7 @@ final class StubWriter {
         options.retries().ifPresent(retries -> code.add(".withRetries($L)", retries));
         options.maxRankDeaths().ifPresent(deaths -> code.add(".withMaxRankDeaths($L)", deaths));
         options.keepResult().ifPresent(keep -> code.add(".withKeepResult($L)", keep));
+        options.repeatable().ifPresent(repeatable -> code.add(".withRepeatable($L)", repeatable));
         options.timeout().ifPresent(timeout -> code.add(".withTimeout($T.parse($S))", Duration.class, timeout));
         options.device().ifPresent(device -> code.add(".withDevice($T.$L)", DeviceKind.class, device));
         options.gang()
@@ -159,12 +160,24 @@ final class StubWriter {
         return code.build();
     }
 
+    /**
+     * Whether a call with residents for the {@code @In} parameters and inputs for the others would fit both methods, with
+     * neither the more specific. A third method, for just that call, settles it.
+     */
+    private static boolean isAmbiguous(TaskDeclaration task, Types types) {
+        List<TaskParameter> parameters = task.stubParameters();
+        List<TaskParameter> unmarked =
+                parameters.stream().filter(parameter -> !parameter.isMarked()).toList();
+        return parameters.stream().anyMatch(TaskParameter::isReadOnly)
+                && !unmarked.isEmpty()
+                && unmarked.stream().allMatch(parameter -> parameter.hasTypeOfAnInput(types));
+    }
+
     private static MethodSpec callWithValues(TaskDeclaration task, FieldSpec descriptor) {
-        MethodSpec.Builder call = call(task, descriptor, UnaryOperator.identity())
+        MethodSpec.Builder call = call(task, descriptor, parameter -> false)
                 .addJavadoc("Calls {@code $L}, and returns at once.\n", task.name());
         if (task.method().isVarArgs()
-                && ResidentParameter.of(task.parameters().get(task.parameters().size() - 1))
-                        .isEmpty()) {
+                && !task.stubParameters().get(task.parameters().size() - 1).isMarked()) {
             call.varargs();
             if (task.method().getAnnotation(SafeVarargs.class) != null) {
                 call.addAnnotation(SafeVarargs.class).addModifiers(FINAL);
@@ -173,15 +186,16 @@ final class StubWriter {
         return call.build();
     }
 
-    private static MethodSpec callWithInputs(TaskDeclaration task, FieldSpec descriptor) {
-        return call(task, descriptor, type -> generic(Input.class, WildcardTypeName.subtypeOf(type.box())))
+    private static MethodSpec callWithInputs(
+            TaskDeclaration task, FieldSpec descriptor, Predicate<TaskParameter> takesInput) {
+        return call(task, descriptor, takesInput)
                 .addJavadoc("Calls {@code $L}, to run when its inputs are ready, and returns at once.\n", task.name())
                 .build();
     }
 
     private static MethodSpec.Builder call(
-            TaskDeclaration task, FieldSpec descriptor, UnaryOperator<TypeName> parameterType) {
-        TypeName result = TypeName.get(task.method().getReturnType()).box();
+            TaskDeclaration task, FieldSpec descriptor, Predicate<TaskParameter> takesInput) {
+        TypeName result = task.result().onHost().box();
         MethodSpec.Builder call = MethodSpec.methodBuilder(task.methodName())
                 .addModifiers(visibility(task.method()))
                 .addTypeVariables(task.typeVariables())
@@ -191,13 +205,10 @@ final class StubWriter {
             call.addAnnotation(AnnotationSpec.get(deprecated));
         }
         List<CodeBlock> arguments = new ArrayList<>();
-        for (VariableElement parameter : task.parameters()) {
-            String name = nameOf(parameter);
-            ResidentParameter resident = ResidentParameter.of(parameter).orElse(null);
-            call.addParameter(
-                    resident != null ? resident.stubType() : parameterType.apply(TypeName.get(parameter.asType())),
-                    name);
-            arguments.add(resident != null ? resident.argument(name) : CodeBlock.of("$L", name));
+        for (TaskParameter parameter : task.stubParameters()) {
+            boolean input = takesInput.test(parameter);
+            call.addParameter(input ? parameter.inputType() : parameter.plainType(), parameter.name());
+            arguments.add(input ? parameter.inputArgument() : parameter.plainArgument());
         }
         return call.addStatement(
                 "return this.submitter.submit($N, this.overrides, new $T[] {$L})",

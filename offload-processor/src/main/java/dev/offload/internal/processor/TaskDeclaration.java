@@ -46,6 +46,14 @@ record TaskDeclaration(ExecutableElement method, int index, int version, TaskOpt
         return takesContext() ? all.subList(1, all.size()) : all;
     }
 
+    List<TaskParameter> stubParameters() {
+        return parameters().stream().map(TaskParameter::of).toList();
+    }
+
+    ValueType result() {
+        return ValueType.of(method.getReturnType());
+    }
+
     List<TypeVariableName> typeVariables() {
         return method.getTypeParameters().stream().map(TypeVariableName::get).toList();
     }

@@ -50,7 +50,7 @@ final class TaskRules {
         checkModifiers(task);
         for (VariableElement parameter : task.parameters()) {
             checkParameter(task, parameter);
-            ResidentParameter.check(task, parameter);
+            TaskParameter.of(parameter).check(task);
         }
         checkResult(task);
         checkTypesAreVisible(task);

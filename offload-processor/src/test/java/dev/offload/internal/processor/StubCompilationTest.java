@@ -82,25 +82,59 @@ class StubCompilationTest {
     @Test
     void withTheTypesThatCallersExpect() throws IOException {
         assertCleanStub("geo/XTasks", """
-                package geo;
-                public class X {
-                    @Offload public static int count(String... words) { return words.length; }
-                    @Offload public static void print(TaskContext context, Number number) {}
-                    @Offload public static <T> T same(T value) { return value; }
-                    @Offload @SafeVarargs public static <T> int sizes(List<T>... lists) { return 0; }
+            package geo;
+            public class X {
+                @Offload public static int count(String... words) { return words.length; }
+                @Offload public static void print(TaskContext context, Number number) {}
+                @Offload public static <T> T same(T value) { return value; }
+                @Offload @SafeVarargs public static <T> int sizes(List<T>... lists) { return 0; }
+            }
+            """, """
+            class Caller {
+                void call(geo.XTasks tasks) {
+                    Task<Integer> count = tasks.count("a", "b");
+                    Task<Integer> lifted = tasks.count(Input.of(new String[0]));
+                    Task<Void> printed = tasks.print(count);
+                    Task<Integer> same = tasks.same(count);
+                    Task<List<Integer>> both = tasks.same(Input.all(List.of(count, same)));
+                    tasks.sizes(List.of(1), List.of(2));
                 }
-                """, """
-                class Caller {
-                    void call(geo.XTasks tasks) {
-                        Task<Integer> count = tasks.count("a", "b");
-                        Task<Integer> lifted = tasks.count(Input.of(new String[0]));
-                        Task<Void> printed = tasks.print(count);
-                        Task<Integer> same = tasks.same(count);
-                        Task<List<Integer>> both = tasks.same(Input.all(List.of(count, same)));
-                        tasks.sizes(List.of(1), List.of(2));
-                    }
+            }
+            """);
+    }
+
+    @Test
+    void withAnInputForEachReaderAndAnArrayForEachBuffer() throws IOException {
+        assertCleanStub("XTasks", """
+            import java.nio.*;
+            class X {
+                @Offload static DoubleBuffer smooth(TaskContext context, @In DoubleBuffer field) { return field; }
+                @Offload static int train(@In double[] model, @In List<DoubleBuffer> batches) { return 0; }
+                @Offload static List<LongBuffer> split(IntBuffer own, List<List<? extends ShortBuffer>> more) { return null; }
+                @Offload static ByteBuffer bytes(@In ByteBuffer view, ByteBuffer value) { return value; }
+                @Offload static void step(@InOut double[] field, @In double[] model, int steps) {}
+                @Offload static <T> T any(@In double[] model, T value, Object other) { return value; }
+                @Offload @Gang(2) static FloatBuffer gang(@In FloatBuffer all) { return all; }
+
+                void call(XTasks tasks, Resident<double[]> r, Task<double[][]> rows, Resident<byte[]> b) {
+                    Task<double[]> t = tasks.smooth(tasks.smooth(r));
+                    tasks.train(r, Input.all(List.of(t, r, Input.part(rows, 1), Input.of(new double[1]))));
+                    Task<List<long[]>> buckets = tasks.split(new int[1], List.of(List.of(new short[1])));
+                    Input<long[]> third = Input.part(buckets, 2);
+                    Input<String> nested = Input.part(Input.part(Input.of(List.of(List.of("a"))), 0), 0);
+                    Task<ByteBuffer> bytes = tasks.bytes(b, ByteBuffer.allocate(1));
+                    tasks.step(r, r, 1);
+                    tasks.step(r, r, Input.of(1));
+                    tasks.step(r, t, Input.of(1));
+                    Task<String> plain = tasks.any(r, "a", 1);
+                    Task<String> withResident = tasks.any(r, plain, t);
+                    Task<String> withInputs = tasks.any(t, plain, r);
+                    Task<List<float[]>> members = tasks.gang(Input.of(new float[1]));
+                    List<Task<double[]>> all = java.util.stream.Stream.of(r).map(tasks::smooth).toList();
+                    Input.all(List.of(buckets).stream().map(each -> Input.part(each, 2)).toList());
                 }
-                """);
+            }
+            """);
     }
 
     @Test

@@ -93,6 +93,11 @@ final class Cells {
 
     @Offload
     static void scribble(@In double[] cells) {
+        overwrite(cells);
+    }
+
+    /** Out of the compiler's sight. */
+    static void overwrite(double[] cells) {
         cells[0] = -1;
     }
 

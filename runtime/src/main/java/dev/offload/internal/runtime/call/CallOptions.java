@@ -15,11 +15,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * The options of a call, with nothing left unset.
  *
+ * @param repeatable whether its result may be made again if it is lost
  * @param devices see {@link DeviceBits}
  */
 public record CallOptions(
         TaskPolicy policy,
         boolean keepResult,
+        boolean repeatable,
         String label,
         int devices,
         @Nullable GangSpec gang) {
@@ -31,13 +33,14 @@ public record CallOptions(
                 new TaskPolicy(
                         options.retries().orElseThrow(), options.maxRankDeaths().orElseThrow(), timeoutNanos),
                 options.keepResult().orElseThrow(),
+                options.repeatable().orElse(true),
                 options.label().orElse(""),
                 DeviceBits.of(options.device().orElse(DeviceKind.NONE)),
                 declared.gang().isPresent() ? gangOf(options) : null);
     }
 
     public CallOptions keepingResult() {
-        return new CallOptions(policy, true, label, devices, gang);
+        return new CallOptions(policy, true, repeatable, label, devices, gang);
     }
 
     /** Refuses arguments that do not go with these options. */

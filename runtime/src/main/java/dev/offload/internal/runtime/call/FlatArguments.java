@@ -2,10 +2,12 @@ package dev.offload.internal.runtime.call;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.Resident;
 import dev.offload.Task;
 import dev.offload.internal.input.ConstantInput;
 import dev.offload.internal.input.DistributedInput;
 import dev.offload.internal.input.ListInput;
+import dev.offload.internal.input.PartInput;
 import dev.offload.internal.input.Slice;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
@@ -16,7 +18,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,26 @@ import org.jspecify.annotations.Nullable;
  * @param <C> what stands for a task
  */
 public final class FlatArguments<C> {
+    /** Numbers a call's residents from 0, and gives the same number for the same resident. */
+    public interface Residents {
+        /** For a call that can have none. */
+        Residents NONE = new Residents() {
+            @Override
+            public int numberOf(ResidentArgument argument) {
+                return numberOfCopied(argument.resident());
+            }
+
+            @Override
+            public int numberOfCopied(Resident<?> resident) {
+                throw new IllegalArgumentException("only main can call a task with a resident");
+            }
+        };
+
+        int numberOf(ResidentArgument argument);
+
+        int numberOfCopied(Resident<?> resident);
+    }
+
     public final List<C> inputs = new ArrayList<>();
     public final List<Payload> distributed = new ArrayList<>();
 
@@ -33,18 +54,20 @@ public final class FlatArguments<C> {
     private final List<@Nullable Object> plain = new ArrayList<>();
     private final Codec codec;
     private final Function<Task<?>, C> tasks;
-    private final ToIntFunction<ResidentArgument> residents;
+    private final Residents residents;
     private boolean allPlain = true;
 
-    /** {@code residents} numbers the call's residents from 0. */
-    public FlatArguments(
-            @Nullable Object[] arguments,
-            Codec codec,
-            Function<Task<?>, C> tasks,
-            ToIntFunction<ResidentArgument> residents) {
+    public FlatArguments(@Nullable Object[] arguments, Codec codec, Function<Task<?>, C> tasks, Residents residents) {
         this.codec = codec;
         this.tasks = tasks;
         this.residents = residents;
+        // The marked ones first, since the number of a written one must be small, and lists may hold any number of
+        // others.
+        for (Object argument : arguments) {
+            if (argument instanceof ResidentArgument marked) {
+                residents.numberOf(marked);
+            }
+        }
         for (Object argument : arguments) {
             add(argument instanceof DistributedInput<?> array ? sliceOf(array) : argument);
         }
@@ -81,7 +104,14 @@ public final class FlatArguments<C> {
             addShape(ArgumentShape.RESULT);
             inputs.add(tasks.apply(task));
         } else if (argument instanceof ResidentArgument resident) {
-            addShape(ArgumentShape.RESIDENT - residents.applyAsInt(resident));
+            addShape(ArgumentShape.RESIDENT - residents.numberOf(resident));
+        } else if (argument instanceof Resident<?> resident) {
+            addShape(ArgumentShape.COPY);
+            shape.add(residents.numberOfCopied(resident));
+        } else if (argument instanceof PartInput<?> part) {
+            addShape(ArgumentShape.PART);
+            shape.add(part.index());
+            add(part.whole());
         } else if (argument instanceof ListInput<?> list) {
             addShape(list.items().size());
             list.items().forEach(this::add);

@@ -67,6 +67,9 @@ final class TaskCalls {
         if (!ArgumentCapture.hasResidents(values)) {
             return call(declared, overrides, values);
         }
+        if (declared.options().gang().isPresent()) {
+            return call(declared, overrides, ResidentsAsResults.replaceIn(values, this));
+        }
         residents.awaitDiskIfFull();
         synchronized (residents) {
             return call(declared, overrides, values);

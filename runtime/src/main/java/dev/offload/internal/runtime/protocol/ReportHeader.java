@@ -28,6 +28,7 @@ public final class ReportHeader {
         CHECKPOINT_PART,
         WANTS_SIZE,
         CODE_CHANGED,
+        INPUT_CHANGED,
         DEVICE_BROKE,
         DEVICE_MISSING,
         VERSION_GAINED,
@@ -96,6 +97,10 @@ public final class ReportHeader {
 
     public void codeChanged() {
         begin(Kind.CODE_CHANGED);
+    }
+
+    public void inputChanged() {
+        begin(Kind.INPUT_CHANGED);
     }
 
     public void deviceBroke() {

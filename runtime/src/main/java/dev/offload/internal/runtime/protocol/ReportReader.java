@@ -118,6 +118,7 @@ public final class ReportReader {
             case CHECKPOINT_PART -> to.onCheckpointPart(in.getLong(), REASONS.get(in.get()), body());
             case WANTS_SIZE -> to.onWantsSize(in.getLong(), in.getInt());
             case CODE_CHANGED -> to.onCodeChanged(bodyAsText());
+            case INPUT_CHANGED -> to.onInputChanged(bodyAsText());
             case DEVICE_BROKE -> to.onDeviceBroke();
             case DEVICE_MISSING -> to.onDeviceMissing(in.getInt(), bodyAsText());
             case VERSION_GAINED -> to.onVersionGained(in.getLong(), in.getLong());

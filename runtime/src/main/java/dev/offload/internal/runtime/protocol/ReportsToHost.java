@@ -45,6 +45,9 @@ public interface ReportsToHost {
     /** A class file or jar is no longer what the host found. */
     void onCodeChanged(String file);
 
+    /** A task has changed an {@code @In} value, and tasks that have ended may have seen that. */
+    void onInputChanged(String reason);
+
     /** The attempt whose outcome follows has ruined the rank's device. */
     void onDeviceBroke();
 

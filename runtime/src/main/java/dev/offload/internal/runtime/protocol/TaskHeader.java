@@ -30,6 +30,8 @@ public record TaskHeader(long attempt, long seed, int number, int method, int fl
     public static final int TIMED = 1 << 8;
     /** A {@link TaskPlan} and the versions that come with it are the first parts after the method's name. */
     public static final int HAS_PLAN = 1 << 9;
+    /** Check the {@code @In} values, whatever that costs. */
+    public static final int CHECK_READS = 1 << 10;
 
     public boolean has(int flag) {
         return (flags & flag) != 0;

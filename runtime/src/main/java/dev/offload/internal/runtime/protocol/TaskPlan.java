@@ -24,7 +24,6 @@ public record TaskPlan(
         int devices,
         int slot,
         long budgetBytes,
-        boolean checkReads,
         int depth,
         @Nullable Place place,
         List<Item> items) {
@@ -63,12 +62,7 @@ public record TaskPlan(
         int textBytes =
                 items.stream().mapToInt(item -> 3 * item.file().length()).sum();
         ByteBuffer out = ByteBuffer.allocate(FIXED_BYTES * (1 + items.size()) + textBytes);
-        out.putInt(devices)
-                .putInt(slot)
-                .putLong(budgetBytes)
-                .put((byte) (checkReads ? 1 : 0))
-                .putInt(depth)
-                .put((byte) (place == null ? 0 : 1));
+        out.putInt(devices).putInt(slot).putLong(budgetBytes).putInt(depth).put((byte) (place == null ? 0 : 1));
         if (place != null) {
             out.putInt(place.member)
                     .putInt(place.size)
@@ -94,7 +88,6 @@ public record TaskPlan(
                 in.getInt(),
                 in.getInt(),
                 in.getLong(),
-                in.get() != 0,
                 in.getInt(),
                 in.get() == 0
                         ? null

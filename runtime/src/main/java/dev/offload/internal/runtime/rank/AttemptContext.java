@@ -2,8 +2,6 @@ package dev.offload.internal.runtime.rank;
 
 import static java.util.Objects.requireNonNull;
 
-import com.dynatrace.hash4j.hashing.HashStream64;
-import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.GangMember;
 import dev.offload.Task;
 import dev.offload.TaskContext;
@@ -14,16 +12,18 @@ import dev.offload.internal.devices.DeviceSession;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.SeedMixer;
 import dev.offload.internal.runtime.call.Types;
-import dev.offload.internal.runtime.codec.bytes.Keyed;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.ChildProcesses;
 import dev.offload.internal.runtime.rank.control.TaskStream;
+import dev.offload.internal.runtime.rank.readonly.ReadCheck;
 import dev.offload.internal.runtime.rank.residents.AttemptResources;
 import dev.offload.spi.TaskMethod;
+import dev.offload.spi.TaskSignature;
 import dev.offload.spi.TaskSubmitter;
 import java.io.IOException;
+import java.nio.Buffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -43,6 +43,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     private @Nullable ChildTasks children;
     private List<StagedFile> outputs = List.of();
     private @Nullable InputReporter inputs;
+    private @Nullable ReadCheck readCheck;
     private long resultDigest;
     private int depth;
     private int makingLocals;
@@ -85,6 +86,11 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         return member == null || task.has(TaskHeader.FORMAT_ONE)
                 ? task.seed()
                 : SeedMixer.mix(task.seed(), member.index());
+    }
+
+    @Override
+    public <B extends Buffer> B allocate(Class<B> type, int length) {
+        return BufferViews.allocate(type, length);
     }
 
     @Override
@@ -212,7 +218,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
                 : tasks.nextPayload();
     }
 
-    void beforeCode(@Nullable Object[] arguments) {
+    void beforeCode(RankMethods.Method method, @Nullable Object[] arguments) {
         if (inputs != null) {
             inputs.beforeCode();
             if (member != null) {
@@ -220,11 +226,20 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
                 inputs.checkCode();
             }
         }
-        if (resources != null) {
-            resources.begin();
-        }
         if (member != null) {
             member.begin(arguments, this::passMidway);
+        }
+        if (!method.signature().parameters().isEmpty() || (resources != null && resources.hasLentToRead())) {
+            readCheck = new ReadCheck(
+                    method.readChecks, task.has(TaskHeader.CHECK_READS), rank.codec(), rank.reporter()::inputChanged);
+            DeclaredArguments.prepare(arguments, method.signature(), this, resources, readCheck);
+            if (resources != null) {
+                resources.watchReads(readCheck);
+            }
+            readCheck.begin();
+        }
+        if (resources != null) {
+            resources.begin();
         }
     }
 
@@ -243,8 +258,15 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         if (children != null) {
             children.finish();
         }
+        if (readCheck != null) {
+            readCheck.compareOwn();
+        }
         if (resources != null) {
             resources.endTask();
+        }
+        String complaint = readCheck == null ? null : readCheck.end();
+        if (complaint != null) {
+            throw new IllegalStateException(complaint);
         }
     }
 
@@ -269,15 +291,15 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         }
     }
 
-    Payload encodeResult(@Nullable Object result) {
-        if (!task.has(TaskHeader.WANTS_DIGEST)) {
-            return rank.codec().encode(result);
+    Payload encodeResult(TaskSignature signature, @Nullable Object result) {
+        Object value = signature.resultForm() == TaskSignature.Form.BUFFER
+                ? BufferViews.ofResult(result, signature.resultListDepth())
+                : result;
+        Payload encoded = rank.codec().encodeIndexed(value);
+        if (task.has(TaskHeader.WANTS_DIGEST)) {
+            resultDigest = rank.codec().digest(value);
         }
-        Keyed keyed = rank.codec().encodeKeyed(result);
-        HashStream64 hash = Hashing.xxh3_64().hashStream();
-        keyed.identity().chunks().forEach(hash::putBytes);
-        resultDigest = hash.getAsLong();
-        return keyed.bytes();
+        return encoded;
     }
 
     void beforeVerdict() {
@@ -302,7 +324,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         if (files != null) {
             files.cleanUp(succeeded && !isCancelled());
         }
-        return resources != null && resources.close();
+        return resources != null && resources.close(readCheck);
     }
 
     private AttemptFiles files() {

@@ -139,9 +139,8 @@ final class ChildTasks {
     private AttemptRequest.Call requestFor(
             TaskMethod method, CallOptions options, CallName name, @Nullable Object[] values) {
         try {
-            FlatArguments<Integer> flat = new FlatArguments<>(values, rank.codec(), this::numberOf, resident -> {
-                throw new IllegalArgumentException("only main can call a task with a resident");
-            });
+            FlatArguments<Integer> flat =
+                    new FlatArguments<>(values, rank.codec(), this::numberOf, FlatArguments.Residents.NONE);
             options.check(name, false, !flat.distributed.isEmpty());
             Keyed plain = flat.plain();
             Payload formatOne = task.has(TaskHeader.FORMAT_ONE) ? flat.plainInFormatOne() : null;

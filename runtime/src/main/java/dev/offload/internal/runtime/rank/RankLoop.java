@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs the tasks that the host sends, one after another. It is the same whether the rank is a process or a thread. */
 public final class RankLoop {
     private static final long TIMED_WAIT_STEP_NANOS = 200_000;
+    private static final String READING_ARGUMENTS = "could not read its arguments";
 
     private enum Verdict {
         RETURNED,
@@ -155,7 +156,7 @@ public final class RankLoop {
         LastingError lasting = null;
         boolean deviceBroke;
         // Says whose fault an exception is. Null while the task's own code runs.
-        String stage = "could not read its arguments";
+        String stage = READING_ARGUMENTS;
         try {
             context.beforeArguments();
             AttemptResources resources = task.has(TaskHeader.HAS_PLAN) ? openResources(context) : null;
@@ -164,8 +165,11 @@ public final class RankLoop {
             if (task.has(TaskHeader.TIMED)) {
                 reporter.running(task.attempt());
             }
-            context.beforeCode(arguments);
             RankMethods.Method method = methods.get(task.method());
+            stage = null;
+            method.load();
+            stage = READING_ARGUMENTS;
+            context.beforeCode(method, arguments);
             LostChangeCheck changes = method.mayOnlyChangeArguments && (resources == null || !resources.writes())
                     ? new LostChangeCheck(arguments, codec)
                     : null;
@@ -180,7 +184,7 @@ public final class RankLoop {
             control.onCodeEnded(task);
             context.passMidway();
             control.end();
-            outcome = context.encodeResult(result);
+            outcome = context.encodeResult(method.signature(), result);
             context.commit();
             verdict = Verdict.RETURNED;
         } catch (Declined declined) {
@@ -251,7 +255,7 @@ public final class RankLoop {
         @Nullable Object[] plain = codec.decodeAll(tasks);
         return shape == null
                 ? plain
-                : new ShapedArguments(shape, plain, () -> codec.decode(tasks.nextPart()), resources).read();
+                : new ShapedArguments(shape, plain, new InputResults(tasks, codec), resources).read();
     }
 
     private final class Handler implements MessagesToRank {

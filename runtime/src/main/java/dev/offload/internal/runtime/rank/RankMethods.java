@@ -6,7 +6,9 @@ import dev.offload.TaskContext;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.code.TaskCode;
+import dev.offload.internal.runtime.rank.readonly.CheckBudget;
 import dev.offload.spi.TaskInvoker;
+import dev.offload.spi.TaskSignature;
 import java.lang.reflect.Constructor;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -17,26 +19,38 @@ import org.jspecify.annotations.Nullable;
 final class RankMethods {
     final class Method {
         final boolean mayOnlyChangeArguments;
+        final CheckBudget readChecks;
         private final String invokerClass;
         private final int index;
         private @Nullable TaskInvoker invoker;
+        private TaskSignature signature = TaskSignature.PLAIN;
 
         private Method(ByteBuffer address) {
             invokerClass = Texts.get(address);
             index = Integer.parseInt(Texts.get(address));
             mayOnlyChangeArguments = Boolean.parseBoolean(Texts.get(address));
+            readChecks = new CheckBudget(Texts.get(address));
         }
 
-        @Nullable
-        Object invoke(TaskContext context, @Nullable Object[] arguments) throws Throwable {
+        void load() throws ReflectiveOperationException {
             if (invoker == null) {
                 Constructor<? extends TaskInvoker> constructor = Class.forName(invokerClass, true, loader)
                         .asSubclass(TaskInvoker.class)
                         .getDeclaredConstructor();
                 constructor.setAccessible(true);
                 invoker = constructor.newInstance();
+                signature = invoker.signature(index);
             }
-            return invoker.invoke(index, context, arguments);
+        }
+
+        /** Like all below, it needs {@link #load} first. */
+        TaskSignature signature() {
+            return signature;
+        }
+
+        @Nullable
+        Object invoke(TaskContext context, @Nullable Object[] arguments) throws Throwable {
+            return requireNonNull(invoker).invoke(index, context, arguments);
         }
 
         /** Whether, with arguments of these very classes, it may do more than change them. */

@@ -17,7 +17,7 @@ public final class CalledMethod {
     public final TaskCode code;
     final Key key;
     final CallOptions options;
-    /** Tells a rank where the method is, and whether to look out for lost changes. */
+    /** Tells a rank where the method is, whether to look out for lost changes, and its name. */
     public final Payload address;
 
     private final AtomicLong calls;
@@ -35,7 +35,8 @@ public final class CalledMethod {
         address = Texts.pack(
                 declared.invoker().getName(),
                 String.valueOf(declared.index()),
-                String.valueOf(code.mayOnlyChangeArguments()));
+                String.valueOf(code.mayOnlyChangeArguments()),
+                declared.name());
     }
 
     long countCall() {

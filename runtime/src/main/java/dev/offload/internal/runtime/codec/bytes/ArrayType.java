@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.esotericsoftware.kryo.io.Output;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +45,13 @@ public record ArrayType(int tag, int length) {
         Object copy = zeros();
         System.arraycopy(array, 0, copy, 0, length);
         return copy;
+    }
+
+    /** A new array of the little-endian elements that remain in the buffer. */
+    public Object read(ByteBuffer elements) {
+        Object array = zeros();
+        BulkCopy.fromBytes(array, 0, length, elements);
+        return array;
     }
 
     /** What comes before the elements in the array's encoding. */

@@ -1,17 +1,22 @@
 package dev.offload.internal.runtime.codec.bytes;
 
+import static java.util.Objects.requireNonNull;
+
 import com.dynatrace.hash4j.hashing.HashStream128;
+import com.dynatrace.hash4j.hashing.HashValue128;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.esotericsoftware.kryo.io.Output;
 import dev.offload.internal.recovery.Payload;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Collects a payload: small writes in a reused buffer, and large arrays straight into chunks of their own. */
+/**
+ * Collects a payload: small writes in a reused buffer, and large arrays straight into chunks of their own. With a {@link Spill},
+ * all goes there instead once there is too much.
+ */
 public final class ChunkOutput extends Output {
     private static final int BUFFER_BYTES = 32 * 1024;
     private static final int SMALL_BUFFER_BYTES = 1024;
@@ -22,6 +27,7 @@ public final class ChunkOutput extends Output {
     private final List<byte[]> chunks = new ArrayList<>();
 
     private final @Nullable HashStream128 hash;
+    private @Nullable Spill spill;
 
     public ChunkOutput() {
         this(BUFFER_BYTES, null);
@@ -41,8 +47,18 @@ public final class ChunkOutput extends Output {
         return new ChunkOutput(SMALL_BUFFER_BYTES, Hashing.xxh3_128().hashStream());
     }
 
+    /** The same, for use again and again. */
+    public static ChunkOutput hashingInBulk() {
+        return new ChunkOutput(BUFFER_BYTES, Hashing.xxh3_128().hashStream());
+    }
+
+    /** Holds until it is called with null. */
+    public void spillTo(@Nullable Spill spill) {
+        this.spill = spill;
+    }
+
     void writeArray(Object array, int elementBytes) {
-        int length = Array.getLength(array);
+        int length = BufferElements.lengthOf(array);
         writeVarInt(length, true);
         if (length <= capacity / elementBytes) {
             require(length * elementBytes);
@@ -50,10 +66,18 @@ public final class ChunkOutput extends Output {
             position += length * elementBytes;
             return;
         }
+        total += (long) length * elementBytes;
         sealChunk();
         if (hash != null) {
-            ArrayType.of(array.getClass(), length)
-                    .streamElements(array, buffer, (bytes, count) -> hash.putBytes(bytes, 0, count));
+            passThroughBuffer(array, length, elementBytes, (bytes, count) -> hash.putBytes(bytes, 0, count));
+            return;
+        }
+        if (spill != null && spill.hasBegun()) {
+            if (array instanceof BufferElements) {
+                passThroughBuffer(array, length, elementBytes, spill::write);
+            } else {
+                spill.write(array, length);
+            }
             return;
         }
         int perChunk = Payload.MAX_CHUNK_BYTES / elementBytes;
@@ -69,15 +93,12 @@ public final class ChunkOutput extends Output {
                 .toList());
     }
 
-    /** Returns what was written, and starts afresh. */
+    /** Returns what was written, and starts afresh. It is empty if that went to the spill. */
     public Payload take() {
         if (hash != null) {
-            sealChunk();
-            byte[] digest = hash.get().toByteArray();
-            hash.reset();
-            return Payload.of(digest);
+            return Payload.of(takeHash(hash).toByteArray());
         }
-        if (chunks.isEmpty()) {
+        if (total == 0 && !isOverSpillLimit(position)) {
             return Payload.of(drainBuffer());
         }
         sealChunk();
@@ -86,10 +107,18 @@ public final class ChunkOutput extends Output {
         return payload;
     }
 
+    /** For one that hashes: returns 64 bits of the digest, and starts afresh. */
+    public long takeDigest() {
+        return takeHash(requireNonNull(hash)).getAsLong();
+    }
+
     @Override
     public void reset() {
         super.reset();
         chunks.clear();
+        if (hash != null) {
+            hash.reset();
+        }
     }
 
     @Override
@@ -101,13 +130,39 @@ public final class ChunkOutput extends Output {
         return true;
     }
 
-    private void sealChunk() {
-        if (hash == null) {
-            chunks.add(drainBuffer());
-        } else {
-            hash.putBytes(buffer, 0, position);
-            position = 0;
+    private void passThroughBuffer(Object array, int length, int elementBytes, ArrayType.Sink sink) {
+        for (int from = 0, count; from < length; from += count) {
+            count = Math.min(length - from, capacity / elementBytes);
+            BulkCopy.toBytes(array, from, count, buffer, 0);
+            sink.accept(buffer, count * elementBytes);
         }
+    }
+
+    private HashValue128 takeHash(HashStream128 stream) {
+        sealChunk();
+        HashValue128 digest = stream.get();
+        reset();
+        return digest;
+    }
+
+    private void sealChunk() {
+        total += position;
+        if (hash != null) {
+            hash.putBytes(buffer, 0, position);
+        } else if (spill != null && isOverSpillLimit(total)) {
+            for (byte[] chunk : chunks) {
+                spill.write(chunk, chunk.length);
+            }
+            chunks.clear();
+            spill.write(buffer, position);
+        } else {
+            chunks.add(drainBuffer());
+        }
+        position = 0;
+    }
+
+    private boolean isOverSpillLimit(long bytes) {
+        return spill != null && bytes > spill.mostSmallBytes;
     }
 
     private byte[] drainBuffer() {

@@ -48,6 +48,15 @@ public enum Plain {
         return null;
     }
 
+    /** Also for {@link BufferElements}. */
+    public static @Nullable Plain ofValue(Object value) {
+        return value instanceof BufferElements elements ? elements.plain : of(value.getClass());
+    }
+
+    static boolean isTagOfArray(int tag) {
+        return tag >= INTS.tag && tag <= CHARS.tag;
+    }
+
     public static Plain ofTag(int tag) {
         for (Plain plain : ALL) {
             if (plain.tag == tag) {

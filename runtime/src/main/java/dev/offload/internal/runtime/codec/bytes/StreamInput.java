@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Array;
 import java.nio.file.Path;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one stream after another through a reused buffer, and remembers what the stream itself threw. */
@@ -36,6 +37,10 @@ public final class StreamInput extends Input {
     Object readArray(Class<?> elementType, int elementBytes) {
         int length = readVarInt(true);
         Object array = Array.newInstance(elementType, length);
+        if (inputStream instanceof RangeStream range && (long) length * elementBytes > limit - position) {
+            readPastBuffer(range, array, length, elementBytes);
+            return array;
+        }
         for (int from = 0, count; from < length; from += count) {
             require(elementBytes);
             count = Math.min(length - from, (limit - position) / elementBytes);
@@ -43,6 +48,29 @@ public final class StreamInput extends Input {
             position += count * elementBytes;
         }
         return array;
+    }
+
+    /** Takes what the buffer has, with the rest of an element that ends beyond it, and all the others straight from the source. */
+    private void readPastBuffer(RangeStream range, Object array, int length, int elementBytes) {
+        int buffered = limit - position;
+        if (buffered + range.remaining() < (long) length * elementBytes) {
+            throw new Failure("its bytes end too early");
+        }
+        int whole = buffered / elementBytes;
+        int begun = buffered % elementBytes;
+        BulkCopy.fromBytes(array, 0, whole, buffer, position);
+        position = limit;
+        try {
+            if (begun > 0) {
+                byte[] straddling = Arrays.copyOfRange(buffer, limit - begun, limit - begun + elementBytes);
+                range.readElements(straddling, begun, elementBytes - begun, 1);
+                BulkCopy.fromBytes(array, whole++, 1, straddling, 0);
+            }
+            range.readElements(array, whole, length - whole, elementBytes);
+        } catch (RuntimeException | Error e) {
+            streamFailure = e;
+            throw e;
+        }
     }
 
     public String report(String text) {

@@ -44,11 +44,11 @@ final class Forms {
 
     /** The type whose form serves this one too, or null if it has a {@link #named} form of its own. */
     static @Nullable Class<?> standInFor(Class<?> type) {
-        if (type.isArray() || type.isEnum() || Input.class.isAssignableFrom(type)) {
-            return null;
-        }
         if (Resident.class.isAssignableFrom(type)) {
             return Resident.class;
+        }
+        if (type.isArray() || type.isEnum() || Input.class.isAssignableFrom(type)) {
+            return null;
         }
         if (Enum.class.isAssignableFrom(type)) {
             return type.getSuperclass();

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.codec.graph;
 
 import dev.offload.Input;
 import dev.offload.Resident;
+import dev.offload.internal.runtime.codec.bytes.BufferElements;
 import dev.offload.internal.runtime.codec.bytes.Failure;
 import dev.offload.internal.runtime.codec.bytes.Plain;
 import dev.offload.internal.runtime.codec.collections.Container;
@@ -60,6 +61,9 @@ final class Forms {
         Plain plain = Plain.of(type);
         if (plain != null) {
             return SimpleForms.of(plain);
+        }
+        if (type == BufferElements.class) {
+            return SimpleForms.BUFFER_ELEMENTS;
         }
         if (type.isArray()) {
             return SimpleForms::writeArray;

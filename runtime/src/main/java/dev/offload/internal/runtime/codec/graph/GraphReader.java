@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.codec.graph;
 
 import dev.offload.internal.runtime.codec.bytes.Failure;
+import dev.offload.internal.runtime.codec.bytes.ListIndex;
 import dev.offload.internal.runtime.codec.bytes.Plain;
 import dev.offload.internal.runtime.codec.bytes.StreamInput;
 import dev.offload.internal.runtime.codec.types.Leaf;
@@ -27,11 +28,27 @@ public final class GraphReader {
     private final Map<Form, Object> firstUses = new HashMap<>();
     private final List<Runnable> repairs = new ArrayList<>();
     private @Nullable Class<?> current;
+    private final int firstHandle;
     private long cyclicReferences;
+    private int segments;
 
     public GraphReader(Catalog catalog, StreamInput in) {
+        this(catalog, in, 0);
+    }
+
+    /** For one segment of an indexed list, whose elements then come one from each {@link #read}. */
+    public GraphReader(Catalog catalog, StreamInput in, int firstHandle) {
         this.catalog = catalog;
         this.in = in;
+        this.firstHandle = firstHandle;
+    }
+
+    /** Reads what {@link GraphWriter#writeIndexed} wrote. */
+    @Nullable
+    public Object readIndexed() {
+        Object list = read();
+        in.skip(Math.toIntExact(ListIndex.bytesFor(segments)));
+        return list;
     }
 
     @Nullable
@@ -98,9 +115,17 @@ public final class GraphReader {
     private @Nullable Object begin() throws Throwable {
         current = null;
         int tag = in.readByte();
+        while (tag == Tag.SEGMENT || tag == Tag.PADDING) {
+            if (tag == Tag.SEGMENT) {
+                segments++;
+                names.clear();
+                firstUses.clear();
+            }
+            tag = in.readByte();
+        }
         return switch (tag) {
             case Tag.NULL -> null;
-            case Tag.REFERENCE -> referenced(objects.get(in.readVarInt(true)));
+            case Tag.REFERENCE -> referenced(objects.get(in.readVarInt(true) - firstHandle));
             case Tag.LEFT_OUT -> Assembly.ABSENT;
             case Tag.CONSTANT -> track(Constant.read(this));
             case Tag.ENUM -> SimpleForms.readEnum(this);

@@ -1,5 +1,8 @@
 package dev.offload.internal.runtime.codec.graph;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.runtime.codec.bytes.ArrayRange;
 import dev.offload.internal.runtime.codec.bytes.ChunkOutput;
 import dev.offload.internal.runtime.codec.bytes.Failure;
 import dev.offload.internal.runtime.codec.collections.SentOrder;
@@ -13,11 +16,15 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the objects of one encoding, depth first. It keeps its own stack, so no depth is too great. */
 public final class GraphWriter {
+    private static final int MOST_WRAPPERS = 2;
+
     private static final class Frame {
         final Object owner;
         final Parts parts;
@@ -43,6 +50,10 @@ public final class GraphWriter {
     private final Map<Object, Integer> names = new HashMap<>();
     private final Set<Form> usedForms = new HashSet<>();
     private boolean sawHashOrder;
+    private boolean omitsOptionalFields;
+    private @Nullable Segments segments;
+    /** The frame whose parts are the elements of the indexed list. */
+    private @Nullable Frame indexed;
 
     /** Leaves out each optional field that holds one of {@code leftOut}. */
     public GraphWriter(Catalog catalog, ChunkOutput out, boolean canonical, Set<Object> leftOut) {
@@ -51,6 +62,25 @@ public final class GraphWriter {
         this.canonical = canonical;
         this.leftOut = leftOut;
         catalog.statics.refresh();
+    }
+
+    /** One that writes only what makes a value what it is: nothing that rests on hash order, and no transient field. */
+    public static GraphWriter forDigest(Catalog catalog, ChunkOutput out) {
+        GraphWriter writer = new GraphWriter(catalog, out, true, Set.of());
+        writer.omitsOptionalFields = true;
+        return writer;
+    }
+
+    /** Whether {@link #writeIndexed} takes the value. A list of the program's may be anything once its own code has read it. */
+    public static boolean canIndex(Object value) {
+        return value instanceof Object[] || (value instanceof List && Classes.isJdk(value.getClass()));
+    }
+
+    /** Writes a value that is alone in its encoding, and then its {@code ListIndex}. */
+    public void writeIndexed(Object list) {
+        segments = new Segments(list instanceof Object[] array ? array : ((List<?>) list).toArray());
+        write(list);
+        segments.writeIndex(out);
     }
 
     public void write(Object root) {
@@ -64,10 +94,16 @@ public final class GraphWriter {
                 }
                 if (top.next == parts.values().length) {
                     open.pop();
+                    if (segments != null && top == indexed) {
+                        segments.onLastElementWritten();
+                    }
                     continue;
                 }
                 Object part = parts.values()[top.next++];
-                if (part == null) {
+                if (segments != null && top == indexed) {
+                    beforeElement(segments, top.next - 1, part);
+                }
+                if (part == null || (omitsOptionalFields && parts.isOptional(top.next - 1))) {
                     out.writeByte(Tag.NULL);
                 } else if (!leftOut.isEmpty() && parts.isOptional(top.next - 1) && leftOut.contains(part)) {
                     out.writeByte(Tag.LEFT_OUT);
@@ -143,9 +179,24 @@ public final class GraphWriter {
         Parts parts = describe(kind, value);
         if (parts.values().length > 0) {
             open.push(new Frame(value, parts));
+            if (segments != null && open.size() <= MOST_WRAPPERS + 1 && segments.startAt(parts.values())) {
+                indexed = open.peek();
+            }
             if (parts.neededFirst() > 0) {
                 unbuilt.add(value);
             }
+        }
+    }
+
+    private void beforeElement(Segments index, int number, @Nullable Object element) {
+        boolean large = ArrayRange.isLarge(element);
+        if (large || index.isFull(out)) {
+            index.begin(out, number, nextHandle());
+            names.clear();
+            usedForms.clear();
+        }
+        if (large) {
+            ArrayRange.pad(out, requireNonNull(element));
         }
     }
 
@@ -154,6 +205,9 @@ public final class GraphWriter {
     }
 
     private void writeReference(int handle) {
+        if (segments != null) {
+            segments.onReference(handle);
+        }
         out.writeByte(Tag.REFERENCE);
         out.writeVarInt(handle, true);
     }

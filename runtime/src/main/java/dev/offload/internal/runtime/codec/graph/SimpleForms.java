@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.codec.graph;
 
+import dev.offload.internal.runtime.codec.bytes.BufferElements;
 import dev.offload.internal.runtime.codec.bytes.Plain;
 import dev.offload.internal.runtime.codec.types.Leaf;
 import dev.offload.internal.runtime.codec.types.Parts;
@@ -21,6 +22,12 @@ final class SimpleForms {
             writer.out.writeByte(Tag.CLASS);
             writer.writeClass((Class<?>) value);
         }
+    });
+
+    static final Form BUFFER_ELEMENTS = partless(true, (writer, value) -> {
+        Plain plain = ((BufferElements) value).plain;
+        writer.out.writeByte(plain.tag);
+        plain.write(writer.out, value);
     });
 
     private SimpleForms() {}

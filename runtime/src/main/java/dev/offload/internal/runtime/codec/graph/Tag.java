@@ -1,5 +1,8 @@
 package dev.offload.internal.runtime.codec.graph;
 
+import dev.offload.internal.runtime.codec.bytes.ArrayRange;
+import dev.offload.internal.runtime.codec.bytes.ListIndex;
+
 /** What starts each object of a graph, beside the tags of {@code Plain} and {@code Leaf}. Stored format: all are fixed. */
 final class Tag {
     static final int NULL = 0;
@@ -17,6 +20,8 @@ final class Tag {
     static final int REPLACED = 29;
     static final int USER_CODEC = 30;
     static final int REBUILT = 31;
+    static final int SEGMENT = ListIndex.SEGMENT_TAG;
+    static final int PADDING = ArrayRange.PADDING_TAG;
 
     /** From this length on, a string is written once, and equal ones refer to it. */
     static final int SHARED_TEXT_CHARS = 32;

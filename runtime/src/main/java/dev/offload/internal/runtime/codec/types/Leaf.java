@@ -173,7 +173,8 @@ public enum Leaf {
     private static ResidentNames require(@Nullable ResidentNames residents) {
         if (residents == null) {
             throw new Failure(
-                    "a Resident cannot be inside a value; pass it for a parameter marked @In, @Out or @InOut");
+                    "a Resident cannot be inside a value; pass it for a parameter marked @In, @Out or @InOut, or as an"
+                            + " Input");
         }
         return residents;
     }

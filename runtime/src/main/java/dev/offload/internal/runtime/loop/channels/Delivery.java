@@ -19,7 +19,8 @@ public record Delivery(
         Arguments arguments,
         List<Payload> inputs,
         List<Payload> plan,
-        @Nullable Payload save) {
+        @Nullable Payload save,
+        boolean checkReads) {
 
     public long bytes() {
         long bytes = arguments.plain().length() + (save == null ? 0 : save.length());

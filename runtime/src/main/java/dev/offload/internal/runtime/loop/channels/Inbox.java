@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.loop.channels;
 
+import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.MemberReport;
@@ -77,6 +78,11 @@ final class Inbox implements ReportsToHost {
     public void onCodeChanged(String file) {
         throw new Refusal(file + " has changed while the run was going, and rank " + rank.number()
                 + " may have loaded it. With the old code put back, the run can be resumed.");
+    }
+
+    @Override
+    public void onInputChanged(String reason) {
+        throw new OffloadException(reason);
     }
 
     @Override

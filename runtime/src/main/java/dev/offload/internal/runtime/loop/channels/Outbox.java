@@ -44,6 +44,7 @@ final class Outbox {
                 | (arguments.shape().length() > 0 ? TaskHeader.HAS_SHAPE : 0)
                 | (plan.isEmpty() ? 0 : TaskHeader.HAS_PLAN)
                 | (dispatch.besideWaiting() ? TaskHeader.BESIDE_WAITING : 0)
+                | (delivery.checkReads() ? TaskHeader.CHECK_READS : 0)
                 | (dispatch.announce() ? TaskHeader.ANNOUNCE : 0)
                 | (call.options.policy().timeoutNanos() > 0 ? TaskHeader.TIMED : 0);
         TaskHeader header =

@@ -73,7 +73,7 @@ final class AttemptEffects implements AttemptEffect.Handler {
         if (grant == null) {
             send(
                     steps.about(task, effect.rank()),
-                    new Delivery(effect, task.call, task.arguments(), inputs, List.of(), task.save));
+                    new Delivery(effect, task.call, task.arguments(), inputs, List.of(), task.save, checkReads));
         } else {
             sendWithPlan(task, effect, grant, inputs);
         }
@@ -108,7 +108,13 @@ final class AttemptEffects implements AttemptEffect.Handler {
         BiConsumer<AttemptData, Step> send = (data, step) -> send(
                 step,
                 new Delivery(
-                        dispatch, task.call, arguments, inputs, planOf(task, arguments, grant, data), data.save()));
+                        dispatch,
+                        task.call,
+                        arguments,
+                        inputs,
+                        planOf(task, arguments, grant, data),
+                        data.save(),
+                        checkReads));
         List<VersionBytes> versions = residents.sentWith(arguments, grant);
         Grant.Place place = grant.place();
         if (place != null && task.save != null) {
@@ -135,7 +141,6 @@ final class AttemptEffects implements AttemptEffect.Handler {
                 options.devices(),
                 grant.slot(),
                 residents.rankBudgetBytes,
-                checkReads,
                 task.depth,
                 place == null ? null : planned(requireNonNull(options.gang()), place, data.iteration()),
                 residents.planItems(arguments, grant, data.versions()));

@@ -145,8 +145,7 @@ final class ResidentEffects implements DataEffect.Handler {
         withValue(item, effect.rank(), (value, step) -> {
             TaskPlan.Item planned = new TaskPlan.Item(
                     effect.version(), Use.NOTHING, Source.HOST, View.VALUE, value.length(), item.version.array(), "");
-            Payload plan =
-                    new TaskPlan(devices, effect.slot(), rankBudgetBytes, false, 0, null, List.of(planned)).pack();
+            Payload plan = new TaskPlan(devices, effect.slot(), rankBudgetBytes, 0, null, List.of(planned)).pack();
             step.write(new Entry.Moved(effect.version(), effect.rank(), value.length(), false));
             step.then(() -> ranks.send(effect.rank(), new RankRequest.InstallVersion(plan, value)));
         });

@@ -127,6 +127,11 @@ public final class Reporter {
         sendAfterOutput(Texts.pack(file.toString()));
     }
 
+    public synchronized void inputChanged(String reason) {
+        header.inputChanged();
+        send(Texts.pack(reason));
+    }
+
     public synchronized void deviceBroke() {
         header.deviceBroke();
         sendAfterOutput(Payload.EMPTY);

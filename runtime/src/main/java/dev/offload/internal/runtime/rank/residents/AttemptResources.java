@@ -9,17 +9,23 @@ import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.recovery.Grant.Source;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.TaskStream;
+import dev.offload.internal.runtime.rank.readonly.ReadCheck;
 import dev.offload.spi.ResidentArgument.View;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The device and the residents that one attempt has. What it writes becomes a version only if it succeeds. */
@@ -30,19 +36,21 @@ public final class AttemptResources {
     /** What the task works on, for each item; null for a mapped one. */
     private final @Nullable LocalVersion[] copies;
 
-    private final long[] fingerprints;
+    /** What a save has replaced, by item, until the arguments have been read. */
+    private final Map<Integer, Object> beforeSave = new HashMap<>(0);
+
+    private final List<Object> lent = new ArrayList<>();
+    private final BitSet lentToRead = new BitSet();
     private final List<LocalVersion> pinned = new ArrayList<>();
     private @Nullable RankDevice device;
     private @Nullable DeviceSession session;
     private boolean holdsLock;
-    private boolean fingerprinted;
 
     public AttemptResources(TaskPlan plan, RankResidents residents, Codec codec) {
         this.plan = plan;
         this.residents = residents;
         this.codec = codec;
         copies = new LocalVersion[plan.items().size()];
-        fingerprints = new long[copies.length];
     }
 
     /**
@@ -70,29 +78,50 @@ public final class AttemptResources {
         return session;
     }
 
+    /** The resident itself, for a marked parameter. */
     public Object argument(int index) throws IOException {
+        Object argument = viewOf(index);
+        lent.add(argument);
+        lentToRead.set(index, !plan.items().get(index).writes() && copies[index] != null);
+        return argument;
+    }
+
+    /** The task's own copy of what {@code pick} takes from a resident's value. */
+    public @Nullable Object copyOf(int index, UnaryOperator<@Nullable Object> pick) throws IOException {
         TaskPlan.Item item = plan.items().get(index);
         LocalVersion copy = copies[index];
         if (copy == null) {
-            return MappedViews.of(residents.map(item.file()), requireNonNull(item.array()));
+            return requireNonNull(item.array()).read(residents.map(item.file()));
         }
-        RankDevice target = deviceFor(item);
-        if (target != null) {
-            return requireNonNull(session).lend(copy.toDevice(target));
+        if (!item.writes() && !residents.isIntact(item.from(), copy)) {
+            throw new Declined();
         }
-        Object value = copy.toHeap();
-        if (item.writes()) {
-            copy.leaveDevice();
-        }
-        return value;
+        Object value = pick.apply(beforeSave.containsKey(index) ? beforeSave.get(index) : copy.contents());
+        ArrayType array = value == null ? null : ArrayType.of(value);
+        return value != null && array != null ? array.copyOf(value) : codec.decode(codec.encode(value));
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    public boolean hasLent(Object argument) {
+        return lent.stream().anyMatch(each -> each == argument);
+    }
+
+    public boolean hasLentToRead() {
+        return !lentToRead.isEmpty();
+    }
+
+    public void watchReads(ReadCheck check) {
+        lentToRead.stream().forEach(i -> {
+            TaskPlan.Item item = plan.items().get(i);
+            LocalVersion copy = requireNonNull(copies[i]);
+            boolean justArrived = item.source() == Source.HOST && item.view() == View.VALUE;
+            check.addShared(copy.watch, justArrived, () -> residents.discardChanged(item.from(), copy));
+        });
     }
 
     /** Comes just before the task's code. */
     public void begin() {
-        if (plan.checkReads()) {
-            forEachRead(i -> fingerprints[i] = fingerprintOf(i));
-            fingerprinted = true;
-        }
+        beforeSave.clear();
         if (session == null) {
             unlock();
         }
@@ -118,20 +147,20 @@ public final class AttemptResources {
         Object progress = requireNonNull(values.next());
         forEachWritten(i -> {
             LocalVersion stale = requireNonNull(copies[i]);
+            if (plan.items().get(i).view() == View.VALUE) {
+                beforeSave.put(i, stale.contents());
+            }
             stale.leaveDevice();
             copies[i] = LocalVersion.ofValue(requireNonNull(values.next()), stale.bytes);
         });
         return progress;
     }
 
-    /** Throws what went wrong on the device after the task's last look, or if it changed what it was only to read. */
+    /** Throws what went wrong on the device after the task's last look. */
     public void endTask() {
         lock();
         if (session != null) {
             session.end();
-        }
-        if (discardChangedReads()) {
-            throw new IllegalStateException("the task changed a resident that it takes as @In. Mark it @InOut.");
         }
     }
 
@@ -139,14 +168,14 @@ public final class AttemptResources {
         forEachWritten(i -> {
             LocalVersion written = requireNonNull(copies[i]);
             copies[i] = null;
-            written.onHost = false;
+            written.onWritten();
             pin(written);
             residents.gain(plan.items().get(i).to(), written);
         });
     }
 
     /** Returns whether the device is ruined. */
-    public boolean close() {
+    public boolean close(@Nullable ReadCheck readCheck) {
         lock();
         try {
             boolean broken = endSessionQuietly();
@@ -154,7 +183,10 @@ public final class AttemptResources {
             if (broken) {
                 residents.abandon(requireNonNull(device));
             } else {
-                discardChangedReads();
+                if (readCheck != null) {
+                    // If it has not ended yet, the attempt has failed already, and its own exception says more.
+                    readCheck.end();
+                }
                 plan.items().forEach(item -> residents.recount(item.from()));
                 residents.makeRoom(plan, 0);
             }
@@ -171,7 +203,9 @@ public final class AttemptResources {
         for (TaskPlan.Item item : plan.items()) {
             boolean here = item.source() == Source.RANK || item.source() == Source.RANK_IN_PLACE;
             LocalVersion copy = here ? residents.find(item.from()) : null;
-            if (copy != null) {
+            if (copy != null && item.writes() && !residents.isIntact(item.from(), copy)) {
+                throw new Declined();
+            } else if (copy != null) {
                 pin(copy);
             } else if (here) {
                 residents.giveUp(item.from());
@@ -181,6 +215,23 @@ public final class AttemptResources {
             }
         }
         return coming;
+    }
+
+    private Object viewOf(int index) throws IOException {
+        TaskPlan.Item item = plan.items().get(index);
+        LocalVersion copy = copies[index];
+        if (copy == null) {
+            return MappedViews.of(residents.map(item.file()), requireNonNull(item.array()));
+        }
+        RankDevice target = deviceFor(item);
+        if (target != null) {
+            return requireNonNull(session).lend(copy.toDevice(target));
+        }
+        Object value = copy.toHeap();
+        if (item.writes()) {
+            copy.leaveDevice();
+        }
+        return value;
     }
 
     private void take(int index, TaskStream tasks) {
@@ -208,25 +259,6 @@ public final class AttemptResources {
         }
     }
 
-    private boolean discardChangedReads() {
-        List<Integer> changed = new ArrayList<>();
-        if (fingerprinted) {
-            fingerprinted = false;
-            forEachRead(i -> {
-                if (fingerprints[i] != fingerprintOf(i)) {
-                    changed.add(i);
-                }
-            });
-        }
-        changed.forEach(i ->
-                requireNonNull(residents.giveUp(plan.items().get(i).from())).leaveDevice());
-        return !changed.isEmpty();
-    }
-
-    private long fingerprintOf(int index) {
-        return requireNonNull(copies[index]).fingerprint(codec);
-    }
-
     private boolean endSessionQuietly() {
         if (session == null) {
             return false;
@@ -241,14 +273,6 @@ public final class AttemptResources {
 
     private @Nullable RankDevice deviceFor(TaskPlan.Item item) {
         return item.view() == View.DEVICE ? device : null;
-    }
-
-    private void forEachRead(IntConsumer action) {
-        for (int i = 0; i < copies.length; i++) {
-            if (!plan.items().get(i).writes() && copies[i] != null) {
-                action.accept(i);
-            }
-        }
     }
 
     private void forEachWritten(IntConsumer action) {

@@ -2,19 +2,18 @@ package dev.offload.internal.runtime.rank.residents;
 
 import static java.util.Objects.requireNonNull;
 
-import com.dynatrace.hash4j.hashing.HashStream64;
-import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.internal.devices.DeviceBuffer;
 import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.DeviceBits;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.bytes.ArrayDigest;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
-import dev.offload.internal.runtime.codec.bytes.SpareChunks;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.rank.control.Reporter;
 import dev.offload.internal.runtime.rank.control.TaskStream;
+import dev.offload.internal.runtime.rank.readonly.Watch;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +27,8 @@ final class LocalVersion {
     volatile boolean onHost;
     /** A task is using it. */
     boolean pinned;
+    /** Has the version's digest. */
+    volatile Watch watch = new Watch(this::digest);
 
     private volatile @Nullable Object value;
     private @Nullable DeviceBuffer buffer;
@@ -104,26 +105,22 @@ final class LocalVersion {
         return onHeap != null ? onHeap : requireNonNull(buffer).read();
     }
 
-    /** Covers both places. Device memory is read in pieces, as it may hold more than the heap can. */
-    long fingerprint(Codec codec) {
-        HashStream64 hash = Hashing.xxh3_64().hashStream();
+    /** It has become another version. */
+    void onWritten() {
+        onHost = false;
+        watch = new Watch(this::digest);
+    }
+
+    /** Covers both places, and is the same wherever the value is. A device is read in pieces, as it may hold more than the heap. */
+    private long digest(Codec codec) {
         Object onHeap = value;
-        if (onHeap != null) {
-            Payload encoded = codec.encode(onHeap);
-            encoded.chunks().forEach(hash::putBytes);
-            SpareChunks.recycle(encoded);
+        if (buffer == null) {
+            return codec.digest(onHeap);
         }
-        if (buffer != null) {
-            byte[] piece = new byte[PIECE_BYTES];
-            buffer.drain(chunk -> {
-                while (chunk.hasRemaining()) {
-                    int count = Math.min(piece.length, chunk.remaining());
-                    chunk.get(piece, 0, count);
-                    hash.putBytes(piece, 0, count);
-                }
-            });
-        }
-        return hash.getAsLong();
+        ArrayDigest onDevice = new ArrayDigest(ArrayType.of(buffer.arrayType(), buffer.length()));
+        buffer.drain(onDevice::add);
+        long digest = onDevice.get();
+        return onHeap == null || codec.digest(onHeap) == digest ? digest : ~digest;
     }
 
     /** On the device, if one is given. */
@@ -151,7 +148,9 @@ final class LocalVersion {
     void send(long version, boolean kept, Reporter reporter, Codec codec) {
         Object onHeap = value;
         if (onHeap != null) {
-            send(version, kept, onHeap, reporter, codec);
+            if (!send(version, kept, onHeap, reporter, codec)) {
+                reporter.versionDropped(version);
+            }
             return;
         }
         DeviceBuffer source = requireNonNull(buffer);
@@ -160,22 +159,41 @@ final class LocalVersion {
         reporter.arraySent(version, kept, where, array, () -> source.drain(reporter::write));
     }
 
-    /** Needs no lock. */
-    static void send(long version, boolean kept, Object value, Reporter reporter, Codec codec) {
-        ArrayType array = ArrayType.of(value);
+    /**
+     * Needs no lock. A reader may begin meanwhile, so the value is compared before the host can have all of it. Returns false if
+     * it has changed, and the host has been told nothing.
+     */
+    boolean send(long version, boolean kept, Object onHeap, Reporter reporter, Codec codec) {
+        ArrayType array = ArrayType.of(onHeap);
         if (array != null) {
-            byte[] piece = new byte[(int) Math.min(PIECE_BYTES, Math.max(Long.BYTES, array.bytes()))];
-            reporter.arraySent(version, kept, 0, array, () -> array.streamElements(value, piece, reporter::writePiece));
-            return;
+            reporter.arraySent(version, kept, 0, array, () -> sendElements(array, onHeap, reporter, codec));
+            return true;
         }
         Payload encoded;
         try {
-            encoded = codec.encode(value);
+            encoded = codec.encode(onHeap);
         } catch (CodecException e) {
             reporter.versionUnsendable(version, Thrown.of("cannot leave its rank: " + e.getMessage(), e));
             reporter.versionDropped(version);
-            return;
+            return true;
         }
-        reporter.versionSent(version, kept, encoded);
+        boolean intact = watch.holdsFor(onHeap, codec);
+        if (intact) {
+            reporter.versionSent(version, kept, encoded);
+        }
+        return intact;
+    }
+
+    private void sendElements(ArrayType array, Object elements, Reporter reporter, Codec codec) {
+        byte[] piece = new byte[(int) Math.min(PIECE_BYTES, Math.max(Long.BYTES, array.bytes()))];
+        long[] left = {array.bytes()};
+        array.streamElements(elements, piece, (bytes, length) -> {
+            left[0] -= length;
+            if (left[0] == 0 && !watch.holdsFor(elements, codec)) {
+                throw new IllegalStateException(
+                        "a task changed a resident that it takes as @In, while that was being sent");
+            }
+            reporter.writePiece(bytes, length);
+        });
     }
 }

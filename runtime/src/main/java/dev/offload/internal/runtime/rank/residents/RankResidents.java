@@ -10,6 +10,7 @@ import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.Reporter;
 import dev.offload.internal.runtime.rank.control.TaskStream;
+import dev.offload.internal.runtime.rank.readonly.ReadCheck;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -70,6 +71,33 @@ public final class RankResidents {
         return remove(version);
     }
 
+    /** Must come before a copy is sent, copied or written. If false, the copy has been discarded. */
+    boolean isIntact(long version, LocalVersion copy) {
+        if (copy.watch.isIntact(codec)) {
+            return true;
+        }
+        discardChanged(version, copy);
+        return false;
+    }
+
+    void discardIfChanged(long version) {
+        LocalVersion copy = copies.get(version);
+        if (copy != null) {
+            isIntact(version, copy);
+        }
+    }
+
+    /** A reader that is still running fails by itself. Those that have ended unchecked cannot be taken back. */
+    void discardChanged(long version, LocalVersion copy) {
+        if (!copy.watch.uncheckedMethods().isEmpty()) {
+            reporter.inputChanged(ReadCheck.reasonToStop(copy.watch.uncheckedMethods()));
+        }
+        if (copy.equals(copies.get(version))) {
+            giveUp(version);
+            copy.leaveDevice();
+        }
+    }
+
     /** Gives up what only a ruined device has. Sending it would end the rank before it has told of the task's error. */
     void abandon(RankDevice device) {
         Map<Long, LocalVersion> all;
@@ -85,6 +113,8 @@ public final class RankResidents {
 
     /** For what the host knows already. */
     public void drop(long version) {
+        // The last chance to learn that readers have seen a change.
+        discardIfChanged(version);
         Optional.ofNullable(remove(version)).ifPresent(LocalVersion::leaveDevice);
     }
 
@@ -174,6 +204,9 @@ public final class RankResidents {
         }
         long version = oldest.getKey();
         LocalVersion copy = oldest.getValue();
+        if (!isIntact(version, copy)) {
+            return true;
+        }
         if (copy.onHost) {
             reporter.versionDropped(version);
         } else {

@@ -51,13 +51,17 @@ public final class VersionSender {
 
     private void send(long version, Codec codec) {
         LocalVersion seen = residents.find(version);
+        if (seen != null && seen.watch.isInDoubt()) {
+            residents.locked(() -> residents.discardIfChanged(version));
+            seen = residents.find(version);
+        }
         Object onHeap = seen == null ? null : seen.heapValue();
-        if (seen != null && onHeap != null) {
-            LocalVersion.send(version, /* kept= */ true, onHeap, reporter, codec);
+        if (seen != null && onHeap != null && seen.send(version, /* kept= */ true, onHeap, reporter, codec)) {
             seen.onHost = true;
             return;
         }
         residents.locked(() -> {
+            residents.discardIfChanged(version);
             LocalVersion copy = residents.find(version);
             if (copy == null) {
                 reporter.versionDropped(version);
