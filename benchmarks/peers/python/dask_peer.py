@@ -9,6 +9,7 @@ import distributed
 
 import loops
 import work
+from data_loops import Task
 
 SETTINGS = {
     "distributed.worker.profile.enabled": False,
@@ -31,26 +32,26 @@ class Dask:
         self.graph: dict[str, tuple[object, ...]] = {}
         self.numbers = count()
 
-    def submit(self, function: Callable[..., object], arguments: Sequence[object]) -> list[loops.Task]:
+    def submit(self, function: Callable[..., object], arguments: Sequence[object]) -> list[Task]:
         if len(arguments) == 1:
             return [self.client.submit(function, arguments[0], pure=False)]
         return list(self.client.map(function, arguments, pure=False))
 
-    def gather(self, tasks: list[loops.Task]) -> list[Any]:
+    def gather(self, tasks: list[Task]) -> list[Any]:
         return list(self.client.gather(tasks))
 
     def share(self, values: work.Array) -> object:
         return self.client.scatter(values, direct=True, hash=False)
 
-    def cell(self, iterations: int, inputs: list[loops.Task]) -> loops.Task:
-        key = f"cell-{next(self.numbers)}"
-        self.graph[key] = (work.cell, iterations, *inputs)
+    def add(self, function: Callable[..., object], *arguments: object) -> Task:
+        key = f"{function.__name__}-{next(self.numbers)}"
+        self.graph[key] = (function, *arguments)
         return key
 
-    def finish(self, cells: list[loops.Task]) -> list[int]:
+    def finish(self, tasks: list[Task]) -> list[Any]:
         """The whole graph goes to the scheduler in one message."""
         graph, self.graph = self.graph, {}
-        return list(self.client.get(graph, cells))
+        return list(self.client.get(graph, tasks))
 
 
 if __name__ == "__main__":

@@ -14,17 +14,15 @@ from typing import Any, Protocol
 import numpy as np
 
 import work
+from data_loops import DataLoops, Graphs, Task
 
 WORKERS = 2
 IN_FLIGHT = 1024
 BATCH = 256  # Both systems advise against a call to the scheduler for each result.
 LARGE_BYTES = 16 << 20
 
-Task = Any
-"""A system's own handle of a result."""
 
-
-class Subject(Protocol):
+class Subject(Graphs, Protocol):
     """A task runtime as its submitter sees it."""
 
     def submit(self, function: Callable[..., object], arguments: Sequence[object]) -> list[Task]:
@@ -34,12 +32,6 @@ class Subject(Protocol):
 
     def share(self, values: work.Array) -> object:
         """What to pass to a task in place of a large array."""
-
-    def cell(self, iterations: int, inputs: list[Task]) -> Task:
-        """Adds a task to a graph."""
-
-    def finish(self, cells: list[Task]) -> list[int]:
-        """Waits for these tasks of the graph."""
 
 
 class Loops:
@@ -86,8 +78,8 @@ class Loops:
         start = time.monotonic_ns()
         row: list[Task] = []
         for _ in range(steps):
-            row = [self.subject.cell(iterations, row) for _ in range(WORKERS)]
-        depth = min(self.subject.finish(row))
+            row = [self.subject.add(work.cell, iterations, *row) for _ in range(WORKERS)]
+        depth: int = min(self.subject.finish(row))
         nanos = time.monotonic_ns() - start
         if depth != steps:
             raise RuntimeError(f"a stencil of {steps} steps ended at depth {depth}")
@@ -122,6 +114,7 @@ def bare(iterations: int) -> int:
 
 def serve(subject: Subject, version: str) -> None:
     loops = Loops(subject)
+    data = DataLoops(subject)
     loops.trips(1)
     print(f"@answer {version}, Python {sys.version.split()[0]}", flush=True)
     named: dict[str, Callable[[int, int], int]] = {
@@ -132,6 +125,9 @@ def serve(subject: Subject, version: str) -> None:
         "bare": lambda _count, iterations: bare(iterations),
         "independent": lambda count, iterations: loops.in_window(count, work.cell, iterations),
         "stencil": loops.stencil,
+        "chain": data.chain,
+        "shuffle": data.shuffle,
+        "broadcast": data.broadcast,
         "kill": lambda _count, _iterations: loops.kill(),
     }
     for line in sys.stdin:

@@ -8,6 +8,7 @@ from typing import Any
 
 import loops
 import work
+from data_loops import Task
 
 
 def keep_ray_local() -> None:
@@ -30,7 +31,6 @@ class Ray:
             num_cpus=loops.WORKERS,
             num_gpus=0,
             resources={"TPU": 0},  # Finding one would make it ask a metadata service.
-            object_store_memory=1 << 30,
             include_dashboard=False,
             log_to_driver=False,
             _system_config={"task_events_report_interval_ms": 0, "enable_metrics_collection": False},
@@ -38,21 +38,21 @@ class Ray:
         self.ray: Any = ray
         self.remote: Callable[[Callable[..., object]], Any] = cache(ray.remote)
 
-    def submit(self, function: Callable[..., object], arguments: Sequence[object]) -> list[loops.Task]:
+    def submit(self, function: Callable[..., object], arguments: Sequence[object]) -> list[Task]:
         remote = self.remote(function)
         return [remote.remote(argument) for argument in arguments]
 
-    def gather(self, tasks: list[loops.Task]) -> list[Any]:
+    def gather(self, tasks: list[Task]) -> list[Any]:
         return list(self.ray.get(tasks))
 
     def share(self, values: work.Array) -> object:
         return self.ray.put(values)
 
-    def cell(self, iterations: int, inputs: list[loops.Task]) -> loops.Task:
-        return self.remote(work.cell).remote(iterations, *inputs)
+    def add(self, function: Callable[..., object], *arguments: object) -> Task:
+        return self.remote(function).remote(*arguments)
 
-    def finish(self, cells: list[loops.Task]) -> list[int]:
-        return self.gather(cells)
+    def finish(self, tasks: list[Task]) -> list[Any]:
+        return self.gather(tasks)
 
 
 if __name__ == "__main__":

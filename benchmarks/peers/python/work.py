@@ -19,6 +19,22 @@ def last(values: Array) -> float:
     return float(values[-1])
 
 
+def filled(length: int, mark: float) -> Array:
+    return np.full(length, mark)
+
+
+def plus_one(values: Array) -> Array:
+    return values + 1
+
+
+def total(*arrays: Array) -> float:
+    return float(sum(values.sum() for values in arrays))
+
+
+def element(values: Array, index: int) -> float:
+    return float(values[index])
+
+
 def cell(iterations: int, left: int = 0, right: int = 0) -> int:
     """Computes for a time in proportion to the iterations, and returns its depth in the graph."""
     # Native code that lets go of the interpreter's lock, so that a worker can talk while it computes.

@@ -10,21 +10,22 @@ import dev.offload.TaskContext;
 import dev.offload.device.DeviceArray;
 import java.time.Duration;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
-/** Compares the migration of 256 MiB between two ranks with sending as much to a rank as an argument. */
+/** Compares the migration of 256 MiB between two ranks with a bare copy of them in one rank. */
 public final class MigrationBenchmark {
     private static final int BYTES = 256 << 20;
+    private static final int LENGTH = BYTES / Double.BYTES;
     private static final int PAIRS = 11;
 
     private final OffloadRuntime runtime;
-    private final double[] large = new double[BYTES / Double.BYTES];
 
     private MigrationBenchmark(OffloadRuntime runtime) {
         this.runtime = runtime;
     }
 
     public static void main(String[] args) {
-        // A checkpoint would give the host a copy, and save the migration half its way.
+        // A checkpoint would save the migration its first copy.
         try (OffloadRuntime runtime = OffloadRuntime.builder()
                 .ranks(2)
                 .checkpointInterval(Duration.ofHours(1))
@@ -32,8 +33,8 @@ public final class MigrationBenchmark {
             MigrationBenchmark benchmark = new MigrationBenchmark(runtime);
             MigrationBenchmarkTasks tasks = MigrationBenchmarkTasks.on(runtime);
             Table.printHeader();
-            benchmark.report("on the heap", tasks::writeOnHeap);
-            benchmark.report("in device memory", tasks::writeOnDevice);
+            benchmark.report("on the heap", tasks::copyOnHeap, tasks::writeOnHeap);
+            benchmark.report("in device memory", tasks::copyOnDevice, tasks::writeOnDevice);
             System.out.printf(
                     "%nThe device is %s.%n",
                     KernelBenchmarkTasks.on(runtime).describeDevice().join());
@@ -53,24 +54,34 @@ public final class MigrationBenchmark {
         return context.rank();
     }
 
-    private void report(String place, Function<Resident<double[]>, Task<Integer>> write) {
-        try (Resident<double[]> resident = runtime.resident(large)) {
-            Pairs pairs = Pairs.measure(3, PAIRS, this::argumentRate, () -> migrationRate(resident, write));
-            pairs.printBaseline("256 MiB argument, GB/s", "%.2f");
-            pairs.printSubject("Migration of 256 MiB " + place + ", GB/s", "%.2f");
-            pairs.printComparison("The second as a share of the first", "%.2f", (sent, moved) -> moved / sent);
-        }
+    /** Returns nanoseconds. */
+    @Offload
+    static long copyOnHeap(TaskContext context) {
+        double[][] arrays = context.local(MigrationBenchmark.class, () -> new double[2][LENGTH]);
+        long start = System.nanoTime();
+        System.arraycopy(arrays[0], 0, arrays[1], 0, LENGTH);
+        return System.nanoTime() - start;
     }
 
-    private double argumentRate() {
-        double mark = ++large[large.length - 1];
+    /** Out of the device and into a new array on it, as any migration must. Returns nanoseconds. */
+    @Offload(device = DeviceKind.ANY)
+    static long copyOnDevice(TaskContext context) {
+        DeviceArray<double[]> source = context.device().upload(new double[LENGTH]);
+        context.device().synchronize();
         long start = System.nanoTime();
-        double echoed = LoadsTasks.on(runtime).last(large).join();
-        double rate = BYTES / (double) (System.nanoTime() - start);
-        if (echoed != mark) {
-            throw new IllegalStateException("the rank saw " + echoed + ", not " + mark);
+        var unused = context.device().upload(source.read());
+        context.device().synchronize();
+        return System.nanoTime() - start;
+    }
+
+    private void report(String place, Supplier<Task<Long>> copy, Function<Resident<double[]>, Task<Integer>> write) {
+        try (Resident<double[]> resident = runtime.resident(new double[LENGTH])) {
+            Pairs pairs = Pairs.measure(
+                    3, PAIRS, () -> BYTES / (double) copy.get().join(), () -> migrationRate(resident, write));
+            pairs.printBaseline("Bare copy of 256 MiB " + place + ", GB/s", "%.2f");
+            pairs.printSubject("Migration of 256 MiB " + place + ", GB/s", "%.2f");
+            pairs.printComparison("The second as a share of the first", "%.2f", (copied, moved) -> moved / copied);
         }
-        return rate;
     }
 
     /** Timed until a task has had the data on the other rank. */

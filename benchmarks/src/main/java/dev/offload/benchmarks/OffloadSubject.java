@@ -3,23 +3,38 @@ package dev.offload.benchmarks;
 import dev.offload.Input;
 import dev.offload.OffloadRuntime;
 import dev.offload.Task;
+import dev.offload.benchmarks.loops.DataLoops;
+import dev.offload.benchmarks.loops.Loops;
 import dev.offload.benchmarks.loops.Orders;
 import dev.offload.benchmarks.loops.Subject;
 import java.nio.file.Path;
+import java.util.function.Function;
 
 /** Offload under the loops that the JVM peers run too. */
 public final class OffloadSubject implements Subject<Task<Long>> {
     private final LoadsTasks tasks;
+    private final Function<double[], Task<Double>> last;
 
     OffloadSubject(OffloadRuntime runtime) {
-        tasks = LoadsTasks.on(runtime);
+        this(runtime, false);
     }
 
-    /** Takes the number of ranks, and the version to report. */
+    private OffloadSubject(OffloadRuntime runtime, boolean marked) {
+        tasks = LoadsTasks.on(runtime);
+        BufferLoadsTasks buffers = BufferLoadsTasks.on(runtime);
+        last = marked ? values -> buffers.element(Input.of(values), Input.of(values.length - 1)) : tasks::last;
+    }
+
+    /** Takes the number of ranks, the version to report, and whether tasks take arrays as {@code @In} buffers. */
     public static void main(String[] args) throws Exception {
         int ranks = Integer.parseInt(args[0]);
+        boolean marked = Boolean.parseBoolean(args[2]);
         try (OffloadRuntime runtime = OffloadRuntime.builder().ranks(ranks).start()) {
-            Orders.serve(new OffloadSubject(runtime), ranks, args[1]);
+            OffloadSubject subject = new OffloadSubject(runtime, marked);
+            subject.emptyAndWait();
+            DataLoops data =
+                    new DataLoops(marked ? OffloadDataflows.marked(runtime) : OffloadDataflows.unmarked(runtime));
+            Orders.serve(args[1], data.orElse(Orders.handlerOf(new Loops<>(subject, ranks))));
         }
     }
 
@@ -30,7 +45,7 @@ public final class OffloadSubject implements Subject<Task<Long>> {
 
     @Override
     public double lastAndWait(double[] values) {
-        return tasks.last(values).join();
+        return last.apply(values).join();
     }
 
     @Override

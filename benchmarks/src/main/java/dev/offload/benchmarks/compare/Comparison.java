@@ -58,7 +58,7 @@ public final class Comparison implements Callable<Integer> {
                 .resolve(LocalDateTime.now(ZoneId.systemDefault()).format(FOLDER_NAME));
     }
 
-    /** Takes the checkout's root, {@code peers} or {@code nodes}, and the user's flags. */
+    /** Takes the checkout's root, {@code peers}, {@code data} or {@code nodes}, and the user's flags. */
     public static void main(String[] args) {
         System.exit(new CommandLine(new Comparison(Path.of(args[0]), args[1]))
                 .execute(Arrays.copyOfRange(args, 2, args.length)));
@@ -66,8 +66,15 @@ public final class Comparison implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        boolean twoNodes = name.equals("nodes");
-        List<Contender> lineUp = twoNodes ? new Contenders(root).onTwoNodes() : new Contenders(root).onOneNode();
+        Contenders all = new Contenders(root);
+        return switch (name) {
+            case "nodes" -> compare(all.onTwoNodes(), Goal.ON_TWO_NODES);
+            case "data" -> compare(all.forData(), Goal.FOR_DATA);
+            default -> compare(all.onOneNode(), Goal.ON_ONE_NODE);
+        };
+    }
+
+    private int compare(List<Contender> lineUp, List<Goal> goals) throws IOException {
         List<Contender> contenders = choose("system", lineUp, Contender::name, only);
         List<Measure> offered = contenders.stream()
                 .flatMap(contender -> contender.measures().stream())
@@ -78,7 +85,7 @@ public final class Comparison implements Callable<Integer> {
         Results results = new Results(
                 Machine.here(),
                 quick ? Effort.QUICK : Effort.FULL,
-                twoNodes ? Goal.ON_TWO_NODES : Goal.ON_ONE_NODE,
+                goals,
                 lineUp.stream()
                         .map(each -> new Outcome(each, contenders.contains(each) ? measures : List.of()))
                         .toList());

@@ -11,6 +11,7 @@ import dev.offload.benchmarks.loops.Subject;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
@@ -18,7 +19,9 @@ import java.util.Set;
 final class Contenders {
     private static final String PYTHON_VARIABLE = "OFFLOAD_PEERS_PYTHON";
     private static final String DEFAULT_PYTHON = System.getProperty("user.home") + "/.cache/offload-peers/bin/python";
-    private static final Set<Measure> ALL = Set.of(Measure.values());
+    private static final EnumSet<Measure> DATAFLOWS = EnumSet.range(Measure.CHAIN, Measure.DISK);
+    private static final Set<Measure> DATA = EnumSet.range(Measure.CHAIN, ARGUMENT);
+    private static final Set<Measure> TASKS = EnumSet.complementOf(DATAFLOWS);
     private static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
@@ -34,13 +37,29 @@ final class Contenders {
 
     List<Contender> onOneNode() {
         return List.of(
-                new Contender("offload", "Offload", Role.OFFLOAD, offload(Subject.WORKERS), 10, ALL, null),
+                new Contender("offload", "Offload", Role.OFFLOAD, offload(Subject.WORKERS, false), 10, TASKS, null),
                 jvmPeer("hazelcast", "Hazelcast", 20, "hazelcast.flags", "HazelcastNode", "executor"),
                 jvmPeer("hazelcast-durable", "Hazelcast durable", 20, "hazelcast.flags", "HazelcastNode", "durable"),
                 jvmPeer("ignite", "Ignite", 45, "ignite.flags", "IgniteNode", "submitter"),
-                pythonPeer("ray", "Ray", "ray"),
-                pythonPeer("dask", "Dask", "distributed"),
+                pythonPeer("ray", "Ray", "ray", TASKS),
+                pythonPeer("dask", "Dask", "distributed", TASKS),
                 floor(bareMpi(1, "--mca", "btl", "self,sm")));
+    }
+
+    List<Contender> forData() {
+        return List.of(
+                new Contender("offload", "Offload", Role.OFFLOAD, offload(Subject.WORKERS, false), 5, DATA, null),
+                new Contender(
+                        "offload-marked",
+                        "Offload with @In",
+                        Role.OFFLOAD,
+                        offload(Subject.WORKERS, true),
+                        5,
+                        DATA,
+                        null),
+                pythonPeer("ray", "Ray", "ray", DATA),
+                pythonPeer("dask", "Dask", "distributed", DATA),
+                spark());
     }
 
     List<Contender> onTwoNodes() {
@@ -51,7 +70,7 @@ final class Contenders {
     }
 
     private Contender acrossNodes(String transport) {
-        List<String> command = onFirstNode(offload(1, "--hosts", "n2:1", "--transport", transport));
+        List<String> command = onFirstNode(offload(1, false, "--hosts", "n2:1", "--transport", transport));
         Set<Measure> measures = Set.of(THROUGHPUT, ROUND_TRIP, ARGUMENT);
         return new Contender(transport, "Offload " + transport, Role.OFFLOAD, command, 10, measures, null);
     }
@@ -60,13 +79,19 @@ final class Contenders {
         return new Contender("mpi", "Bare MPI", Role.FLOOR, command, 0, Set.of(ROUND_TRIP, ARGUMENT), null);
     }
 
-    private List<String> offload(int ranks, String... flags) {
+    private List<String> offload(int ranks, boolean marked, String... flags) {
         String commit = Commands.output("git", "-C", root.toString(), "describe", "--always", "--dirty")
                 .orElse("unknown");
         return join(
                 List.of(root.resolve("bin/offload").toString(), "run"),
                 List.of(flags),
-                List.of("-cp", classes, OffloadSubject.class.getName(), String.valueOf(ranks), commit));
+                List.of(
+                        "-cp",
+                        classes,
+                        OffloadSubject.class.getName(),
+                        String.valueOf(ranks),
+                        commit,
+                        String.valueOf(marked)));
     }
 
     private List<String> bareMpi(int nodes, String... flags) {
@@ -92,7 +117,7 @@ final class Contenders {
     }
 
     private List<String> onFirstNode(List<String> command) {
-        return join(List.of(root.resolve("benchmarks/two-nodes").toString()), command);
+        return join(List.of(root.resolve("benchmarks/on-nodes").toString(), "2"), command);
     }
 
     private Contender jvmPeer(String name, String title, int warmUpSeconds, String flags, String main, String role) {
@@ -102,10 +127,22 @@ final class Contenders {
                 List.of("-cp", jar + ":" + peers.resolve("target/dependency") + "/*"),
                 List.of("dev.offload.benchmarks.peers." + main, role));
         String absence = Files.exists(jar) ? null : "benchmarks/peers could not be built";
-        return new Contender(name, title, Role.JVM_PEER, command, warmUpSeconds, ALL, absence);
+        return new Contender(name, title, Role.JVM_PEER, command, warmUpSeconds, TASKS, absence);
     }
 
-    private Contender pythonPeer(String name, String title, String module) {
+    private Contender spark() {
+        Path jar = peers.resolve("spark/target/offload-spark-peer.jar");
+        Path libraries = jar.resolveSibling("dependency");
+        List<String> command = join(
+                List.of("env", "SPARK_HOME=/proc/1/cwd", "SPARK_SCALA_VERSION=2.13", "SPARK_LOCAL_IP=127.0.0.1"),
+                List.of(JAVA, "@" + peers.resolve("jvm.flags"), "@" + peers.resolve("spark.flags")),
+                List.of("-cp", jar + ":" + libraries + "/*"),
+                List.of("dev.offload.benchmarks.spark.SparkDriver", libraries.toString()));
+        String absence = Files.exists(jar) ? null : "benchmarks/peers/spark could not be built";
+        return new Contender("spark", "Spark", Role.JVM_PEER, command, 20, DATAFLOWS, absence);
+    }
+
+    private Contender pythonPeer(String name, String title, String module, Set<Measure> measures) {
         String named = System.getenv().getOrDefault(PYTHON_VARIABLE, DEFAULT_PYTHON);
         String python = named.contains("/") ? Path.of(named).toAbsolutePath().toString() : named;
         // Looks without importing: none of a peer's code runs outside its namespace.
@@ -121,7 +158,7 @@ final class Contenders {
                 "PYTHONDONTWRITEBYTECODE=1",
                 python,
                 scripts.resolve(name + "_peer.py").toString());
-        return new Contender(name, title, Role.PYTHON_PEER, command, 3, ALL, absence);
+        return new Contender(name, title, Role.PYTHON_PEER, command, 3, measures, absence);
     }
 
     @SafeVarargs

@@ -14,4 +14,9 @@ record Effort(int rounds, double roundSeconds, int slowRounds, double warmUpShar
     int slowWarmUps() {
         return (int) warmUpShare;
     }
+
+    /** The same for the rounds of a dataflow. */
+    int dataflowWarmUps() {
+        return 3 * slowWarmUps();
+    }
 }

@@ -40,6 +40,9 @@ record Results(Machine machine, Effort effort, List<Goal> goals, List<Outcome> l
         boolean anyKept =
                 lineUp.stream().anyMatch(outcome -> measures().stream().anyMatch(outcome::isKept));
         return (effort.equals(Effort.QUICK) ? "A quick trial, without a proper warm-up. " : "")
+                + (effort.equals(Effort.QUICK) && goals.equals(Goal.FOR_DATA)
+                        ? "The dataflows' arrays are 1/" + Dataflow.QUICK_DIVISOR + " of their size. "
+                        : "")
                 + "Medians, with their range. " + machine.describe() + "."
                 + (anyKept ? " † From an earlier run." : "");
     }

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.stream.Stream;
 
 /** One launch of a system, in namespaces of its own. This is the other end of {@link Orders}. */
 final class Submitter implements AutoCloseable {
@@ -65,6 +66,19 @@ final class Submitter implements AutoCloseable {
         return Double.parseDouble(answer("the loop '" + loop + "'"));
     }
 
+    /** What the files in its working folder take on disk. That is its temporary folder too. */
+    double diskBytes() {
+        long first = firstProcesses()
+                .findFirst()
+                .orElseThrow(() -> new Failure("it ended before its files were counted"))
+                .pid();
+        // du fails if a file goes while it counts, but still prints the sum.
+        return Commands.output("sh", "-c", "du -s -B1 /proc/" + first + "/cwd/ | cut -f1")
+                .filter(bytes -> !bytes.isEmpty())
+                .map(Double::parseDouble)
+                .orElseThrow(() -> new Failure("du could not count its files"));
+    }
+
     @Override
     public void close() {
         orders.close();
@@ -93,9 +107,13 @@ final class Submitter implements AutoCloseable {
     }
 
     /** Below isolate is unshare, and below that the namespace's first process, which takes all others with it. */
+    private Stream<ProcessHandle> firstProcesses() {
+        return process.children().flatMap(ProcessHandle::children);
+    }
+
     private void kill() {
         while (process.isAlive()) {
-            process.children().flatMap(ProcessHandle::children).forEach(ProcessHandle::destroyForcibly);
+            firstProcesses().forEach(ProcessHandle::destroyForcibly);
             process.onExit().completeOnTimeout(process, 1, SECONDS).join();
         }
     }

@@ -58,7 +58,7 @@ final class TableReport {
 
     private void transports() {
         List<Outcome> both = results.offload();
-        if (both.size() != 2) {
+        if (both.size() != 2 || !results.goals().equals(Goal.ON_TWO_NODES)) {
             return;
         }
         header(List.of("Measure", "Better", "By a factor of", "Over 25%"));

@@ -17,6 +17,7 @@ final class Trial {
     /** Twice the window, so that it is full for most of a round. */
     private static final long LEAST_FLOOD = 2048;
 
+    private static final int DISK_ROUNDS = 4;
     private static final double FIRST_TASK_MICROS = 4096;
     private static final long LEAST_GRAPH_STEPS = 16;
 
@@ -37,7 +38,15 @@ final class Trial {
         if (outcome.contender.absence() == null && !outcome.wanted.isEmpty()) {
             Trial trial = new Trial(root, effort, outcome, onChange);
             try {
-                trial.take(outcome.wanted);
+                List<Measure> shared = outcome.wanted.stream()
+                        .filter(each -> each != Measure.DISK)
+                        .toList();
+                if (!shared.isEmpty()) {
+                    trial.take(shared);
+                }
+                if (outcome.wanted.contains(Measure.DISK)) {
+                    trial.takeDisk();
+                }
             } catch (Submitter.Failure | IOException e) {
                 trial.fail(String.valueOf(e.getMessage()));
             }
@@ -72,15 +81,32 @@ final class Trial {
         }
     }
 
+    /** In a launch of its own, because the other measures do as many rounds as a system has time for. */
+    private void takeDisk() throws IOException {
+        try (Submitter submitter = new Submitter(root, outcome.contender.command())) {
+            outcome.version = submitter.awaitFirstResult();
+            submitter.nanos("workers", 0, 0);
+            for (int i = 0; i < DISK_ROUNDS; i++) {
+                for (Dataflow flow : Dataflow.values()) {
+                    flow.seconds(submitter, effort);
+                }
+            }
+            record(Measure.DISK, List.of(submitter.diskBytes() / 1e6));
+        }
+    }
+
     private List<Double> sample(Submitter submitter, Measure measure) {
         return switch (measure) {
             case THROUGHPUT -> rounds(submitter, "flood", LEAST_FLOOD, nanos -> 1e9 / nanos);
             case ROUND_TRIP -> rounds(submitter, "trips", 10, nanos -> nanos / 1e3);
+            case CHAIN -> rounds(submitter, Dataflow.CHAIN);
+            case SHUFFLE -> rounds(submitter, Dataflow.SHUFFLE);
+            case BROADCAST -> rounds(submitter, Dataflow.BROADCAST);
             case ARGUMENT -> rounds(submitter, "arguments", 4, nanos -> Loops.LARGE_BYTES / nanos);
             case METG_INDEPENDENT -> metg(submitter, "independent");
             case METG_STENCIL -> metg(submitter, "stencil");
             case KILL -> kills(submitter);
-            case LAUNCH -> throw new IllegalArgumentException("a live submitter has been launched");
+            case LAUNCH, DISK -> throw new IllegalArgumentException(measure.key() + " needs a launch of its own");
         };
     }
 
@@ -92,6 +118,14 @@ final class Trial {
                 .map(figure)
                 .boxed()
                 .toList();
+    }
+
+    private List<Double> rounds(Submitter submitter, Dataflow flow) {
+        return DoubleStream.generate(() -> flow.seconds(submitter, effort))
+                .limit(effort.dataflowWarmUps() + effort.rounds())
+                .boxed()
+                .toList()
+                .subList(effort.dataflowWarmUps(), effort.dataflowWarmUps() + effort.rounds());
     }
 
     /** A system that replaces its workers quickly gets more kills, because their times scatter widely. */

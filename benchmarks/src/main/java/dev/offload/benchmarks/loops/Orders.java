@@ -22,8 +22,11 @@ public final class Orders {
 
     public static void serve(Subject<?> subject, int workers, String version) throws Exception {
         subject.emptyAndWait();
-        Loops<?> loops = new Loops<>(subject, workers);
-        serve(version, (loop, count, iterations) -> switch (loop) {
+        serve(version, handlerOf(new Loops<>(subject, workers)));
+    }
+
+    public static Handler handlerOf(Loops<?> loops) {
+        return (loop, count, iterations) -> switch (loop) {
             case "workers" -> loops.awaitWorkers();
             case "flood" -> loops.flood(count);
             case "trips" -> loops.trips(count);
@@ -33,7 +36,7 @@ public final class Orders {
             case "stencil" -> loops.stencil(count, iterations);
             case "kill" -> loops.kill();
             default -> throw new IllegalArgumentException("there is no loop '" + loop + "'");
-        });
+        };
     }
 
     public static void serve(String version, Handler handler) throws Exception {

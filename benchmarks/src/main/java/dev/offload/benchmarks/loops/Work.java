@@ -3,6 +3,7 @@ package dev.offload.benchmarks.loops;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 
 /** The bodies of the tasks, the same in every JVM system. */
 public final class Work {
@@ -10,6 +11,28 @@ public final class Work {
 
     public static double last(double[] values) {
         return values[values.length - 1];
+    }
+
+    public static double[] filled(int length, double mark) {
+        double[] values = new double[length];
+        Arrays.fill(values, mark);
+        return values;
+    }
+
+    public static double[] plusOne(double[] values) {
+        double[] next = new double[values.length];
+        for (int i = 0; i < values.length; i++) {
+            next[i] = values[i] + 1;
+        }
+        return next;
+    }
+
+    public static double sum(double[] values) {
+        double sum = 0;
+        for (double value : values) {
+            sum += value;
+        }
+        return sum;
     }
 
     /** Computes for a time in proportion to {@code iterations}, and returns its depth in the graph. */

@@ -37,6 +37,23 @@ class GoalTest {
         assertThat(judge(Measure.LAUNCH, rivals.subList(1, 3), 1.0)).isEmpty();
     }
 
+    @Test
+    void eachStyleOfTaskHasItsOwnGoalAndRivals() {
+        List<Outcome> lineUp = List.of(
+                outcome("offload", Role.OFFLOAD, 5.0),
+                outcome("offload-marked", Role.OFFLOAD, 2.5),
+                outcome("ray", Role.PYTHON_PEER, 6.0),
+                outcome("spark", Role.JVM_PEER, 3.0));
+        Results results = new Results(new Machine("any", 2, 8, "Linux", "17", 0), Effort.FULL, Goal.FOR_DATA, lineUp);
+
+        assertThat(results.verdicts())
+                .filteredOn(verdict -> verdict.goal().measure() == Measure.CHAIN)
+                .map(verdict ->
+                        verdict.subject().name() + " against " + verdict.rival().name() + ": " + verdict.describe())
+                .containsExactly(
+                        "offload against ray: met", "offload-marked against spark: missed by a factor of 1.25");
+    }
+
     private String verdict(Measure measure, List<Outcome> measured, double ours) {
         return judge(measure, measured, ours).orElseThrow().describe();
     }
