@@ -31,6 +31,8 @@ final class Host extends ThreadSet {
     /** A node whose tasks keep failing rests for minutes. */
     private static final long LONGEST_WAIT_NANOS = 3_000 * SECOND;
 
+    private static final int MOST_RECORDS = 20_000;
+
     final Run run;
     final boolean resumed;
     final Ledger ledger;
@@ -49,6 +51,7 @@ final class Host extends ThreadSet {
     private final List<Runnable> checksDue = new ArrayList<>();
     private final boolean mortal;
     private long fusePointsLeft;
+    private int records;
     private int dataJobs;
     private boolean finished;
 
@@ -74,8 +77,11 @@ final class Host extends ThreadSet {
         run.disk.attach(this);
         FileUtils.deleteQuietly(run.folder.toFile());
         newThread("main", this::runMain).start();
-        boolean ended = scheduler.await(() -> isDead() || world.failure() != null, 3 * LONGEST_WAIT_NANOS);
-        world.check(ended, "the run hangs", ledger.open(), cluster.ranks());
+        while (!isOver()) {
+            int before = records;
+            scheduler.await(this::isOver, 2 * LONGEST_WAIT_NANOS);
+            world.check(isOver() || records > before, "the run hangs", ledger.open(), cluster.ranks());
+        }
         kill();
         world.check(
                 scheduler.await(() -> !hasThreads() && !cluster.hasThreads(), 60 * SECOND), "a thread does not end");
@@ -106,6 +112,7 @@ final class Host extends ThreadSet {
         world.trace(
                 "journal",
                 entry instanceof Entry.Failed failed ? failed.failure().message() : entry);
+        world.check(++records < MOST_RECORDS, "the run goes round in circles");
         taskChecker.onAppend(entry);
         blameChecker.onAppend(entry);
         poolChecker.onAppend(entry);
@@ -137,6 +144,10 @@ final class Host extends ThreadSet {
         run.pool.slotsByNode().keySet().stream()
                 .filter(node -> notice.contains("node " + node + " is set aside"))
                 .forEach(poolChecker::onSetAside);
+    }
+
+    private boolean isOver() {
+        return isDead() || world.failure() != null;
     }
 
     private void runMain() {
