@@ -39,8 +39,8 @@ public final class Seeds {
         Key content = keyHasIds ? Keys.ofContent(method, options, arguments) : key;
         long seed = SeedMixer.mix(
                 parent != null ? parent.seed : SeedMixer.mix(ofRuntime, basis.checkpoints()), content.low());
-        for (Call input : arguments.inputs()) {
-            seed = SeedMixer.mix(seed, input.seed);
+        for (int i = 0; i < arguments.inputs().size(); i++) {
+            seed = SeedMixer.mix(seed, arguments.inputs().get(i).seed);
         }
         return seed;
     }

@@ -53,6 +53,7 @@ public final class Keys {
                         arguments.distributed()));
     }
 
+    /** It goes through lists by index, because every call comes by, and iterators would be allocated. */
     private static Key ofCall(
             @Nullable Call parent,
             CalledMethod method,
@@ -64,7 +65,8 @@ public final class Keys {
         put(parent == null ? hash.putLong(NO_PARENT) : put(hash.putLong(Math.abs(parent.id)), parent.key), method.key);
         put(hash, arguments.shape());
         put(hash, plain);
-        for (Call input : arguments.inputs()) {
+        for (int i = 0; i < arguments.inputs().size(); i++) {
+            Call input = arguments.inputs().get(i);
             // The key too, because an id whose records were lost may be given out again.
             put(hash.putLong(input.id), input.key);
         }
@@ -73,7 +75,8 @@ public final class Keys {
             hash.putInt(gang.min()).putInt(gang.preferred()).putInt(gang.max());
             arguments.distributed().forEach(array -> put(hash, array));
         }
-        for (ResidentUse use : arguments.residents()) {
+        for (int i = 0; i < arguments.residents().size(); i++) {
+            ResidentUse use = arguments.residents().get(i);
             put(hash.putBoolean(use.reads()).putBoolean(use.writes()), versionKeys.apply(use.from()));
         }
         return finish(hash);
@@ -111,8 +114,8 @@ public final class Keys {
     private static void put(HashStream128 hash, Payload payload) {
         hash.putLong(payload.length());
         if (payload.length() < LARGE_BYTES) {
-            for (byte[] chunk : payload.chunks()) {
-                hash.putBytes(chunk);
+            for (int i = 0; i < payload.chunks().size(); i++) {
+                hash.putBytes(payload.chunks().get(i));
             }
             return;
         }

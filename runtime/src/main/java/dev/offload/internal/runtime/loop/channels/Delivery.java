@@ -22,12 +22,14 @@ public record Delivery(
         @Nullable Payload save) {
 
     public long bytes() {
-        long bytes = arguments.plain().length() + (save == null ? 0 : save.length());
-        for (Payload part : plan) {
-            bytes += part.length();
-        }
-        for (Payload input : inputs) {
-            bytes += input.length();
+        return arguments.plain().length() + (save == null ? 0 : save.length()) + lengthOf(plan) + lengthOf(inputs);
+    }
+
+    /** By index, because most tasks have none, and an iterator would be allocated for each. */
+    private static long lengthOf(List<Payload> parts) {
+        long bytes = 0;
+        for (int i = 0; i < parts.size(); i++) {
+            bytes += parts.get(i).length();
         }
         return bytes;
     }

@@ -57,9 +57,7 @@ final class Outbox {
         if (header.has(TaskHeader.NAMES_METHOD)) {
             addPart(call.method.address);
         }
-        for (Payload part : plan) {
-            addPart(part);
-        }
+        addParts(plan);
         if (save != null) {
             addPart(save);
         }
@@ -67,15 +65,13 @@ final class Outbox {
             addPart(arguments.shape());
         }
         addPart(arguments.plain());
-        for (Payload input : delivery.inputs()) {
-            addPart(input);
-        }
+        addParts(delivery.inputs());
     }
 
     void add(RankRequest request) {
         MessageHeader.write(request, fields);
         addFields();
-        request.parts().forEach(this::addPart);
+        addParts(request.parts());
     }
 
     /** Sends one ring's worth at most, so that a large transfer cannot hold the loop. Returns how many bytes. */
@@ -103,10 +99,18 @@ final class Outbox {
         return waiting.isEmpty() || !ring.hasSpace();
     }
 
+    /** By index, as are the chunks, so that a task allocates no iterators. */
+    private void addParts(List<Payload> parts) {
+        for (int i = 0; i < parts.size(); i++) {
+            addPart(parts.get(i));
+        }
+    }
+
     private void addPart(Payload part) {
         fields.clear().putLong(part.length());
         addFields();
-        for (byte[] chunk : part.chunks()) {
+        for (int i = 0; i < part.chunks().size(); i++) {
+            byte[] chunk = part.chunks().get(i);
             int written = waiting.isEmpty() ? ring.write(chunk, 0, chunk.length) : 0;
             if (written < chunk.length) {
                 hold(chunk, written);
