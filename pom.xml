@@ -19,6 +19,7 @@
     <module>common</module>
     <module>recovery</module>
     <module>checkpoint-store</module>
+    <module>value-store</module>
     <module>run-model</module>
     <module>devices</module>
     <module>transport</module>
@@ -112,6 +113,11 @@
         <artifactId>jcuda-natives</artifactId>
         <version>12.6.0</version>
         <classifier>linux-x86_64</classifier>
+      </dependency>
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna</artifactId>
+        <version>5.17.0</version>
       </dependency>
       <dependency>
         <groupId>org.jocl</groupId>

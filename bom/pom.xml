@@ -44,6 +44,11 @@
       </dependency>
       <dependency>
         <groupId>dev.offload</groupId>
+        <artifactId>offload-value-store</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.offload</groupId>
         <artifactId>offload-run-model</artifactId>
         <version>${project.version}</version>
       </dependency>

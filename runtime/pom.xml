@@ -28,6 +28,10 @@
     </dependency>
     <dependency>
       <groupId>dev.offload</groupId>
+      <artifactId>offload-value-store</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.offload</groupId>
       <artifactId>offload-run-model</artifactId>
     </dependency>
     <dependency>

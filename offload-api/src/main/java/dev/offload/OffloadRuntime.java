@@ -206,6 +206,19 @@ public interface OffloadRuntime extends AutoCloseable {
             return set(Setting.RESIDENT_MEMORY, bytes);
         }
 
+        /**
+         * How many bytes of shared memory each node gives to large values. Default: 30% of its memory, or half the room
+         * in {@code /dev/shm} if that is less.
+         */
+        public Builder storeMemory(long bytes) {
+            return set(Setting.STORE_MEMORY, bytes);
+        }
+
+        /** The folder on each node for large values that do not fit its shared memory. Default: the temporary folder. */
+        public Builder spillDir(Path dir) {
+            return set(Setting.SPILL_DIR, dir);
+        }
+
         /** How long work on residents may go without a checkpoint. Default: worked out from their cost and the losses. */
         public Builder checkpointInterval(Duration interval) {
             return set(Setting.CHECKPOINT_INTERVAL, interval);

@@ -35,6 +35,7 @@ class ModuleRulesTest {
             new Module("common", ".common..", "offload-api"),
             new Module("recovery", ".recovery..", ""),
             new Module("checkpoint-store", ".store..", ""),
+            new Module("value-store", ".values..", "offload-api common"),
             new Module("scheduler", ".scheduler..", ""),
             new Module("run-model", ".run..", "offload-api common recovery checkpoint-store"),
             new Module("devices", ".devices..", "offload-api common"),
@@ -44,7 +45,7 @@ class ModuleRulesTest {
             new Module(
                     "runtime",
                     ".runtime..",
-                    "offload-api common recovery checkpoint-store run-model devices transport"),
+                    "offload-api common recovery checkpoint-store value-store run-model devices transport"),
             new Module("batch", ".batch..", "offload-api common recovery run-model runtime launcher scheduler"),
             new Module(
                     "cli", ".cli..", "offload-api common recovery checkpoint-store run-model runtime launcher batch"),

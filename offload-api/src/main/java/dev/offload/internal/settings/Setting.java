@@ -20,6 +20,10 @@ public enum Setting {
     START_TIMEOUT(Kind.DURATION, "60s", "How long a rank may take to start, and any one MPI call to return."),
     CANCEL_GRACE(Kind.DURATION, "5s", "How long a cancelled task may go on before its rank is replaced."),
     RESIDENT_MEMORY(Kind.SIZE, "", "How much resident data a rank keeps on its heap. Default: half the heap."),
+    STORE_MEMORY(
+            Kind.SIZE, "", "How much shared memory each node gives to large values. Default: up to 30% of its memory."),
+    SPILL_DIR(
+            Kind.PATH, "", "The folder on each node for large values that do not fit. Default: the temporary folder."),
     CHECKPOINT_INTERVAL(
             Kind.DURATION,
             "",

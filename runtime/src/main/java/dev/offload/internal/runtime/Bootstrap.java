@@ -15,6 +15,7 @@ import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.common.settings.SettingNames;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.runtime.client.HostParts;
 import dev.offload.internal.runtime.client.HostRuntime;
 import dev.offload.internal.runtime.client.ProgramEnd;
@@ -36,6 +37,9 @@ import dev.offload.internal.runtime.threads.ThreadRanks;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.transport.HostMpi;
 import dev.offload.internal.transport.TransportProvider;
+import dev.offload.internal.values.Stores;
+import dev.offload.internal.values.embedded.EmbeddedNodes;
+import dev.offload.internal.values.embedded.EmbeddedStores;
 import java.io.IOException;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -135,10 +139,20 @@ public final class Bootstrap implements RuntimeProvider {
             Settings settings, PoolSpec pool, RunStorage storage, FolderChoice folder, Hosts hosts, Tally tally)
             throws IOException {
         ClassLoader loader = loader();
-        FaultableRanks ranks = underMpi
-                ? new ProcessRanks(
-                        TransportProvider.find(), settings, pool, requireNonNull(storage.folder), launcher, notices)
-                : new ThreadRanks(settings, storage.live, loader, launcher);
+        StoreSetup storeSetup = new StoreSetup(settings, launcher);
+        Stores stores;
+        FaultableRanks ranks;
+        if (underMpi) {
+            RunFolder run = requireNonNull(storage.folder);
+            stores = storeSetup.asProcesses(run, pool.slotsByNode().keySet(), share.count());
+            ranks = new ProcessRanks(TransportProvider.find(), settings, pool, run, launcher, notices);
+        } else {
+            EmbeddedNodes nodes = storeSetup.inProcess();
+            String node = ThisNode.name();
+            stores = new EmbeddedStores(nodes, node);
+            ranks = new ThreadRanks(settings, storage.live, loader, () -> nodes.connect(node), launcher);
+        }
+        stores.wakeWith(ranks::wake);
         // The tally of firings is the run's, so one host keeps it.
         FaultPoints faults = launcher != null && share.index() == 0 && launcher.has(LaunchFolder.Fact.FAULT_PLAN)
                 ? new FaultInjector(launcher, ranks)
@@ -147,6 +161,7 @@ public final class Bootstrap implements RuntimeProvider {
                 settings,
                 pool,
                 ranks,
+                stores,
                 storage.past,
                 storage.basis,
                 storage.restarted,
@@ -161,6 +176,11 @@ public final class Bootstrap implements RuntimeProvider {
                 () -> Optional.ofNullable(launcher).ifPresent(facts -> facts.add(LaunchFolder.Fact.PROGRESS, true)),
                 finished -> {
                     control.close();
+                    // Otherwise the supervisor may launch another host, and ends them itself if it does not.
+                    if (finished || !underMpi || launcher == null) {
+                        stores.endOnClose();
+                    }
+                    stores.close();
                     storage.close();
                     hosts.onClosed(finished);
                     if (share.count() == 1) {

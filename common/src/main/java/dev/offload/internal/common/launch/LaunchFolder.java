@@ -50,6 +50,10 @@ public record LaunchFolder(Path path) {
         OPENED_DIR,
         /** The folder in it that lasts only as long as the host. */
         LIVE_DIR,
+        /** From the launcher: its own process id. */
+        SUPERVISOR_PID,
+        /** The lease of each host's value stores: see {@link StoreProcesses}. */
+        STORE_LEASES,
         /** A line for each host. */
         HOST_PID,
         /** The index of each host that has reached its main class. */

@@ -3,6 +3,7 @@ package dev.offload.internal.launcher.supervisor;
 import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.LaunchFolder.Fact;
+import dev.offload.internal.common.launch.StoreProcesses;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.launcher.os.Processes;
 import dev.offload.internal.launcher.streams.ByteSink;
@@ -192,8 +193,9 @@ final class RunningLaunch {
 
     /** Once mpiexec is dead, nothing says whose children they were. */
     private void rememberChildren() {
-        children.removeIf(child -> !child.isAlive());
         mpiexec.descendants().forEach(children::add);
+        // A keeper adopts the store that its rank has started, which is the next launch's too.
+        children.removeIf(child -> !child.isAlive() || StoreProcesses.includes(child));
     }
 
     private void endAll() throws InterruptedException {

@@ -7,6 +7,7 @@ import dev.offload.OffloadException;
 import dev.offload.internal.common.launch.JvmFlags;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.Room;
+import dev.offload.internal.common.launch.StoreProcesses;
 import dev.offload.internal.common.launch.TemporaryFolders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -32,6 +33,7 @@ public final class Workspace implements AutoCloseable {
         while read -r line; do mpiexec=$line; done
         if [[ -n $mpiexec ]]; then kill -KILL "$mpiexec" $(<"$host_pid_file"); sleep 1; fi
         while read -r live; do rm -rf "$live"; done <"$live_dir_file"
+        while read -r lease; do rm -f "$lease"; done <"$1/store-leases"
         rm -rf "$@"
         """;
 
@@ -47,6 +49,7 @@ public final class Workspace implements AutoCloseable {
     public Workspace() throws IOException {
         Files.createDirectory(launch.temporary());
         Files.createFile(launch.file(LaunchFolder.Fact.HOST_PID));
+        launch.add(LaunchFolder.Fact.SUPERVISOR_PID, ProcessHandle.current().pid());
         List<String> command = new ArrayList<>(List.of("bash", "-c", CLEANER, CLEANER_NAME));
         command.add(launch.file(LaunchFolder.Fact.HOST_PID).toString());
         command.add(launch.file(LaunchFolder.Fact.LIVE_DIR).toString());
@@ -134,6 +137,7 @@ public final class Workspace implements AutoCloseable {
     @Override
     public void close() {
         room.close();
+        launch.read(LaunchFolder.Fact.STORE_LEASES).forEach(lease -> StoreProcesses.end(Path.of(lease)));
         cleaner.destroyForcibly().onExit().join();
         try {
             // Not FileUtils, which opens what it deletes, and so hangs on a named pipe.

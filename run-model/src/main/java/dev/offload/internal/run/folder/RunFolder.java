@@ -113,7 +113,7 @@ public final class RunFolder implements AutoCloseable {
                 Files.move(journalOf(path), live.resolve(JOURNAL)).toFile());
         Disk.createPrivateFolder(journalOf(path));
         Files.deleteIfExists(path.resolve(CLASS_PATH));
-        deleteMatching(logs(), "rank-*.log");
+        deleteMatching(logs(), "{rank,store}-*.log");
     }
 
     @Override

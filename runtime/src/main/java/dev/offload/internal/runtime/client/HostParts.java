@@ -11,6 +11,7 @@ import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.pool.Ranks;
 import dev.offload.internal.runtime.resume.PastRun;
+import dev.offload.internal.values.Stores;
 import java.nio.file.Path;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -27,6 +28,7 @@ public record HostParts(
         Settings settings,
         PoolSpec pool,
         Ranks ranks,
+        Stores stores,
         PastRun past,
         Basis basis,
         boolean restarted,

@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.runtime.rank.residents.DeviceSource;
+import dev.offload.internal.values.NodeStore;
 import java.nio.file.Path;
 
 /**
@@ -10,8 +11,16 @@ import java.nio.file.Path;
  * @param staging a folder that the host sees too, for output files; it need not exist yet
  */
 public record RankSetup(
-        int number, String node, int cores, Path scratch, Path staging, ClassLoader loader, DeviceSource devices) {
-    public RankSetup(int number, String node, int cores, Path scratch, Path staging, ClassLoader loader) {
-        this(number, node, cores, scratch, staging, loader, DeviceSource.OF_NODE);
+        int number,
+        String node,
+        int cores,
+        Path scratch,
+        Path staging,
+        ClassLoader loader,
+        NodeStore store,
+        DeviceSource devices) {
+    public RankSetup(
+            int number, String node, int cores, Path scratch, Path staging, ClassLoader loader, NodeStore store) {
+        this(number, node, cores, scratch, staging, loader, store, DeviceSource.OF_NODE);
     }
 }

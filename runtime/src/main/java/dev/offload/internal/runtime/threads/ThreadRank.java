@@ -15,6 +15,7 @@ import dev.offload.internal.runtime.rank.control.RankControl;
 import dev.offload.internal.transport.MpiLender;
 import dev.offload.internal.transport.link.Link;
 import dev.offload.internal.transport.link.Ring;
+import dev.offload.internal.values.NodeStore;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -26,6 +27,7 @@ final class ThreadRank {
     final String node;
     final Path staging;
     final Path scratch;
+    final NodeStore store;
     final Thread thread;
     final RankControl control;
     final SignalsToRank signals = new SignalsToRankCodec(this::onSignal);
@@ -43,6 +45,7 @@ final class ThreadRank {
         node = setup.node();
         staging = setup.staging();
         scratch = setup.scratch();
+        store = setup.store();
         thread = Daemons.create("offload-rank-" + id, () -> run(setup, traps, wakeHost));
         thread.setContextClassLoader(setup.loader());
         control = new RankControl(new SignalEvents(id, toHost), thread, ProcessHooks.NONE);

@@ -14,6 +14,7 @@ import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.rank.RankSetup;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.values.NodeStore;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,6 +28,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -42,13 +44,20 @@ public final class ThreadRanks implements FaultableRanks {
     private final long startTimeoutNanos;
     private final Path live;
     private final ClassLoader loader;
+    private final Supplier<NodeStore> connectToStore;
     private final @Nullable LaunchFolder launch;
 
-    public ThreadRanks(Settings settings, Path live, ClassLoader loader, @Nullable LaunchFolder launch) {
+    public ThreadRanks(
+            Settings settings,
+            Path live,
+            ClassLoader loader,
+            Supplier<NodeStore> connectToStore,
+            @Nullable LaunchFolder launch) {
         this.settings = settings;
         startTimeoutNanos = settings.duration(Setting.START_TIMEOUT).toNanos();
         this.live = live;
         this.loader = loader;
+        this.connectToStore = connectToStore;
         this.launch = launch;
     }
 
@@ -63,8 +72,14 @@ public final class ThreadRanks implements FaultableRanks {
         String node = spec.node();
         Path folder = live.resolve("rank-" + id);
         Path scratch = TemporaryFolders.best().resolve("offload-rank-" + UUID.randomUUID());
-        RankSetup setup =
-                new RankSetup(id.number(), node, settings.count(Setting.CORES_PER_RANK), scratch, folder, loader);
+        RankSetup setup = new RankSetup(
+                id.number(),
+                node,
+                settings.count(Setting.CORES_PER_RANK),
+                scratch,
+                folder,
+                loader,
+                connectToStore.get());
         ThreadRank rank = new ThreadRank(id, setup, spec.traps(), delivery -> post(id, delivery), this::wake);
         ranks.put(id, rank);
         if (spec.failsToStart()) {
@@ -92,6 +107,7 @@ public final class ThreadRanks implements FaultableRanks {
         ThreadRank rank = requireNonNull(ranks.remove(id));
         rank.control.stop();
         rank.control.processes().killAll();
+        rank.store.close();
         FileUtils.deleteQuietly(rank.staging.toFile());
         FileUtils.deleteQuietly(rank.scratch.toFile());
     }

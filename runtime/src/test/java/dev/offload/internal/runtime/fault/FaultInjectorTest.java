@@ -29,7 +29,14 @@ class FaultInjectorTest {
         launch.add(LaunchFolder.Fact.FAULT_PLAN, "kill-rank at gang-checkpoint");
         FaultInjector faults = new FaultInjector(
                 launch,
-                new ThreadRanks(Settings.of(Map.of()), folder, getClass().getClassLoader(), launch));
+                new ThreadRanks(
+                        Settings.of(Map.of()),
+                        folder,
+                        getClass().getClassLoader(),
+                        () -> {
+                            throw new AssertionError("no rank is started");
+                        },
+                        launch));
         faults.specFor(RANK, "n1");
         List<WeakReference<Subject>> attempts =
                 IntStream.range(0, 7).mapToObj(id -> trap(faults, id)).toList();

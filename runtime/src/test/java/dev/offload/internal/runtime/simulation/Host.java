@@ -20,6 +20,7 @@ import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.pool.HostKilled;
 import dev.offload.internal.runtime.resume.PastRun;
 import dev.offload.internal.runtime.simulation.Script.Vice;
+import dev.offload.internal.values.embedded.EmbeddedStores;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Executor;
@@ -211,6 +212,7 @@ final class Host extends ThreadSet {
                 run.settings,
                 run.pool,
                 cluster,
+                new EmbeddedStores(run.stores, Cluster.HOST_NODE),
                 past,
                 basis,
                 resumed,

@@ -199,7 +199,14 @@ final class Rank extends ThreadSet {
                 new Attempt(this, context, host.run.scripts.get(script)).run(values, written));
         Path folder = host.run.folder.resolve("rank-" + id);
         RankSetup setup = new RankSetup(
-                id.number(), node, 1, folder, folder, getClass().getClassLoader(), host.run.devices.get(node));
+                id.number(),
+                node,
+                1,
+                folder,
+                folder,
+                getClass().getClassLoader(),
+                host.run.stores.connect(node),
+                host.run.devices.get(node));
         Link link = new Link(ringIn.to, ringOut.from, this::wakeHost, exact);
         new RankLoop(setup, link, control, MpiLender.NONE).run();
         if (!isDead()) {

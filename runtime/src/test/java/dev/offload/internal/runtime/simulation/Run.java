@@ -7,6 +7,7 @@ import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.values.embedded.EmbeddedNodes;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -32,6 +33,7 @@ final class Run {
     final Scripts scripts;
     final Program program;
     final Map<String, Devices> devices = new HashMap<>();
+    final EmbeddedNodes stores;
 
     /** The iteration that the members were really at, for each of the journal's checkpoints of gangs. */
     final IdentityHashMap<Entry, Integer> iterationOfSave = new IdentityHashMap<>();
@@ -57,6 +59,7 @@ final class Run {
                 world.chance(0.5) ? 0 : world.nanosBetween(MILLISECOND, 5 * SECOND));
         // Room on a rank for no resident beyond its task's, for two, or for all.
         settings = Settings.of(Map.of(Setting.RESIDENT_MEMORY, world.oneOf(List.of("1", "30", "1m"))));
+        stores = new EmbeddedNodes(1 << 20, List.of(folder), new EmbeddedNodes.Environment() {});
         disk = new Disk(world);
         scripts = new Scripts(world, pool.ranks());
         program = new Program(world, scripts);
@@ -70,7 +73,7 @@ final class Run {
                 host.onNotice(notice);
             }
         });
-        try {
+        try (stores) {
             world.scheduler.run(this::supervise);
         } finally {
             System.setErr(standardError);

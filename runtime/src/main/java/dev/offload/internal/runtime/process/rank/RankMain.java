@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.launch.Notice;
+import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.output.CountedStreams;
 import dev.offload.internal.runtime.process.setup.Hello;
@@ -19,6 +20,7 @@ import dev.offload.internal.runtime.rank.control.RankHealth;
 import dev.offload.internal.transport.HostConnection;
 import dev.offload.internal.transport.TransportProvider;
 import dev.offload.internal.transport.link.Link;
+import dev.offload.internal.values.process.ProcessNodeStore;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -71,7 +73,8 @@ public final class RankMain implements ProcessHooks {
                 Integer.parseInt(args.next()),
                 scratch,
                 RankCommand.stagingOf(live, id),
-                ClassLoader.getSystemClassLoader());
+                ClassLoader.getSystemClassLoader(),
+                new ProcessNodeStore(live.resolve(RankCommand.STORE_SPEC_FILE), ThisNode.name()));
         int traps = Integer.parseInt(args.next());
         int timeoutSeconds = Integer.parseInt(args.next());
         byte[] token = Files.readAllBytes(live.resolve(RankCommand.TOKEN_FILE));

@@ -33,6 +33,11 @@ public final class RankCommand {
     public static final String RANK_VARIABLE = "OFFLOAD_IN_RANK";
 
     public static final String TOKEN_FILE = "token";
+    public static final String STORE_SPEC_FILE = "store-spec";
+
+    /** For the keeper: the folder of a node's store, but for the node's name at its end. */
+    public static final String STORE_FOLDER_FILE = "store-folder";
+
     private static final String KEEPER = "keeper.sh";
     /** The host's flags that decide what its code does and where its classes come from, as against where it is debugged or how it logs. */
     private static final Pattern INHERITED =

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.rank.control;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.offload.internal.common.launch.StoreProcesses;
 import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -115,6 +116,7 @@ public final class ChildProcesses {
     private void assign(List<Long> pids, long ownerOfNew) {
         for (long pid : pids) {
             ProcessHandle.of(pid)
+                    .filter(process -> !StoreProcesses.isKeeper(pid))
                     .ifPresent(process -> assign(childrenOf(pid), owners.computeIfAbsent(process, key -> ownerOfNew)));
         }
     }

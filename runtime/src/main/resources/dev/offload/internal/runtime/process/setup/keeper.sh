@@ -30,15 +30,16 @@ wait_while() {
 # shellcheck disable=SC2317 # wait_while calls it
 group_runs() { grep -qsE "\) [^Z] [0-9]+ $1 " /proc/[0-9]*/stat; }
 
-# Kills all processes below this one but the copiers, and fails if there were none.
+# Kills all processes below this one but the copiers and the node's store, and fails if there were none.
 # shellcheck disable=SC2317 # wait_while calls it
 kill_below() {
-  local list children child none=1
+  local list children child name none=1
   for list in "/proc/$1"/task/*/children; do
     children=()
     read -ra children <"$list"
     for child in "${children[@]}"; do
       [[ " ${copiers[*]} " != *" $child "* ]] || continue
+      if read -r name <"/proc/$child/comm" && [[ $name == offload-store ]]; then continue; fi
       kill_below "$child"
       kill -KILL "$child" && none=0
     done
@@ -56,6 +57,14 @@ is_working() {
   [[ ${stat[0]} != [TtZ] ]] && ((effort - before > 2))
 }
 
+# As StoreProcesses.kill does.
+kill_store() {
+  local node folder pid
+  node=$(</proc/sys/kernel/hostname)
+  folder=$(<"$live/store-folder")${node,,}
+  pid=$(readlink "$folder/pid") && grep -qF "$folder" "/proc/$pid/cmdline" && kill -KILL "$pid"
+}
+
 # Carries out the host's orders. The end of the line means that the host is dead, or done with this rank.
 obey() {
   local order
@@ -63,7 +72,10 @@ obey() {
     case $order in
       KILL) echo killing >&4 && kill -KILL -- "-$jvm" ;;
       STOP | CONT) kill "-$order" -- "-$jvm" ;;
-      KILL_NODE) kill -KILL -- "$PPID" "-$jvm" ;;
+      KILL_NODE)
+        kill_store
+        kill -KILL -- "$PPID" "-$jvm"
+        ;;
       CHECK) is_working && echo working >&4 ;;
       DISMISS) break ;;
     esac
