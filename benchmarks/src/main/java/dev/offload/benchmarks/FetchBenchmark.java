@@ -28,18 +28,17 @@ public final class FetchBenchmark {
     private static final int LENGTH = BYTES / Double.BYTES;
     private static final int WARM_UP_PAIRS = 5;
     private static final int PAIRS = 11;
+    private static final long POLL_NANOS = 1_000_000;
     private static final Path NOTE = Path.of("note").toAbsolutePath();
 
     private final FetchBenchmarkTasks tasks;
     private final BufferLoadsTasks buffers;
-    private final LoadsTasks loads;
     private final List<Double> percentOnHostLink = new ArrayList<>();
     private double mark;
 
     private FetchBenchmark(OffloadRuntime runtime) {
         tasks = FetchBenchmarkTasks.on(runtime);
         buffers = BufferLoadsTasks.on(runtime);
-        loads = LoadsTasks.on(runtime);
     }
 
     public static void main(String[] args) {
@@ -62,8 +61,8 @@ public final class FetchBenchmark {
 
     /** Keeps other tasks off its rank until it is cancelled. */
     @Offload
-    static void occupy(TaskContext context, Path note) throws IOException, InterruptedException {
-        leave(note, context.rank() + "");
+    static void occupy(Path note) throws IOException, InterruptedException {
+        leave(note, "");
         Thread.sleep(Long.MAX_VALUE);
     }
 
@@ -119,18 +118,23 @@ public final class FetchBenchmark {
     private double fetchRate() {
         long linkBefore = linkBytes();
         Task<Void> onReader = tasks.occupy(NOTE);
-        int reader = Integer.parseInt(awaitNote(onReader));
+        awaitNote(onReader);
         Task<double[]> array = buffers.filled(LENGTH, ++mark);
-        readLast(array);
+        // A task that took it could have it fetched early, and a join would bring it to the host.
+        while (!array.isDone()) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
         Task<Void> onMaker = tasks.occupy(NOTE);
         awaitNote(onMaker);
         onReader.cancel(true);
-        if (loads.rankAfterPause().join() != reader) {
-            throw new IllegalStateException("the free rank is not rank " + reader);
-        }
+        long readerLinkBefore = tasks.linkBytes().join();
         long start = System.nanoTime();
         readLast(array);
         double rate = BYTES / (double) (System.nanoTime() - start);
+        long crossed = tasks.linkBytes().join() - readerLinkBefore;
+        if (crossed < BYTES) {
+            throw new IllegalStateException("only " + crossed + " bytes reached the reader's node in that time");
+        }
         onMaker.cancel(true);
         percentOnHostLink.add(100.0 * (double) (linkBytes() - linkBefore) / BYTES);
         return rate;
@@ -152,7 +156,7 @@ public final class FetchBenchmark {
             if (writer.isDone()) {
                 writer.join();
             }
-            LockSupport.parkNanos(1_000_000);
+            LockSupport.parkNanos(POLL_NANOS);
         }
         try {
             String text = Files.readString(NOTE);
@@ -164,7 +168,8 @@ public final class FetchBenchmark {
     }
 
     /** Received and sent by this node, but for loopback. */
-    private static long linkBytes() {
+    @Offload
+    static long linkBytes() {
         try {
             return Files.readAllLines(Path.of("/proc/self/net/dev")).stream()
                     .skip(2)
