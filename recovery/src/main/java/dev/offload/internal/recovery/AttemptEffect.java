@@ -24,7 +24,7 @@ public sealed interface AttemptEffect extends Effect {
      * @param number 1 for the task's first attempt
      * @param announce whether {@link Event.Taken} must be seen even if the rank dies at once
      * @param besideWaiting whether it is to run while the rank's other attempts wait
-     * @param grant null for a task without needs
+     * @param grant null for a task without needs or large inputs
      */
     record Dispatch(
             long task,

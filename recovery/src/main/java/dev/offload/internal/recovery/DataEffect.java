@@ -1,138 +1,220 @@
 package dev.offload.internal.recovery;
 
-/** What is to be done about resident data. */
-public sealed interface DataEffect extends Effect {
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
+/** What is to be done about values. A store is named by the id of its current life. */
+public sealed interface DataEffect extends Effect {
     interface Handler {
-        void onFetch(Fetch effect);
+        void onSeal(Seal effect);
 
         void onInstall(Install effect);
 
         void onDrop(Drop effect);
 
-        void onCache(Cache effect);
+        void onOpenStore(OpenStore effect);
 
-        void onUncache(Uncache effect);
-
-        void onStore(Store effect);
-
-        void onWriteForMapping(WriteForMapping effect);
-
-        void onDeliver(Deliver effect);
-
-        void onGiveUp(GiveUp effect);
+        void onPrefetch(Prefetch effect);
 
         void onFree(Free effect);
 
-        void onRebuild(Rebuild effect);
+        void onKeepOnly(KeepOnly effect);
 
-        void onForgetWriter(ForgetWriter effect);
+        void onWrite(Write effect);
+
+        void onDelete(Delete effect);
+
+        void onNote(Note effect);
+
+        void onDeliver(Deliver effect);
+
+        void onLost(Lost effect);
+
+        void onGiveUp(GiveUp effect);
+
+        void onRemake(Remake effect);
+
+        void onDiverged(Diverged effect);
+
+        void onForgetCall(ForgetCall effect);
+
+        void onForget(Forget effect);
     }
 
-    /** Ask a rank for a version. */
-    record Fetch(RankId rank, long version) implements DataEffect {
-
+    /**
+     * Ask a rank to put its live copy into its node's store. It answers with {@link RankReport.HandedOver}.
+     */
+    record Seal(RankId rank, long value) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onFetch(this);
-        }
+ handlers.data().onSeal(this);
+}
     }
 
-    /** Send a version to a rank, without a task. */
-    record Install(RankId rank, int slot, long version) implements DataEffect {
-
+    /**
+     * Have a rank load a value, without a task. It answers with {@link RankReport.Gained}, or that it has none.
+     * 
+     * @param devices the kinds of device on which the value lay
+     */
+    record Install(RankId rank, int slot, long value, Location location, int devices) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onInstall(this);
-        }
+ handlers.data().onInstall(this);
+}
     }
 
-    record Drop(RankId rank, long version) implements DataEffect {
-
+    /**
+     * Have a rank drop its live copy.
+     */
+    record Drop(RankId rank, long value) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onDrop(this);
-        }
+ handlers.data().onDrop(this);
+}
     }
 
-    /** Keep a version that has reached the host. */
-    record Cache(long version, RankId from, Payload value, int devices) implements DataEffect {
-
+    /**
+     * Have a rank start its node's store, and answer with {@link RankReport.UsesStore}.
+     */
+    record OpenStore(RankId rank) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onCache(this);
-        }
+ handlers.data().onOpenStore(this);
+}
     }
 
-    /** Free the host's memory of it. A stored copy stays. */
-    record Uncache(long version) implements DataEffect {
-
+    /**
+     * Have a store get all of a value. Answered by {@link DataEvent.Fetched} or {@link DataEvent.FetchFailed}.
+     */
+    record Prefetch(long store, Location location) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onUncache(this);
-        }
+ handlers.data().onPrefetch(this);
+}
     }
 
-    /** Write the host's copy to disk, and then say {@code STORED}. */
-    record Store(long version) implements DataEffect {
-
+    /**
+     * Have a store free these bytes.
+     */
+    record Free(long store, long bytesId) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onStore(this);
-        }
+ handlers.data().onFree(this);
+}
     }
 
-    /** Write it where ranks can map it, and then say {@code MAPPED}. */
-    record WriteForMapping(long version) implements DataEffect {
-
+    /**
+     * Have a store free all else, except what a client that is still connected has sealed.
+     */
+    record KeepOnly(long store, Set<Long> bytesIds) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onWriteForMapping(this);
-        }
+ handlers.data().onKeepOnly(this);
+}
     }
 
-    /** The host has what the program wanted. */
-    record Deliver(long version) implements DataEffect {
-
+    /**
+     * Copy a value to the run's folder: from the location's one store, or from the bytes if they are inline.
+     * Answered by {@link DataEvent.Written}, {@link DataEvent.Missing} or {@link DataEvent.StoreLost}.
+     */
+    record Write(long value, Location location) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onDeliver(this);
-        }
+ handlers.data().onWrite(this);
+}
     }
 
-    /** It never will. */
-    record GiveUp(long version, Payload thrown) implements DataEffect {
-
+    /**
+     * Delete a value's file, once the journal has all that came before.
+     */
+    record Delete(long value, ValueBytes bytes) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onGiveUp(this);
-        }
+ handlers.data().onDelete(this);
+}
     }
 
-    /** Nothing can need this version again. */
-    record Free(long version) implements DataEffect {
-
+    /**
+     * Journal what a value now is, for {@link DataEvent.Restored}. The last note counts.
+     * 
+     * @param bytes null if it is only live, or has to be made again
+     * @param checksum 0 if any making will do
+     */
+    record Note(long value, @Nullable ValueBytes bytes, long checksum) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onFree(this);
-        }
+ handlers.data().onNote(this);
+}
     }
 
-    /** Submit this writer again, under the negative of its id. */
-    record Rebuild(long task) implements DataEffect {
-
+    /**
+     * Answers {@link DataEvent.Wanted}.
+     */
+    record Deliver(long value, Location location) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onRebuild(this);
-        }
+ handlers.data().onDeliver(this);
+}
     }
 
-    /** This writer will not be rebuilt any more. */
-    record ForgetWriter(long task) implements DataEffect {
-
+    /**
+     * A value that is needed is nowhere, and has no lineage. The host answers with {@link DataEvent.Created} or
+     * {@link DataEvent.Unrecoverable}, or stops the run.
+     */
+    record Lost(long value) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
-            handlers.data().onForgetWriter(this);
-        }
+ handlers.data().onLost(this);
+}
+    }
+
+    /**
+     * The value will never be delivered.
+     */
+    record GiveUp(long value, Payload thrown) implements DataEffect {
+        @Override
+        public void accept(Handlers handlers) {
+ handlers.data().onGiveUp(this);
+}
+    }
+
+    /**
+     * Submit this task again, under the negative of its id, with the same inputs and uses.
+     */
+    record Remake(long task) implements DataEffect {
+        @Override
+        public void accept(Handlers handlers) {
+ handlers.data().onRemake(this);
+}
+    }
+
+    /**
+     * Fail the run: the task made something else the second time, and what came of the first cannot be taken back.
+     */
+    record Diverged(long task) implements DataEffect {
+        @Override
+        public void accept(Handlers handlers) {
+ handlers.data().onDiverged(this);
+}
+    }
+
+    /**
+     * The task will not be made to run again. Comes once for each that finished with a large result, or wrote residents.
+     */
+    record ForgetCall(long task) implements DataEffect {
+        @Override
+        public void accept(Handlers handlers) {
+ handlers.data().onForgetCall(this);
+}
+    }
+
+    /**
+     * Nothing can need this value again.
+     */
+    record Forget(long value) implements DataEffect {
+        @Override
+        public void accept(Handlers handlers) {
+ handlers.data().onForget(this);
+}
     }
 }

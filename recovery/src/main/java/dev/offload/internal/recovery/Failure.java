@@ -15,7 +15,7 @@ public sealed interface Failure {
 
         T onTooFewRanks(TooFewRanks failure);
 
-        T onResidentLost(ResidentLost failure);
+        T onValueLost(ValueLost failure);
 
         T onInputFailed(InputFailed failure);
 
@@ -64,12 +64,12 @@ public sealed interface Failure {
         }
     }
 
-    /** A resident that it reads can no longer be had. */
-    record ResidentLost(Payload thrown) implements Failure {
+    /** A value that it reads can no longer be had. */
+    record ValueLost(Payload thrown) implements Failure {
 
         @Override
         public <T> T accept(Handler<T> handler) {
-            return handler.onResidentLost(this);
+            return handler.onValueLost(this);
         }
     }
 

@@ -4,24 +4,29 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an attempt with {@link Needs} is given.
+ * What an attempt is given, if its task has {@link Needs} or large inputs.
  *
  * @param slot the rank's place among those of its node, which picks its device
- * @param sources one for each use
+ * @param sources one for each use, and then one for each large result among the inputs that no use names
  * @param place null unless the rank is a member of a gang
  */
-public record Grant(
-        int slot, List<Source> sources, @Nullable Place place) {
-    /** Where a rank finds the version that a task starts from. */
-    public enum Source {
-        /** The task needs no copy of it. */
+public record Grant(int slot, List<Source> sources, @Nullable Place place) {
+    /**
+     * Where a rank finds a value: its own copy if that may be used and is still there, or else the location. With
+     * neither it declines the attempt, unless the task does not read the value, or that is a small result.
+     *
+     * @param checksum whether to report the checksum of its own copy with {@link RankReport.Gained}, before the task runs
+     * @param checksumOfOutput whether the result must have the checksum of the version that the task writes
+     */
+    public record Source(long value, Copy copy, @Nullable Location location, boolean checksum, boolean checksumOfOutput) {}
+
+    /** What the task may do with the rank's own live copy. */
+    public enum Copy {
         NONE,
-        /** It travels with the task. */
-        HOST,
-        /** The rank has it, and keeps it as it is. */
-        RANK,
-        /** The rank has it, and nothing else needs it: the task changes it in place. */
-        RANK_IN_PLACE
+        /** Read it, or change a duplicate. */
+        SHARED,
+        /** Nothing else needs it: the task changes it in place. */
+        IN_PLACE
     }
 
     /**

@@ -40,6 +40,8 @@ public sealed interface RankReport extends Event {
 
         void onDeviceBroke(S sender, DeviceBroke report);
 
+        void onUsesStore(S sender, UsesStore report);
+
         void onGained(S sender, Gained report);
 
         void onHandedOver(S sender, HandedOver report);
@@ -164,8 +166,16 @@ public sealed interface RankReport extends Event {
         }
     }
 
-    /** The rank has a copy of a version. */
-    record Gained(RankId rank, long version, long bytes) implements RankReport {
+    /** The rank has begun to use this store, which is that of its node. */
+    record UsesStore(RankId rank, long store) implements RankReport {
+        @Override
+        public <S> void accept(Handler<S> handler, S sender) {
+            handler.onUsesStore(sender, this);
+        }
+    }
+
+    /** The rank has loaded a live copy of a value, or has worked out the checksum of one. That is 0 if not asked for. */
+    record Gained(RankId rank, long value, long checksum) implements RankReport {
 
         @Override
         public <S> void accept(Handler<S> handler, S sender) {
@@ -174,13 +184,13 @@ public sealed interface RankReport extends Event {
     }
 
     /**
-     * The answer to a fetch, or the rank's own doing.
+     * The answer to {@link DataEffect.Seal}, or the rank's own doing.
      *
-     * @param value null if the rank sent none
+     * @param sealed null if the rank sealed nothing
      * @param devices the kinds of device on which the value lay
      * @param kept whether the rank still has its copy
      */
-    record HandedOver(RankId rank, long version, @Nullable Payload value, int devices, boolean kept)
+    record HandedOver(RankId rank, long value, @Nullable Location sealed, int devices, boolean kept)
             implements RankReport {
 
         @Override
@@ -190,7 +200,7 @@ public sealed interface RankReport extends Event {
     }
 
     /** The rank could not serialize a version. */
-    record Unsendable(RankId rank, long version, Payload thrown) implements RankReport {
+    record Unsendable(RankId rank, long value, Payload thrown) implements RankReport {
 
         @Override
         public <S> void accept(Handler<S> handler, S sender) {
