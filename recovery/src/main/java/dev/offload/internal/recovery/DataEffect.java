@@ -47,20 +47,20 @@ public sealed interface DataEffect extends Effect {
     record Seal(RankId rank, long value) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onSeal(this);
-}
+            handlers.data().onSeal(this);
+        }
     }
 
     /**
      * Have a rank load a value, without a task. It answers with {@link RankReport.Gained}, or that it has none.
-     * 
+     *
      * @param devices the kinds of device on which the value lay
      */
     record Install(RankId rank, int slot, long value, Location location, int devices) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onInstall(this);
-}
+            handlers.data().onInstall(this);
+        }
     }
 
     /**
@@ -69,8 +69,8 @@ public sealed interface DataEffect extends Effect {
     record Drop(RankId rank, long value) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onDrop(this);
-}
+            handlers.data().onDrop(this);
+        }
     }
 
     /**
@@ -79,8 +79,8 @@ public sealed interface DataEffect extends Effect {
     record OpenStore(RankId rank) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onOpenStore(this);
-}
+            handlers.data().onOpenStore(this);
+        }
     }
 
     /**
@@ -89,8 +89,8 @@ public sealed interface DataEffect extends Effect {
     record Prefetch(long store, Location location) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onPrefetch(this);
-}
+            handlers.data().onPrefetch(this);
+        }
     }
 
     /**
@@ -99,8 +99,8 @@ public sealed interface DataEffect extends Effect {
     record Free(long store, long bytesId) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onFree(this);
-}
+            handlers.data().onFree(this);
+        }
     }
 
     /**
@@ -109,8 +109,8 @@ public sealed interface DataEffect extends Effect {
     record KeepOnly(long store, Set<Long> bytesIds) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onKeepOnly(this);
-}
+            handlers.data().onKeepOnly(this);
+        }
     }
 
     /**
@@ -120,8 +120,8 @@ public sealed interface DataEffect extends Effect {
     record Write(long value, Location location) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onWrite(this);
-}
+            handlers.data().onWrite(this);
+        }
     }
 
     /**
@@ -130,21 +130,21 @@ public sealed interface DataEffect extends Effect {
     record Delete(long value, ValueBytes bytes) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onDelete(this);
-}
+            handlers.data().onDelete(this);
+        }
     }
 
     /**
      * Journal what a value now is, for {@link DataEvent.Restored}. The last note counts.
-     * 
+     *
      * @param bytes null if it is only live, or has to be made again
      * @param checksum 0 if any making will do
      */
     record Note(long value, @Nullable ValueBytes bytes, long checksum) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onNote(this);
-}
+            handlers.data().onNote(this);
+        }
     }
 
     /**
@@ -153,8 +153,8 @@ public sealed interface DataEffect extends Effect {
     record Deliver(long value, Location location) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onDeliver(this);
-}
+            handlers.data().onDeliver(this);
+        }
     }
 
     /**
@@ -164,8 +164,8 @@ public sealed interface DataEffect extends Effect {
     record Lost(long value) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onLost(this);
-}
+            handlers.data().onLost(this);
+        }
     }
 
     /**
@@ -174,8 +174,8 @@ public sealed interface DataEffect extends Effect {
     record GiveUp(long value, Payload thrown) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onGiveUp(this);
-}
+            handlers.data().onGiveUp(this);
+        }
     }
 
     /**
@@ -184,8 +184,8 @@ public sealed interface DataEffect extends Effect {
     record Remake(long task) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onRemake(this);
-}
+            handlers.data().onRemake(this);
+        }
     }
 
     /**
@@ -194,8 +194,8 @@ public sealed interface DataEffect extends Effect {
     record Diverged(long task) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onDiverged(this);
-}
+            handlers.data().onDiverged(this);
+        }
     }
 
     /**
@@ -204,8 +204,8 @@ public sealed interface DataEffect extends Effect {
     record ForgetCall(long task) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onForgetCall(this);
-}
+            handlers.data().onForgetCall(this);
+        }
     }
 
     /**
@@ -214,7 +214,7 @@ public sealed interface DataEffect extends Effect {
     record Forget(long value) implements DataEffect {
         @Override
         public void accept(Handlers handlers) {
- handlers.data().onForget(this);
-}
+            handlers.data().onForget(this);
+        }
     }
 }

@@ -52,8 +52,8 @@ public sealed interface DataEvent extends Event {
     record Created(long value, Location location) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onCreated(this);
-}
+            handler.onCreated(this);
+        }
     }
 
     /**
@@ -63,22 +63,23 @@ public sealed interface DataEvent extends Event {
     record Derived(long task, List<Use> uses) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onDerived(this);
-}
+            handler.onDerived(this);
+        }
     }
 
     /**
      * The journal has answered a call that has a large result, or writes residents. A result is held once.
-     * 
+     *
      * @param outputs each version that it writes, and its result if that is large
      * @param remakeable false if the task is not repeatable, or the host does not keep its call
      */
     @SuppressWarnings("ArrayRecordComponent") // The same array as that of a submission.
-    record FinishedBefore(long task, long[] inputs, List<Use> uses, List<Restored> outputs, boolean remakeable) implements DataEvent {
+    record FinishedBefore(long task, long[] inputs, List<Use> uses, List<Restored> outputs, boolean remakeable)
+            implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onFinishedBefore(this);
-}
+            handler.onFinishedBefore(this);
+        }
     }
 
     /**
@@ -87,8 +88,8 @@ public sealed interface DataEvent extends Event {
     record Counted(long value, Claim claim) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onCounted(this);
-}
+            handler.onCounted(this);
+        }
     }
 
     /**
@@ -97,8 +98,8 @@ public sealed interface DataEvent extends Event {
     record Wanted(long value, Purpose purpose) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onWanted(this);
-}
+            handler.onWanted(this);
+        }
     }
 
     /**
@@ -107,8 +108,8 @@ public sealed interface DataEvent extends Event {
     record Written(long value, ValueBytes bytes) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onWritten(this);
-}
+            handler.onWritten(this);
+        }
     }
 
     /**
@@ -117,8 +118,8 @@ public sealed interface DataEvent extends Event {
     record Missing(Location location) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onMissing(this);
-}
+            handler.onMissing(this);
+        }
     }
 
     /**
@@ -127,8 +128,8 @@ public sealed interface DataEvent extends Event {
     record Unrecoverable(long value, Payload thrown) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onUnrecoverable(this);
-}
+            handler.onUnrecoverable(this);
+        }
     }
 
     /**
@@ -137,8 +138,8 @@ public sealed interface DataEvent extends Event {
     record LineageFull(boolean full) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onLineageFull(this);
-}
+            handler.onLineageFull(this);
+        }
     }
 
     /**
@@ -147,15 +148,15 @@ public sealed interface DataEvent extends Event {
     record Fetched(long store, long bytesId) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onFetched(this);
-}
+            handler.onFetched(this);
+        }
     }
 
     record FetchFailed(long store, long bytesId) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onFetchFailed(this);
-}
+            handler.onFetchFailed(this);
+        }
     }
 
     /**
@@ -164,34 +165,34 @@ public sealed interface DataEvent extends Event {
     record StoreBudget(long store, long bytes) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onStoreBudget(this);
-}
+            handler.onStoreBudget(this);
+        }
     }
 
     record StoreLost(long store) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onStoreLost(this);
-}
+            handler.onStoreLost(this);
+        }
     }
 
     /**
-     * Comes first in a host that has restarted. Each store is then {@link Listed}, or lost.
-     * 
+     * Comes first in a host that has restarted. Each store is then {@link Listed}, or lost, before any value is restored.
+     *
      * @param bytesIds all that the journal names, which are kept until the program asks for them
      */
     record Inherited(List<Long> stores, Set<Long> bytesIds) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onInherited(this);
-}
+            handler.onInherited(this);
+        }
     }
 
     record Listed(long store, Set<Long> bytesIds) implements DataEvent {
         @Override
         public void accept(Handler handler) {
- handler.onListed(this);
-}
+            handler.onListed(this);
+        }
     }
 
     /**

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param sources one for each use, and then one for each large result among the inputs that no use names
  * @param place null unless the rank is a member of a gang
  */
-public record Grant(int slot, List<Source> sources, @Nullable Place place) {
+public record Grant(
+        int slot, List<Source> sources, @Nullable Place place) {
     /**
      * Where a rank finds a value: its own copy if that may be used and is still there, or else the location. With
      * neither it declines the attempt, unless the task does not read the value, or that is a small result.
@@ -18,7 +19,8 @@ public record Grant(int slot, List<Source> sources, @Nullable Place place) {
      * @param checksum whether to report the checksum of its own copy with {@link RankReport.Gained}, before the task runs
      * @param checksumOfOutput whether the result must have the checksum of the version that the task writes
      */
-    public record Source(long value, Copy copy, @Nullable Location location, boolean checksum, boolean checksumOfOutput) {}
+    public record Source(
+            long value, Copy copy, @Nullable Location location, boolean checksum, boolean checksumOfOutput) {}
 
     /** What the task may do with the rank's own live copy. */
     public enum Copy {

@@ -45,7 +45,7 @@ public sealed interface Order {
         }
     }
 
-    /** No further task starts. Is answered when each that is running has saved, or ended. */
+    /** No further task starts. Is answered when each that is running has saved or ended, and all needed values are written. */
     record Suspend() implements Order {
 
         @Override

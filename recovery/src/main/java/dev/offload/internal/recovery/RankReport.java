@@ -130,7 +130,7 @@ public sealed interface RankReport extends Event {
         }
     }
 
-    /** The rank cannot run the attempt, and has not run any of the task's code. */
+    /** The rank cannot run the attempt, or its store was lost under it. The task is not to blame. */
     record Declined(RankId rank, long attempt) implements OfAttempt {
 
         @Override

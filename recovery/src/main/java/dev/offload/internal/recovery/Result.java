@@ -12,7 +12,12 @@ import org.jspecify.annotations.Nullable;
  * @param large where the rank has put a large value
  * @param versions those that it wrote, which are now live on its rank
  */
-public record Result(Payload value, List<Payload> outputFiles, long digest, @Nullable Location large, List<Version> versions) {
+public record Result(
+        Payload value,
+        List<Payload> outputFiles,
+        long digest,
+        @Nullable Location large,
+        List<Version> versions) {
     /** The checksum is 0 unless the grant asked for it. */
     public record Version(long value, long bytes, long checksum) {}
 

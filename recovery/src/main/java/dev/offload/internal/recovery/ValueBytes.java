@@ -7,14 +7,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the stores' name for them; 0 if they are inline
  * @param checksum 0 if it cannot be compared
+ * @param storeChecksum what the stores check their transfers with. It is only handed on.
  * @param inline the bytes themselves, if they are few enough to ride in messages
  */
-public record ValueBytes(long id, long length, long checksum, @Nullable Payload inline) {
-    public static ValueBytes inStore(long id, long length, long checksum) {
-        return new ValueBytes(id, length, checksum, null);
+public record ValueBytes(
+        long id,
+        long length,
+        long checksum,
+        long storeChecksum,
+        @Nullable Payload inline) {
+    public static ValueBytes inStore(long id, long length, long checksum, long storeChecksum) {
+        return new ValueBytes(id, length, checksum, storeChecksum, null);
     }
 
     public static ValueBytes inline(Payload bytes, long checksum) {
-        return new ValueBytes(0, bytes.length(), checksum, bytes);
+        return new ValueBytes(0, bytes.length(), checksum, 0, bytes);
     }
 }

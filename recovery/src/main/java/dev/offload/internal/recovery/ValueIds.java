@@ -2,8 +2,11 @@ package dev.offload.internal.recovery;
 
 /** The ids of the values that tasks make. They stay when a value is made again. All other values have negative ids. */
 public final class ValueIds {
-    /** A method has at most 255 parameters, which leaves one number for its result. */
-    private static final int OUTPUTS_A_TASK = 256;
+    /** The JVM's limit for a method. */
+    public static final int MOST_PARAMETERS = 255;
+
+    /** One for each parameter, and the last for the result. */
+    private static final int OUTPUTS_A_TASK = MOST_PARAMETERS + 1;
 
     private static final int MEMBER_SHIFT = 48;
 
@@ -20,6 +23,10 @@ public final class ValueIds {
     /** One member's part of a gang's result. */
     public static long ofResult(long task, int member) {
         return ofResult(task) + ((long) member << MEMBER_SHIFT);
+    }
+
+    public static boolean isResult(long value) {
+        return value > 0 && value % OUTPUTS_A_TASK == MOST_PARAMETERS;
     }
 
     /** Only for a positive id. */

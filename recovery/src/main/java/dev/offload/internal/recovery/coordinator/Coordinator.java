@@ -2,8 +2,9 @@ package dev.offload.internal.recovery.coordinator;
 
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.PoolSpec;
-import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.Values;
 import dev.offload.internal.recovery.data.YoungDalyInterval;
 import dev.offload.internal.recovery.gang.GangQueue;
 import dev.offload.internal.recovery.gang.GangReports;
@@ -12,6 +13,7 @@ import dev.offload.internal.recovery.gang.Gangs;
 import dev.offload.internal.recovery.placement.FailureAvoidance;
 import dev.offload.internal.recovery.placement.LocalityPlacement;
 import dev.offload.internal.recovery.placement.Placement;
+import dev.offload.internal.recovery.placement.ProducerGate;
 import dev.offload.internal.recovery.placement.Recalls;
 import dev.offload.internal.recovery.placement.WriterPipelining;
 import dev.offload.internal.recovery.pool.Departures;
@@ -28,6 +30,7 @@ import dev.offload.internal.recovery.tasks.TaskGraph;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Decides what a run does: events go in, effects come out. It has no I/O, thread or clock, so the same events always
@@ -35,6 +38,7 @@ import java.util.function.Consumer;
  */
 public final class Coordinator {
     private final PoolSpec spec;
+    private final Values values;
     private final RankPool pool;
     private final UnfitRanks unfit;
     private final Departures departures;
@@ -53,27 +57,29 @@ public final class Coordinator {
         AvailableRanks available = new AvailableRanks();
 
         YoungDalyInterval interval = new YoungDalyInterval(spec.checkpointIntervalNanos(), clock);
-        Residents residents = new Residents(ready, available, interval, clock, effects);
+        values = new Values(nodes, ready, available, interval, clock, effects);
 
-        TaskGraph graph = new TaskGraph(ready, residents, effects);
+        TaskGraph graph = new TaskGraph(ready, values.outputs, effects);
         BlamePolicy blamePolicy = new BlamePolicy(graph, ready, effects);
 
         FailureAvoidance avoidance = new FailureAvoidance(nodes, clock);
-        Placement placement = new Placement(ready, available, avoidance, residents, clock, effects);
-        Recalls recalls = new Recalls(ready, available, avoidance, residents, clock, effects);
-        LocalityPlacement locality = new LocalityPlacement(graph, placement, residents, clock);
-        WriterPipelining pipelining = new WriterPipelining(graph, placement, residents.inputs);
+        ProducerGate gate = new ProducerGate(values, available, clock);
+        Placement placement = new Placement(ready, available, avoidance, values, gate, clock, effects);
+        Recalls recalls = new Recalls(ready, available, avoidance, placement, clock, effects);
+        LocalityPlacement locality = new LocalityPlacement(graph, placement, gate, available, values, clock);
+        WriterPipelining pipelining = new WriterPipelining(graph, placement, values.inputs);
 
-        departures = new Departures(recalls, residents, clock, effects);
+        departures = new Departures(recalls, values, clock, effects);
         pool = new RankPool(nodes, available, departures, clock, effects);
-        orders = new Orders(pool, ready, recalls, residents, departures, effects);
-        unfit = new UnfitRanks(pool, ready, recalls, residents, spec.rankTimeoutNanos(), clock);
+        orders = new Orders(pool, ready, recalls, values, departures, effects);
+        unfit = new UnfitRanks(pool, ready, recalls, values, spec.rankTimeoutNanos(), clock);
         RankBlame rankBlame = new RankBlame(unfit, pool.nodes, clock, effects);
 
-        Gangs gangs = new Gangs(pool, ready, placement, clock, effects);
-        GangQueue gangQueue = new GangQueue(graph, placement, pool, gangs, clock);
+        Gangs gangs = new Gangs(pool, ready, placement, values.inputs, clock, effects);
+        GangQueue gangQueue = new GangQueue(graph, placement, pool, gangs, values.inputs, clock);
         GangResizer gangResizer = new GangResizer(gangs, pool, ready, placement, interval, clock, effects);
-        GangReports gangReports = new GangReports(gangs, gangResizer, graph, ready, blamePolicy, clock, effects);
+        GangReports gangReports =
+                new GangReports(gangs, gangResizer, graph, ready, blamePolicy, values.outputs, clock, effects);
 
         dispatchOrder = new DispatchOrder(ready, placement, locality, gangQueue, pipelining);
         Cancellations cancellations = new Cancellations(graph, recalls, gangs, spec.cancelGraceNanos(), clock, effects);
@@ -82,7 +88,8 @@ public final class Coordinator {
                 blamePolicy,
                 ready,
                 recalls,
-                residents,
+                placement,
+                values,
                 pool,
                 rankBlame,
                 unfit,
@@ -91,12 +98,22 @@ public final class Coordinator {
                 clock,
                 effects);
         RankChanges changes = new RankChanges(
-                pool, unfit, rankBlame, blamePolicy, residents, interval, gangs, gangReports, dispatchOrder, effects);
+                pool,
+                unfit,
+                rankBlame,
+                blamePolicy,
+                placement,
+                values,
+                interval,
+                gangs,
+                gangReports,
+                dispatchOrder,
+                effects);
         RankDeadlines deadlines = new RankDeadlines(spec, pool, changes, recalls, clock, effects);
         sweeper = new Sweeper(
-                spec, pool, residents, locality, recalls, gangQueue, gangResizer, dispatchOrder, deadlines, clock);
+                spec, pool, values, locality, recalls, gangQueue, gangResizer, dispatchOrder, deadlines, clock);
         router = new EventRouter(
-                graph, residents, pool, orders, gangReports, cancellations, reports, changes, sweeper, clock);
+                graph, values, pool, orders, gangReports, cancellations, reports, changes, sweeper, clock);
     }
 
     /** Spawns the first ranks. */
@@ -108,6 +125,7 @@ public final class Coordinator {
         event.accept(router);
         unfit.fenceThoseDone();
         departures.dismissThoseDone();
+        values.advanceEvacuations();
         orders.advance();
         if (!midStep) {
             dispatchOrder.dispatchAll();
@@ -120,6 +138,11 @@ public final class Coordinator {
         events.run();
         midStep = false;
         dispatchOrder.dispatchAll();
+    }
+
+    /** Where a value is, or null if it is not sealed. Unlike an event, this may be asked from within an effect. */
+    public @Nullable Location locate(long value) {
+        return values.locate(value);
     }
 
     /** How long the owner may sleep, if nothing happens, before the next {@link Event.Tick}. */

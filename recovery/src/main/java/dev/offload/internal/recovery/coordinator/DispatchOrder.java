@@ -7,7 +7,7 @@ import dev.offload.internal.recovery.placement.WriterPipelining;
 import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.ReadyTasks;
 
-/** Decides which kind of task gets a free rank: the one whose first task is deepest, and then oldest. */
+/** Decides which kind of task gets a free rank: the one whose first task is deepest, then frees memory, and then is oldest. */
 final class DispatchOrder {
     private final ReadyTasks ready;
     private final Placement placement;
@@ -39,9 +39,12 @@ final class DispatchOrder {
         if (tasksWithNeedsWait()) {
             dispatchTasksWithNeeds();
         }
-        while (ready.hasTaskWithNeeds()) {
-            dispatchTasksWithNeeds();
-        }
+        do {
+            while (ready.hasTaskWithNeeds()) {
+                dispatchTasksWithNeeds();
+            }
+            placement.dispatchHeld(!tasksWithNeedsWait());
+        } while (ready.hasTaskWithNeeds());
         // Tasks with needs wait for ranks that are free, so later tasks must not keep them all busy.
         placement.dispatchPlain(Long.MAX_VALUE, !tasksWithNeedsWait());
         for (PendingTask task = ready.takeTaskToPipeline(); task != null; task = ready.takeTaskToPipeline()) {
@@ -64,11 +67,16 @@ final class DispatchOrder {
                 locality.add(task);
             }
         }
-        placement.dispatchPlain(Math.min(locality.firstPriority(), gangQueue.firstPriority()), true);
+        long firstPriority = Math.min(locality.firstPriority(), gangQueue.firstPriority());
+        if (locality.firstIsConsumer()) {
+            placement.dispatchReturned(firstPriority, true);
+        } else {
+            placement.dispatchPlain(firstPriority, true);
+        }
         if (gangQueue.firstPriority() < locality.firstPriority()) {
             gangQueue.assemble();
         }
-        locality.dispatch();
+        locality.dispatch(!gangQueue.isEmpty());
         gangQueue.assemble();
     }
 }

@@ -5,7 +5,7 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
-import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.Values;
 import dev.offload.internal.recovery.gang.GangReports;
 import dev.offload.internal.recovery.pool.Orders;
 import dev.offload.internal.recovery.pool.RankPool;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Hands each event to the part that deals with it, and drops what comes from a rank too late. */
 final class EventRouter implements Event.Handler {
     private final TaskGraph graph;
-    private final Residents residents;
+    private final Values values;
     private final RankPool pool;
     private final Orders orders;
     private final GangReports gangReports;
@@ -30,7 +30,7 @@ final class EventRouter implements Event.Handler {
 
     EventRouter(
             TaskGraph graph,
-            Residents residents,
+            Values values,
             RankPool pool,
             Orders orders,
             GangReports gangReports,
@@ -40,7 +40,7 @@ final class EventRouter implements Event.Handler {
             Sweeper sweeper,
             RunClock clock) {
         this.graph = graph;
-        this.residents = residents;
+        this.values = values;
         this.pool = pool;
         this.orders = orders;
         this.gangReports = gangReports;
@@ -110,6 +110,8 @@ final class EventRouter implements Event.Handler {
         Rank rank = hear(report.rank());
         if (rank != null && (!rank.isMember() || gangReports.counts(rank))) {
             report.accept(reports, rank);
+        } else if (rank != null && report instanceof RankReport.Returned late) {
+            values.outputs.discard(rank, late.result());
         }
     }
 
@@ -123,7 +125,7 @@ final class EventRouter implements Event.Handler {
 
     @Override
     public void onDataEvent(DataEvent event) {
-        event.accept(residents);
+        event.accept(values.events);
     }
 
     /** Notes the sign of life. Returns null if the rank's reports no longer count. */

@@ -4,10 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.PoolEffect;
-import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.Values;
 import dev.offload.internal.recovery.data.YoungDalyInterval;
 import dev.offload.internal.recovery.gang.GangReports;
 import dev.offload.internal.recovery.gang.Gangs;
+import dev.offload.internal.recovery.placement.Placement;
 import dev.offload.internal.recovery.pool.RankBlame;
 import dev.offload.internal.recovery.pool.RankPool;
 import dev.offload.internal.recovery.pool.UnfitRanks;
@@ -22,7 +23,8 @@ final class RankChanges {
     private final UnfitRanks unfit;
     private final RankBlame rankBlame;
     private final BlamePolicy blamePolicy;
-    private final Residents residents;
+    private final Placement placement;
+    private final Values values;
     private final YoungDalyInterval interval;
     private final Gangs gangs;
     private final GangReports gangReports;
@@ -34,7 +36,8 @@ final class RankChanges {
             UnfitRanks unfit,
             RankBlame rankBlame,
             BlamePolicy blamePolicy,
-            Residents residents,
+            Placement placement,
+            Values values,
             YoungDalyInterval interval,
             Gangs gangs,
             GangReports gangReports,
@@ -44,7 +47,8 @@ final class RankChanges {
         this.unfit = unfit;
         this.rankBlame = rankBlame;
         this.blamePolicy = blamePolicy;
-        this.residents = residents;
+        this.placement = placement;
+        this.values = values;
         this.interval = interval;
         this.gangs = gangs;
         this.gangReports = gangReports;
@@ -60,6 +64,16 @@ final class RankChanges {
         }
     }
 
+    /** The rank was told to die, and its node has not confirmed that. */
+    void onNodeSilent(Rank rank) {
+        pool.nodes.setAside(rank.node, "it does not answer");
+        // The last node is kept, and so is its store.
+        if (rank.node.isSetAside()) {
+            values.onNodeLost(rank.node);
+        }
+        onEnded(rank, "no answer", false);
+    }
+
     void onEnded(Rank rank, String observedCause, boolean outOfMemory) {
         if (outOfMemory) {
             rankBlame.onDiedOfMemory(rank);
@@ -68,8 +82,8 @@ final class RankChanges {
         String cause = requireNonNullElse(rank.fenceCause(), observedCause);
         pool.remove(rank);
         int replayedWithGang = rank.isMember() ? gangReports.onEnded(rank, cause) : 0;
-        // Even a rank that quits may leave a fetch unanswered.
-        residents.onRankGone(rank);
+        // Even a rank that quits may leave a seal unanswered.
+        values.onRankGone(rank);
         if (rank.exit() == Rank.Exit.DISMISSED) {
             handOver(rank, null);
             effects.accept(new PoolEffect.RemoveDismissed(rank.id, rank.node.name));
@@ -88,7 +102,7 @@ final class RankChanges {
 
     /** Returns how many run again. */
     private int replayTasksOf(Rank lost, String cause) {
-        lost.attempts.forEach(attempt -> residents.onAttemptOver(attempt, false));
+        lost.attempts.forEach(placement::onAttemptOver);
         int awaitingReplacement = unfit.hasTaskToReplay(lost) ? 1 : 0;
         return awaitingReplacement + blamePolicy.onRankLost(lost, cause);
     }

@@ -55,8 +55,7 @@ final class RankDeadlines {
             pool.fence(rank, "it did not quit", Rank.Exit.DISMISSED);
         } else if ((rank.stage() == Rank.Stage.FENCED && sinceToldNanos >= FENCE_NANOS)
                 || (rank.stage() == Rank.Stage.DYING && sinceToldNanos >= DYING_NANOS)) {
-            pool.nodes.setAside(rank.node, "it does not answer");
-            changes.onEnded(rank, "no answer", false);
+            changes.onNodeSilent(rank);
         }
     }
 

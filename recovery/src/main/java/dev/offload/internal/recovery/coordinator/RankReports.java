@@ -6,8 +6,9 @@ import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.OutcomeEffect;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Result;
-import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.Values;
 import dev.offload.internal.recovery.gang.GangReports;
+import dev.offload.internal.recovery.placement.Placement;
 import dev.offload.internal.recovery.placement.Recalls;
 import dev.offload.internal.recovery.pool.RankBlame;
 import dev.offload.internal.recovery.pool.RankPool;
@@ -27,7 +28,8 @@ final class RankReports implements RankReport.Handler<Rank> {
     private final BlamePolicy blamePolicy;
     private final ReadyTasks ready;
     private final Recalls recalls;
-    private final Residents residents;
+    private final Placement placement;
+    private final Values values;
     private final RankPool pool;
     private final RankBlame rankBlame;
     private final UnfitRanks unfit;
@@ -41,7 +43,8 @@ final class RankReports implements RankReport.Handler<Rank> {
             BlamePolicy blamePolicy,
             ReadyTasks ready,
             Recalls recalls,
-            Residents residents,
+            Placement placement,
+            Values values,
             RankPool pool,
             RankBlame rankBlame,
             UnfitRanks unfit,
@@ -53,7 +56,8 @@ final class RankReports implements RankReport.Handler<Rank> {
         this.blamePolicy = blamePolicy;
         this.ready = ready;
         this.recalls = recalls;
-        this.residents = residents;
+        this.placement = placement;
+        this.values = values;
         this.pool = pool;
         this.rankBlame = rankBlame;
         this.unfit = unfit;
@@ -96,6 +100,7 @@ final class RankReports implements RankReport.Handler<Rank> {
     public void onAsked(Rank rank, RankReport.Asked report) {
         Attempt attempt = rank.attempts.find(report.attempt());
         if (attempt != null && !attempt.task.isSettled()) {
+            values.outputs.onShown(attempt.task);
             effects.accept(new AttemptEffect.Serve(attempt.task.id, rank.id, attempt.id, report.request()));
         }
     }
@@ -103,7 +108,11 @@ final class RankReports implements RankReport.Handler<Rank> {
     @Override
     public void onSaved(Rank rank, RankReport.Saved report) {
         Attempt attempt = rank.attempts.find(report.attempt());
-        if (attempt != null && !attempt.task.isSettled()) {
+        if (attempt != null && values.outputs.isStale(attempt.task)) {
+            // It waits for the save to be confirmed. A later attempt must not go on from there.
+            effects.accept(new AttemptEffect.Tell(rank.id, AttemptEffect.Instruction.CHECKPOINTED, attempt.id, 0));
+        } else if (attempt != null && !attempt.task.isSettled()) {
+            values.outputs.onShown(attempt.task);
             attempt.onSaved(ready.isSuspended());
             effects.accept(new OutcomeEffect.Save(attempt.task.id, rank.id, attempt.id, report.progress()));
         }
@@ -114,10 +123,13 @@ final class RankReports implements RankReport.Handler<Rank> {
         Attempt attempt = rank.attempts.find(report.attempt());
         if (rank.isMember()) {
             gangs.onReturned(rank, report);
-        } else if (attempt != null && isVoid(attempt)) {
-            takeBack(attempt);
-        } else if (attempt != null) {
+        } else if (attempt != null && !isVoid(attempt) && !attempt.task.isSettled()) {
             onReturned(attempt, report.elapsedNanos(), report.result());
+        } else {
+            values.outputs.discard(rank, report.result());
+            if (attempt != null) {
+                takeBack(attempt);
+            }
         }
     }
 
@@ -157,30 +169,35 @@ final class RankReports implements RankReport.Handler<Rank> {
     }
 
     @Override
+    public void onUsesStore(Rank rank, RankReport.UsesStore report) {
+        values.onUsesStore(rank, report.store());
+    }
+
+    @Override
     public void onGained(Rank rank, RankReport.Gained report) {
-        residents.onGained(rank, report.version(), report.bytes());
+        values.onGained(rank, report);
     }
 
     @Override
     public void onHandedOver(Rank rank, RankReport.HandedOver report) {
-        residents.onHandedOver(rank, report);
+        values.onHandedOver(rank, report);
     }
 
     @Override
     public void onUnsendable(Rank rank, RankReport.Unsendable report) {
-        // From an unfit rank it says nothing about the version, which can be rebuilt.
+        // From an unfit rank it says nothing about the version, which can be made again.
         if (!unfit.fence(rank)) {
-            residents.giveUp(report.version(), report.thrown());
+            values.onUnsendable(report.value(), report.thrown());
         }
     }
 
     private void onReturned(Attempt attempt, long elapsedNanos, Result result) {
         PendingTask task = attempt.task;
         attempt.rank.attempts.adaptDepth(elapsedNanos);
-        if (finish(attempt, true)) {
-            graph.complete(task, attempt.rank.id, elapsedNanos, result);
-            rankBlame.onSucceeded(task, attempt.rank);
-        }
+        recalls.onReturned(attempt, elapsedNanos);
+        finish(attempt);
+        graph.complete(task, attempt.rank, elapsedNanos, result);
+        rankBlame.onSucceeded(task, attempt.rank);
     }
 
     private void onThrew(Attempt attempt, RankReport.Threw report) {
@@ -189,38 +206,36 @@ final class RankReports implements RankReport.Handler<Rank> {
         if (isVoid(attempt)) {
             takeBack(attempt);
         } else if (excused) {
-            finish(attempt, false);
+            finish(attempt);
             blamePolicy.replayUncharged(attempt);
-        } else if (finish(attempt, false)) {
+        } else if (finish(attempt)) {
             rankBlame.onCharged(attempt);
             blamePolicy.retryOrFail(attempt, new Failure.Threw(rank.id, rank.node.name, report.thrown()));
         }
     }
 
-    /** A pipelined writer's outcome is void if that of the writer before it did not count. */
-    private static boolean isVoid(Attempt attempt) {
-        return attempt.task.missingInputs() > 0;
+    /** A pipelined writer's outcome is void if that of the writer before it did not count, and any is if an input no longer does. */
+    private boolean isVoid(Attempt attempt) {
+        return attempt.task.missingInputs() > 0 || values.outputs.isStale(attempt.task);
     }
 
     /** The task goes back to its queue, as if the attempt had never been. */
     private void takeBack(Attempt attempt) {
-        if (finish(attempt, false)) {
+        if (finish(attempt)) {
             attempt.uncount();
             ready.requeue(attempt.task);
         }
     }
 
     /** Takes an attempt off its rank, and returns whether its task still cares. */
-    private boolean finish(Attempt attempt, boolean returned) {
+    private boolean finish(Attempt attempt) {
         Rank rank = attempt.rank;
         attempt.count();
         rank.removeAttempt(attempt, clock.nowNanos());
         if (attempt.isTaken()) {
             cancellations.onThreadFreed(rank);
         }
-        if (attempt.task.usesResidents()) {
-            residents.onAttemptOver(attempt, returned && !attempt.task.isSettled());
-        }
+        placement.onAttemptOver(attempt);
         if (rank.record.isDeviceBroken()) {
             pool.fence(rank, "a task left its device unusable", Rank.Exit.BLAMELESS);
         }

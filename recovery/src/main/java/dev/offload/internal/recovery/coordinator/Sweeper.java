@@ -1,7 +1,7 @@
 package dev.offload.internal.recovery.coordinator;
 
 import dev.offload.internal.recovery.PoolSpec;
-import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.Values;
 import dev.offload.internal.recovery.gang.GangQueue;
 import dev.offload.internal.recovery.gang.GangResizer;
 import dev.offload.internal.recovery.placement.LocalityPlacement;
@@ -15,7 +15,7 @@ final class Sweeper {
 
     private final PoolSpec spec;
     private final RankPool pool;
-    private final Residents residents;
+    private final Values values;
     private final LocalityPlacement locality;
     private final Recalls recalls;
     private final GangQueue gangQueue;
@@ -28,7 +28,7 @@ final class Sweeper {
     Sweeper(
             PoolSpec spec,
             RankPool pool,
-            Residents residents,
+            Values values,
             LocalityPlacement locality,
             Recalls recalls,
             GangQueue gangQueue,
@@ -38,7 +38,7 @@ final class Sweeper {
             RunClock clock) {
         this.spec = spec;
         this.pool = pool;
-        this.residents = residents;
+        this.values = values;
         this.locality = locality;
         this.recalls = recalls;
         this.gangQueue = gangQueue;
@@ -66,7 +66,7 @@ final class Sweeper {
         if (clock.nowNanos() - sweptAtNanos >= shortTickNanos()) {
             sweptAtNanos = clock.nowNanos();
             pool.nodes.endPauses();
-            residents.sweep();
+            values.sweep();
             if (!locality.isEmpty()) {
                 locality.failHopeless(pool.nodes::lackOf);
             }

@@ -3,27 +3,29 @@ package dev.offload.internal.recovery.data;
 import dev.offload.internal.recovery.state.Rank;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The versions of which one rank has copies, and those on their way from or to it. */
+/** The values that one rank has live, and those that it is sealing or loading. */
 final class Holdings {
-    /** Fetches are asked for on the lifeline, which must not fill up. */
-    static final int MOST_FETCHES = 64;
+    /** Seals are asked for on the lifeline, which must not fill up. */
+    static final int MOST_SEALS = 64;
 
-    final Map<Long, Version> fetching = new LinkedHashMap<>();
-    final Deque<Version> unasked = new ArrayDeque<>();
-    final Map<Long, Version> arriving = new LinkedHashMap<>();
+    final Map<Long, Value> sealing = new LinkedHashMap<>();
+    final Deque<Value> unasked = new ArrayDeque<>();
+    final Map<Long, Value> installing = new LinkedHashMap<>();
 
-    /** Its versions are being moved off it: to the destination, if it has one. */
-    boolean emptying;
+    /** What it has been told to load, each with its {@link Value#voidedAt} of that time. */
+    final Map<Value, Long> loading = new HashMap<>();
 
+    /** Where its values go while it is being emptied; null if any rank will do. */
     @Nullable
     Rank destination;
 
-    private final Map<Version, Long> bytesByVersion = new LinkedHashMap<>();
+    private final Map<Value, Long> lengths = new LinkedHashMap<>();
     private final Rank rank;
     private long bytes;
 
@@ -31,27 +33,41 @@ final class Holdings {
         this.rank = rank;
     }
 
-    void add(Version version) {
-        if (bytesByVersion.putIfAbsent(version, version.bytes) == null) {
-            version.holders.add(rank);
-            bytes += version.bytes;
+    void add(Value value) {
+        if (lengths.putIfAbsent(value, value.length) == null) {
+            value.ranks.add(rank);
+            bytes += value.length;
         }
     }
 
-    void remove(Version version) {
-        Long counted = bytesByVersion.remove(version);
+    void remove(Value value) {
+        Long counted = lengths.remove(value);
         if (counted != null) {
-            version.holders.remove(rank);
+            value.ranks.remove(rank);
             bytes -= counted;
         }
     }
 
-    List<Version> all() {
-        return List.copyOf(bytesByVersion.keySet());
+    /** Whether it has a copy, even one that is being changed. */
+    boolean has(Value value) {
+        return lengths.containsKey(value);
+    }
+
+    boolean canRead(Value value) {
+        return has(value) && !value.isChangingOn(rank);
+    }
+
+    /** Whether it has been told to load the making that counts now. */
+    boolean isLoading(Value value) {
+        return loading.getOrDefault(value, -1L) == value.voidedAt;
+    }
+
+    List<Value> all() {
+        return List.copyOf(lengths.keySet());
     }
 
     boolean isEmpty() {
-        return bytesByVersion.isEmpty() && arriving.isEmpty();
+        return lengths.isEmpty() && installing.isEmpty();
     }
 
     long bytes() {

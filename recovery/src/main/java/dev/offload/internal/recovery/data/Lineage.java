@@ -1,16 +1,27 @@
 package dev.offload.internal.recovery.data;
 
-import java.util.ArrayList;
 import java.util.List;
 
-/** A writer that can be run again, and the versions that it would need. Its outputs share it. */
+/** A finished task that can run again, and the values that it would need. Its outputs share it. */
 final class Lineage {
     final long task;
-    final List<Version> inputs = new ArrayList<>(1);
-    int holds;
-    boolean rebuilding;
+    final List<Value> outputs;
 
-    Lineage(long task) {
+    /** Empty once it is forgotten, so that the values which still list it keep nothing alive. */
+    List<Value> inputs;
+
+    /** One for each output that may have to be made again, and one while the task runs again. */
+    int holds;
+
+    boolean remaking;
+
+    Lineage(long task, List<Value> inputs, List<Value> outputs) {
         this.task = task;
+        this.inputs = inputs;
+        this.outputs = outputs;
+    }
+
+    boolean isForgotten() {
+        return holds == 0;
     }
 }

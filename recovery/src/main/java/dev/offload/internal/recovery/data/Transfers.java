@@ -1,9 +1,12 @@
 package dev.offload.internal.recovery.data;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.internal.recovery.DataEffect;
 import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.RankReport;
-import dev.offload.internal.recovery.data.Version.Progress;
+import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.recovery.state.AvailableRanks;
 import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.Rank;
@@ -16,143 +19,179 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Moves versions between the ranks and the host. All that travels from rank to rank passes the host. */
+/** Gets a value to where it is wanted: from a rank into a store, from there to another rank, the folder or the host. */
 final class Transfers {
-    private final Versions versions;
+    /** How many idle ranks are compared as the new place of a value. */
+    private static final int CANDIDATES = 64;
+
+    private final ValueTable table;
+    private final Stores stores;
+    private final Remakes remakes;
     private final ReadyTasks ready;
     private final AvailableRanks available;
     private final Consumer<Effect> effects;
+    private final Consumer<Value> show;
 
-    Transfers(Versions versions, ReadyTasks ready, AvailableRanks available, Consumer<Effect> effects) {
-        this.versions = versions;
+    /** {@code show} gets each value that is delivered. */
+    Transfers(
+            ValueTable table,
+            Remakes remakes,
+            ReadyTasks ready,
+            AvailableRanks available,
+            Consumer<Value> show,
+            Consumer<Effect> effects) {
+        this.show = show;
+        this.table = table;
+        this.remakes = remakes;
         this.ready = ready;
         this.available = available;
         this.effects = effects;
+        stores = table.stores;
     }
 
-    /** Takes the next step towards all that is wanted of a version. Call it after any change to one. */
-    void advance(Version version) {
-        seek(version);
-        wake(version);
+    /** Takes the next step towards all that is wanted of a value. Call it after any change to one. */
+    void advance(Value value) {
+        seek(value);
+        wake(value);
     }
 
     /** The same, without waking the tasks that wait for it. */
-    void seek(Version version) {
-        if (version.written && version.givenUpFor == null) {
-            boolean awaitedByMove = moveOffEmptyingRanks(version);
-            if (version.onHost) {
-                serveFromHost(version);
-            } else if (awaitedByMove || version.awaitedOnHost || version.store == Progress.ASKED) {
-                bringToHost(version);
+    void seek(Value value) {
+        if (!value.made || value.givenUpFor != null) {
+            return;
+        }
+        boolean awaitedByMove = moveOffEmptyingRanks(value);
+        boolean needed = value.awaitedSealed || value.isWanted();
+        Rank holder = value.anyRank();
+        if (value.sealed != null) {
+            serve(value, value.sealed);
+        } else if (needed && value.isNowhere()) {
+            remakes.begin(value);
+        } else if (holder != null
+                && value.sealingOn == null
+                && (needed || awaitedByMove || value.write == Value.Write.ASKED)) {
+            value.sealingOn = holder;
+            table.on(holder).unasked.add(value);
+            askForSeals(holder);
+        }
+    }
+
+    void wake(Value value) {
+        for (PendingTask task : value.parked) {
+            ready.unpark(task);
+        }
+        value.parked.clear();
+    }
+
+    void onGained(Rank rank, long id, long checksum) {
+        Value value = table.find(id);
+        Holdings holdings = table.on(rank);
+        endInstall(rank, id);
+        if (value == null
+                || !(holdings.has(value) || holdings.isLoading(value) || (value.made && value.voidedAt == 0))) {
+            effects.accept(new DataEffect.Drop(rank.id, id));
+        } else {
+            holdings.loading.remove(value);
+            holdings.add(value);
+            if (value.checksum == 0 && checksum != 0) {
+                value.checksum = checksum;
+                remakes.note(value);
+            }
+            table.trim(value);
+        }
+        if (value != null) {
+            advance(value);
+        }
+    }
+
+    /** The rank has sealed a value, or no longer has it, or both. */
+    void onHandedOver(Rank rank, RankReport.HandedOver report) {
+        Holdings holdings = table.on(rank);
+        Value value = table.find(report.value());
+        Location sealed = report.sealed();
+        Value asked = holdings.sealing.remove(report.value());
+        if (asked != null) {
+            asked.sealingOn = null;
+        }
+        askForSeals(rank);
+        if (sealed != null && value != null && value.sealed == null && holdings.has(value)) {
+            stores.seal(value, sealed);
+            value.devices = report.devices();
+            value.checksum =
+                    value.checksum != 0 ? value.checksum : sealed.bytes().checksum();
+            remakes.note(value);
+        } else {
+            stores.discard(sealed);
+        }
+        if (!report.kept()) {
+            Value installing = endInstall(rank, report.value());
+            if (installing != null) {
+                holdings.loading.remove(installing);
+            }
+            if (value != null) {
+                holdings.remove(value);
             }
         }
     }
 
-    void bringToHost(Version version) {
-        Rank holder = version.anyHolder();
-        if (version.fetchingFrom != null) {
-            return;
-        }
-        if (holder != null) {
-            version.fetchingFrom = holder;
-            versions.on(holder).unasked.add(version);
-            askForMore(holder);
-        } else if (version.awaitedOnHost) {
-            versions.rebuild(version);
-        }
-    }
-
-    void wake(Version version) {
-        for (PendingTask task : version.parked) {
-            ready.unpark(task);
-        }
-        version.parked.clear();
-    }
-
-    void onGained(Rank rank, long id, long bytes) {
-        Version version = versions.find(id);
-        endArrival(rank, id);
-        if (version == null) {
-            effects.accept(new DataEffect.Drop(rank.id, id));
-            return;
-        }
-        version.bytes = bytes;
-        versions.on(rank).add(version);
-        versions.trim(version);
-        advance(version);
-    }
-
-    /** The rank has sent a version, or no longer has it, or both. */
-    void onHandedOver(Rank rank, RankReport.HandedOver report) {
-        Version version = versions.find(report.version());
-        Version fetched = versions.on(rank).fetching.remove(report.version());
-        if (fetched != null) {
-            fetched.fetchingFrom = null;
-        }
-        askForMore(rank);
-        if (!report.kept()) {
-            endArrival(rank, report.version());
-        }
-        if (version == null) {
-            return;
-        }
-        if (!report.kept()) {
-            versions.on(rank).remove(version);
-        }
-        if (report.value() != null && version.written && !version.onHost) {
-            version.onHost = true;
-            version.bytes = report.value().length();
-            effects.accept(new DataEffect.Cache(version.id, rank.id, report.value(), report.devices()));
-        }
-        advance(version);
-        versions.trim(version);
-    }
-
-    /** Returns the versions that the rank had, was sending or was getting. */
-    Set<Version> forget(Rank rank) {
-        Holdings holdings = versions.remove(rank);
-        Set<Version> touched = new LinkedHashSet<>(holdings.all());
+    /** Returns the values that the rank had, was sealing or was installing. */
+    Set<Value> forget(Rank rank) {
+        Holdings holdings = table.remove(rank);
+        Set<Value> touched = new LinkedHashSet<>(holdings.all());
         touched.forEach(holdings::remove);
-        for (Collection<Version> moving :
-                List.of(holdings.fetching.values(), holdings.unasked, holdings.arriving.values())) {
+        for (Collection<Value> moving :
+                List.of(holdings.sealing.values(), holdings.unasked, holdings.installing.values())) {
             touched.addAll(moving);
             moving.clear();
         }
-        for (Version version : touched) {
-            version.fetchingFrom = version.fetchingFrom == rank ? null : version.fetchingFrom;
-            version.arrivingAt = version.arrivingAt == rank ? null : version.arrivingAt;
+        for (Value value : touched) {
+            value.sealingOn = value.sealingOn == rank ? null : value.sealingOn;
+            value.installingOn = value.installingOn == rank ? null : value.installingOn;
         }
         return touched;
     }
 
-    private void serveFromHost(Version version) {
-        version.awaitedOnHost = false;
-        if (version.delivery == Progress.ASKED) {
-            version.delivery = Progress.NONE;
-            effects.accept(new DataEffect.Deliver(version.id));
+    private void serve(Value value, ValueBytes sealed) {
+        value.awaitedSealed = false;
+        if (value.write == Value.Write.ASKED) {
+            Store from =
+                    value.stores.isEmpty() ? null : value.stores.get(Math.floorMod(value.turn++, value.stores.size()));
+            value.write = Value.Write.UNDER_WAY;
+            value.writingAt = from;
+            effects.accept(new DataEffect.Write(
+                    value.id, new Location(sealed, from == null ? List.of() : List.of(from.id), false)));
         }
-        if (version.store == Progress.ASKED) {
-            version.store = Progress.UNDER_WAY;
-            effects.accept(new DataEffect.Store(version.id));
+        boolean deliver = value.wantedToRead;
+        value.wantedToRead = false;
+        if (value.wantedByProgram && (value.saved || value.isInline())) {
+            value.wantedByProgram = false;
+            value.fileIsJournals = !value.isInline();
+            deliver = true;
         }
-        if (version.map == Progress.ASKED) {
-            version.map = Progress.UNDER_WAY;
-            effects.accept(new DataEffect.WriteForMapping(version.id));
+        if (value.wantedSaved && value.saved) {
+            value.wantedSaved = false;
+            deliver = true;
+        }
+        if (deliver) {
+            show.accept(value);
+            effects.accept(new DataEffect.Deliver(value.id, requireNonNull(stores.locate(value, null))));
         }
     }
 
-    /** A copy is dropped only once the host has it. Returns whether one still waits for that. */
-    private boolean moveOffEmptyingRanks(Version version) {
+    /** A live copy is dropped only once the value is sealed. Returns whether one still waits for that. */
+    private boolean moveOffEmptyingRanks(Value value) {
         boolean waits = false;
-        for (int i = version.holders.size() - 1; i >= 0; i--) {
-            Rank holder = version.holders.get(i);
-            Holdings holdings = versions.on(holder);
-            if (!holdings.emptying || version.isChangingOn(holder)) {
+        for (int i = table.isAnyRankEmptying() ? value.ranks.size() - 1 : -1; i >= 0; i--) {
+            Rank holder = value.ranks.get(i);
+            Holdings holdings = table.on(holder);
+            if (!table.isEmptying(holder) || value.isChangingOn(holder)) {
                 continue;
             }
-            if (version.onHost) {
-                versions.drop(version, holder);
-                install(version, holdings.destination != null ? holdings.destination : lightestIdleRank());
+            if (!value.isResident) {
+                table.drop(value, holder);
+            } else if (value.sealed != null) {
+                table.drop(value, holder);
+                install(value, holdings.destination != null ? holdings.destination : lightestIdleRank());
             } else {
                 waits = true;
             }
@@ -161,38 +200,41 @@ final class Transfers {
     }
 
     private @Nullable Rank lightestIdleRank() {
-        return available.idle.newest(Integer.MAX_VALUE, rank -> !versions.on(rank).emptying).stream()
+        return available.idle.newest(CANDIDATES, rank -> !table.isEmptying(rank)).stream()
                 .min(Comparator.comparingLong(rank ->
-                        versions.on(rank).bytes() + versions.on(rank).arriving.size()))
+                        table.on(rank).bytes() + table.on(rank).installing.size()))
                 .orElse(null);
     }
 
-    /** Without a rank to take it, it stays on the host until a task needs it. */
-    private void install(Version version, @Nullable Rank rank) {
-        if (rank != null
-                && rank.takesWork()
-                && !versions.on(rank).emptying
-                && !version.isOn(rank)
-                && version.arrivingAt == null) {
-            version.arrivingAt = rank;
-            versions.on(rank).arriving.put(version.id, version);
-            effects.accept(new DataEffect.Install(rank.id, rank.slot, version.id));
+    /** Without a rank to take it, it stays in its store until a task needs it. */
+    private void install(Value value, @Nullable Rank rank) {
+        if (rank == null || !rank.takesWork() || value.installingOn != null) {
+            return;
+        }
+        Holdings holdings = table.on(rank);
+        if (!table.isEmptying(rank) && !holdings.canRead(value)) {
+            value.installingOn = rank;
+            holdings.installing.put(value.id, value);
+            holdings.loading.put(value, value.voidedAt);
+            Location location = requireNonNull(stores.locate(value, stores.of(rank.node)));
+            effects.accept(new DataEffect.Install(rank.id, rank.slot, value.id, location, value.devices));
         }
     }
 
-    private void askForMore(Rank rank) {
-        Holdings holdings = versions.on(rank);
-        while (holdings.fetching.size() < Holdings.MOST_FETCHES && !holdings.unasked.isEmpty()) {
-            Version version = holdings.unasked.remove();
-            holdings.fetching.put(version.id, version);
-            effects.accept(new DataEffect.Fetch(rank.id, version.id));
+    private void askForSeals(Rank rank) {
+        Holdings holdings = table.on(rank);
+        while (holdings.sealing.size() < Holdings.MOST_SEALS && !holdings.unasked.isEmpty()) {
+            Value value = holdings.unasked.remove();
+            holdings.sealing.put(value.id, value);
+            effects.accept(new DataEffect.Seal(rank.id, value.id));
         }
     }
 
-    private void endArrival(Rank rank, long id) {
-        Version version = versions.on(rank).arriving.remove(id);
-        if (version != null) {
-            version.arrivingAt = null;
+    private @Nullable Value endInstall(Rank rank, long id) {
+        Value value = table.on(rank).installing.remove(id);
+        if (value != null) {
+            value.installingOn = null;
         }
+        return value;
     }
 }

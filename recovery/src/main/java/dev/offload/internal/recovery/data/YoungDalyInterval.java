@@ -3,8 +3,8 @@ package dev.offload.internal.recovery.data;
 import dev.offload.internal.recovery.state.RunClock;
 
 /**
- * How long work may go without a stored copy or a gang checkpoint: as the user says, or else by Young's and Daly's
- * rule, from what the run has seen.
+ * How long work may go without a gang checkpoint: as the user says, or else by Young's and Daly's
+ * rule, from what the run has seen. It also knows what a write costs.
  */
 public final class YoungDalyInterval {
     /** A run is taken to have begun this long before, with one loss, so that there is a rate from the start. */
@@ -29,6 +29,15 @@ public final class YoungDalyInterval {
 
     public void onWritten(long bytes, long tookNanos) {
         nanosPerByte = (nanosPerByte + tookNanos / (bytes + OVERHEAD_BYTES)) / 2;
+    }
+
+    /** 0 if the user has set none. */
+    long fixedNanos() {
+        return fixedNanos;
+    }
+
+    long nanosToWrite(long bytes) {
+        return (long) (nanosPerByte * (bytes + OVERHEAD_BYTES));
     }
 
     public long nanosFor(long bytes) {

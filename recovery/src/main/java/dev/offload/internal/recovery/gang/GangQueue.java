@@ -1,6 +1,7 @@
 package dev.offload.internal.recovery.gang;
 
 import dev.offload.internal.recovery.Failure;
+import dev.offload.internal.recovery.data.TaskInputs;
 import dev.offload.internal.recovery.placement.Placement;
 import dev.offload.internal.recovery.pool.RankPool;
 import dev.offload.internal.recovery.state.Node;
@@ -34,13 +35,16 @@ public final class GangQueue {
     private final Placement placement;
     private final RankPool pool;
     private final Gangs gangs;
+    private final TaskInputs inputs;
     private final RunClock clock;
 
-    public GangQueue(TaskGraph graph, Placement placement, RankPool pool, Gangs gangs, RunClock clock) {
+    public GangQueue(
+            TaskGraph graph, Placement placement, RankPool pool, Gangs gangs, TaskInputs inputs, RunClock clock) {
         this.graph = graph;
         this.placement = placement;
         this.pool = pool;
         this.gangs = gangs;
+        this.inputs = inputs;
         this.clock = clock;
     }
 
@@ -76,12 +80,22 @@ public final class GangQueue {
     public void assemble() {
         while (!queue.isEmpty()
                 && (queue.firstKey().isSettled()
+                        || awaitsInputs(queue.firstKey())
                         || start(queue.firstKey(), queue.firstEntry().getValue()))) {
             queue.pollFirstEntry();
         }
         if (queue.isEmpty()) {
             giveBack(rank -> true);
         }
+    }
+
+    /** It comes back when they are sealed, and keeps no ranks from the tasks that may have to make them again. */
+    private boolean awaitsInputs(PendingTask task) {
+        Failure failure = inputs.failureOf(task);
+        if (failure != null) {
+            graph.fail(task, failure);
+        }
+        return failure != null || !inputs.prepare(task);
     }
 
     private boolean start(PendingTask task, long queuedAtNanos) {

@@ -7,6 +7,7 @@ import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.RankReport;
+import dev.offload.internal.recovery.data.TaskOutputs;
 import dev.offload.internal.recovery.pool.RankPool;
 import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.PendingTask;
@@ -31,6 +32,7 @@ public final class GangReports implements MemberReport.Handler<Rank> {
     private final TaskGraph graph;
     private final ReadyTasks ready;
     private final BlamePolicy blamePolicy;
+    private final TaskOutputs outputs;
     private final RunClock clock;
     private final Consumer<Effect> effects;
 
@@ -40,6 +42,7 @@ public final class GangReports implements MemberReport.Handler<Rank> {
             TaskGraph graph,
             ReadyTasks ready,
             BlamePolicy blamePolicy,
+            TaskOutputs outputs,
             RunClock clock,
             Consumer<Effect> effects) {
         this.gangs = gangs;
@@ -47,6 +50,7 @@ public final class GangReports implements MemberReport.Handler<Rank> {
         this.graph = graph;
         this.ready = ready;
         this.blamePolicy = blamePolicy;
+        this.outputs = outputs;
         this.clock = clock;
         this.effects = effects;
     }
@@ -75,7 +79,8 @@ public final class GangReports implements MemberReport.Handler<Rank> {
     @Override
     public void onCheckpointPart(Rank member, MemberReport.CheckpointPart report) {
         Sender sender = senderOf(member);
-        if (report.attempt() == sender.ownAttempt().id) {
+        if (report.attempt() == sender.ownAttempt().id && !restartIfStale(sender)) {
+            outputs.onShown(sender.attempt.task);
             resizer.onCheckpointPart(sender.gang, sender.attempt, sender.index, report);
         }
     }
@@ -91,9 +96,13 @@ public final class GangReports implements MemberReport.Handler<Rank> {
     public void onReturned(Rank member, RankReport.Returned report) {
         Sender sender = senderOf(member);
         member.removeAttempt(sender.ownAttempt(), clock.nowNanos());
+        if (restartIfStale(sender)) {
+            outputs.discard(member, report.result());
+            return;
+        }
         sender.attempt.results.add(sender.index, report.result()).ifPresent(results -> {
             gangs.endAttempt(sender.gang);
-            graph.completeGang(sender.attempt.task, sender.gang.members.get(0).id, report.elapsedNanos(), results);
+            graph.completeGang(sender.attempt.task, sender.gang.members, report.elapsedNanos(), results);
         });
     }
 
@@ -102,7 +111,7 @@ public final class GangReports implements MemberReport.Handler<Rank> {
         Sender sender = senderOf(member);
         GangAttempt attempt = sender.attempt;
         member.removeAttempt(sender.ownAttempt(), clock.nowNanos());
-        if (attempt.threw == null) {
+        if (attempt.threw == null && !restartIfStale(sender)) {
             attempt.threw = new Failure.Threw(member.id, member.node.name, report.thrown());
             attempt.excused = report.lasting() != null && BlamePolicy.excuse(sender.ownAttempt());
             for (Rank each : sender.gang.members) {
@@ -122,6 +131,15 @@ public final class GangReports implements MemberReport.Handler<Rank> {
         GangAttempt attempt = gang.disbanded ? null : gang.attempt;
         gangs.disband(gang, () -> judgeLoss(requireNonNull(attempt), gang, member, cause));
         return attempt == null ? 0 : 1;
+    }
+
+    /** Returns whether the gang has read a value that no longer counts. */
+    private boolean restartIfStale(Sender sender) {
+        boolean stale = outputs.isStale(sender.attempt.task);
+        if (stale) {
+            gangs.disband(sender.gang, () -> ready.requeue(sender.attempt.task));
+        }
+        return stale;
     }
 
     private Sender senderOf(Rank member) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.PoolEffect;
+import dev.offload.internal.recovery.data.TaskInputs;
 import dev.offload.internal.recovery.placement.Placement;
 import dev.offload.internal.recovery.pool.RankPool;
 import dev.offload.internal.recovery.state.Attempt;
@@ -28,13 +29,21 @@ public final class Gangs {
     private final RankPool pool;
     private final ReadyTasks ready;
     private final Placement placement;
+    private final TaskInputs inputs;
     private final RunClock clock;
     private final Consumer<Effect> effects;
 
-    public Gangs(RankPool pool, ReadyTasks ready, Placement placement, RunClock clock, Consumer<Effect> effects) {
+    public Gangs(
+            RankPool pool,
+            ReadyTasks ready,
+            Placement placement,
+            TaskInputs inputs,
+            RunClock clock,
+            Consumer<Effect> effects) {
         this.pool = pool;
         this.ready = ready;
         this.placement = placement;
+        this.inputs = inputs;
         this.clock = clock;
         this.effects = effects;
     }
@@ -157,13 +166,20 @@ public final class Gangs {
         if (attempt == null || !gang.allAre(Rank.Stage.READY) || ready.isSuspended()) {
             return;
         }
+        if (!inputs.canBeHadOn(attempt.task, gang.members.get(0))) {
+            // An input was lost while the members started.
+            endAttempt(gang);
+            ready.requeue(attempt.task);
+            return;
+        }
         attempt.beganAtNanos = clock.nowNanos();
         attempt.checkpointedAtNanos = clock.nowNanos();
         for (int i = 0; i < gang.size(); i++) {
             Grant.Place place =
                     new Grant.Place(i, gang.size(), attempt.task.gang().askedSize());
-            Grant grant = new Grant(gang.slots.get(i), List.of(), place);
-            attempt.ofMembers.add(placement.dispatch(attempt.task, gang.members.get(i), any -> grant));
+            int slot = gang.slots.get(i);
+            attempt.ofMembers.add(
+                    placement.dispatch(attempt.task, gang.members.get(i), sent -> inputs.grant(sent, slot, place)));
         }
         Attempt.countAsOne(attempt.ofMembers);
     }

@@ -1,130 +1,151 @@
 package dev.offload.internal.recovery.placement;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.offload.internal.recovery.Failure;
-import dev.offload.internal.recovery.data.NeededCopies;
-import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.InputPlaces;
+import dev.offload.internal.recovery.data.Values;
+import dev.offload.internal.recovery.state.AvailableRanks;
+import dev.offload.internal.recovery.state.Node;
 import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.state.RunClock;
 import dev.offload.internal.recovery.tasks.TaskGraph;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds ranks for tasks that need residents or a device, or have a parent. It takes free ranks only, whose holdings are
- * known; only {@link WriterPipelining} queues such a task. A task goes where its data is, and waits for that rank about
- * as long as a move would take.
+ * Finds ranks for tasks that have large inputs, residents, a device or a parent. A task goes where most of its bytes are,
+ * and waits for a rank there about as long as a move would take. One that only reads may queue behind others.
  */
 public final class LocalityPlacement {
-    /** How many of the oldest tasks are looked at. */
+    /** How many of the first tasks are looked at: of all, and of those whose bytes are on a node where a rank came free. */
     private static final int WINDOW = 64;
-    /** How many idle ranks are compared. */
+
+    private static final int HOME_WINDOW = 8;
+
+    /** How many ranks are compared that are not near a task's inputs. Fewer are, if it has many. */
     private static final int CANDIDATES = 16;
 
     private static final long MOVE_NANOS_PER_BYTE = 2;
-    private static final Long NOT_YET = RunClock.NEVER;
 
-    /**
-     * A queue for each need of devices, so that tasks which wait for a device do not hide the others. With each task is
-     * the time at which it first left a rank idle, to wait for the one that has its data.
-     */
-    private final Map<Integer, TreeMap<PendingTask, Long>> byDevices = new TreeMap<>();
+    /** A better place is not waited for if it saves less than one in this many of the bytes that travel. */
+    private static final int SLIGHT_SAVING = 4;
 
+    private final PlacementQueue queue = new PlacementQueue();
     private final TaskGraph graph;
     private final Placement placement;
-    private final Residents residents;
+    private final ProducerGate gate;
+    private final AvailableRanks available;
+    private final Values values;
     private final RunClock clock;
+    private boolean passedOverRank;
+    private boolean mayQueue;
 
-    private boolean passedOverIdleRank;
-
-    public LocalityPlacement(TaskGraph graph, Placement placement, Residents residents, RunClock clock) {
+    public LocalityPlacement(
+            TaskGraph graph,
+            Placement placement,
+            ProducerGate gate,
+            AvailableRanks available,
+            Values values,
+            RunClock clock) {
         this.graph = graph;
         this.placement = placement;
-        this.residents = residents;
+        this.gate = gate;
+        this.available = available;
+        this.values = values;
         this.clock = clock;
     }
 
     public void add(PendingTask task) {
-
-        byDevices
-                .computeIfAbsent(task.needs.devices(), devices -> new TreeMap<>(PendingTask.BY_PRIORITY))
-                .put(task, NOT_YET);
+        if (task.isSettled()) {
+            return;
+        }
+        Node home = task.hasValues() && values.storeCount() > 1
+                ? values.inputs.placesOf(task).home()
+                : null;
+        queue.add(task, home);
+        if (home != null) {
+            available.watch(home);
+        }
     }
 
     public boolean isEmpty() {
-        return byDevices.isEmpty();
+        return queue.isEmpty();
     }
 
-    /** Whether a task waits for a busy rank while another is idle, so that the time matters. */
+    /** Whether a task waits for a busy rank while another could take it, so that the time matters. */
     public boolean waitsForBusyRank() {
-        return passedOverIdleRank && !isEmpty();
+        return passedOverRank && !isEmpty();
     }
 
     public long firstPriority() {
-        long oldest = Long.MAX_VALUE;
-        for (TreeMap<PendingTask, Long> queue : byDevices.values()) {
-            oldest = Math.min(oldest, queue.firstKey().priority);
-        }
-        return oldest;
+        PlacementQueue.Entry first = queue.first();
+        return first == null ? Long.MAX_VALUE : first.task().priority;
+    }
+
+    /** Whether its first task takes a large result, and so goes before older ones that do not. */
+    public boolean firstIsConsumer() {
+        PlacementQueue.Entry first = queue.first();
+        return first != null && first.level() > 0;
     }
 
     /** Fails the tasks for whose device no rank is left. */
     public void failHopeless(IntFunction<@Nullable String> lackOf) {
-        for (int devices : List.copyOf(byDevices.keySet())) {
+        for (int devices : queue.needsOfDevices()) {
             String lack = devices == 0 ? null : lackOf.apply(devices);
             if (lack != null) {
-                for (PendingTask task :
-                        requireNonNull(byDevices.remove(devices)).keySet()) {
-                    if (!task.isSettled()) {
-                        graph.fail(task, new Failure.NoDevice(lack));
+                for (PlacementQueue.Entry entry : queue.thoseNeeding(devices)) {
+                    queue.remove(entry);
+                    if (!entry.task().isSettled()) {
+                        graph.fail(entry.task(), new Failure.NoDevice(lack));
                     }
                 }
             }
         }
     }
 
-    public void dispatch() {
-        passedOverIdleRank = false;
-        boolean progressed = true;
-        while (progressed && placement.hasFreeRank()) {
-            List<PendingTask> window = window();
-            // Tasks that need no move come first, or one that does would take their rank.
-            progressed = offer(window, false) || offer(window, true);
-        }
-    }
-
-    private List<PendingTask> window() {
-        List<PendingTask> window = new ArrayList<>();
-        for (TreeMap<PendingTask, Long> queue : byDevices.values()) {
-            Iterator<PendingTask> tasks = queue.keySet().iterator();
-            for (int i = 0; i < WINDOW && tasks.hasNext(); i++) {
-                window.add(tasks.next());
+    /** @param gangWaits whether ranks must be left to run dry, for the sake of a gang */
+    public void dispatch(boolean gangWaits) {
+        passedOverRank = false;
+        mayQueue = !gangWaits;
+        for (Node node = available.takeWatched(); node != null; node = available.takeWatched()) {
+            boolean progressed = true;
+            while (progressed && hasRoom()) {
+                progressed = offer(queue.windowOf(node, HOME_WINDOW), false);
             }
         }
-        if (byDevices.size() > 1) {
-            window.sort(PendingTask.BY_PRIORITY);
+        boolean progressed = true;
+        while (progressed && hasRoom()) {
+            // The first alone, so that it costs no window. Then those that need no move, or one that does would take
+            // their rank.
+            progressed = offer(queue.window(1), false)
+                    || offer(queue.window(WINDOW), false)
+                    || offer(queue.window(WINDOW), true);
         }
-        return window;
+        available.setWatching(queue.hasHomes());
+    }
+
+    private boolean hasRoom() {
+        return available.hasFreeRank() || (mayUseBusyRanks() && !available.busyWithRoom.isEmpty());
+    }
+
+    /** Otherwise no rank would ever come free for a task that needs one. */
+    private boolean mayUseBusyRanks() {
+        return mayQueue && !queue.needsFreeRank();
     }
 
     /** Returns whether any task left its queue. */
-    private boolean offer(List<PendingTask> window, boolean mayMove) {
+    private boolean offer(List<PlacementQueue.Entry> window, boolean mayMove) {
         boolean progressed = false;
-        for (int i = 0; i < window.size() && placement.hasFreeRank(); i++) {
-            PendingTask task = window.get(i);
+        for (int i = 0; i < window.size() && hasRoom(); i++) {
+            PlacementQueue.Entry entry = window.get(i);
+            PendingTask task = entry.task();
             if (task.isSettled()
                     || failIfInputIsLost(task)
-                    || !residents.inputs.prepare(task)
-                    || place(task, mayMove)) {
-                remove(task);
+                    || gate.holds(task)
+                    || !values.inputs.prepare(task)
+                    || place(task, entry.home(), mayMove)) {
+                queue.remove(entry);
                 progressed = true;
             }
         }
@@ -132,56 +153,81 @@ public final class LocalityPlacement {
     }
 
     private boolean failIfInputIsLost(PendingTask task) {
-        Failure failure = residents.inputs.failureOf(task);
+        Failure failure = values.inputs.failureOf(task);
         if (failure != null) {
             graph.fail(task, failure);
         }
         return failure != null;
     }
 
-    private boolean place(PendingTask task, boolean mayMove) {
-        NeededCopies needed = residents.inputs.copiesNeededBy(task);
-        List<Rank> candidates = placement.freeRanksFor(task, CANDIDATES);
+    private boolean place(PendingTask task, @Nullable Node home, boolean mayMove) {
+        InputPlaces inputs = values.inputs.placesOf(task);
+        int most = inputs.count() > CANDIDATES ? 1 : CANDIDATES;
+        List<Rank> candidates = placement.freeRanksFor(task, most);
+        boolean anyIsFree = !candidates.isEmpty();
+        if (!anyIsFree && mayUseBusyRanks()) {
+            candidates = available.busyWithRoom.newest(most, rank -> mayQueueOn(rank, task));
+        }
         long fewestMissing = Long.MAX_VALUE;
-        for (Rank holder : needed.holders()) {
-            if (placement.suits(holder, task)) {
-                fewestMissing = Math.min(fewestMissing, needed.bytesMissingOn(holder));
-                if (holder.isIdle()) {
-                    candidates.add(holder);
+        for (Rank near : inputs.nearbyRanks(home)) {
+            if (placement.suits(near, task)) {
+                fewestMissing = Math.min(fewestMissing, inputs.bytesMissingOn(near));
+                boolean isQuick = near.attempts.lastElapsedNanos() < Recalls.STALL_NANOS;
+                if (near.isIdle()
+                        || (near.isBusyWithRoom()
+                                && (isQuick || !anyIsFree)
+                                && mayUseBusyRanks()
+                                && mayQueueOn(near, task))) {
+                    candidates.add(near);
                 }
             }
         }
-        Rank rank = candidates.stream()
-                .min(Comparator.<Rank>comparingLong(needed::bytesMissingOn).thenComparingLong(residents::bytesOn))
-                .orElse(null);
+        Rank rank = bestOf(candidates, inputs);
         if (rank == null) {
             return false;
         }
-        long extraBytes = needed.bytesMissingOn(rank) - fewestMissing;
-        if (extraBytes > 0 && !(mayMove && hasWaitedFor(task, extraBytes))) {
+        long missing = inputs.bytesMissingOn(rank);
+        long extraBytes = missing - fewestMissing;
+        if (extraBytes > missing / SLIGHT_SAVING && !(mayMove && hasWaitedFor(task, inputs, rank, extraBytes))) {
             return false;
         }
-        if (residents.inputs.prepareFor(task, rank)) {
-            placement.dispatch(task, rank, residents.inputs::grant);
+        if (values.inputs.prepareFor(task, rank)) {
+            placement.dispatch(task, rank, attempt -> values.inputs.grant(attempt, rank.slot, null));
         } else {
             task.reserve(rank);
         }
         return true;
     }
 
-    private boolean hasWaitedFor(PendingTask task, long bytes) {
-        long sinceNanos = requireNonNull(byDevices.get(task.needs.devices())).merge(task, clock.nowNanos(), Math::min);
-        // Once its data has been fetched for it, it waits no longer for the rank that had it.
-        boolean enough = task.hasHadReservation()
-                || clock.nowNanos() - sinceNanos >= Recalls.STALL_NANOS + bytes * MOVE_NANOS_PER_BYTE;
-        passedOverIdleRank |= !enough;
-        return enough;
+    private boolean mayQueueOn(Rank rank, PendingTask task) {
+        return placement.suits(rank, task) && values.inputs.canBeHadOn(task, rank);
     }
 
-    private void remove(PendingTask task) {
-        TreeMap<PendingTask, Long> queue = byDevices.get(task.needs.devices());
-        if (queue != null && queue.remove(task) != null && queue.isEmpty()) {
-            byDevices.remove(task.needs.devices());
+    /** The one that lacks least, then the one with the shortest queue, and then the one that holds least. */
+    private @Nullable Rank bestOf(List<Rank> candidates, InputPlaces inputs) {
+        Rank best = null;
+        long fewestMissing = Long.MAX_VALUE;
+        for (Rank rank : candidates) {
+            long missing = inputs.bytesMissingOn(rank);
+            int order = best == null ? -1 : Long.compare(missing, fewestMissing);
+            if (best != null && order == 0) {
+                order = Integer.compare(rank.attempts.size(), best.attempts.size());
+                order = order != 0 ? order : Long.compare(values.bytesOn(rank), values.bytesOn(best));
+            }
+            if (order < 0 && inputs.mayTravelTo(rank)) {
+                best = rank;
+                fewestMissing = missing;
+            }
         }
+        return best;
+    }
+
+    private boolean hasWaitedFor(PendingTask task, InputPlaces inputs, Rank rank, long bytes) {
+        long sinceNanos = inputs.passOver(rank, clock.nowNanos());
+        // Once its data has been sealed for it, it waits no longer for the rank that had it.
+        boolean enough = task.hasHadReservation()
+                || clock.nowNanos() - sinceNanos >= Recalls.STALL_NANOS + bytes * MOVE_NANOS_PER_BYTE;
+        passedOverRank |= !enough;
+        return enough;
     }
 }

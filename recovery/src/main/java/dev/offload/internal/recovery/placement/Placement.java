@@ -3,7 +3,7 @@ package dev.offload.internal.recovery.placement;
 import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Grant;
-import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.Values;
 import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.AvailableRanks;
 import dev.offload.internal.recovery.state.PendingTask;
@@ -24,7 +24,8 @@ public final class Placement {
     private final ReadyTasks ready;
     private final AvailableRanks available;
     private final FailureAvoidance avoidance;
-    private final Residents residents;
+    private final Values values;
+    private final ProducerGate gate;
     private final RunClock clock;
     private final Consumer<Effect> effects;
     private long lastAttemptId;
@@ -34,25 +35,40 @@ public final class Placement {
             ReadyTasks ready,
             AvailableRanks available,
             FailureAvoidance avoidance,
-            Residents residents,
+            Values values,
+            ProducerGate gate,
             RunClock clock,
             Consumer<Effect> effects) {
         this.ready = ready;
         this.available = available;
         this.avoidance = avoidance;
-        this.residents = residents;
+        this.values = values;
+        this.gate = gate;
         this.clock = clock;
         this.effects = effects;
     }
 
     /**
-     * Dispatches tasks without needs, for as long as there are ranks for them.
+     * Dispatches the plain tasks that have come back from a rank, for as long as there are ranks for them.
      *
      * @param mayQueue whether a task may go behind others on a busy rank
      */
-    public void dispatchPlain(long belowId, boolean mayQueue) {
+    public void dispatchReturned(long belowId, boolean mayQueue) {
         dispatchFrom(ReadyTasks.PlainQueue.RETURNED, belowId, mayQueue);
+    }
+
+    /** The same for all plain tasks. */
+    public void dispatchPlain(long belowId, boolean mayQueue) {
+        dispatchReturned(belowId, mayQueue);
+        dispatchFrom(ReadyTasks.PlainQueue.BROUGHT_FORWARD, belowId, mayQueue);
         dispatchFrom(ReadyTasks.PlainQueue.NEW, belowId, mayQueue);
+    }
+
+    /** Lets go the producers that have been held back and may now run. One that is not plain goes back to its queue, alone. */
+    public void dispatchHeld(boolean mayQueue) {
+        if (!gate.isEmpty()) {
+            gate.release(task -> task.isSettled() || tryHeld(task, mayQueue));
+        }
     }
 
     public Attempt dispatch(PendingTask task, Rank rank, Function<Attempt, @Nullable Grant> grant) {
@@ -62,10 +78,21 @@ public final class Placement {
         boolean announce = task.isSuspect() || rank.isMember() || (!rank.isExact() && rank.attempts.everTaken() == 0);
         effects.accept(new AttemptEffect.Dispatch(
                 task.id, rank.id, attempt.id, task.attempts() + 1, announce, besideWaiting, grant.apply(attempt)));
-        if (task.usesResidents()) {
+        if (task.hasValues()) {
+            gate.onDispatched(attempt);
+        }
+        if (task.hasValues() && task.writes()) {
             task.dependants().forEach(ready::considerPipelining);
         }
         return attempt;
+    }
+
+    /** Call when a rank is rid of an attempt, or is lost with it. */
+    public void onAttemptOver(Attempt attempt) {
+        if (attempt.task.hasValues()) {
+            gate.onAttemptOver(attempt);
+            values.inputs.onAttemptOver(attempt);
+        }
     }
 
     public boolean hasFreeRank() {
@@ -88,7 +115,7 @@ public final class Placement {
     boolean suits(Rank rank, PendingTask task) {
         return rank.takesWork()
                 && !rank.node.isPaused()
-                && !(task.usesResidents() && residents.isEmptying(rank))
+                && !(values.isEmptying(rank) && task.usesLiveValues())
                 && rank.node.mayHave(task.needs.devices())
                 && avoidance.ranksFor(task).test(rank);
     }
@@ -100,10 +127,24 @@ public final class Placement {
                 if (rank == null) {
                     return;
                 }
-                dispatch(task, rank, attempt -> null);
+                if (queue == ReadyTasks.PlainQueue.RETURNED || !gate.holds(task)) {
+                    dispatch(task, rank, attempt -> null);
+                }
             }
             ready.removeFirst(queue);
         }
+    }
+
+    private boolean tryHeld(PendingTask task, boolean mayQueue) {
+        Rank rank = task.isPlain() ? rankFor(task, mayQueue) : null;
+        boolean mayRequeue = !task.isPlain() && mayQueue && hasFreeRank() && !ready.hasTaskWithNeeds();
+        if (rank != null) {
+            dispatch(task, rank, attempt -> null);
+        } else if (mayRequeue) {
+            task.onPassedGate();
+            ready.unpark(task);
+        }
+        return rank != null || mayRequeue;
     }
 
     /** The rank that went idle last comes first: it is probably still awake. */
@@ -116,12 +157,13 @@ public final class Placement {
         return rank != null || !mayQueue ? rank : available.busyWithRoom.find(turn++, allowed);
     }
 
-    /** Depth is bounded, so the pile is too. */
+    /** Depth is bounded, so the pile is too. A remake always fits: every rank may wait for a child that needs its value. */
     private boolean fitsOnTop(Rank rank, PendingTask task) {
-        return !task.usesResidents()
+        return (task.isRemake() || !task.usesLiveValues())
                 && avoidance.otherRanksFor(task).test(rank)
                 && rank.node.mayHave(task.needs.devices())
-                && (task.depth > rank.attempts.last().task.depth
+                && (task.isRemake()
+                        || task.depth > rank.attempts.last().task.depth
                         || (rank.takesWork() && rank.attempts.size() < MOST_WAITING));
     }
 }

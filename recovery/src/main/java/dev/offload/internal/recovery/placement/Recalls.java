@@ -2,8 +2,8 @@ package dev.offload.internal.recovery.placement;
 
 import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Effect;
-import dev.offload.internal.recovery.data.Residents;
 import dev.offload.internal.recovery.state.Attempt;
+import dev.offload.internal.recovery.state.AttemptQueue;
 import dev.offload.internal.recovery.state.AvailableRanks;
 import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.state.ReadyTasks;
@@ -16,24 +16,29 @@ public final class Recalls {
     /** A rank that is this slow to finish anything is worth the cost of a recall. */
     public static final long STALL_NANOS = 2_000_000;
 
+    /** A queued task that later ones have passed is recalled after this long, and twice the time that they took. */
+    private static final long PASSED_NANOS = 50_000_000;
+
     private final ReadyTasks ready;
     private final AvailableRanks available;
     private final FailureAvoidance avoidance;
-    private final Residents residents;
+    private final Placement placement;
     private final RunClock clock;
     private final Consumer<Effect> effects;
+    private long latestReturnedAttempt;
+    private long itsElapsedNanos;
 
     public Recalls(
             ReadyTasks ready,
             AvailableRanks available,
             FailureAvoidance avoidance,
-            Residents residents,
+            Placement placement,
             RunClock clock,
             Consumer<Effect> effects) {
         this.ready = ready;
         this.available = available;
         this.avoidance = avoidance;
-        this.residents = residents;
+        this.placement = placement;
         this.clock = clock;
         this.effects = effects;
     }
@@ -44,19 +49,21 @@ public final class Recalls {
         }
     }
 
+    public void onReturned(Attempt attempt, long elapsedNanos) {
+        if (attempt.id > latestReturnedAttempt) {
+            latestReturnedAttempt = attempt.id;
+            itsElapsedNanos = elapsedNanos;
+        }
+    }
+
     /** Whether an idle rank could take over work that is queued on this one. */
     public boolean couldHelp(Rank rank) {
-        if (rank.attempts.size() < 2 || !rank.attempts.hasUnrecalled()) {
-            return false;
-        }
-        Attempt last = rank.attempts.last();
-        return !last.isTaken()
-                && !last.task.usesResidents()
-                && available.idle.find(0, avoidance.ranksFor(last.task)) != null;
+        return hasQueuedWork(rank) && available.idle.find(0, avoidance.ranksFor(rank.attempts.last().task)) != null;
     }
 
     public void recallIfStalled(Rank rank) {
-        if (clock.nowNanos() - rank.attempts.progressAtNanos() >= STALL_NANOS && couldHelp(rank)) {
+        long stalledNanos = clock.nowNanos() - rank.attempts.progressAtNanos();
+        if (stalledNanos >= STALL_NANOS && (couldHelp(rank) || isPassed(rank, stalledNanos))) {
             recall(rank);
         }
     }
@@ -64,6 +71,21 @@ public final class Recalls {
     public void onRecalled(Rank rank, long after, long upTo) {
         List<Attempt> recalled = rank.removeAttempts(after, upTo, clock.nowNanos());
         recalled.forEach(attempt -> ready.requeue(attempt.task));
-        recalled.forEach(attempt -> residents.onAttemptOver(attempt, false));
+        recalled.forEach(placement::onAttemptOver);
+    }
+
+    private boolean isPassed(Rank rank, long stalledNanos) {
+        return stalledNanos >= PASSED_NANOS + 2 * itsElapsedNanos
+                && hasQueuedWork(rank)
+                && rank.attempts.last().id < latestReturnedAttempt;
+    }
+
+    /** A pipelined writer could run nowhere else. */
+    private static boolean hasQueuedWork(Rank rank) {
+        AttemptQueue queue = rank.attempts;
+        return queue.size() > 1
+                && queue.hasUnrecalled()
+                && !queue.last().isTaken()
+                && !queue.last().task.writes();
     }
 }

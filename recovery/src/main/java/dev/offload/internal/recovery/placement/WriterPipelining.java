@@ -1,6 +1,6 @@
 package dev.offload.internal.recovery.placement;
 
-import dev.offload.internal.recovery.data.ResidentInputs;
+import dev.offload.internal.recovery.data.TaskInputs;
 import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.AttemptQueue;
 import dev.offload.internal.recovery.state.PendingTask;
@@ -13,14 +13,14 @@ import java.util.OptionalLong;
  * next.
  */
 public final class WriterPipelining {
-    /** After a longer task the wait for the host does not matter, and a stored copy that fell due meanwhile would. */
+    /** After a longer task the wait for the host does not matter, and a write that fell due meanwhile would. */
     private static final long LONGEST_WRITER_NANOS = 100_000_000;
 
     private final TaskGraph graph;
     private final Placement placement;
-    private final ResidentInputs inputs;
+    private final TaskInputs inputs;
 
-    public WriterPipelining(TaskGraph graph, Placement placement, ResidentInputs inputs) {
+    public WriterPipelining(TaskGraph graph, Placement placement, TaskInputs inputs) {
         this.graph = graph;
         this.placement = placement;
         this.inputs = inputs;
@@ -35,7 +35,7 @@ public final class WriterPipelining {
         PendingTask writer = writerId.isPresent() ? graph.find(writerId.getAsLong()) : null;
         Attempt previous = writer == null ? null : writer.attempt();
         if (previous != null && mayBeQueuedBehind(previous) && mayQueue(task, previous)) {
-            placement.dispatch(task, previous.rank, inputs::grantPipelined);
+            placement.dispatch(task, previous.rank, attempt -> inputs.grant(attempt, previous.rank.slot, null));
         }
     }
 
@@ -46,11 +46,12 @@ public final class WriterPipelining {
                 && placement.suits(previous.rank, previous.task)
                 && queue.lastElapsedNanos() < LONGEST_WRITER_NANOS
                 && previous.task.missingInputs() == 0
+                && previous.task.policy.repeatable()
                 && previous.task.policy.timeoutNanos() == 0;
     }
 
     private boolean mayQueue(PendingTask task, Attempt previous) {
-        return !task.isRebuild()
+        return !task.isRemake()
                 && !task.isSuspect()
                 && task.needs.devices() == previous.task.needs.devices()
                 && inputs.areAllThereAfter(task, previous);

@@ -2,7 +2,7 @@ package dev.offload.internal.recovery.pool;
 
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.PoolEffect;
-import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.Values;
 import dev.offload.internal.recovery.placement.Recalls;
 import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.state.RunClock;
@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class Departures {
     private final List<Rank> leaving = new ArrayList<>();
     private final Recalls recalls;
-    private final Residents residents;
+    private final Values values;
     private final RunClock clock;
     private final Consumer<Effect> effects;
 
-    public Departures(Recalls recalls, Residents residents, RunClock clock, Consumer<Effect> effects) {
+    public Departures(Recalls recalls, Values values, RunClock clock, Consumer<Effect> effects) {
         this.recalls = recalls;
-        this.residents = residents;
+        this.values = values;
         this.clock = clock;
         this.effects = effects;
     }
@@ -34,7 +34,7 @@ public final class Departures {
         for (Rank rank : leaving) {
             if (rank.isLive()
                     && rank.attempts.isEmpty()
-                    && residents.isEmpty(rank)
+                    && values.isEmpty(rank)
                     && rank.reservation() != Rank.Reservation.GANG) {
                 rank.dismiss(clock.nowNanos());
                 effects.accept(new PoolEffect.Dismiss(rank.id));
@@ -52,7 +52,8 @@ public final class Departures {
         if (rank.isLive()) {
             recalls.recall(rank);
         }
-        residents.emptyInto(rank, destination);
+        values.emptyInto(rank, destination);
+        values.evacuate(rank.node);
     }
 
     boolean areOver() {

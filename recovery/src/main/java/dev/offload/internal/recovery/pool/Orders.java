@@ -4,7 +4,7 @@ import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolEffect;
-import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.Values;
 import dev.offload.internal.recovery.placement.Recalls;
 import dev.offload.internal.recovery.state.Node;
 import dev.offload.internal.recovery.state.Rank;
@@ -32,7 +32,7 @@ public final class Orders {
     private final RankPool pool;
     private final ReadyTasks ready;
     private final Recalls recalls;
-    private final Residents residents;
+    private final Values values;
     private final Departures departures;
     private final Consumer<Effect> effects;
 
@@ -40,13 +40,13 @@ public final class Orders {
             RankPool pool,
             ReadyTasks ready,
             Recalls recalls,
-            Residents residents,
+            Values values,
             Departures departures,
             Consumer<Effect> effects) {
         this.pool = pool;
         this.ready = ready;
         this.recalls = recalls;
-        this.residents = residents;
+        this.values = values;
         this.departures = departures;
         this.effects = effects;
     }
@@ -78,7 +78,7 @@ public final class Orders {
             throw new Refusal("rank " + from.id.number() + " cannot migrate to itself");
         }
         for (Rank rank : List.of(from, to)) {
-            if (residents.isEmptying(rank)) {
+            if (values.isEmptying(rank)) {
                 throw new Refusal("rank " + rank.id.number() + " is being migrated already");
             }
         }
@@ -88,9 +88,9 @@ public final class Orders {
             return;
         }
         effects.accept(new PoolEffect.Move(from.id, to.id));
-        residents.emptyInto(from, to);
-        open.add(new Open(() -> isEmpty(from) && !residents.isReceiving(to), () -> {
-            residents.endMigration(from);
+        values.emptyInto(from, to);
+        open.add(new Open(() -> isEmpty(from) && !values.isReceiving(to), () -> {
+            values.endMigration(from);
             answer(id, null);
         }));
     }
@@ -103,8 +103,8 @@ public final class Orders {
                             : "rank " + from.id.number() + " is on " + node.name + " already");
         }
         Optional<Rank> there = node.ranks().stream()
-                .filter(rank -> rank.isWorker() && !residents.isEmptying(rank))
-                .min(Comparator.comparingLong(residents::bytesOn));
+                .filter(rank -> rank.isWorker() && !values.isEmptying(rank))
+                .min(Comparator.comparingLong(values::bytesOn));
         if (there.isPresent()) {
             migrate(id, from, there.get());
             return;
@@ -116,7 +116,9 @@ public final class Orders {
         open.add(new Open(() -> !successor.isStarting(), () -> {
             String problem =
                     successor.hasEnded() ? "rank " + from.id.number() + " could not be started on " + node.name : null;
-            open.add(new Open(() -> from.hasEnded() && !residents.isReceiving(successor), () -> answer(id, problem)));
+            open.add(new Open(
+                    () -> from.hasEnded() && !values.isReceiving(successor) && !values.isEvacuating(),
+                    () -> answer(id, problem)));
         }));
     }
 
@@ -124,10 +126,12 @@ public final class Orders {
         if (!pool.drain(node)) {
             throw new Refusal("node " + node.name + " is the last one in use");
         }
+        values.evacuate(node);
         open.add(new Open(
                 () -> node.ranks().isEmpty()
+                        && !values.isEvacuating()
                         && !pool.isStarting()
-                        && pool.workers().stream().noneMatch(residents::isReceiving),
+                        && pool.workers().stream().noneMatch(values::isReceiving),
                 () -> answer(id, null)));
     }
 
@@ -149,14 +153,16 @@ public final class Orders {
     }
 
     private void answerAtSize(long id, boolean awaitLeavers) {
-        open.add(new Open(() -> !pool.isStarting() && (!awaitLeavers || departures.areOver()), () -> {
-            int size = pool.workers().size();
-            answer(id, size < pool.wanted() ? "only " + size + " ranks could be started" : null);
-        }));
+        open.add(new Open(
+                () -> !pool.isStarting() && (!awaitLeavers || (departures.areOver() && !values.isEvacuating())), () -> {
+                    int size = pool.workers().size();
+                    answer(id, size < pool.wanted() ? "only " + size + " ranks could be started" : null);
+                }));
     }
 
     private void suspend(long id) {
         ready.suspend();
+        values.saveAll();
         for (Rank rank : pool.all()) {
             if (rank.isLive() && !rank.attempts.isEmpty()) {
                 if (!rank.isMember()) {
@@ -166,17 +172,17 @@ public final class Orders {
             }
         }
         open.add(new Open(
-                () -> pool.all().stream()
-                        .flatMap(rank -> rank.attempts.stream())
-                        .allMatch(attempt -> attempt.hasSavedSinceSuspension() || attempt.isWaiting()),
+                () -> !values.isWriting()
+                        && pool.all().stream()
+                                .flatMap(rank -> rank.attempts.stream())
+                                .allMatch(attempt -> attempt.hasSavedSinceSuspension() || attempt.isWaiting()),
                 () -> answer(id, null)));
     }
 
     /** A task that is running may yet leave a version there. */
     private boolean isEmpty(Rank rank) {
         return rank.hasEnded()
-                || (residents.isEmpty(rank)
-                        && rank.attempts.stream().noneMatch(attempt -> attempt.task.usesResidents()));
+                || (values.isEmpty(rank) && rank.attempts.stream().noneMatch(attempt -> attempt.task.usesLiveValues()));
     }
 
     private Rank rankNumbered(int number) {

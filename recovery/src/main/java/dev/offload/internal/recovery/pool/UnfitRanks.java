@@ -1,6 +1,6 @@
 package dev.offload.internal.recovery.pool;
 
-import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.Values;
 import dev.offload.internal.recovery.placement.Recalls;
 import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.Rank;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public final class UnfitRanks {
     private static final class Entry {
         final String cause;
-        int versionsToSend;
+        int valuesToSeal;
         long progressAtNanos;
 
         Entry(String cause) {
@@ -33,21 +33,16 @@ public final class UnfitRanks {
     private final RankPool pool;
     private final ReadyTasks ready;
     private final Recalls recalls;
-    private final Residents residents;
+    private final Values values;
     private final long sendTimeoutNanos;
     private final RunClock clock;
 
     public UnfitRanks(
-            RankPool pool,
-            ReadyTasks ready,
-            Recalls recalls,
-            Residents residents,
-            long sendTimeoutNanos,
-            RunClock clock) {
+            RankPool pool, ReadyTasks ready, Recalls recalls, Values values, long sendTimeoutNanos, RunClock clock) {
         this.pool = pool;
         this.ready = ready;
         this.recalls = recalls;
-        this.residents = residents;
+        this.values = values;
         this.sendTimeoutNanos = sendTimeoutNanos;
         this.clock = clock;
     }
@@ -97,7 +92,7 @@ public final class UnfitRanks {
             rank.becomeUnfit();
             entries.put(rank, new Entry(cause));
             recalls.recall(rank);
-            residents.empty(rank);
+            values.empty(rank);
         }
     }
 
@@ -109,11 +104,11 @@ public final class UnfitRanks {
 
     private boolean isDone(Rank rank, Entry entry) {
         boolean works = !rank.record.isStoppedByError() && !rank.attempts.isEmpty() && !rank.attempts.allWait();
-        int versionsToSend = residents.versionsToSend(rank);
-        if (works || versionsToSend != entry.versionsToSend) {
-            entry.versionsToSend = versionsToSend;
+        int valuesToSeal = values.valuesToSeal(rank);
+        if (works || valuesToSeal != entry.valuesToSeal) {
+            entry.valuesToSeal = valuesToSeal;
             entry.progressAtNanos = clock.nowNanos();
         }
-        return !works && (versionsToSend == 0 || clock.nowNanos() - entry.progressAtNanos >= sendTimeoutNanos);
+        return !works && (valuesToSeal == 0 || clock.nowNanos() - entry.progressAtNanos >= sendTimeoutNanos);
     }
 }

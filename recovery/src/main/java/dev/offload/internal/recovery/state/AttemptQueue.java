@@ -17,6 +17,10 @@ public final class AttemptQueue implements Iterable<Attempt> {
 
     private final Deque<Attempt> attempts = new ArrayDeque<>();
     private int depth = MIN_DEPTH;
+
+    /** It has given attempts back, and gets no more until the one that held them up has ended. */
+    private boolean stalled;
+
     private long everTaken;
     private long progressAtNanos;
     private long recalledUpTo;
@@ -70,7 +74,9 @@ public final class AttemptQueue implements Iterable<Attempt> {
     public boolean hasRoom() {
         return size() < depth
                 && (isEmpty()
-                        || !(last().task.isSuspect() || attempts.getFirst().isWaiting()));
+                        || !(stalled
+                                || last().task.isSuspect()
+                                || attempts.getFirst().isWaiting()));
     }
 
     /** How many attempts the rank has begun in its life. */
@@ -128,6 +134,7 @@ public final class AttemptQueue implements Iterable<Attempt> {
 
     void remove(Attempt attempt, long nowNanos) {
         attempts.remove(attempt);
+        stalled = false;
         progressAtNanos = nowNanos;
     }
 
@@ -141,6 +148,7 @@ public final class AttemptQueue implements Iterable<Attempt> {
             }
         }
         progressAtNanos = nowNanos;
+        stalled = !isEmpty() && (stalled || !removed.isEmpty());
         return removed;
     }
 }

@@ -6,9 +6,11 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.Needs;
 import dev.offload.internal.recovery.TaskPolicy;
+import dev.offload.internal.recovery.Use;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ public final class PendingTask {
 
     private static final int ID_BITS = 52;
     private static final int NO_RANK = -1;
+    private static final long NO_TURN = Long.MAX_VALUE;
 
     public final long id;
     public final @Nullable PendingTask parent;
@@ -36,7 +39,23 @@ public final class PendingTask {
     /** Most tasks have none, and so get no list of their own. */
     private List<PendingTask> dependants = List.of();
 
+    private final long[] inputs;
     private int missingInputs;
+    private boolean hasValues;
+    private int level;
+    private long turn = NO_TURN;
+    private boolean awaitsPlacement;
+    private boolean passedGate;
+
+    /** Whether its entry among the new tasks of {@link ReadyTasks} counts. */
+    boolean queuedAsNew;
+
+    private @Nullable Chain chain;
+    private int positionInChain;
+
+    @Nullable
+    PendingTask nextInChain;
+
     private int unfinishedChildren;
     /** Its attempt is over, and the next waits for those. */
     private boolean awaitsChildren;
@@ -63,6 +82,7 @@ public final class PendingTask {
     public PendingTask(Event.Submitted call, @Nullable PendingTask parent) {
         this.parent = parent;
         id = call.task();
+        inputs = call.inputs();
         policy = call.policy();
         needs = call.needs();
         depth = parent == null ? 0 : parent.depth + 1;
@@ -76,12 +96,41 @@ public final class PendingTask {
         }
     }
 
-    public boolean usesResidents() {
-        return !needs.uses().isEmpty();
+    /** Whether the table of values knows of it. It does not, if all that the task takes and makes is small. */
+    public boolean hasValues() {
+        return hasValues;
     }
 
-    /** Whether it repeats a finished writer, for the sake of a lost version. */
-    public boolean isRebuild() {
+    public void onHasValues() {
+        hasValues = true;
+    }
+
+    /** Whether any rank will do, with nothing said of where its inputs are. */
+    public boolean isPlain() {
+        return !hasValues && needs.isNone();
+    }
+
+    public boolean writes() {
+        return hasUse(Use::writes);
+    }
+
+    /** Whether it keeps residents on its rank. */
+    public boolean usesLiveValues() {
+        return mayUseLiveValues() && hasUse(use -> use.writes() || use.access() == Use.Access.LIVE);
+    }
+
+    /** A member's rank is not kept for long, and a child may run on top of a parent that has its rank's residents in use. */
+    public boolean mayUseLiveValues() {
+        return gang == null && needs.parent() == 0;
+    }
+
+    /** Whether it may wait on a rank behind other tasks. */
+    public boolean mayQueue() {
+        return needs.devices() == 0 && needs.parent() == 0 && !writes();
+    }
+
+    /** Whether it repeats a finished task, for the sake of a lost value. */
+    public boolean isRemake() {
         return id < 0;
     }
 
@@ -94,7 +143,88 @@ public final class PendingTask {
         return requireNonNull(gang);
     }
 
+    // Its place in the order.
+
+    /** How many tasks with large results lie before it in a row. */
+    public int level() {
+        return level;
+    }
+
+    public void onTakesLargeResult(int level, long bytes) {
+        this.level = Math.max(this.level, level);
+        if (chain != null) {
+            chain.onTook(bytes);
+        }
+    }
+
+    /** Whether a task that holds a large value waits for it, or it is such a task. */
+    public boolean isBroughtForward() {
+        return turn != NO_TURN;
+    }
+
+    /** Lower for one that was brought forward earlier. */
+    public long turn() {
+        return turn;
+    }
+
+    void bringForward(long turn) {
+        this.turn = turn;
+    }
+
+    boolean awaitsPlacement() {
+        return awaitsPlacement;
+    }
+
+    public void setAwaitsPlacement(boolean awaits) {
+        awaitsPlacement = awaits;
+    }
+
+    /** Whether it has been held back as a producer, and let go. That happens once. */
+    public boolean hasPassedGate() {
+        return passedGate;
+    }
+
+    public void onPassedGate() {
+        passedGate = true;
+    }
+
+    public @Nullable Chain chain() {
+        return chain;
+    }
+
+    public int positionInChain() {
+        return positionInChain;
+    }
+
+    /** A chain begins only where two inputs meet, and does not fork. */
+    public void chainBehind(PendingTask input) {
+        if (input.chain == null && inputs.length > 1) {
+            input.chain = new Chain(input);
+        }
+        if (input.chain != null && input.chain.endsWith(input)) {
+            chain = input.chain;
+            positionInChain = input.positionInChain + 1;
+            chain.append(this);
+        }
+    }
+
     // What it waits for.
+
+    public int inputCount() {
+        return inputs.length;
+    }
+
+    public long inputAt(int index) {
+        return inputs[index];
+    }
+
+    public @Nullable PendingTask firstDependant() {
+        return dependants.isEmpty() ? null : dependants.get(0);
+    }
+
+    public boolean hasOneDependant() {
+        return dependants.size() == 1;
+    }
 
     public Iterable<PendingTask> dependants() {
         return dependants;
@@ -139,9 +269,12 @@ public final class PendingTask {
 
     public void settle() {
         settled = true;
+        if (chain != null) {
+            chain.onSettled();
+        }
     }
 
-    /** Keeps a rank idle while the task's data is fetched, until the task is unparked. */
+    /** Keeps a rank idle while the task's data is sealed, until the task is unparked. */
     public void reserve(Rank rank) {
         reserved = rank;
         hasHadReservation = true;
@@ -288,5 +421,15 @@ public final class PendingTask {
     void uncountAttempt() {
         attempts--;
         lastRankTried = NO_RANK;
+    }
+
+    private boolean hasUse(Predicate<Use> test) {
+        List<Use> uses = needs.uses();
+        for (int i = 0; i < uses.size(); i++) {
+            if (test.test(uses.get(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -51,7 +51,7 @@ public final class Rank {
     /** What the rank is kept idle for. */
     public enum Reservation {
         NONE,
-        /** A task whose data is being fetched. */
+        /** A task whose data is being sealed. */
         TASK,
         GANG
     }
@@ -69,6 +69,9 @@ public final class Rank {
     RankSet listedIn;
 
     int listedAt;
+
+    /** Belongs to {@link AvailableRanks}. */
+    boolean countsAsWorking;
 
     private final AvailableRanks available;
     private Role role;
@@ -154,6 +157,10 @@ public final class Rank {
     /** Whether it could begin a task at once. */
     public boolean isIdle() {
         return listedIn != null && attempts.isEmpty();
+    }
+
+    public boolean isBusyWithRoom() {
+        return listedIn == available.busyWithRoom;
     }
 
     /** One that is about to move would hold its move up for as long as the gang runs. */

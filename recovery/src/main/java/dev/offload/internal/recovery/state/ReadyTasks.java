@@ -1,20 +1,22 @@
 package dev.offload.internal.recovery.state;
 
-import dev.offload.internal.recovery.Needs;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** The tasks that wait for nothing but a rank. A task that settles meanwhile stays until its turn comes. */
 public final class ReadyTasks {
-    /** The queues of tasks that have no {@link Needs}. */
+    /** The queues of tasks that are {@linkplain PendingTask#isPlain plain}. */
     public enum PlainQueue {
         /** Tasks that came back from a rank. They go first. */
         RETURNED,
+        /** A task that holds a large value waits for them. */
+        BROUGHT_FORWARD,
         NEW
     }
 
     private final Deque<PendingTask> returned = new ArrayDeque<>();
+    private final Deque<PendingTask> broughtForward = new ArrayDeque<>();
     private final Deque<PendingTask> fresh = new ArrayDeque<>();
     /** Tasks with needs that have come, or come back, since they were last sorted into queues of their own. */
     private final Deque<PendingTask> withNeeds = new ArrayDeque<>();
@@ -25,23 +27,37 @@ public final class ReadyTasks {
 
     /** A pipelined writer is on its rank already, and the next one may now be queued behind it. */
     public void add(PendingTask task) {
-        if (task.attempt() == null) {
-            (task.needs.isNone() ? fresh : withNeeds).add(task);
-        } else {
+        if (task.attempt() != null) {
             task.dependants().forEach(this::considerPipelining);
+        } else if (!task.isPlain()) {
+            withNeeds.add(task);
+        } else {
+            task.queuedAsNew = !task.isBroughtForward();
+            (task.queuedAsNew ? fresh : broughtForward).add(task);
+        }
+    }
+
+    /** For any unsettled task, ready or not. */
+    public void bringForward(PendingTask task, long turn) {
+        task.bringForward(turn);
+        if (task.queuedAsNew) {
+            task.queuedAsNew = false;
+            broughtForward.add(task);
+        } else if (task.awaitsPlacement()) {
+            withNeeds.add(task);
         }
     }
 
     public void requeue(PendingTask task) {
         if (task.prepareToStartAgain()) {
-            (task.needs.isNone() ? returned : withNeeds).addLast(task);
+            (task.isPlain() ? returned : withNeeds).addLast(task);
         }
     }
 
     /** The rank that went idle last gets it, unless it has needs that say otherwise. */
     public void requeueFirst(PendingTask task) {
         if (task.prepareToStartAgain()) {
-            (task.needs.isNone() ? returned : withNeeds).addFirst(task);
+            (task.isPlain() ? returned : withNeeds).addFirst(task);
         }
     }
 
@@ -52,21 +68,24 @@ public final class ReadyTasks {
     }
 
     public void considerPipelining(PendingTask task) {
-        if (task.usesResidents()) {
+        if (task.hasValues() && task.writes()) {
             toPipeline.add(task);
         }
     }
 
     public boolean hasPlainTask() {
-        return !fresh.isEmpty() || !returned.isEmpty();
+        return !fresh.isEmpty() || !broughtForward.isEmpty() || !returned.isEmpty();
     }
 
     public @Nullable PendingTask peek(PlainQueue queue) {
+        while (queue == PlainQueue.NEW && !fresh.isEmpty() && !fresh.getFirst().queuedAsNew) {
+            fresh.removeFirst();
+        }
         return tasksOf(queue).peek();
     }
 
     public void removeFirst(PlainQueue queue) {
-        tasksOf(queue).remove();
+        tasksOf(queue).remove().queuedAsNew = false;
     }
 
     public boolean hasTaskWithNeeds() {
@@ -91,6 +110,10 @@ public final class ReadyTasks {
     }
 
     private Deque<PendingTask> tasksOf(PlainQueue queue) {
-        return queue == PlainQueue.RETURNED ? returned : fresh;
+        return switch (queue) {
+            case RETURNED -> returned;
+            case BROUGHT_FORWARD -> broughtForward;
+            case NEW -> fresh;
+        };
     }
 }

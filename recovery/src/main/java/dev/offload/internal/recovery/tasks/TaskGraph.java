@@ -4,10 +4,10 @@ import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.OutcomeEffect;
-import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.Result;
-import dev.offload.internal.recovery.data.Residents;
+import dev.offload.internal.recovery.data.TaskOutputs;
 import dev.offload.internal.recovery.state.PendingTask;
+import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.state.ReadyTasks;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -21,13 +21,15 @@ import org.jspecify.annotations.Nullable;
 public final class TaskGraph {
     private final Map<Long, PendingTask> tasks = new HashMap<>();
     private final ReadyTasks ready;
-    private final Residents residents;
+    private final TaskOutputs values;
+    private final DepthFirst depthFirst;
     private final Consumer<Effect> effects;
 
-    public TaskGraph(ReadyTasks ready, Residents residents, Consumer<Effect> effects) {
+    public TaskGraph(ReadyTasks ready, TaskOutputs values, Consumer<Effect> effects) {
         this.ready = ready;
-        this.residents = residents;
+        this.values = values;
         this.effects = effects;
+        depthFirst = new DepthFirst(tasks, ready);
     }
 
     public @Nullable PendingTask find(long id) {
@@ -37,31 +39,49 @@ public final class TaskGraph {
     public void add(Event.Submitted submitted) {
         long parent = submitted.needs().parent();
         PendingTask task = new PendingTask(submitted, parent == 0 ? null : tasks.get(parent));
-        if (task.usesResidents()) {
-            residents.onSubmitted(task);
+        if (!task.needs.uses().isEmpty() || task.isRemake()) {
+            values.onSubmitted(task);
         }
+        PendingTask deepest = null;
         for (long inputId : submitted.inputs()) {
             PendingTask input = tasks.get(inputId);
             if (input != null) {
                 input.addDependant(task);
+                deepest = deepest == null || input.positionInChain() > deepest.positionInChain() ? input : deepest;
             }
+        }
+        if (deepest != null) {
+            task.chainBehind(deepest);
+        }
+        boolean frees = false;
+        for (long inputId : submitted.inputs()) {
+            frees |= values.hasLargeResults() && !tasks.containsKey(inputId) && values.takeResultsOf(inputId, task);
         }
         tasks.put(task.id, task);
         if (task.missingInputs() == 0) {
             ready.add(task);
-        } else {
-            ready.considerPipelining(task);
+            return;
+        }
+        ready.considerPipelining(task);
+        if (frees) {
+            depthFirst.bringForward(task);
         }
     }
 
-    public void complete(PendingTask task, RankId rank, long elapsedNanos, Result result) {
-        settle(task, new OutcomeEffect.Complete(task.id, rank, elapsedNanos, result));
-        onCompleted(task, elapsedNanos);
+    public void complete(PendingTask task, Rank rank, long elapsedNanos, Result result) {
+        OutcomeEffect outcome = new OutcomeEffect.Complete(task.id, rank.id, elapsedNanos, result);
+        if (task.hasValues() || result.large() != null) {
+            values.onReturned(task, List.of(rank), elapsedNanos, List.of(result), new Ending(task, outcome));
+        } else {
+            settle(task, outcome);
+            releaseDependants(task, false);
+        }
     }
 
-    public void completeGang(PendingTask task, RankId firstMember, long elapsedNanos, List<Result> results) {
-        settle(task, new OutcomeEffect.CompleteGang(task.id, firstMember, elapsedNanos, results));
-        onCompleted(task, elapsedNanos);
+    /** There is one result for each member. */
+    public void completeGang(PendingTask task, List<Rank> members, long elapsedNanos, List<Result> results) {
+        OutcomeEffect outcome = new OutcomeEffect.CompleteGang(task.id, members.get(0).id, elapsedNanos, results);
+        values.onReturned(task, members, elapsedNanos, results, new Ending(task, outcome));
     }
 
     /** Fails the task and all that depend on it, without recursion: a chain may be very long. */
@@ -79,21 +99,21 @@ public final class TaskGraph {
         }
     }
 
-    private void onCompleted(PendingTask task, long elapsedNanos) {
-        if (task.usesResidents()) {
-            residents.onSettled(task, true, elapsedNanos);
-        }
+    private void releaseDependants(PendingTask task, boolean mayBeLarge) {
         for (PendingTask dependant : task.dependants()) {
+            boolean frees = mayBeLarge && values.takeResultsOf(task.id, dependant);
             if (dependant.onInputCompleted()) {
                 ready.add(dependant);
+            } else if (frees) {
+                depthFirst.bringForward(dependant);
             }
         }
     }
 
     private void settleAsFailed(PendingTask task, Failure failure) {
         settle(task, new OutcomeEffect.Fail(task.id, failure, task.attempts(), task.ranksTried()));
-        if (task.usesResidents()) {
-            residents.onSettled(task, false, 0);
+        if (task.hasValues()) {
+            values.onFailed(task, failure);
         }
     }
 
@@ -103,6 +123,31 @@ public final class TaskGraph {
         effects.accept(outcome);
         if (task.parent != null && task.parent.onChildSettled()) {
             ready.add(task.parent);
+        }
+    }
+
+    private final class Ending implements TaskOutputs.Completion {
+        private final PendingTask task;
+        private final OutcomeEffect outcome;
+
+        Ending(PendingTask task, OutcomeEffect outcome) {
+            this.task = task;
+            this.outcome = outcome;
+        }
+
+        @Override
+        public void announce() {
+            settle(task, outcome);
+        }
+
+        @Override
+        public void releaseDependants() {
+            TaskGraph.this.releaseDependants(task, true);
+        }
+
+        @Override
+        public void fail(Failure failure) {
+            TaskGraph.this.fail(task, failure);
         }
     }
 }
