@@ -1,6 +1,5 @@
 package dev.offload.internal.recovery;
 
-import dev.offload.internal.recovery.DataEvent.OfVersion.What;
 import dev.offload.internal.recovery.coordinator.Coordinator;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -10,11 +9,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Plays the ranks' and the clock's part, so that a test reads as a list of what happens. */
-public final class Story {
+public class Story {
     public static final long SECOND = 1_000_000_000;
     public static final TaskPolicy USUAL = new TaskPolicy(0, 3, 0);
 
@@ -37,7 +35,7 @@ public final class Story {
         Stream.of(nodes).forEach(node -> slots.put(node, slotsPerNode));
         coordinator = new Coordinator(new PoolSpec(ranks, slots, 10 * SECOND, 5 * SECOND, spares, 0), effects::add);
         coordinator.start();
-        on(new Event.Tick(0));
+        coordinator.on(new Event.Tick(0));
     }
 
     public static Story withRanks(int ranks) {
@@ -107,43 +105,8 @@ public final class Story {
         members().forEach(this::dies);
     }
 
-    /** Calls a task that changes a resident, and moves the handle on. The new version has the task's number. */
-    public void callWriter(long task, long from) {
-        List<Use> uses = List.of(new Use(from, task, true, false));
-        on(new DataEvent.Derived(task, uses, false));
-        call(task, new Needs(0, uses, null, 0));
-        tell(from, What.RELEASED);
-    }
-
-    /** The same, as the host does it when the version's writer may not have finished. */
-    public void callNextWriter(long task, long from, TaskPolicy policy, long... furtherInputs) {
-        List<Use> uses = List.of(new Use(from, task, true, false));
-        long[] inputs = LongStream.concat(LongStream.of(from), LongStream.of(furtherInputs))
-                .toArray();
-        coordinator.inOneStep(() -> {
-            on(new DataEvent.Derived(task, uses, false));
-            on(new Event.Submitted(task, inputs, policy, TaskHistory.NONE, new Needs(0, uses, null, 0)));
-            tell(from, What.RELEASED);
-        });
-    }
-
-    public void writesQuickly(long task) {
-        begins(task);
-        on(new RankReport.Gained(rankOf(task), task, 8));
-        on(new RankReport.Returned(rankOf(task), dispatchOf(task).attempt(), SECOND / 1000, RESULT));
-    }
-
-    /** Task 1 has made version 1 from a resident's first, in one second. */
-    public Story afterOneWriter() {
-        on(new DataEvent.Created(-1, 8));
-        callWriter(1, -1);
-        on(new RankReport.Gained(rankOf(1), 1, 8));
-        returns(1);
-        return this;
-    }
-
-    public void tell(long version, What... news) {
-        Stream.of(news).forEach(what -> on(new DataEvent.OfVersion(version, what)));
+    public void inOneStep(Runnable events) {
+        coordinator.inOneStep(events);
     }
 
     public void order(Order order) {

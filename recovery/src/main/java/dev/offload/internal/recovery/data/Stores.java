@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,7 @@ final class Stores {
     private final Map<Long, Value> byBytesId = new HashMap<>();
     private final Map<Long, List<Store>> inheritedBy = new HashMap<>();
     private final Map<Node, List<Value>> unnamedFetches = new HashMap<>();
+    private final Set<Node> lostRanks = new HashSet<>();
     private final Consumer<Effect> effects;
     private Set<Long> namedByJournal = Set.of();
     private int unlisted;
@@ -82,6 +84,9 @@ final class Stores {
             store.nodes.add(node);
             // A rank's read would fetch them too, but the rank may be lost first, and then nothing would say so.
             endUnnamedFetches(node).forEach(value -> prefetch(value, store));
+            if (lostRanks.contains(node)) {
+                freeStrays(store);
+            }
         }
     }
 
@@ -102,8 +107,14 @@ final class Stores {
         }
     }
 
-    /** A rank or a host may have sealed a value, and died before it said so. */
-    void freeStrays(Store store) {
+    void onRankGone(Node node) {
+        lostRanks.add(node);
+        endUnnamedFetches(node);
+        Optional.ofNullable(of(node)).ifPresent(this::freeStrays);
+    }
+
+    /** A rank or a host may have sealed a value, and died before it said so. It may not even have named the store. */
+    private void freeStrays(Store store) {
         Set<Long> known = new HashSet<>(store.inherited);
         for (Set<Value> values : List.of(store.values, store.fetching)) {
             values.forEach(value -> known.add(requireNonNull(value.sealed).id()));

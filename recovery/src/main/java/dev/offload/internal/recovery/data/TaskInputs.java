@@ -250,7 +250,7 @@ public final class TaskInputs {
      * is lost with it, and stands in for it. So a loop of writers hashes nothing.
      */
     private static boolean needsChecksum(PendingTask task, TaskValues values, Value value) {
-        if (value.checksum != 0 || value.sealed != null || task.isRemake()) {
+        if (value.checksum != 0 || value.sealed != null) {
             return false;
         }
         long maker = ValueIds.makerOf(value.id);

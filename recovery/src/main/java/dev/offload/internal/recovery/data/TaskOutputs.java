@@ -175,6 +175,10 @@ public final class TaskOutputs {
         if (value.isResult()) {
             task.onTakesLargeResult(value.level + 1, value.length);
         }
+        // At once, so that an ancestor is held by all that need it. Else it would be made again for each path to it.
+        if (task.isRemake() && value.isNowhere() && value.givenUpFor == null) {
+            remakes.begin(value);
+        }
     }
 
     private void complete(

@@ -99,11 +99,7 @@ public final class Values {
 
     public void onRankGone(Rank rank) {
         transfers.forget(rank).forEach(upkeep::reconsider);
-        table.stores.endUnnamedFetches(rank.node);
-        Store store = table.stores.of(rank.node);
-        if (store != null) {
-            table.stores.freeStrays(store);
-        }
+        table.stores.onRankGone(rank.node);
     }
 
     /** The node does not answer, so its store is as good as lost. */

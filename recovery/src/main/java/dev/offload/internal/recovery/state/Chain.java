@@ -23,9 +23,9 @@ public final class Chain {
         return first == null ? 0 : position - first.positionInChain();
     }
 
-    /** Whether its first task waits for no input. */
+    /** Whether its first task takes a large result, and waits for no input. */
     public boolean canRun() {
-        return first != null && first.missingInputs() == 0;
+        return first != null && first.level() > 0 && first.missingInputs() == 0;
     }
 
     boolean endsWith(PendingTask task) {

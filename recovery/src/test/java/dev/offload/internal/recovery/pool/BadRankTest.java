@@ -3,10 +3,9 @@ package dev.offload.internal.recovery.pool;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.internal.recovery.AttemptEffect;
-import dev.offload.internal.recovery.DataEffect;
+import dev.offload.internal.recovery.DataStory;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Failure;
-import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Needs;
@@ -174,30 +173,34 @@ class BadRankTest {
 
     @Test
     void residentsAreHandedOverFirst() {
-        Story story = Story.withRanks(1).afterOneWriter();
+        DataStory story = new DataStory(1, 1).withResident();
+        story.callWriter(1, 0, DataStory.VOID);
+        story.writes(1);
         story.call(2);
         story.throwsLasting(2, "no class");
         assertThat(story.all(PoolEffect.Fence.class)).isEmpty();
-        story.on(new RankReport.HandedOver(FIRST, 1, Story.BYTES, 0, true));
+        story.sealsArrive();
         story.fencedRanksAreReplaced().returns(2);
-        story.callWriter(3, 1);
-        assertThat(story.dispatchOf(3).grant().sources()).containsExactly(Grant.Source.HOST);
+        story.callWriter(3, 1, DataStory.VOID);
+        assertThat(story.sourceOf(3).location()).isNotNull();
     }
 
     @Test
-    void oneThatItCannotSendIsRebuiltAndNotGivenUp() {
+    void oneThatItCannotSendIsMadeAgainAndNotGivenUp() {
         for (boolean saysSo : List.of(true, false)) {
-            Story story = Story.withRanks(1).afterOneWriter();
+            DataStory story = new DataStory(1, 1).withResident();
+            story.callWriter(1, 0, DataStory.VOID);
+            story.writes(1);
             story.call(2);
             story.throwsLasting(2, USED_UP);
             if (saysSo) {
-                story.on(new RankReport.Unsendable(FIRST, 1, Story.BYTES));
+                story.on(new RankReport.Unsendable(FIRST, DataStory.version(1), Story.BYTES));
             } else {
                 story.secondsPass(10.5);
             }
             story.fencedRanksAreReplaced().returns(2);
-            story.callWriter(3, 1);
-            assertThat(story.all(DataEffect.Rebuild.class)).containsExactly(new DataEffect.Rebuild(1));
+            story.callWriter(3, 1, DataStory.VOID);
+            assertThat(story.remade()).containsExactly(1L);
         }
     }
 

@@ -2,7 +2,7 @@ package dev.offload.internal.recovery.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.recovery.DataEvent;
+import dev.offload.internal.recovery.DataStory;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
@@ -33,9 +33,8 @@ class OrdersTest {
 
     @Test
     void noRankMovesToANodeThatIsFull() {
-        Story story = new Story(2, 1, "a", "b").spawnsSucceed();
-        story.on(new DataEvent.Created(-1, 8));
-        story.callWriter(1, -1);
+        DataStory story = new DataStory(2, 1).withResident();
+        story.callWriter(1, 0, DataStory.VOID);
         int busy = story.rankOf(1).number();
         story.order(new Order.Migrate(busy, 1 - busy));
         story.order(new Order.MigrateToNode(1 - busy, story.nodeOf(1)));

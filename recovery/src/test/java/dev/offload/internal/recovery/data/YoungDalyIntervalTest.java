@@ -4,17 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.offload.internal.recovery.DataEffect;
-import dev.offload.internal.recovery.DataEvent;
-import dev.offload.internal.recovery.DataEvent.OfVersion.What;
-import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Story;
 import dev.offload.internal.recovery.state.RunClock;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-class StorePolicyTest {
+class YoungDalyIntervalTest {
 
     private static final long MIB = 1 << 20;
 
@@ -46,29 +41,5 @@ class StorePolicyTest {
         fixed.onLoss();
         fixed.onWritten(MIB, 60 * Story.SECOND);
         assertThat(fixed.nanosFor(MIB)).isEqualTo(Story.SECOND);
-    }
-
-    @Test
-    void lostRanksBringAStoredCopyForward() {
-        Story story = Story.withRanks(2).afterOneWriter();
-        story.secondsPass(1.5);
-        assertThat(story.all(DataEffect.Fetch.class)).isEmpty();
-        for (int life = 1; life <= 3; life++) {
-            story.spawnsSucceed().dies(new RankId(1 - story.rankOf(1).number(), life));
-        }
-        story.secondsPass(0.1);
-        assertThat(story.all(DataEffect.Fetch.class)).containsExactly(new DataEffect.Fetch(story.rankOf(1), 1));
-    }
-
-    @Test
-    void aFullLineageForcesAStoredCopyWhichFreesIt() {
-        Story story = Story.withRanks(1).afterOneWriter();
-        story.on(new DataEvent.LineageFull(true));
-        story.secondsPass(0.1);
-        assertThat(story.all(DataEffect.Fetch.class)).containsExactly(new DataEffect.Fetch(story.rankOf(1), 1));
-        story.on(new RankReport.HandedOver(story.rankOf(1), 1, Story.BYTES, 0, true));
-        assertThat(story.effects()).contains(new DataEffect.Store(1)).doesNotContain(new DataEffect.ForgetWriter(1));
-        story.tell(1, What.STORED);
-        assertThat(story.effects()).endsWith(new DataEffect.ForgetWriter(1), new DataEffect.Free(-1));
     }
 }
