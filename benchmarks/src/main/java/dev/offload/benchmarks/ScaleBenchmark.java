@@ -42,6 +42,7 @@ public final class ScaleBenchmark {
                     ROUNDS,
                     () -> (double) pool.nanosFor(5 * BLOCK_TASKS) / 1e3 / (5 * BLOCK_TASKS));
         }
+        SimulatedShuffle.report();
     }
 
     @Offload

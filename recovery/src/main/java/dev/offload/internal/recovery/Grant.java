@@ -16,7 +16,7 @@ public record Grant(
      * Where a rank finds a value: its own copy if that may be used and is still there, or else the location. With
      * neither it declines the attempt, unless the task does not read the value, or that is a small result.
      *
-     * @param checksum whether to report the checksum of its own copy with {@link RankReport.Gained}, before the task runs
+     * @param checksum whether to report the checksum of its own copy with {@link RankReport.Gained}, before the task runs or changes it
      * @param checksumOfOutput whether the result must have the checksum of the version that the task writes
      */
     public record Source(

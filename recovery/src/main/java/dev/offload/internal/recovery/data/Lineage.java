@@ -15,6 +15,12 @@ final class Lineage {
 
     boolean remaking;
 
+    /** It holds its inputs until the host has submitted the task again. */
+    boolean holdsInputs;
+
+    /** The outputs whose checksums its latest remake was to report. */
+    List<Value> compared = List.of();
+
     Lineage(long task, List<Value> inputs, List<Value> outputs) {
         this.task = task;
         this.inputs = inputs;

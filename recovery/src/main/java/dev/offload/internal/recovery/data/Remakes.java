@@ -23,17 +23,56 @@ final class Remakes {
         this.effects = effects;
     }
 
-    void begin(Value value) {
-        Lineage lineage = value.lineage;
-        if (lineage == null && !value.reportedLost) {
-            value.reportedLost = true;
-            effects.accept(new DataEffect.Lost(value.id));
-        } else if (lineage != null && !lineage.remaking) {
-            lineage.remaking = true;
-            lineage.holds++;
-            underWay.put(lineage.task, lineage);
-            effects.accept(new DataEffect.Remake(lineage.task));
+    /** All lost ancestors are asked for and held at once. Else one would be made again for each path to it. */
+    void begin(Value lost) {
+        for (Deque<Value> unvisited = new ArrayDeque<>(List.of(lost)); !unvisited.isEmpty(); ) {
+            Value value = unvisited.remove();
+            Lineage lineage = value.lineage;
+            if (lineage == null && !value.reportedLost) {
+                value.reportedLost = true;
+                effects.accept(new DataEffect.Lost(value.id));
+            } else if (lineage != null && !lineage.remaking) {
+                lineage.remaking = true;
+                lineage.holdsInputs = true;
+                lineage.holds++;
+                underWay.put(lineage.task, lineage);
+                effects.accept(new DataEffect.Remake(lineage.task));
+                for (Value input : lineage.inputs) {
+                    table.hold(input);
+                    if (input.isNowhere() && input.givenUpFor == null) {
+                        unvisited.add(input);
+                    }
+                }
+            }
         }
+    }
+
+    /** The task itself holds its inputs from now on. */
+    void onSubmitted(long task) {
+        Lineage lineage = underWay.get(task);
+        if (lineage != null && lineage.holdsInputs) {
+            lineage.holdsInputs = false;
+            lineage.inputs.forEach(table::release);
+        }
+    }
+
+    /** Returns the ids of the outputs whose checksums the attempt is to report. */
+    List<Long> onGranted(long task) {
+        Lineage lineage = underWay.get(task);
+        if (lineage == null) {
+            return List.of();
+        }
+        lineage.compared =
+                lineage.outputs.stream().filter(output -> output.checksum != 0).toList();
+        return lineage.compared.stream().map(output -> output.id).toList();
+    }
+
+    /** Whether an output has got its checksum only since the attempt was sent. */
+    boolean cannotBeCompared(long task) {
+        Lineage lineage = underWay.get(task);
+        return lineage != null
+                && lineage.outputs.stream()
+                        .anyMatch(output -> output.checksum != 0 && !lineage.compared.contains(output));
     }
 
     /** All that the task first made, also what the table has forgotten since. Empty if it is not being remade. */
@@ -43,6 +82,7 @@ final class Remakes {
     }
 
     void end(long task) {
+        onSubmitted(task);
         Lineage lineage = underWay.remove(task);
         if (lineage != null) {
             lineage.remaking = false;
@@ -59,6 +99,12 @@ final class Remakes {
     /** The outputs that did not come out as before. One without a checksum is judged by the others. */
     List<Value> differing(long task, Result result) {
         List<Value> outputs = outputsOf(task);
+        if (outputs.stream().allMatch(output -> output.checksum == 0)) {
+            // Nothing tells whether a copy that has survived is like the new one, so it goes, if it may.
+            return outputs.stream()
+                    .filter(output -> !output.ranks.isEmpty() && !output.shown)
+                    .toList();
+        }
         if (outputs.stream().noneMatch(output -> differs(output, result))) {
             return List.of();
         }

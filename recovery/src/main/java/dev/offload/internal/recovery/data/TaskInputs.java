@@ -100,13 +100,13 @@ public final class TaskInputs {
         TaskValues values = valuesOf(attempt.task);
         @Nullable Value[] slots = values.slots();
         values.grantedAt = table.voidings;
+        List<Long> compared = attempt.task.isRemake() ? remakes.onGranted(-attempt.task.id) : List.of();
         Store store = stores.of(attempt.rank.node);
         List<Grant.Source> sources = new ArrayList<>(slots.length);
         for (int i = 0; i < slots.length; i++) {
             Value value = slots[i];
-            boolean checksumOfOutput = attempt.task.isRemake()
-                    && values.writesAt(i)
-                    && hasChecksum(attempt.task, values.uses.get(i).to());
+            boolean checksumOfOutput =
+                    values.writesAt(i) && compared.contains(values.uses.get(i).to());
             if (value == null) {
                 sources.add(
                         new Grant.Source(values.uses.get(i).from(), Grant.Copy.NONE, null, false, checksumOfOutput));
@@ -239,10 +239,6 @@ public final class TaskInputs {
     /** A rank may keep what it has decoded for a task that only reads it. */
     private Grant.Copy cachedCopy(Rank rank, Value value) {
         return !value.ranks.isEmpty() && table.on(rank).canRead(value) ? Grant.Copy.SHARED : Grant.Copy.NONE;
-    }
-
-    private boolean hasChecksum(PendingTask remake, long output) {
-        return remakes.outputsOf(-remake.id).stream().anyMatch(value -> value.id == output && value.checksum != 0);
     }
 
     /**

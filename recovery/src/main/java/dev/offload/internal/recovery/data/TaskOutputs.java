@@ -58,6 +58,9 @@ public final class TaskOutputs {
             value.takers += task.isRemake() || value.isResult() ? 0 : 1;
         }
         countReaders(task, 1);
+        if (task.isRemake()) {
+            remakes.onSubmitted(-task.id);
+        }
     }
 
     public boolean hasLargeResults() {
@@ -78,9 +81,11 @@ public final class TaskOutputs {
         return results.get(0).takers <= FEW_TAKERS;
     }
 
-    /** Whether an attempt read a making that has since ceased to count. Its outcome is void then. */
+    /** Whether an attempt read a making that has since ceased to count, or cannot be compared. Its outcome is void then. */
     public boolean isStale(PendingTask task) {
-        return task.hasValues() && !task.isSettled() && of(task).isStale();
+        return task.hasValues()
+                && !task.isSettled()
+                && (of(task).isStale() || (task.isRemake() && remakes.cannotBeCompared(-task.id)));
     }
 
     /** The task has done something with its inputs that cannot be taken back, such as a save or a call. */
@@ -174,10 +179,6 @@ public final class TaskOutputs {
         upkeep.hold(value);
         if (value.isResult()) {
             task.onTakesLargeResult(value.level + 1, value.length);
-        }
-        // At once, so that an ancestor is held by all that need it. Else it would be made again for each path to it.
-        if (task.isRemake() && value.isNowhere() && value.givenUpFor == null) {
-            remakes.begin(value);
         }
     }
 
@@ -294,6 +295,11 @@ public final class TaskOutputs {
         } else {
             table.stores.discard(result.large());
         }
-        return changed.stream().filter(table::contains).toList();
+        changed.removeIf(value -> !table.contains(value));
+        // Now, while the new making is there. A later one might differ again, and undo the work of this one for ever.
+        changed.stream()
+                .filter(value -> value.isVoid && value.users > 0 && value.givenUpFor == null)
+                .forEach(remakes::begin);
+        return List.copyOf(changed);
     }
 }
