@@ -62,6 +62,11 @@ final class Holdings {
         return loading.getOrDefault(value, -1L) == value.voidedAt;
     }
 
+    /** Whether it has been told to load a making that no longer counts, which would replace any copy that it has. */
+    boolean isLoadingVoid(Value value) {
+        return loading.getOrDefault(value, value.voidedAt) != value.voidedAt;
+    }
+
     List<Value> all() {
         return List.copyOf(lengths.keySet());
     }

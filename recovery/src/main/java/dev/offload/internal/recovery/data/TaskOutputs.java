@@ -282,7 +282,7 @@ public final class TaskOutputs {
         changed.addAll(remakes.outputsOf(task));
         for (Result.Version version : result.versions()) {
             Value value = table.find(version.value());
-            if (value == null) {
+            if (value == null || table.on(rank).isLoadingVoid(value)) {
                 effects.accept(new DataEffect.Drop(rank.id, version.value()));
             } else {
                 takeVersion(value, rank, version);

@@ -104,7 +104,7 @@ public final class LocalityPlacement {
         }
     }
 
-    /** @param gangWaits whether ranks must be left to run dry, for the sake of a gang */
+    /** While a gang waits, no task queues behind another, so that ranks come free. */
     public void dispatch(boolean gangWaits) {
         passedOverRank = false;
         mayQueue = !gangWaits;

@@ -48,8 +48,8 @@ final class SeededCluster {
     final Map<Long, Set<Long>> stores = new TreeMap<>();
     final Set<Long> files = new HashSet<>();
     final Map<Long, Content> contents = new HashMap<>();
-    final Map<Result, Content> returned = new IdentityHashMap<>();
-    final Map<RankId, Process> ranks = new LinkedHashMap<>();
+    final IdentityHashMap<Result, Content> returned = new IdentityHashMap<>();
+    final Map<RankId, FakeRank> ranks = new LinkedHashMap<>();
 
     private final Map<String, Long> storeByNode = new HashMap<>();
     private final List<Runnable> underWay = new ArrayList<>();
@@ -66,7 +66,7 @@ final class SeededCluster {
 
     void onEffect(Effect effect) {
         if (effect instanceof PoolEffect.Spawn spawn) {
-            ranks.put(spawn.rank(), new Process(spawn.rank(), spawn.node()));
+            ranks.put(spawn.rank(), new FakeRank(spawn.rank(), spawn.node()));
             ranks.get(spawn.rank()).said.add(new Event.Joined(spawn.rank(), true));
         } else if (effect instanceof PoolEffect.Ping ping) {
             tell(ping.rank(), rank -> rank.said.add(new RankReport.Heard(rank.id)));
@@ -83,7 +83,7 @@ final class SeededCluster {
         } else if (effect instanceof DataEffect.Seal seal) {
             tell(seal.rank(), rank -> underWay.add(() -> rank.handOver(seal.value(), true)));
         } else if (effect instanceof DataEffect.OpenStore open) {
-            tell(open.rank(), Process::store);
+            tell(open.rank(), FakeRank::store);
         } else {
             onOrderToStore(effect);
         }
@@ -95,7 +95,7 @@ final class SeededCluster {
         if (!underWay.isEmpty()) {
             steps.add(() -> underWay.remove(random.nextInt(underWay.size())).run());
         }
-        for (Process rank : ranks.values()) {
+        for (FakeRank rank : ranks.values()) {
             if (!rank.said.isEmpty()) {
                 steps.add(() -> host.accept(rank.said.remove()));
             }
@@ -110,13 +110,13 @@ final class SeededCluster {
     }
 
     void kill(RankId id) {
-        Process rank = ranks.remove(id);
+        FakeRank rank = ranks.remove(id);
         if (rank != null) {
             host.accept(new Event.Ended(id, "signal 9"));
         }
     }
 
-    void killStoreOf(Process rank) {
+    void killStoreOf(FakeRank rank) {
         Long store = storeByNode.remove(rank.node);
         if (store != null) {
             stores.remove(store);
@@ -168,11 +168,11 @@ final class SeededCluster {
         }
     }
 
-    private void tell(RankId id, Consumer<Process> what) {
+    private void tell(RankId id, Consumer<FakeRank> what) {
         Optional.ofNullable(ranks.get(id)).ifPresent(what);
     }
 
-    final class Process {
+    final class FakeRank {
         final RankId id;
         final String node;
         final Map<Long, Content> live = new TreeMap<>();
@@ -183,7 +183,7 @@ final class SeededCluster {
         private long lastAttempt;
         private long store;
 
-        Process(RankId id, String node) {
+        FakeRank(RankId id, String node) {
             this.id = id;
             this.node = node;
         }

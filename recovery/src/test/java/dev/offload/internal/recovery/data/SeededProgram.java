@@ -115,8 +115,8 @@ final class SeededProgram implements SeededCluster.Code {
     }
 
     private void act(int dice) {
-        List<SeededCluster.Process> ranks = List.copyOf(cluster.ranks.values());
-        SeededCluster.Process rank = ranks.get(random.nextInt(ranks.size()));
+        List<SeededCluster.FakeRank> ranks = List.copyOf(cluster.ranks.values());
+        SeededCluster.FakeRank rank = ranks.get(random.nextInt(ranks.size()));
         Long handle = handles.isEmpty() ? null : handles.get(random.nextInt(handles.size()));
         if (dice < 12) {
             call(calls.size() + 1);

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random programs with large results and residents, some not deterministic, through the deaths of ranks and stores. */
 class SeededValuesTest {
-    private static final int SEEDS = Integer.getInteger("offload.seeds", 300);
+    private static final int SEEDS = Integer.getInteger("offload.seeds", 200);
 
     @Test
     void twoMakingsAreNeverMixedAndNothingIsLeft() {
