@@ -18,8 +18,8 @@ final class Holdings {
     final Deque<Value> unasked = new ArrayDeque<>();
     final Map<Long, Value> installing = new LinkedHashMap<>();
 
-    /** What it has been told to load, each with its {@link Value#voidedAt} of that time. */
-    final Map<Value, Long> loading = new HashMap<>();
+    /** What it has been told to load, by id, each with its {@link Value#voidedAt} of that time. */
+    final Map<Long, Long> loading = new HashMap<>();
 
     /** Where its values go while it is being emptied; null if any rank will do. */
     @Nullable
@@ -59,12 +59,12 @@ final class Holdings {
 
     /** Whether it has been told to load the making that counts now. */
     boolean isLoading(Value value) {
-        return loading.getOrDefault(value, -1L) == value.voidedAt;
+        return loading.getOrDefault(value.id, -1L) == value.voidedAt;
     }
 
     /** Whether it has been told to load a making that no longer counts, which would replace any copy that it has. */
     boolean isLoadingVoid(Value value) {
-        return loading.getOrDefault(value, value.voidedAt) != value.voidedAt;
+        return loading.getOrDefault(value.id, value.voidedAt) != value.voidedAt;
     }
 
     List<Value> all() {

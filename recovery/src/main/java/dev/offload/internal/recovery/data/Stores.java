@@ -32,6 +32,7 @@ final class Stores {
     private final Map<Long, List<Store>> inheritedBy = new HashMap<>();
     private final Map<Node, List<Value>> unnamedFetches = new HashMap<>();
     private final Set<Node> lostRanks = new HashSet<>();
+    private final Set<Long> lost = new HashSet<>();
     private final Consumer<Effect> effects;
     private Set<Long> namedByJournal = Set.of();
     private int unlisted;
@@ -80,7 +81,9 @@ final class Stores {
 
     void onUsedBy(Node node, long id) {
         Store store = named(id);
-        if (byNode.put(node, store) != store) {
+        // A late report may name a store that another has replaced.
+        if (!store.nodes.contains(node) && !(lost.contains(id) && byNode.containsKey(node))) {
+            byNode.put(node, store);
             store.nodes.add(node);
             // A rank's read would fetch them too, but the rank may be lost first, and then nothing would say so.
             endUnnamedFetches(node).forEach(value -> prefetch(value, store));
@@ -219,9 +222,13 @@ final class Stores {
             remove(value, store);
         }
         store.inherited.clear();
-        store.nodes.forEach(node -> byNode.remove(node, store));
         onBudget(store, 0);
         byId.remove(store.id);
+        lost.add(store.id);
+        for (Node node : store.nodes) {
+            byNode.remove(node);
+            all().stream().filter(other -> other.nodes.contains(node)).forEach(other -> byNode.put(node, other));
+        }
         return touched;
     }
 

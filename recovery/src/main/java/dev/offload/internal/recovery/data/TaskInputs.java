@@ -131,12 +131,16 @@ public final class TaskInputs {
             stores.endUnnamedFetches(attempt.rank.node);
         }
         for (Use use : attempt.task.needs.uses()) {
-            Value from = use.access() == Use.Access.LIVE ? table.find(use.from()) : null;
+            if (use.access() != Use.Access.LIVE) {
+                continue;
+            }
+            Value from = table.find(use.from());
+            if (from == null || from.installingOn != attempt.rank) {
+                table.on(attempt.rank).loading.remove(use.from());
+            }
             if (from != null && from.changedBy == attempt) {
                 from.changedBy = null;
                 upkeep.reconsider(from);
-            } else if (from != null && from.installingOn != attempt.rank) {
-                table.on(attempt.rank).loading.remove(from);
             }
         }
     }
@@ -226,7 +230,7 @@ public final class TaskInputs {
             if (!writes && holdings.isLoading(value)) {
                 return Grant.Copy.SHARED;
             }
-            holdings.loading.put(value, value.voidedAt);
+            holdings.loading.put(value.id, value.voidedAt);
             return Grant.Copy.NONE;
         }
         if (!writes || value.users > 1 || value.changedBy != null) {

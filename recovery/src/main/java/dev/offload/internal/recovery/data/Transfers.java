@@ -91,7 +91,7 @@ final class Transfers {
                 || !(holdings.has(value) || holdings.isLoading(value) || (value.made && value.voidedAt == 0))) {
             effects.accept(new DataEffect.Drop(rank.id, id));
         } else {
-            holdings.loading.remove(value);
+
             holdings.add(value);
             if (value.checksum == 0 && checksum != 0) {
                 value.checksum = checksum;
@@ -99,6 +99,7 @@ final class Transfers {
             }
             table.trim(value);
         }
+        holdings.loading.remove(id);
         if (value != null) {
             advance(value);
         }
@@ -126,7 +127,7 @@ final class Transfers {
         if (!report.kept()) {
             Value installing = endInstall(rank, report.value());
             if (installing != null) {
-                holdings.loading.remove(installing);
+                holdings.loading.remove(installing.id);
             }
             if (value != null) {
                 holdings.remove(value);
@@ -215,7 +216,7 @@ final class Transfers {
         if (!table.isEmptying(rank) && !holdings.canRead(value)) {
             value.installingOn = rank;
             holdings.installing.put(value.id, value);
-            holdings.loading.put(value, value.voidedAt);
+            holdings.loading.put(value.id, value.voidedAt);
             Location location = requireNonNull(stores.locate(value, stores.of(rank.node)));
             effects.accept(new DataEffect.Install(rank.id, rank.slot, value.id, location, value.devices));
         }

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 /** Random programs with large results and residents, some not deterministic, through the deaths of ranks and stores. */
 class SeededValuesTest {
-    private static final int SEEDS = Integer.getInteger("offload.seeds", 200);
+    private static final int SEEDS = Integer.getInteger("seeds", Boolean.getBoolean("soak") ? 20_000 : 200);
 
     @Test
     void twoMakingsAreNeverMixedAndNothingIsLeft() {
