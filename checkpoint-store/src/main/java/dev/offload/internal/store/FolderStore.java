@@ -57,12 +57,12 @@ public final class FolderStore implements Store {
         return BlobFile.read(layout, blob, chunks);
     }
 
-    @Override
-    public NamedBlobs storedCopies() {
-        return new FolderNamedBlobs(layout.storedCopies());
+    /** Where format 1 kept the stored copies of residents. */
+    public NamedBlobs snapshots() {
+        return new FolderNamedBlobs(layout.snapshots());
     }
 
-    /** Files apart from the stored copies, in which several hosts keep their checkpoints in step. */
+    /** Files in which several hosts keep their checkpoints in step. */
     public NamedBlobs jointCheckpoint() {
         return new FolderNamedBlobs(layout.jointCheckpoint());
     }

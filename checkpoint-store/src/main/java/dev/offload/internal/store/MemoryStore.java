@@ -4,8 +4,6 @@ import dev.offload.internal.store.log.Frame;
 import dev.offload.internal.store.log.FrameCursor;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
-import dev.offload.internal.store.objects.MemoryNamedBlobs;
-import dev.offload.internal.store.objects.NamedBlobs;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -46,7 +44,6 @@ public final class MemoryStore implements Store {
         }
     }
 
-    private final NamedBlobs storedCopies = new MemoryNamedBlobs();
     private final long capacityBytes;
     private final int pageBytes;
     private final Map<Long, Entry> oldestFirst = new LinkedHashMap<>();
@@ -78,11 +75,6 @@ public final class MemoryStore implements Store {
             found.chunks().forEach(chunk -> chunks.accept(chunk.clone()));
         }
         return found != null;
-    }
-
-    @Override
-    public NamedBlobs storedCopies() {
-        return storedCopies;
     }
 
     @Override

@@ -3,7 +3,6 @@ package dev.offload.internal.store;
 import dev.offload.internal.store.log.FrameCursor;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
-import dev.offload.internal.store.objects.NamedBlobs;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
@@ -24,9 +23,6 @@ public interface Store {
      * @return false if the blob is missing, cut or fails its CRC; the chunks handed over are then worthless
      */
     boolean readBlob(BlobRef blob, Consumer<byte[]> chunks);
-
-    /** Where the values of residents are kept. */
-    NamedBlobs storedCopies();
 
     /** Starts a fresh segment. The caller sees to it that a store has one open journal at a time. */
     Journal openJournal();

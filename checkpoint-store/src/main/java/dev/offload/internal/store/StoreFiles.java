@@ -15,9 +15,10 @@ import java.util.stream.Stream;
 public final class StoreFiles {
     private static final String SEGMENT = "(\\d{6,9}|segment\\.new)";
     private static final String NAMED_BLOB = "(snapshots/[0-9a-f]{32}|joint/(draft|taken|state))";
-    private static final Pattern FOLDERS = Pattern.compile(SEGMENT + "|snapshots|joint");
-    private static final Pattern FILES = Pattern.compile("manifest(\\.new)?|" + NAMED_BLOB + "(\\.new)?|" + SEGMENT
-            + "/(19700101F\\.cq4|metadata\\.cq4t|count|local|\\d+\\.blob)");
+    private static final String VALUE = "values/[0-9a-f]{16}(\\.[0-9a-f]+-\\d+)?(\\.new)?";
+    private static final Pattern FOLDERS = Pattern.compile(SEGMENT + "|snapshots|joint|values");
+    private static final Pattern FILES = Pattern.compile("manifest(\\.new)?|" + NAMED_BLOB + "(\\.new)?|" + VALUE + "|"
+            + SEGMENT + "/(19700101F\\.cq4|metadata\\.cq4t|count|local|\\d+\\.blob)");
 
     private final Layout layout;
 
@@ -43,13 +44,13 @@ public final class StoreFiles {
         return layout.blob(blob.segment(), blob.number());
     }
 
-    public Path fileOfStoredCopy(String name) {
-        return layout.storedCopies().resolve(name);
+    public Path fileOfSnapshot(String name) {
+        return layout.snapshots().resolve(name);
     }
 
-    /** The stored copies that are on disk, and the files of joint checkpoints. */
+    /** The snapshots that are on disk, and the files of joint checkpoints. */
     public List<Path> namedBlobs() {
-        return Stream.of(layout.storedCopies(), layout.jointCheckpoint())
+        return Stream.of(layout.snapshots(), layout.jointCheckpoint())
                 .flatMap(folder -> Stream.of(
                                 Objects.requireNonNullElse(folder.toFile().list(), new String[0]))
                         .map(folder::resolve))

@@ -30,11 +30,14 @@ import dev.offload.internal.runtime.multihost.HostGroup;
 import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.multihost.SeveralHosts;
 import dev.offload.internal.runtime.pool.FaultableRanks;
+import dev.offload.internal.runtime.pool.HostKilled;
 import dev.offload.internal.runtime.process.ProcessRanks;
 import dev.offload.internal.runtime.process.setup.RankCommand;
 import dev.offload.internal.runtime.resume.Surroundings;
+import dev.offload.internal.runtime.stored.StoreFailure;
 import dev.offload.internal.runtime.threads.ThreadRanks;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.store.objects.ValueFolder;
 import dev.offload.internal.transport.HostMpi;
 import dev.offload.internal.transport.TransportProvider;
 import dev.offload.internal.values.Stores;
@@ -101,8 +104,8 @@ public final class Bootstrap implements RuntimeProvider {
                 .map(run -> folder.arrangeFor(hosts, settings.isOn(Setting.FRESH), notices))
                 .map(own -> RunStorage.inFolder(
                         own, settings, new Surroundings(settings, loader()), ofAll, hosts, launcher, notices))
-                .orElseGet(() ->
-                        RunStorage.inMemory(launch != null && nthRuntime == 1 ? launch.memoryStore() : null, ofAll));
+                .orElseGet(() -> RunStorage.inMemory(
+                        launch != null && nthRuntime == 1 ? launch.memoryStore() : null, launcher, ofAll));
         try {
             // Only now that the folder shows a host: who sees none there counts on the next one to read the orders.
             pool = new StandingOrders(launcher).applyTo(pool);
@@ -147,12 +150,16 @@ public final class Bootstrap implements RuntimeProvider {
             stores = storeSetup.asProcesses(run, pool.slotsByNode().keySet(), share.count());
             ranks = new ProcessRanks(TransportProvider.find(), settings, pool, run, launcher, notices);
         } else {
-            EmbeddedNodes nodes = storeSetup.inProcess();
+            EmbeddedNodes nodes = storeSetup.inProcess(storage.past.values().folder);
             String node = ThisNode.name();
             stores = new EmbeddedStores(nodes, node);
             ranks = new ThreadRanks(settings, storage.live, loader, () -> nodes.connect(node), launcher);
         }
         stores.wakeWith(ranks::wake);
+        ValueFolder values = storage.past.values().folder;
+        if (stores.inherited().isEmpty()) {
+            values.deleteDrafts();
+        }
         // The tally of firings is the run's, so one host keeps it.
         FaultPoints faults = launcher != null && share.index() == 0 && launcher.has(LaunchFolder.Fact.FAULT_PLAN)
                 ? new FaultInjector(launcher, ranks)
@@ -174,19 +181,36 @@ public final class Bootstrap implements RuntimeProvider {
                 faults,
                 hosts,
                 () -> Optional.ofNullable(launcher).ifPresent(facts -> facts.add(LaunchFolder.Fact.PROGRESS, true)),
+                this::relaunch,
                 finished -> {
                     control.close();
                     // Otherwise the supervisor may launch another host, and ends them itself if it does not.
-                    if (finished || !underMpi || launcher == null) {
+                    boolean last = finished || launcher == null || (!underMpi && !storeSetup.leaveToNextHost());
+                    if (last) {
                         stores.endOnClose();
                     }
                     stores.close();
+                    if (last) {
+                        values.deleteDrafts();
+                    }
                     storage.close();
                     hosts.onClosed(finished);
                     if (share.count() == 1) {
                         folder.onClosed(finished, notices);
                     }
                 });
+    }
+
+    /** Does not return. */
+    private void relaunch(String reason) {
+        if (launcher == null) {
+            throw StoreFailure.stop(reason);
+        }
+        if (underMpi) {
+            notices.haltForRelaunch(reason, null);
+        }
+        launcher.add(LaunchFolder.Fact.RELAUNCH_REASON, reason);
+        throw new HostKilled();
     }
 
     private static ClassLoader loader() {

@@ -24,6 +24,7 @@ import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.MemoryStore;
 import dev.offload.internal.store.Store;
 import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.objects.ValueFolder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -59,17 +60,16 @@ final class RunStorage {
         this.folder = folder;
     }
 
-    static RunStorage inMemory(@Nullable Store given, int runtime) {
+    static RunStorage inMemory(@Nullable Store given, @Nullable LaunchFolder launch, int runtime) {
         Store store = given != null ? given : new MemoryStore(MEMORY_JOURNAL_BYTES);
         Path temporary = TemporaryFolders.best();
-        PastRun past = new PastRun(store, temporary);
-        return new RunStorage(
-                store,
-                past,
-                past.basisInMemory(runtime),
-                false,
-                temporary.resolve("offload-" + UUID.randomUUID()),
-                null);
+        Path live = temporary.resolve("offload-" + UUID.randomUUID());
+        // A journal that its launcher keeps from host to host needs its values kept too.
+        ValueFolder values = given != null && launch != null
+                ? ValueFolder.ofJournal(launch.path())
+                : new ValueFolder(live.resolve(ValueFolder.NAME), false);
+        PastRun past = new PastRun(store, values, temporary);
+        return new RunStorage(store, past, past.basisInMemory(runtime), false, live, null);
     }
 
     static RunStorage inFolder(
@@ -131,7 +131,8 @@ final class RunStorage {
         code.codeFiles().writeTo(folder.live());
         // The index is a mapped file too.
         Path scratch = localDisk.orElse(folder.live());
-        PastRun past = new PastRun(store, scratch);
+        ValueFolder values = ValueFolder.ofJournal(RunFolder.journalOf(folder.path()));
+        PastRun past = new PastRun(store, values, scratch);
         List<String> earlier = Stream.concat(past.classPathDigest().stream(), folder.classPathDigest().stream())
                 .toList();
         boolean hasResults = past.tasks().hasCalls() || past.checkpoint().isPresent();
@@ -163,7 +164,7 @@ final class RunStorage {
                         () -> new JournalWriter(store.openJournal(), basis),
                         past.tasks().nextId())) {
             past.close();
-            past = new PastRun(store, scratch);
+            past = new PastRun(store, values, scratch);
         }
         return new RunStorage(store, past, basis, restarted, folder.live(), folder);
     }

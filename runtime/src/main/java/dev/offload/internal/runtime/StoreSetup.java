@@ -11,6 +11,7 @@ import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.runtime.process.setup.Hello;
 import dev.offload.internal.runtime.process.setup.RankCommand;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.store.objects.ValueFolder;
 import dev.offload.internal.values.Stores;
 import dev.offload.internal.values.embedded.EmbeddedNodes;
 import dev.offload.internal.values.process.ProcessStores;
@@ -23,8 +24,11 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,16 +40,43 @@ final class StoreSetup {
     /** Enough for a relaunch, and for what a program does before it starts its runtime. */
     private static final long LEAST_GRACE_MILLIS = 300_000;
 
+    private record Left(EmbeddedNodes nodes, ValueFolder folder, List<String> lostNodes) {}
+
+    private static final Map<LaunchFolder, Left> LEFT = Collections.synchronizedMap(new WeakHashMap<>());
+
     private final Settings settings;
     private final @Nullable LaunchFolder launcher;
+    private @Nullable Left embedded;
 
     StoreSetup(Settings settings, @Nullable LaunchFolder launcher) {
         this.settings = settings;
         this.launcher = launcher;
     }
 
-    EmbeddedNodes inProcess() {
-        return new EmbeddedNodes(budget(), spillFolders(), new EmbeddedNodes.Environment() {});
+    /** Takes over those that a killed host with the same folder has left, unless a node has been lost since. */
+    EmbeddedNodes inProcess(ValueFolder folder) {
+        Left left = launcher == null ? null : LEFT.remove(launcher);
+        boolean usable = left != null && left.folder.equals(folder) && left.lostNodes.equals(lostNodes());
+        if (left != null && !usable) {
+            left.nodes.close();
+        }
+        EmbeddedNodes nodes = left != null && usable
+                ? left.nodes
+                : new EmbeddedNodes(budget(), spillFolders(), new EmbeddedNodes.Environment() {});
+        embedded = new Left(nodes, folder, lostNodes());
+        return nodes;
+    }
+
+    /** For a host in the test harness's JVM, whose stores outlive it as processes would. False if no host will follow. */
+    boolean leaveToNextHost() {
+        return launcher != null
+                && embedded != null
+                && launcher.has(LaunchFolder.Fact.RELAUNCH_REASON)
+                && LEFT.putIfAbsent(launcher, embedded) == null;
+    }
+
+    private List<String> lostNodes() {
+        return launcher == null ? List.of() : launcher.read(LaunchFolder.Fact.LOST_NODES);
     }
 
     Stores asProcesses(RunFolder folder, Collection<String> nodes, int hosts) throws IOException {

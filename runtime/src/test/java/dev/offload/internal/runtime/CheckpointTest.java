@@ -28,18 +28,22 @@ class CheckpointTest extends WithRunFolder {
     }
 
     @Test
-    void aCheckpointFreesTheJournalAndItsBlobs() throws Exception {
+    void aCheckpointFreesTheJournalAndItsValues() throws Exception {
         runAndCrash((runtime, tasks) -> tasks.noise(1, BLOB_BYTES).join());
 
         run((runtime, tasks) -> {
             tasks.noise(1, BLOB_BYTES).join();
             tasks.noise(2, BLOB_BYTES).join();
-            assertThat(journalFiles(".blob")).hasSize(2);
+            assertThat(valueFiles()).hasSize(2);
             List<Path> queues = journalFiles(".cq4");
 
             runtime.checkpoint(new State(1, 0));
 
-            assertThat(journalFiles(".blob")).isEmpty();
+            // A file stays until its task's handle is found to be unreachable.
+            Probe.eventually().until(() -> {
+                System.gc();
+                return valueFiles().isEmpty();
+            });
             assertThat(journalFiles(".cq4")).hasSize(1).doesNotContainAnyElementsOf(queues);
         });
     }

@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class DamagedJournalTest extends WithRunFolder {
     private static final String QUEUE = "000001/19700101F.cq4";
-    private static final String BLOB = "000001/0.blob";
+    private static final String VALUE = "the value's file";
 
     interface Damage {
         void apply(Path file) throws IOException;
@@ -42,9 +42,9 @@ class DamagedJournalTest extends WithRunFolder {
                 arguments(QUEUE, cut, all),
                 arguments(QUEUE, missing, all),
                 arguments("000001", missing, all),
-                arguments(BLOB, flipped, List.of("noise 1")),
-                arguments(BLOB, cut, List.of("noise 1")),
-                arguments(BLOB, missing, List.of("noise 1")),
+                arguments(VALUE, flipped, List.of("noise 1")),
+                arguments(VALUE, cut, List.of("noise 1")),
+                arguments(VALUE, missing, List.of("noise 1")),
                 arguments("manifest", flipped, List.of()),
                 arguments("manifest", missing, List.of()),
                 arguments("000001/count", flipped, List.of()),
@@ -55,7 +55,7 @@ class DamagedJournalTest extends WithRunFolder {
     @MethodSource("damages")
     void whatIsIntactIsUsedAndOneWarningSaysSo(String file, Damage damage, List<String> recomputed) throws Exception {
         runAndCrash(DamagedJournalTest::checkEveryResult);
-        damage.apply(journal().resolve(file));
+        damage.apply(file.equals(VALUE) ? valueFiles().get(0) : journal().resolve(file));
 
         Start resumed = run(settings().strictResume(true), DamagedJournalTest::checkEveryResult);
 
@@ -68,7 +68,7 @@ class DamagedJournalTest extends WithRunFolder {
     void severalDamagesShareTheWarning() throws Exception {
         runAndCrash(DamagedJournalTest::checkEveryResult);
         Files.delete(journal().resolve("manifest"));
-        Files.delete(journal().resolve(BLOB));
+        Files.delete(valueFiles().get(0));
         QueueFile.cut(journal().resolve(QUEUE), endOf(journal().resolve(QUEUE), "last"));
 
         assertThat(run(DamagedJournalTest::checkEveryResult).warnings()).hasSize(1);
@@ -115,7 +115,7 @@ class DamagedJournalTest extends WithRunFolder {
     @Test
     void theValueThatReplacesALostOneIsKept() throws Exception {
         runAndCrash((runtime, tasks) -> runtime.once("draw", () -> Work.noiseOf(1, BLOB_BYTES)));
-        Files.delete(journal().resolve(BLOB));
+        Files.delete(journal().resolve("000001/0.blob"));
         runAndCrash((runtime, tasks) -> runtime.once("draw", () -> new byte[] {2}));
 
         run((runtime, tasks) ->

@@ -54,7 +54,7 @@ class RecomputedInputsTest extends WithRunFolder {
     @Test
     void theDependantsOfALostResultRunAgainEvenInALaterStart() throws Exception {
         runAndCrash(agrees(1));
-        Files.delete(journalFiles(".blob").get(0));
+        Files.delete(valueFiles().get(0));
         runAndCrash((runtime, tasks) -> own(runtime).sample().join());
 
         assertThat(runAndCrash(agrees(2)).ran()).containsExactly("head");

@@ -6,7 +6,6 @@ import dev.offload.OffloadRuntime;
 import dev.offload.Resident;
 import java.io.RandomAccessFile;
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ResidentResumeTest extends WithRunFolder {
@@ -20,11 +19,6 @@ class ResidentResumeTest extends WithRunFolder {
         return data;
     }
 
-    private List<String> snapshots() {
-        String[] names = journal().resolve("snapshots").toFile().list((folder, name) -> !name.endsWith(".new"));
-        return names == null ? List.of() : List.of(names);
-    }
-
     private boolean isStored(long writer) {
         return StoredCopyRecords.hasOneOf(writer, dir);
     }
@@ -35,7 +29,7 @@ class ResidentResumeTest extends WithRunFolder {
             Probe.eventually().until(() -> isStored(2));
             CellsTasks.on(runtime).add(data, 3).join();
             Probe.eventually().until(() -> isStored(3));
-            Probe.eventually().until(() -> snapshots().size() == 1);
+            Probe.eventually().until(() -> valueFiles().size() == 1);
             throw new Crash();
         });
     }
@@ -56,14 +50,13 @@ class ResidentResumeTest extends WithRunFolder {
         Start last = run(
                 (runtime, tasks) -> assertThat(afterSteps(runtime, 4).read()).containsOnly(10));
         assertThat(last.ran()).containsExactly("add 4.0");
-        assertThat(snapshots()).isEmpty();
+        assertThat(valueFiles()).as("what was read").hasSize(1);
     }
 
     @Test
     void aDamagedCheckpointIsRebuilt() throws Exception {
         crashAfterACheckpointOfStepThree();
-        try (RandomAccessFile file = new RandomAccessFile(
-                journal().resolve("snapshots").resolve(snapshots().get(0)).toFile(), "rw")) {
+        try (RandomAccessFile file = new RandomAccessFile(valueFiles().get(0).toFile(), "rw")) {
             file.seek(1000);
             file.write(0x55);
         }
@@ -93,7 +86,8 @@ class ResidentResumeTest extends WithRunFolder {
     @Test
     void aResidentCanBePartOfTheCheckpointOfMain() throws Exception {
         Main twoMoreSteps = (runtime, tasks) -> {
-            State state = runtime.restore(State.class).orElseGet(() -> new State(0, runtime.resident(new double[2])));
+            State state = runtime.restore(State.class)
+                    .orElseGet(() -> new State(0, runtime.resident(new double[BLOB_BYTES / Double.BYTES])));
             for (int step = state.step() + 1; step <= state.step() + 2; step++) {
                 var unused = CellsTasks.on(runtime).add(state.data(), step);
                 runtime.checkpoint(new State(step, state.data()));
@@ -103,7 +97,7 @@ class ResidentResumeTest extends WithRunFolder {
         };
         runAndCrash(twoMoreSteps);
         assertThat(run(twoMoreSteps).ran()).containsExactly("add 3.0", "add 4.0");
-        assertThat(snapshots()).hasSize(1);
+        assertThat(valueFiles()).hasSize(1);
         assertThat(run(twoMoreSteps).ran()).containsExactly("add 5.0", "add 6.0");
     }
 
@@ -111,9 +105,9 @@ class ResidentResumeTest extends WithRunFolder {
     void closingAResidentDeletesItsCheckpoint() throws Exception {
         run(settings().checkpointInterval(Duration.ofMillis(1)), (runtime, tasks) -> {
             Resident<double[]> data = afterSteps(runtime, 1);
-            Probe.eventually().until(() -> snapshots().size() == 1);
+            Probe.eventually().until(() -> valueFiles().size() == 1);
             data.close();
-            Probe.eventually().until(() -> snapshots().isEmpty());
+            Probe.eventually().until(() -> valueFiles().isEmpty());
         });
     }
 }

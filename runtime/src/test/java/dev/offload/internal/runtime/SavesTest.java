@@ -40,17 +40,17 @@ class SavesTest extends WithRunFolder {
     @Test
     void onlyTheLastSaveOfAnUnfinishedTaskTakesDisk() throws Exception {
         crashHalfway(BLOB_BYTES);
-        assertThat(journalFiles(".blob")).hasSize(1);
+        assertThat(valueFiles()).hasSize(1);
 
         finish(BLOB_BYTES, 2);
 
-        assertThat(journalFiles(".blob")).isEmpty();
+        assertThat(valueFiles()).isEmpty();
     }
 
     @Test
     void aTaskWhoseSaveIsLostStartsOver() throws Exception {
         crashHalfway(BLOB_BYTES);
-        Files.delete(journalFiles(".blob").get(0));
+        Files.delete(valueFiles().get(0));
 
         Start resumed = finish(BLOB_BYTES, 2);
 

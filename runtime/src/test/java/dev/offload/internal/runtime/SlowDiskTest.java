@@ -3,6 +3,8 @@ package dev.offload.internal.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.offload.Gang;
+import dev.offload.Offload;
 import dev.offload.OffloadException;
 import dev.offload.Task;
 import dev.offload.internal.common.launch.LaunchFolder;
@@ -14,7 +16,6 @@ import dev.offload.internal.store.disk.StoreException;
 import dev.offload.internal.store.log.FrameCursor;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
-import dev.offload.internal.store.objects.NamedBlobs;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -30,7 +31,10 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The host's loop goes on while a blob is being written, and nothing that rests on that blob does. */
 class SlowDiskTest extends WithRuntime {
-    private static final int LARGE = 200_000;
+    /** Small enough for a message, while the two of a gang are too large for a record. */
+    private static final int HALF = 50_000;
+
+    private static final List<byte[]> HALVES = List.of(Work.noiseOf(1, HALF), Work.noiseOf(1, HALF));
 
     private final Store memory = new MemoryStore(Long.MAX_VALUE);
     private final CompletableFuture<Boolean> writeBegun = new CompletableFuture<>();
@@ -40,6 +44,12 @@ class SlowDiskTest extends WithRuntime {
 
     @TempDir
     Path folder;
+
+    @Offload
+    @Gang(2)
+    static byte[] half() {
+        return Work.noiseOf(1, HALF);
+    }
 
     @Override
     @AfterEach
@@ -53,7 +63,7 @@ class SlowDiskTest extends WithRuntime {
         startWith("kill-rank at result-transfer of Work.pass attempt 1");
         Task<String> doomed = tasks.pass("doomed");
         Probe.awaitEvent("doomed");
-        Task<byte[]> large = tasks.noise(1, LARGE);
+        Task<List<byte[]>> large = large();
         writeBegun.join();
 
         Probe.open("doomed");
@@ -67,14 +77,14 @@ class SlowDiskTest extends WithRuntime {
                 .hasAtLeastOneElementOfType(Entry.Replayed.class);
         assertThat(large.isDone()).isFalse();
         diskHasRoom.complete(true);
-        assertThat(large.join()).isEqualTo(Work.noiseOf(1, LARGE));
+        assertThat(large.join()).containsExactlyElementsOf(HALVES);
     }
 
     @Test
     void aResultIsNeitherJournalledNorUsedBeforeItsBlobIsWritten() {
         startWith();
-        Task<byte[]> large = tasks.noise(1, LARGE);
-        Task<byte[]> dependant = tasks.echo(large);
+        Task<List<byte[]>> large = large();
+        Task<List<byte[]>> dependant = tasks.echo(large);
         writeBegun.join();
 
         assertThat(tasks.square(3).join()).isEqualTo(9);
@@ -86,13 +96,13 @@ class SlowDiskTest extends WithRuntime {
                 .doesNotContain(idOfCall(1));
         assertThat(large.isDone()).isFalse();
         diskHasRoom.complete(true);
-        assertThat(dependant.join()).isEqualTo(Work.noiseOf(1, LARGE));
+        assertThat(dependant.join()).containsExactlyElementsOf(HALVES);
     }
 
     @Test
     void aCheckpointWaitsForTheBlobsOfTheSegmentThatItEnds() throws InterruptedException {
         startWith();
-        Task<byte[]> large = tasks.noise(1, LARGE);
+        Task<List<byte[]>> large = large();
         writeBegun.join();
         Thread checkpointing = new Thread(() -> runtime.checkpoint("state"));
         checkpointing.start();
@@ -114,9 +124,7 @@ class SlowDiskTest extends WithRuntime {
         startWith();
         diskHasRoom.complete(false);
 
-        assertThatThrownBy(tasks.noise(1, LARGE)::join)
-                .isInstanceOf(OffloadException.class)
-                .hasMessage("the disk of runs/a is full");
+        assertThatThrownBy(large()::join).isInstanceOf(OffloadException.class).hasMessage("the disk of runs/a is full");
         assertThat(journal()).noneMatch(Entry.Completed.class::isInstance);
     }
 
@@ -124,7 +132,11 @@ class SlowDiskTest extends WithRuntime {
         LaunchFolder launch = new LaunchFolder(folder);
         Stream.of(faults).forEach(fault -> launch.add(LaunchFolder.Fact.FAULT_PLAN, fault));
         new Launch(launch, Map.of(), new SlowStore()).installForThread();
-        start(2);
+        start(3);
+    }
+
+    private Task<List<byte[]>> large() {
+        return SlowDiskTestTasks.on(runtime).half();
     }
 
     private List<Entry> journal() {
@@ -151,11 +163,6 @@ class SlowDiskTest extends WithRuntime {
         @Override
         public boolean readBlob(BlobRef blob, Consumer<byte[]> chunks) {
             return memory.readBlob(blob, chunks);
-        }
-
-        @Override
-        public NamedBlobs storedCopies() {
-            return memory.storedCopies();
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime;
 
+import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.EntryReader;
@@ -16,6 +17,8 @@ final class StoredCopyRecords {
         List<Entry> entries = new ArrayList<>();
         new FolderStore(RunFolder.journalOf(runFolder)).read(frame -> EntryReader.readFrame(frame, entries::add));
         return entries.stream()
-                .anyMatch(entry -> entry instanceof Entry.ResidentStored stored && stored.version() / 256 == writer);
+                .anyMatch(entry -> entry instanceof Entry.Located located
+                        && located.durable()
+                        && ValueIds.makerOf(located.value()) == writer);
     }
 }

@@ -33,7 +33,7 @@ class UnkeptResultsTest extends WithRunFolder {
                         .join())
                 .hasSize(BLOB_BYTES));
 
-        assertThat(journalFiles(".blob")).isEmpty();
+        assertThat(valueFiles()).isEmpty();
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.OffloadRuntime;
+import dev.offload.internal.store.objects.ValueFolder;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 @ExtendWith(Probe.class)
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 abstract class WithRunFolder {
-    /** Enough for a value to go to a blob. */
+    /** Enough for a value to get a file of its own. */
     static final int BLOB_BYTES = 100_000;
 
     private static final String CLASS_PATH = "java.class.path";
@@ -99,6 +100,12 @@ abstract class WithRunFolder {
                 .filter(file -> file.toString().endsWith(suffix))
                 .sorted()
                 .toList();
+    }
+
+    /** Those that stores have written behind. */
+    List<Path> valueFiles() {
+        ValueFolder folder = ValueFolder.ofJournal(journal());
+        return folder.list().stream().map(folder::fileOf).toList();
     }
 
     /** Calls {@code square} for 0 up to the count, one at a time, and checks each result. */

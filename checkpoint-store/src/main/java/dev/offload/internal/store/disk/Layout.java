@@ -14,7 +14,7 @@ public record Layout(Path folder) {
         return folder.resolve("manifest");
     }
 
-    public Path storedCopies() {
+    public Path snapshots() {
         return folder.resolve("snapshots");
     }
 

@@ -21,7 +21,7 @@ class NamedBlobsTest {
     Path folder;
 
     private NamedBlobs blobs() {
-        return new FolderStore(folder).storedCopies();
+        return new FolderStore(folder).snapshots();
     }
 
     @Test

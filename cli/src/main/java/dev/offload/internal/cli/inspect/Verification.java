@@ -3,10 +3,15 @@ package dev.offload.internal.cli.inspect;
 import dev.offload.internal.cli.text.Json;
 import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.run.folder.RunFolder;
+import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.run.model.HostModel;
 import dev.offload.internal.run.model.RunModel;
+import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.StoreFiles;
+import dev.offload.internal.store.objects.ValueFolder;
+import dev.offload.internal.values.ValueRef;
+import dev.offload.internal.values.core.SavedValueStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,8 +65,23 @@ record Verification(long frames, long blobs, long storedCopies, List<String> dam
                     damage.add(files.fileOf(blob) + ", " + what + ", is missing or damaged");
                 }
             });
+            ValueFolder values = ValueFolder.ofJournal(journal);
+            host.values.written().forEach((what, value) -> {
+                if (!isIntact(value, values)) {
+                    damage.add(values.fileOf(value.id()) + ", " + what + ", is missing or damaged");
+                }
+            });
+            for (Stored.Reference version : Set.copyOf(host.values.writtenVersions())) {
+                Path file = values.fileOf(version.id());
+                if (Files.exists(file) && !host.values.written().containsValue(version)) {
+                    storedCopies++;
+                    if (!isIntact(version, values)) {
+                        damage.add(file + ", a stored copy, is damaged");
+                    }
+                }
+            }
             Set<Path> expected = new TreeSet<>(files.namedBlobs());
-            host.values.keptCopies().forEach(name -> expected.add(files.fileOfStoredCopy(name)));
+            host.values.keptSnapshots().forEach(name -> expected.add(files.fileOfSnapshot(name)));
             storedCopies += expected.size();
             expected.stream()
                     .filter(file -> !StoreFiles.isIntactNamedBlob(file))
@@ -69,8 +89,14 @@ record Verification(long frames, long blobs, long storedCopies, List<String> dam
         }
         return new Verification(
                 run.sum(host -> host.frames),
-                run.sum(host -> host.values.blobs().size()),
+                run.sum(host ->
+                        host.values.blobs().size() + host.values.written().size()),
                 storedCopies,
                 damage);
+    }
+
+    private static boolean isIntact(Stored.Reference reference, ValueFolder folder) {
+        ValueRef value = References.refOf(References.bytesOf(reference));
+        return SavedValueStream.isIntact(value, References.savedCopyOf(value, folder));
     }
 }

@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Holds a run's folder as a host does, and writes a real journal, with a clock that the test sets. */
@@ -114,8 +113,8 @@ final class ScriptedHost implements AutoCloseable {
     }
 
     ScriptedHost checkpoint(long nextId, String storedCopy) {
-        store.storedCopies().put(storedCopy, List.of(new byte[8]));
-        journal.checkpoint(nextId, Payload.of(new byte[4]), Set.of(storedCopy));
+        store.snapshots().put(storedCopy, List.of(new byte[8]));
+        journal.checkpoint(nextId, Payload.of(new byte[4]), List.of(new Entry.Kept(storedCopy, null)));
         methods.clear();
         return this;
     }

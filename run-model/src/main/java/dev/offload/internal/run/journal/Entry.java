@@ -3,6 +3,7 @@ package dev.offload.internal.run.journal;
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.RankId;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One record of the journal. Their bytes are a stored format: see {@link EntryWriter}. */
 public sealed interface Entry {
@@ -212,7 +213,7 @@ public sealed interface Entry {
         }
     }
 
-    /** A version's stored copy is on disk. */
+    /** A version's snapshot is on disk. Only format 1 has it. */
     record ResidentStored(long version, long bytes) implements Entry {
         @Override
         public void accept(EntryHandler handler) {
@@ -220,16 +221,35 @@ public sealed interface Entry {
         }
     }
 
-    /** A version travelled between the host and a rank without a task. */
-    record Moved(long version, RankId rank, long bytes, boolean toHost) implements Entry {
+    /**
+     * Where a finished task's large result, or a version that it wrote, is to be found from now on.
+     *
+     * @param value see {@link ValueIds}
+     * @param bytes not kept, if the value is only on a rank or has to be made again
+     * @param digest with which a later making is compared; 0 if any will do
+     * @param durable whether the run's folder has it. A result's file then stays until the next checkpoint.
+     */
+    record Located(long value, Stored bytes, long digest, boolean durable) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onLocated(this);
+        }
+    }
+
+    /** A version left a rank, or came to one, without a task. */
+    record Moved(long version, RankId rank, long bytes, boolean fromRank) implements Entry {
         @Override
         public void accept(EntryHandler handler) {
             handler.onMoved(this);
         }
     }
 
-    /** A stored copy that the next {@link Checkpointed} record's state names. */
-    record Kept(String storedCopy) implements Entry {
+    /**
+     * A resident that the next {@link Checkpointed} record's state names.
+     *
+     * @param value null in format 1, where it is the snapshot of that name
+     */
+    record Kept(String name, @Nullable Stored value) implements Entry {
         @Override
         public void accept(EntryHandler handler) {
             handler.onKept(this);

@@ -50,6 +50,8 @@ public interface EntryHandler {
 
     void onResidentStored(Entry.ResidentStored entry);
 
+    void onLocated(Entry.Located entry);
+
     void onMoved(Entry.Moved entry);
 
     void onKept(Entry.Kept entry);

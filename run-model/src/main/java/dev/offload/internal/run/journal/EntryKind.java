@@ -30,7 +30,8 @@ enum EntryKind {
     MOVED(24),
     ASSUMED(25),
     FILE_NAMED(26),
-    VOIDED(27);
+    VOIDED(27),
+    LOCATED(28);
 
     private static final @Nullable EntryKind[] BY_NUMBER = new EntryKind[256];
 

@@ -74,7 +74,7 @@ public final class EntryReader {
             case MIGRATING -> new Entry.Migrating(getRank(in), getRank(in));
             case REBUILDING -> new Entry.Rebuilding(in.getLong());
             case RESIDENT_STORED -> new Entry.ResidentStored(in.getLong(), in.getLong());
-            case KEPT -> new Entry.Kept(Texts.get(in));
+            case KEPT -> new Entry.Kept(Texts.get(in), in.hasRemaining() ? StoredFormat.read(in) : null);
             case MOVED -> new Entry.Moved(in.getLong(), getRank(in), in.getLong(), in.get() != 0);
             case ASSUMED ->
                 new Entry.Assumed(new Premise(Premise.Kind.values()[in.get()], Texts.get(in)), Texts.get(in));
@@ -87,6 +87,7 @@ public final class EntryReader {
                         Texts.get(in),
                         Entry.FileNamed.Use.values()[in.get()]);
             case VOIDED -> new Entry.Voided(in.getLong());
+            case LOCATED -> new Entry.Located(in.getLong(), StoredFormat.read(in), in.getLong(), in.get() != 0);
         };
     }
 

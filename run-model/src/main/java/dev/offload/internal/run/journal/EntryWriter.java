@@ -160,12 +160,21 @@ public final class EntryWriter implements EntryHandler {
 
     @Override
     public void onKept(Entry.Kept e) {
-        putTexts(begin(EntryKind.KEPT), e.storedCopy());
+        putTexts(begin(EntryKind.KEPT), e.name());
+        if (e.value() != null) {
+            e.value().accept(values);
+        }
+    }
+
+    @Override
+    public void onLocated(Entry.Located e) {
+        begin(EntryKind.LOCATED).putLong(e.value());
+        putFlag(e.bytes().accept(values).putLong(e.digest()), e.durable());
     }
 
     @Override
     public void onMoved(Entry.Moved e) {
-        putFlag(putRank(begin(EntryKind.MOVED).putLong(e.version()), e.rank()).putLong(e.bytes()), e.toHost());
+        putFlag(putRank(begin(EntryKind.MOVED).putLong(e.version()), e.rank()).putLong(e.bytes()), e.fromRank());
     }
 
     @Override

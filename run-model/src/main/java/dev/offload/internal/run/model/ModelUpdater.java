@@ -5,18 +5,17 @@ import dev.offload.internal.run.journal.EntryHandler;
 import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.run.journal.EntryWriter;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Takes each record of one host's journal into its {@link HostModel}. */
 final class ModelUpdater implements EntryHandler {
     private final String hostName;
     private final Map<Integer, String> methodNames = new HashMap<>();
-    private final Set<String> keptByNext = new HashSet<>();
+    private final List<Entry.Kept> keptByNext = new ArrayList<>();
     private HostModel host;
     private AttemptTracker attempts;
     private PoolTracker pool;
@@ -151,7 +150,7 @@ final class ModelUpdater implements EntryHandler {
 
     @Override
     public void onKept(Entry.Kept kept) {
-        keptByNext.add(kept.storedCopy());
+        keptByNext.add(kept);
     }
 
     @Override
@@ -203,8 +202,13 @@ final class ModelUpdater implements EntryHandler {
     }
 
     @Override
+    public void onLocated(Entry.Located located) {
+        host.values.onLocated(located);
+    }
+
+    @Override
     public void onMoved(Entry.Moved moved) {
-        host.values.count(moved.toHost() ? Traffic.RESIDENTS_TO_HOST : Traffic.RESIDENTS_TO_RANKS, moved.bytes());
+        host.values.count(moved.fromRank() ? Traffic.RESIDENTS_FROM_RANKS : Traffic.RESIDENTS_TO_RANKS, moved.bytes());
     }
 
     @Override

@@ -25,6 +25,18 @@ public final class ResultTable {
         }
 
         @Override
+        public Integer onReference(Stored.Reference value) {
+            return Long.hashCode(value.digest());
+        }
+
+        @Override
+        public Integer onMembers(Stored.Members result) {
+            return result.large().values().stream()
+                    .map(this::onReference)
+                    .reduce(result.small().accept(this), (all, next) -> 31 * all + next);
+        }
+
+        @Override
         public Integer onNotKept(long digest) {
             return 0;
         }

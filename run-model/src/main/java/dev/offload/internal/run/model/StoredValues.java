@@ -1,14 +1,18 @@
 package dev.offload.internal.run.model;
 
+import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.store.objects.BlobRef;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The blobs and stored copies that a resumed run may ask for, and the bytes that the journal has seen move. */
+/** The files that a resumed run may ask for, and the bytes that the journal has seen move. */
 public final class StoredValues {
     private static final String RESULT = "the result of task ";
     private static final String SAVE = "the save of task ";
@@ -16,16 +20,28 @@ public final class StoredValues {
     /** By what each holds, in words. */
     private final Map<String, BlobRef> blobs = new LinkedHashMap<>();
 
-    private final Set<String> keptCopies = new HashSet<>();
+    private final Map<String, Stored.Reference> written = new LinkedHashMap<>();
+    private final Map<Long, Stored.Reference> writtenVersions = new LinkedHashMap<>();
+    private final Set<String> keptSnapshots = new HashSet<>();
     private final Map<Traffic, Long> bytes = new EnumMap<>(Traffic.class);
 
     public Map<String, BlobRef> blobs() {
         return blobs;
     }
 
-    /** The stored copies that the checkpoint of {@code main} names. */
-    public Set<String> keptCopies() {
-        return keptCopies;
+    /** The values that were written behind and must still be there, by what each holds. */
+    public Map<String, Stored.Reference> written() {
+        return written;
+    }
+
+    /** The file of a version is deleted once nothing needs it, which leaves no record. */
+    public Collection<Stored.Reference> writtenVersions() {
+        return writtenVersions.values();
+    }
+
+    /** Those that a checkpoint of format 1 names. */
+    public Set<String> keptSnapshots() {
+        return keptSnapshots;
     }
 
     public long bytesOf(Traffic traffic) {
@@ -39,7 +55,28 @@ public final class StoredValues {
     void onCompleted(long task, Stored result) {
         count(Traffic.RESULTS, result.length());
         forget(SAVE, task);
-        keep(RESULT, task, result);
+        Stored inRecord = result instanceof Stored.Members members ? members.small() : result;
+        if (inRecord instanceof Stored.InBlob) {
+            keep(RESULT, task, inRecord);
+        }
+    }
+
+    void onLocated(Entry.Located located) {
+        if (ValueIds.isResult(located.value())) {
+            long task = ValueIds.makerOf(located.value());
+            String what = located.value() == ValueIds.ofResult(task)
+                    ? RESULT
+                    : "part " + Long.toHexString(located.value()) + " of " + RESULT;
+            written.remove(what + task);
+            if (located.durable()) {
+                keep(what, task, located.bytes());
+            }
+        } else if (located.durable()) {
+            count(Traffic.RESIDENTS_TO_DISK, located.bytes().length());
+            if (located.bytes() instanceof Stored.Reference reference) {
+                writtenVersions.put(located.value(), reference);
+            }
+        }
     }
 
     void onFailed(long task) {
@@ -56,9 +93,15 @@ public final class StoredValues {
         keep("the value of note ", id, value);
     }
 
-    void onCheckpointed(long nextId, Stored state, Set<String> namedCopies) {
+    void onCheckpointed(long nextId, Stored state, List<Entry.Kept> residents) {
         keep("the state of main before task ", nextId, state);
-        keptCopies.addAll(namedCopies);
+        for (Entry.Kept resident : residents) {
+            if (resident.value() == null) {
+                keptSnapshots.add(resident.name());
+            } else if (resident.value() instanceof Stored.Reference reference) {
+                written.put("the checkpoint's resident " + resident.name(), reference);
+            }
+        }
     }
 
     void count(Traffic traffic, long more) {
@@ -69,12 +112,15 @@ public final class StoredValues {
     private void keep(String what, long id, Stored value) {
         if (id > 0 && value instanceof Stored.InBlob inBlob) {
             blobs.put(what + id, inBlob.blob());
+        } else if (id > 0 && value instanceof Stored.Reference reference) {
+            written.put(what + id, reference);
         }
     }
 
     private void forget(String what, long id) {
-        if (!blobs.isEmpty()) {
+        if (!blobs.isEmpty() || !written.isEmpty()) {
             blobs.remove(what + id);
+            written.remove(what + id);
         }
     }
 }

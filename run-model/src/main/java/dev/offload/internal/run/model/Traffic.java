@@ -3,10 +3,10 @@ package dev.offload.internal.run.model;
 /** The kinds of bytes that a journal counts. */
 public enum Traffic {
     SENT_WITH_TASKS("Sent to ranks with tasks"),
-    RESULTS("Results kept in the journal"),
+    RESULTS("Results"),
     SAVES("Saves of tasks' progress"),
     RESIDENTS_TO_RANKS("Residents sent to ranks without a task"),
-    RESIDENTS_TO_HOST("Residents fetched by the host"),
+    RESIDENTS_FROM_RANKS("Residents taken from ranks"),
     RESIDENTS_TO_DISK("Residents stored on disk");
 
     public final String title;

@@ -1,5 +1,12 @@
 package dev.offload.internal.runtime.call;
 
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Texts;
+import java.nio.ByteBuffer;
+import java.nio.IntBuffer;
+import java.util.BitSet;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Says how plain values and the results of inputs make up the arguments: an int for each, lists in prefix order. It goes into
  * keys, so the numbers are fixed.
@@ -16,4 +23,27 @@ public final class ArgumentShape {
     // Any other int is the size of a list, whose items follow.
 
     private ArgumentShape() {}
+
+    /** Which of a call's inputs it reads only a part of. Null if there are none, as mostly. */
+    public static @Nullable BitSet inputsReadInPart(Payload shape) {
+        BitSet parts = null;
+        IntBuffer kinds = (shape.chunks().size() == 1
+                        ? ByteBuffer.wrap(shape.chunks().get(0))
+                        : Texts.unpack(shape))
+                .asIntBuffer();
+        boolean inPart = false;
+        for (int input = 0; kinds.hasRemaining(); ) {
+            int kind = kinds.get();
+            if (kind == PART || kind == COPY) {
+                kinds.get();
+            }
+            if (kind == RESULT && inPart) {
+                parts = parts != null ? parts : new BitSet();
+                parts.set(input);
+            }
+            input += kind == RESULT ? 1 : 0;
+            inPart = kind == PART;
+        }
+        return parts;
+    }
 }

@@ -15,32 +15,56 @@ import org.jspecify.annotations.Nullable;
 /**
  * The options of a call, with nothing left unset.
  *
- * @param repeatable whether its result may be made again if it is lost
+ *
  * @param devices see {@link DeviceBits}
  */
 public record CallOptions(
         TaskPolicy policy,
-        boolean keepResult,
-        boolean repeatable,
+
         String label,
         int devices,
         @Nullable GangSpec gang) {
     /** Only a method that is declared as a gang can be one: its stub returns a list. */
-    public static CallOptions of(TaskOptions declared, TaskOptions overrides) {
+    public static CallOptions of(TaskOptions declared, TaskOptions overrides, boolean returnsValue) {
         TaskOptions options = declared.with(overrides);
         long timeoutNanos = options.timeout().map(CallOptions::nanosOf).orElse(0L);
+        boolean repeatable = options.repeatable().orElse(true);
         return new CallOptions(
                 new TaskPolicy(
-                        options.retries().orElseThrow(), options.maxRankDeaths().orElseThrow(), timeoutNanos),
-                options.keepResult().orElseThrow(),
-                options.repeatable().orElse(true),
+                        options.retries().orElseThrow(),
+                        options.maxRankDeaths().orElseThrow(),
+                        timeoutNanos,
+                        repeatable,
+                        returnsValue,
+                        options.keepResult().orElseThrow() || !repeatable),
                 options.label().orElse(""),
                 DeviceBits.of(options.device().orElse(DeviceKind.NONE)),
                 declared.gang().isPresent() ? gangOf(options) : null);
     }
 
     public CallOptions keepingResult() {
-        return new CallOptions(policy, true, repeatable, label, devices, gang);
+        return keepResult()
+                ? this
+                : new CallOptions(
+                        new TaskPolicy(
+                                policy.retries(),
+                                policy.maxRankDeaths(),
+                                policy.timeoutNanos(),
+                                policy.repeatable(),
+                                policy.returnsValue(),
+                                true),
+                        label,
+                        devices,
+                        gang);
+    }
+
+    public boolean keepResult() {
+        return policy.keepResult();
+    }
+
+    /** Whether it may run again when its large result is lost. */
+    public boolean isRemakeable() {
+        return policy.repeatable() && gang == null;
     }
 
     /** Refuses arguments that do not go with these options. */

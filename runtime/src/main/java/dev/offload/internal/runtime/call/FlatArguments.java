@@ -12,7 +12,7 @@ import dev.offload.internal.input.Slice;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
-import dev.offload.internal.runtime.codec.bytes.Keyed;
+import dev.offload.internal.runtime.stored.PlainArguments;
 import dev.offload.spi.ResidentArgument;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -81,8 +81,8 @@ public final class FlatArguments<C> {
         return Payload.of(bytes.array());
     }
 
-    public Keyed plain() {
-        return codec.encodeAllKeyed(plain.toArray());
+    public PlainArguments plain() {
+        return PlainArguments.of(plain.toArray(), codec);
     }
 
     public @Nullable Payload plainInFormatOne() {

@@ -9,10 +9,10 @@ import dev.offload.internal.input.ListInput;
 import dev.offload.internal.input.PartInput;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.FlatArguments;
-import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.bytes.Keyed;
+import dev.offload.internal.runtime.stored.PlainArguments;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.LargeArgument;
 import dev.offload.internal.runtime.submission.ResidentUse;
 import dev.offload.internal.runtime.submission.ResidentVersion;
 import dev.offload.spi.ResidentArgument;
@@ -28,7 +28,9 @@ final class ArgumentCapture implements FlatArguments.Residents {
     private final List<ResidentHandle<?>> handles = new ArrayList<>(0);
     private final List<ResidentUse> uses = new ArrayList<>(0);
     private final Map<ResidentHandle<?>, Integer> numbers = new HashMap<>();
+    private final List<Task<?>> inputs = new ArrayList<>();
     private final TaskCalls owner;
+    private @Nullable FlatArguments<Call> flat;
 
     ArgumentCapture(TaskCalls owner) {
         this.owner = owner;
@@ -52,29 +54,32 @@ final class ArgumentCapture implements FlatArguments.Residents {
         return true;
     }
 
-    static Arguments capturePlain(@Nullable Object[] values, Codec codec, boolean formatOneToo) {
-        Keyed plain = codec.encodeAllKeyed(values);
+    static Arguments ofPlain(PlainArguments plain, List<LargeArgument> large, @Nullable Payload formatOne) {
         return new Arguments(
-                Payload.EMPTY,
-                plain.bytes(),
-                plain.identity(),
-                formatOneToo ? codec.encodeAllAsFormatOne(values) : null,
-                List.of(),
-                List.of(),
-                List.of());
+                Payload.EMPTY, plain.inline(), large, plain.identity(), formatOne, List.of(), List.of(), List.of());
     }
 
-    Arguments capture(@Nullable Object[] values, boolean formatOneToo) {
-        FlatArguments<Call> flat = new FlatArguments<>(values, owner.codec(), this::callOf, this);
-        Keyed plain = flat.plain();
+    PlainArguments take(@Nullable Object[] values) {
+        flat = new FlatArguments<>(values, owner.codec(), this::callOf, this);
+        return flat.plain();
+    }
+
+    /** Comes after {@link #take}. */
+    Arguments argumentsOf(PlainArguments plain, List<LargeArgument> large, boolean formatOneToo) {
+        FlatArguments<Call> taken = requireNonNull(flat);
         return new Arguments(
-                flat.shape(),
-                plain.bytes(),
+                taken.shape(),
+                plain.inline(),
+                large,
                 plain.identity(),
-                formatOneToo ? flat.plainInFormatOne() : null,
-                List.copyOf(flat.inputs),
+                formatOneToo ? taken.plainInFormatOne() : null,
+                List.copyOf(taken.inputs),
                 List.copyOf(uses),
-                List.copyOf(flat.distributed));
+                List.copyOf(taken.distributed));
+    }
+
+    List<Task<?>> inputs() {
+        return inputs;
     }
 
     /** In the order of {@link Arguments#residents}. */
@@ -117,6 +122,7 @@ final class ArgumentCapture implements FlatArguments.Residents {
     }
 
     private Call callOf(Task<?> task) {
+        inputs.add(task);
         return TaskHandle.of(task).callOf(owner);
     }
 

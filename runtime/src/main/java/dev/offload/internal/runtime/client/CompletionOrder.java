@@ -6,6 +6,7 @@ import dev.offload.OffloadException;
 import dev.offload.Task;
 import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Call;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * that start's order, and such tasks go first: the same program has the same tasks in its window at every step.
  */
 final class CompletionOrder<T extends @Nullable Object> implements Iterator<Task<T>> {
+    private static final ValueBytes NOTHING = ValueBytes.inline(Payload.EMPTY, 0);
+
     private final Iterator<Task<T>> source;
     private final int window;
     private final TaskCalls owner;
@@ -94,7 +97,7 @@ final class CompletionOrder<T extends @Nullable Object> implements Iterator<Task
         long id = resumer.newId();
         Key key = Keys.ofHandOut(task.callOf(owner));
         // No need to wait: calls that follow from this order reach the journal after it.
-        loop.post(new Command.Note(id, key, Payload.EMPTY, new CompletableFuture<>()));
+        loop.post(new Command.Note(id, key, NOTHING, new CompletableFuture<>()));
         return task;
     }
 }

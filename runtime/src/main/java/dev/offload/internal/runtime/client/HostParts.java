@@ -22,6 +22,7 @@ import java.util.function.Supplier;
  * @param restarted whether the run goes on by itself, after a relaunch or a requeue
  * @param live a folder that the ranks see too, and that goes when the host does
  * @param onProgress called once, when this host first journals something that the next need not compute
+ * @param relaunch ends this host for that reason, so that the next can resume the run
  * @param onClosed frees the run's folder; told whether the program finished
  */
 public record HostParts(
@@ -41,4 +42,5 @@ public record HostParts(
         FaultPoints faults,
         Hosts hosts,
         Runnable onProgress,
+        Consumer<String> relaunch,
         Consumer<Boolean> onClosed) {}

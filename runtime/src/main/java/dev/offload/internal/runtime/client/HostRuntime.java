@@ -20,6 +20,7 @@ import dev.offload.internal.runtime.submission.Backpressure;
 import dev.offload.internal.runtime.submission.CalledMethods;
 import dev.offload.internal.runtime.submission.Command;
 import dev.offload.internal.runtime.submission.CommandQueue;
+import dev.offload.internal.runtime.submission.HostValueIds;
 import dev.offload.internal.runtime.submission.UnseenFailures;
 import dev.offload.internal.settings.Setting;
 import dev.offload.spi.TaskMethod;
@@ -71,25 +72,25 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
                 parts.tally());
         loop = new CommandQueue(parts.ranks()::wake);
         CalledMethods methods = new CalledMethods();
-        calls = new TaskCalls(parts, resumer, methods, loop, backpressure, unseenFailures);
+        HostValueIds valueIds = new HostValueIds();
+        calls = new TaskCalls(parts, resumer, methods, valueIds, loop, backpressure, unseenFailures);
         checkpoints = new MainCheckpoints(parts, resumer, loop, calls.residents());
-        newLoop(methods).start();
+        newLoop(methods, valueIds).start();
         endWatcher.start();
     }
 
-    private HostLoop newLoop(CalledMethods methods) {
+    private HostLoop newLoop(CalledMethods methods, HostValueIds valueIds) {
         HostStorage storage = new HostStorage(
-                parts.openJournal(),
-                parts.past(),
-                resumer,
-                parts.live().resolve("mapped"),
-                parts.loader(),
-                parts.resources(),
-                loop::wakeLoopIfAsleep);
+                parts.openJournal(), parts.past(), resumer, parts.loader(), parts.resources(), loop::wakeLoopIfAsleep);
+
         EffectParts forEffects = new EffectParts(
                 parts.settings(),
                 parts.pool(),
                 storage,
+                parts.stores(),
+                parts.past().values(),
+                valueIds,
+                loop,
                 resumer,
                 methods,
                 backpressure,
@@ -98,7 +99,8 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
                 parts.faults(),
                 parts.loader(),
                 parts.resources().heapBytes(),
-                parts.onProgress());
+                parts.onProgress(),
+                parts.relaunch());
         Path runFolder = parts.basis().outlivesProcess() ? parts.live().getParent() : null;
         return new HostLoop(
                 forEffects,
@@ -247,9 +249,12 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
         try {
             if (!CloseSite.isUnwinding()) {
                 backpressure.awaitNone(!calls.isInCallback());
+                calls.heldResults().keepAll();
                 loop.ask(Command.Finish::new);
                 checkFailures.run();
                 finished = true;
+            } else if (loop.stopped() == null) {
+                calls.heldResults().keepWithin(parts.settings().duration(Setting.SUSPEND_GRACE));
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.ValueBytes;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.call.Types;
 import dev.offload.internal.runtime.codec.Codec;
@@ -14,9 +16,9 @@ import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Command;
 import dev.offload.internal.runtime.submission.CommandQueue;
 import dev.offload.internal.runtime.submission.Keys;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -40,9 +42,9 @@ final class MainCheckpoints {
         loop.requireRunning();
         String description = "once(\"" + name + "\")";
         Payload value = onceValues.next(name, key -> {
-            Payload journalled = resumer.claimValue(key, description, 0);
+            ValueBytes journalled = resumer.claimValue(key, description, 0);
             return journalled != null
-                    ? journalled
+                    ? requireNonNull(journalled.inline())
                     : note(key, encode(codec, supplier.get(), description).bytes());
         });
         // A copy the first time too, so that the program sees the same in every start.
@@ -55,14 +57,14 @@ final class MainCheckpoints {
         try {
             Keyed keyed = encode(stored.codec, requireNonNull(state, "state"), "checkpoint");
             Payload encoded = keyed.bytes();
-            Set<String> storedCopies = stored.storeResidents();
+            List<Entry.Kept> kept = stored.storeResidents();
             if (parts.hosts().beginCheckpoint()) {
                 onceValues.onCheckpoint();
                 OptionalLong nextId = resumer.onCheckpoint(keyed.identity());
                 nextId.ifPresent(id -> OutputRoute.onCheckpoint(parts.live(), encoded));
-                Runnable toJournal = () -> nextId.ifPresent(
-                        id -> loop.ask(done -> new Command.Checkpoint(id, encoded, storedCopies, done)));
-                parts.hosts().checkpoint(nextId, encoded, storedCopies, toJournal);
+                Runnable toJournal =
+                        () -> nextId.ifPresent(id -> loop.ask(done -> new Command.Checkpoint(id, encoded, kept, done)));
+                parts.hosts().checkpoint(nextId, encoded, kept, toJournal);
             }
         } finally {
             stored.release();
@@ -102,7 +104,7 @@ final class MainCheckpoints {
 
     private Payload note(Key key, Payload value) {
         long id = resumer.newId();
-        loop.ask(done -> new Command.Note(id, key, value, done));
+        loop.ask(done -> new Command.Note(id, key, ValueBytes.inline(value, 0), done));
         return value;
     }
 }

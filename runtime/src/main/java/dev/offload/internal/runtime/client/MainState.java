@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.client;
 
 import dev.offload.Resident;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
@@ -9,11 +10,10 @@ import dev.offload.internal.runtime.submission.ResidentVersion;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** The state of {@code main} as a checkpoint holds it: its bytes, in which each resident is the name of a stored copy. */
+/** The state of {@code main} as a checkpoint holds it: its bytes, in which each resident is a name. */
 final class MainState implements ResidentNames {
     private static final int KEY_DIGITS = 16;
 
@@ -31,7 +31,7 @@ final class MainState implements ResidentNames {
     public String nameOf(Resident<?> resident) {
         ResidentVersion version = residents.hold(residents.handleOf(resident));
         held.add(version);
-        return version.storedCopyName()
+        return version.name()
                 + (version.array() == null
                         ? ""
                         : " " + version.array().tag() + " " + version.array().length());
@@ -47,10 +47,12 @@ final class MainState implements ResidentNames {
                 key, parts.length == 1 ? null : new ArrayType(Integer.parseInt(parts[1]), Integer.parseInt(parts[2])));
     }
 
-    /** Returns the names of the stored copies, once all the residents that were encoded are on disk. */
-    Set<String> storeResidents() {
-        held.forEach(residents::awaitStored);
-        return held.stream().map(ResidentVersion::storedCopyName).collect(Collectors.toCollection(TreeSet::new));
+    /** Returns their records, once the run's folder has each large one. */
+    List<Entry.Kept> storeResidents() {
+        Map<String, Entry.Kept> byName = new TreeMap<>();
+        held.forEach(version ->
+                byName.computeIfAbsent(version.name(), name -> new Entry.Kept(name, residents.save(version))));
+        return List.copyOf(byName.values());
     }
 
     void release() {

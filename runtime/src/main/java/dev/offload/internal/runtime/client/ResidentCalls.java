@@ -4,21 +4,27 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.Resident;
+import dev.offload.internal.recovery.DataEvent.Purpose;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.run.journal.Key;
+import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.codec.bytes.Keyed;
 import dev.offload.internal.runtime.resume.Resumer;
+import dev.offload.internal.runtime.stored.InlineLimits;
+import dev.offload.internal.runtime.stored.PlainArguments;
+import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.submission.Backpressure;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.Command;
 import dev.offload.internal.runtime.submission.CommandQueue;
+import dev.offload.internal.runtime.submission.HostValueIds;
 import dev.offload.internal.runtime.submission.Keys;
-import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.runtime.submission.ResidentVersion;
-import dev.offload.internal.runtime.submission.Submission;
-import java.util.ArrayList;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -28,14 +34,17 @@ import org.jspecify.annotations.Nullable;
  * its versions, makes the next ones and is posted to the loop, all under it.
  */
 final class ResidentCalls {
+    private static final String WHAT = "the resident";
+
     private final TaskCalls owner;
     private final Resumer resumer;
     private final CommandQueue loop;
     private final Backpressure backpressure;
-    private long lastFirstVersion;
+    private final HostValueIds ids;
     private volatile boolean failureNoticed;
 
-    ResidentCalls(TaskCalls owner, Resumer resumer, CommandQueue loop, Backpressure backpressure) {
+    ResidentCalls(TaskCalls owner, Resumer resumer, HostValueIds ids, CommandQueue loop, Backpressure backpressure) {
+        this.ids = ids;
         this.owner = owner;
         this.resumer = resumer;
         this.loop = loop;
@@ -43,32 +52,40 @@ final class ResidentCalls {
     }
 
     <T> Resident<T> create(T value) {
-        Keyed keyed = MainCheckpoints.encode(owner.codec(), value, "resident");
-        Key key = Keys.ofResident(keyed.identity());
+        ArrayType array = ArrayType.of(value);
+        // An array goes straight from the caller's object to the store, so that the heap need not hold it twice.
+        Keyed keyed = array != null && array.bytes() > InlineLimits.VERSION_BYTES
+                ? null
+                : MainCheckpoints.encode(owner.codec(), value, "resident");
+        Key key = keyed == null
+                ? Keys.ofResident(PlainArguments.digestOfArray(value))
+                : Keys.ofResident(keyed.identity());
         Payload formatOne = resumer.hasFormatOneKeys() ? owner.codec().encodeAsFormatOne(value) : null;
-        ResidentVersion first =
-                firstVersion(key, formatOne == null ? key : Keys.ofResident(formatOne), ArrayType.of(value));
-        // It waits, because the host's cache cannot be full of what the loop has yet to put in it.
-        loop.ask(done -> new Command.CreateResident(first, keyed.bytes(), done));
-        awaitDiskIfFull();
+        ResidentVersion first = firstVersion(key, formatOne == null ? key : Keys.ofResident(formatOne), array);
+        owner.storedArguments()
+                .create(
+                        first.id(),
+                        codec -> keyed == null
+                                ? codec.encode(value, 0, () -> {})
+                                : codec.put(keyed.bytes(), InlineLimits.VERSION_BYTES));
         return new ResidentHandle<>(this, first);
     }
 
     /** Or a program could fill the heap faster than the disk empties it. */
     void awaitDiskIfFull() {
-        if (backpressure.areResidentsOverBudget()) {
-            loop.await("the disk", Command.AwaitStoredCopies::new);
+        if (backpressure.isLineageOverBudget()) {
+            loop.await("the disk", Command.AwaitWrite::new);
         }
     }
 
     /** For a version that the checkpoint has kept. */
     Resident<?> restore(Key key, @Nullable ArrayType array) {
         ResidentVersion version = firstVersion(key, key, array);
-        long bytes = resumer.inheritedCopies.sizeIfIntact(version.storedCopyName());
-        if (bytes < 0) {
+        ValueBytes bytes = resumer.restoreResident(version.name());
+        if (bytes == null) {
             throw new OffloadException("a resident in it is missing or damaged. Start over with --fresh");
         }
-        loop.post(new Command.RestoreResident(version, bytes));
+        loop.post(new Command.CreateValue(version.id(), new Location(bytes, List.of(), true), null));
         return new ResidentHandle<>(this, version);
     }
 
@@ -96,26 +113,22 @@ final class ResidentCalls {
         }
         ResidentVersion whole = handle.skipFailedWriters();
         if (whole.id() != current.id()) {
-            loop.post(new Command.HoldVersion(whole));
+            loop.post(new Command.HoldValue(whole.id()));
             release(current);
         }
         return whole;
     }
 
     /** Moves the handles on to the versions that the call writes, and posts it, even if the journal has answered it. */
-    synchronized void post(Submission submission, List<ResidentHandle<?>> handles) {
-        boolean finished = submission.call().completion.outcome() instanceof Outcome.Value;
-        List<ResidentVersion> stored = new ArrayList<>();
+    synchronized void post(Command.SubmitWithValues command, List<ResidentHandle<?>> handles) {
         for (int i = 0; i < handles.size(); i++) {
-            ResidentVersion written = submission.arguments().residents().get(i).to();
+            ResidentVersion written =
+                    command.submission().arguments().residents().get(i).to();
             if (written != null) {
                 handles.get(i).advanceTo(written);
-                if (resumer.inheritedCopies.adopt(written.storedCopyName(), finished)) {
-                    stored.add(written);
-                }
             }
         }
-        loop.post(new Command.SubmitWithResidents(submission, List.copyOf(stored)));
+        loop.post(command);
     }
 
     Object read(ResidentHandle<?> handle) {
@@ -123,7 +136,10 @@ final class ResidentCalls {
         ResidentVersion version = hold(handle);
         try {
             Call writer = version.writer();
-            return requireNonNull(owner.codec().decode(writer == null ? fetch(version) : readWritten(version, writer)));
+            return requireNonNull(
+                    writer == null
+                            ? owner.reads().read(version.id(), Purpose.READ, WHAT, owner.reads()::decode)
+                            : readWritten(version, writer));
         } catch (CodecException e) {
             throw new OffloadException("the resident cannot be read: " + e.getMessage(), e);
         } finally {
@@ -138,42 +154,48 @@ final class ResidentCalls {
 
     synchronized ResidentVersion hold(ResidentHandle<?> handle) {
         ResidentVersion version = versionOf(handle);
-        loop.post(new Command.HoldVersion(version));
+        loop.post(new Command.HoldValue(version.id()));
         return version;
     }
 
     void release(ResidentVersion version) {
-        loop.post(new Command.ReleaseVersion(version));
+        loop.post(new Command.ReleaseValue(version.id()));
     }
 
-    void awaitStored(ResidentVersion version) {
+    /** Returns what a checkpoint's record holds of it. */
+    Stored save(ResidentVersion version) {
         Optional.ofNullable(version.writer()).ifPresent(this::awaitSuccess);
-        loop.<Boolean>await("a checkpoint", done -> new Command.StoreVersion(version, done));
+        return owner.reads().read(version.id(), Purpose.SAVE, WHAT, stored -> References.recordOf(stored.bytes()));
     }
 
-    private Payload readWritten(ResidentVersion version, Call writer) {
+    private @Nullable Object readWritten(ResidentVersion version, Call writer) {
         awaitSuccess(writer);
         Key key = Keys.ofRead(version);
-        Payload journalled =
-                resumer.claimValue(key, "the read of a resident after " + writer.name, writer.earlierResult.position());
-        if (journalled != null) {
-            return journalled;
+        String name = "the read of a resident after " + writer.name;
+        while (true) {
+            ValueBytes journalled = resumer.claimValue(key, name, writer.earlierResult.position());
+            if (journalled == null) {
+                break;
+            }
+            try {
+                return owner.reads().decodeJournalled(journalled);
+            } catch (UncheckedIOException damaged) {
+                resumer.tellDamage("the file of a value does not match its checksum");
+            }
         }
-        Payload value = fetch(version);
-        long id = resumer.newId();
-        loop.ask(done -> new Command.Note(id, key, value, done));
-        return value;
+        return owner.reads().read(version.id(), Purpose.HAND_OVER, WHAT, stored -> {
+            Object value = owner.reads().decode(stored);
+            long id = resumer.newId();
+            loop.ask(done -> new Command.Note(id, key, stored.bytes(), done));
+            return value;
+        });
     }
 
     private void awaitSuccess(Call writer) {
         new TaskHandle<>(writer, owner).awaitSuccess();
     }
 
-    private Payload fetch(ResidentVersion version) {
-        return loop.await("a resident", value -> new Command.ReadVersion(version, value));
-    }
-
-    private synchronized ResidentVersion firstVersion(Key key, Key formatOneKey, @Nullable ArrayType array) {
-        return new ResidentVersion(--lastFirstVersion, key, formatOneKey, array, null);
+    private ResidentVersion firstVersion(Key key, Key formatOneKey, @Nullable ArrayType array) {
+        return new ResidentVersion(ids.next(), key, formatOneKey, array, null);
     }
 }

@@ -9,6 +9,8 @@ import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.resume.Resumer;
+import dev.offload.internal.runtime.stored.PlainArguments;
+import dev.offload.internal.runtime.stored.StoreCodec;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Backpressure;
 import dev.offload.internal.runtime.submission.Call;
@@ -16,24 +18,33 @@ import dev.offload.internal.runtime.submission.CalledMethod;
 import dev.offload.internal.runtime.submission.CalledMethods;
 import dev.offload.internal.runtime.submission.Command;
 import dev.offload.internal.runtime.submission.CommandQueue;
+import dev.offload.internal.runtime.submission.HostValueIds;
+import dev.offload.internal.runtime.submission.LargeArgument;
 import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.runtime.submission.Submission;
 import dev.offload.internal.runtime.submission.UnseenFailures;
+import dev.offload.internal.store.objects.ValueFolder;
 import dev.offload.spi.TaskMethod;
+import java.lang.ref.Reference;
+import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Tasks as the program's threads use them: calls them, cancels them, and runs the callbacks that wait for them. */
 final class TaskCalls {
     private static final int CALLBACK_THREADS = 16;
 
+    /** A call that the journal answers passes no backpressure, and must not outrun the loop for all that. */
+    private static final int ANSWERED_BETWEEN_WAITS = 1024;
+
     private final ForkJoinPool callbacks =
             new ForkJoinPool(CALLBACK_THREADS, ForkJoinPool.defaultForkJoinWorkerThreadFactory, null, true);
 
     @SuppressWarnings("ThreadLocalUsage") // Each runtime may have a class loader of its own.
-    private final ThreadLocal<Codec> codecs;
+    private final ThreadLocal<StoreCodec> codecs;
 
     private final Hosts hosts;
     private final Resumer resumer;
@@ -42,11 +53,16 @@ final class TaskCalls {
     private final Backpressure backpressure;
     private final UnseenFailures unseenFailures;
     private final ResidentCalls residents;
+    private final ValueReads reads;
+    private final StoredArguments storedArguments;
+    private final HeldResults heldResults;
+    private final AtomicLong answeredPosts = new AtomicLong();
 
     TaskCalls(
             HostParts parts,
             Resumer resumer,
             CalledMethods methods,
+            HostValueIds valueIds,
             CommandQueue loop,
             Backpressure backpressure,
             UnseenFailures unseenFailures) {
@@ -57,8 +73,12 @@ final class TaskCalls {
         this.unseenFailures = unseenFailures;
         hosts = parts.hosts();
         ClassLoader loader = parts.loader();
-        codecs = ThreadLocal.withInitial(() -> new Codec(loader));
-        residents = new ResidentCalls(this, resumer, loop, backpressure);
+        codecs = ThreadLocal.withInitial(() -> new StoreCodec(new Codec(loader), parts.stores()::local));
+        ValueFolder folder = parts.past().values().folder;
+        reads = new ValueReads(codecs::get, loop, folder);
+        storedArguments = new StoredArguments(codecs::get, loop, valueIds);
+        heldResults = new HeldResults(reads, codecs::get, loop, folder.lasts());
+        residents = new ResidentCalls(this, resumer, valueIds, loop, backpressure);
     }
 
     <T extends @Nullable Object> Task<T> submit(TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
@@ -67,9 +87,7 @@ final class TaskCalls {
         if (!ArgumentCapture.hasResidents(values)) {
             return call(declared, overrides, values);
         }
-        if (declared.options().gang().isPresent()) {
-            return call(declared, overrides, ResidentsAsResults.replaceIn(values, this));
-        }
+
         residents.awaitDiskIfFull();
         synchronized (residents) {
             return call(declared, overrides, values);
@@ -78,7 +96,19 @@ final class TaskCalls {
 
     /** The calling thread's. */
     Codec codec() {
-        return codecs.get();
+        return codecs.get().codec();
+    }
+
+    ValueReads reads() {
+        return reads;
+    }
+
+    StoredArguments storedArguments() {
+        return storedArguments;
+    }
+
+    HeldResults heldResults() {
+        return heldResults;
     }
 
     ResidentCalls residents() {
@@ -136,40 +166,96 @@ final class TaskCalls {
         CallName name = CallName.of(declared.name(), values, options.label());
         method.code.checkCall(name, values);
         ArgumentCapture capture = ArgumentCapture.arePlain(values) ? null : new ArgumentCapture(this);
-        Arguments arguments;
+        StoredArguments.Claim claim = null;
         try {
-            arguments = capture == null
-                    ? ArgumentCapture.capturePlain(values, codec(), resumer.hasFormatOneKeys())
-                    : capture.capture(values, resumer.hasFormatOneKeys());
+            PlainArguments plain = capture == null ? PlainArguments.of(values, codec()) : capture.take(values);
+            claim = plain.large().isEmpty() ? null : storedArguments.claim(plain.large());
+            List<LargeArgument> large = claim == null ? List.of() : claim.arguments;
+            Arguments arguments = capture == null
+                    ? ArgumentCapture.ofPlain(
+                            plain, large, resumer.hasFormatOneKeys() ? codec().encodeAllAsFormatOne(values) : null)
+                    : capture.argumentsOf(plain, large, resumer.hasFormatOneKeys());
+            options.check(
+                    name, arguments.hasDeviceArray(), !arguments.distributed().isEmpty());
+            Submission submission =
+                    resumer.identify(method, name, arguments.writes() ? options.keepingResult() : options, arguments);
+            resumer.assumeWhatCodeNames(method);
+            if (claim != null) {
+                store(submission, claim, plain.large());
+            }
+            Task<T> task = post(submission, capture, claim);
+            claim = null;
+            return task;
         } catch (CodecException e) {
             throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
+        } finally {
+            if (claim != null) {
+                claim.release();
+            }
+            // The inputs' results must not be freed before the loop has the call.
+            Reference.reachabilityFence(values);
         }
-        options.check(name, arguments.hasDeviceArray(), !arguments.distributed().isEmpty());
-        Submission submission =
-                resumer.identify(method, name, arguments.writes() ? options.keepingResult() : options, arguments);
-        resumer.assumeWhatCodeNames(method);
+    }
+
+    private void store(Submission submission, StoredArguments.Claim claim, List<PlainArguments.Large> large) {
         Call call = submission.call();
-        boolean runs = !call.earlierResult.answersCall();
-        if (runs) {
-            admit(call, arguments.bytes());
-        } else if (call.completion.outcome() instanceof Outcome.Failed failed) {
-            unseenFailures.add(failed);
+        if (!call.earlierResult.answersCall()) {
+            try {
+                backpressure.awaitRoomInStore();
+            } catch (InterruptedException e) {
+                throw interrupted(call, e);
+            }
+            claim.store(large, backpressure);
+        } else if (call.completion.isDormant() || submission.mayBeRemade()) {
+            claim.store(large, null);
         }
-        if (capture != null && !capture.handles().isEmpty()) {
-            residents.post(submission, capture.handles());
+        if (!call.completion.isDone()) {
+            call.completion.whenDone(outcome -> claim.release());
+        }
+    }
+
+    private <T extends @Nullable Object> Task<T> post(
+            Submission submission, @Nullable ArgumentCapture capture, StoredArguments.@Nullable Claim claim) {
+        Call call = submission.call();
+        TaskHandle<T> handle = new TaskHandle<>(call, this);
+        boolean runs = !call.earlierResult.answersCall();
+        boolean hasValues = claim != null || !submission.earlier().outputs().isEmpty();
+        Outcome outcome = call.completion.outcome();
+        if (outcome == null || (outcome instanceof Outcome.Value value && value.large() != null)) {
+            call.completion.setHandle(handle);
+        }
+        if (runs) {
+            admit(call, submission.arguments().bytes());
+        } else if (outcome instanceof Outcome.Failed failed) {
+            unseenFailures.add(failed);
+        } else if (outcome == null && capture != null) {
+            handle.holdUntilDone(capture.inputs());
+        }
+        boolean hasResidents = capture != null && !capture.handles().isEmpty();
+        if (hasResidents || (hasValues && !runs)) {
+            Command.SubmitWithValues command =
+                    new Command.SubmitWithValues(submission, claim == null ? () -> {} : claim::release);
+            residents.post(command, capture == null ? List.of() : capture.handles());
+            if (!runs && answeredPosts.incrementAndGet() % ANSWERED_BETWEEN_WAITS == 0) {
+                loop.ask(Command.Barrier::new);
+            }
         } else if (runs) {
             loop.post(submission);
         }
-        return new TaskHandle<>(call, this);
+        return handle;
     }
 
     private void admit(Call call, long argumentBytes) {
         try {
             backpressure.admit(argumentBytes);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new OffloadException("interrupted while waiting for room to call task " + call.name, e);
+            throw interrupted(call, e);
         }
+    }
+
+    private static OffloadException interrupted(Call call, InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new OffloadException("interrupted while waiting for room to call task " + call.name, cause);
     }
 
     private void runCallback(Runnable callback) {

@@ -8,7 +8,9 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.CommandQueue;
 import dev.offload.internal.runtime.submission.Outcome;
+import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -20,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class TaskHandle<T extends @Nullable Object> implements Task<T> {
     private final Call call;
     private final TaskCalls owner;
+
+    @SuppressWarnings("UnusedVariable") // It keeps them reachable.
+    private @Nullable List<Task<?>> inputs;
 
     TaskHandle(Call call, TaskCalls owner) {
         this.call = call;
@@ -41,29 +46,52 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
         return call;
     }
 
-    @Override
-    public T join() {
-        return decode(awaitSuccess());
+    /** For a dormant call, which the coordinator does not know, and which may yet need its inputs' large results. */
+    void holdUntilDone(List<Task<?>> handles) {
+        inputs = handles;
+        call.completion.whenDone(outcome -> inputs = null);
     }
 
-    Payload awaitSuccess() {
+    @Override
+    public T join() {
         try {
-            return bytesOf(awaitOutcome());
+            return valueOf(awaitOutcome(), CommandQueue.NO_LIMIT);
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new OffloadException("interrupted while waiting for task " + this, e);
+            throw interrupted(e);
+        } catch (TimeoutException e) {
+            throw noLimit(e);
+        }
+    }
+
+    void awaitSuccess() {
+        try {
+            bytesOf(awaitOutcome());
+        } catch (InterruptedException e) {
+            throw interrupted(e);
         }
     }
 
     @Override
     public T get() throws InterruptedException, ExecutionException {
-        return checkedValueOf(awaitOutcome());
+        try {
+            return checkedValueOf(awaitOutcome(), CommandQueue.NO_LIMIT);
+        } catch (TimeoutException e) {
+            throw noLimit(e);
+        }
     }
 
     @Override
     public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
         owner.demand(call);
-        return checkedValueOf(call.completion.await(timeout, unit));
+        boolean wasDone = call.completion.isDone();
+        long startNanos = System.nanoTime();
+        Outcome outcome = call.completion.await(timeout, unit);
+        // A task that is done gives its result, as a future must, however long that takes to come.
+        return checkedValueOf(
+                outcome,
+                wasDone
+                        ? CommandQueue.NO_LIMIT
+                        : Math.max(0, unit.toNanos(timeout) - (System.nanoTime() - startNanos)));
     }
 
     @Override
@@ -119,9 +147,10 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
         return call.completion.await();
     }
 
-    private T checkedValueOf(Outcome outcome) throws ExecutionException {
+    private T checkedValueOf(Outcome outcome, long timeoutNanos)
+            throws ExecutionException, InterruptedException, TimeoutException {
         try {
-            return decode(bytesOf(outcome));
+            return valueOf(outcome, timeoutNanos);
         } catch (OffloadException e) {
             throw new ExecutionException(e);
         }
@@ -135,9 +164,13 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
     }
 
     @SuppressWarnings({"unchecked", "NullAway"}) // The stub's signature fixes the type, and whether it can be null.
-    private T decode(Payload bytes) {
+    private T valueOf(Outcome outcome, long timeoutNanos) throws InterruptedException, TimeoutException {
+        Payload bytes = bytesOf(outcome);
         try {
-            return (T) owner.codec().decode(bytes);
+            return (T)
+                    (outcome instanceof Outcome.Value value && value.large() != null
+                            ? owner.reads().result(call, value, value.large(), timeoutNanos)
+                            : owner.codec().decode(bytes));
         } catch (CodecException e) {
             OutOfMemoryError full = FatalError.outOfMemoryIn(e);
             if (full != null) {
@@ -147,6 +180,17 @@ final class TaskHandle<T extends @Nullable Object> implements Task<T> {
             Thrown thrown = Thrown.of("returned a result that the host cannot read: " + e.getMessage(), e);
             int attempts = call.completion.outcome() instanceof Outcome.Value value ? value.attempts() : 0;
             throw call.failure(thrown, attempts, List.of()).toException("");
+        } finally {
+            Reference.reachabilityFence(this);
         }
+    }
+
+    private OffloadException interrupted(InterruptedException cause) {
+        Thread.currentThread().interrupt();
+        return new OffloadException("interrupted while waiting for task " + this, cause);
+    }
+
+    private static IllegalStateException noLimit(TimeoutException cause) {
+        return new IllegalStateException("there was no time limit", cause);
     }
 }

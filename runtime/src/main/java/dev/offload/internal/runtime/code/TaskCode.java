@@ -60,6 +60,11 @@ public final class TaskCode {
         return digest;
     }
 
+    /** False if its result is sure to say nothing. */
+    public boolean returnsValue() {
+        return entry == null || !entry.returnsNothing();
+    }
+
     /** Whether the method can see a seed. */
     public boolean takesContext() {
         return entry == null || entry.takesContext();

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Codec {
     // Stored format: each value starts with one of these tags, that of a Plain or a ListIndex, or with padding.
-    static final byte NULL_TAG = 0;
+    public static final byte NULL_TAG = 0;
     static final byte GRAPH_TAG = 125;
     static final byte LIST_TAG = 126;
     static final byte FORMAT_ONE_GRAPH_TAG = 127;
@@ -77,6 +77,18 @@ public final class Codec {
         Spill spill = new Spill(sink, mostSmallBytes);
         Payload small = encoder.encodeIndexed(value, spill);
         return spill.hasBegun() ? null : small;
+    }
+
+    /** The same for what {@link #encodeAll(Object[])} writes. */
+    public @Nullable Payload encodeAll(@Nullable Object[] values, ValueSink sink, long mostSmallBytes) {
+        Spill spill = new Spill(sink, mostSmallBytes);
+        Payload small = encoder.encodeAll(values, spill);
+        return spill.hasBegun() ? null : small;
+    }
+
+    /** Whether the value that was last encoded for a sink may have other bytes in another JVM. */
+    public boolean sawHashOrder() {
+        return encoder.sawHashOrder;
     }
 
     /** A hash that equal values have alike in every JVM. Transient fields do not count. See also {@code ArrayDigest}. */

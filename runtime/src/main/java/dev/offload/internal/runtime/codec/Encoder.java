@@ -24,6 +24,8 @@ final class Encoder {
         FORMAT_ONE
     }
 
+    boolean sawHashOrder;
+
     private final CodecState shared;
     private final ChunkOutput output;
     private @Nullable ChunkOutput digests;
@@ -55,9 +57,19 @@ final class Encoder {
     }
 
     Payload encodeIndexed(@Nullable Object value, @Nullable Spill spill) {
+        return encodeSpilling(new Object[] {value}, Purpose.RANGES, spill);
+    }
+
+    Payload encodeAll(@Nullable Object[] values, Spill spill) {
+        return encodeSpilling(values, Purpose.TRAVEL, spill);
+    }
+
+    private Payload encodeSpilling(@Nullable Object[] values, Purpose purpose, @Nullable Spill spill) {
         output.spillTo(spill);
         try {
-            return writeWhatTravels(new Object[] {value}, false, Purpose.RANGES, spill);
+            Payload bytes = writeWhatTravels(values, purpose == Purpose.TRAVEL, purpose, spill);
+            sawHashOrder = writer != null && writer.sawHashOrder();
+            return bytes;
         } catch (Throwable thrown) {
             output.reset();
             if (spill != null) {

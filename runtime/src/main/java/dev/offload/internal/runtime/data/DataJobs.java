@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.data;
 
 import dev.offload.OffloadException;
 import dev.offload.TaskOptions;
+import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.codec.Codec;
@@ -12,36 +13,39 @@ import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.resume.NewCall;
 import dev.offload.internal.runtime.resume.Resumer;
+import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethod;
 import dev.offload.internal.runtime.submission.CalledMethods;
 import dev.offload.internal.runtime.submission.Command;
 import dev.offload.internal.runtime.submission.Submission;
+import dev.offload.internal.store.objects.ValueFolder;
+import dev.offload.internal.values.ValueRef;
+import dev.offload.internal.values.core.SavedValueStream;
 import dev.offload.spi.TaskInvoker;
 import dev.offload.spi.TaskMethod;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** All that the loop can ask of the data thread. */
 public final class DataJobs {
     private final Supplier<JournalWriter> journal;
-    private final StoredCopies storedCopies;
+    private final ValueFolder values;
     private final Resumer resumer;
     private final ClassLoader loader;
 
     /** Only jobs use it. */
     private final Codec codec;
 
-    DataJobs(Supplier<JournalWriter> journal, StoredCopies storedCopies, Resumer resumer, ClassLoader loader) {
+    DataJobs(Supplier<JournalWriter> journal, ValueFolder values, Resumer resumer, ClassLoader loader) {
         this.journal = journal;
-        this.storedCopies = storedCopies;
+        this.values = values;
         this.resumer = resumer;
         this.loader = loader;
         codec = new Codec(loader);
     }
 
-    /** For a value that is too large for a record. */
+    /** For a value that the host has put together itself, and that is too large for a record. */
     public DataJob<Stored> writeBlob(Payload value) {
         return new DataJob<>(() -> journal.get().store(value));
     }
@@ -53,21 +57,37 @@ public final class DataJobs {
     /** The loop must leave the journal alone meanwhile. */
     public DataJob<Boolean> writeCheckpoint(Command.Checkpoint checkpoint) {
         return DataJob.of(
-                () -> journal.get().checkpoint(checkpoint.nextId(), checkpoint.state(), checkpoint.storedCopies()));
+                () -> journal.get().checkpoint(checkpoint.nextId(), checkpoint.state(), checkpoint.residents()));
     }
 
-    public DataJob<Payload> readVersion(VersionBytes bytes) {
-        return new DataJob<>(() -> storedCopies.read(bytes));
-    }
-
-    public DataJob<AttemptData> readForAttempt(List<VersionBytes> versions, @Nullable Payload save) {
-        return new DataJob<>(() -> new AttemptData(readAll(versions), save, AttemptData.NO_ITERATION));
-    }
-
-    public DataJob<AttemptData> readForMember(List<VersionBytes> versions, GangInputs gang, int member) {
+    public DataJob<MemberStart> readForMember(GangInputs gang, int member) {
         return new DataJob<>(() -> {
             gang.decodeCheckpoint(codec);
-            return new AttemptData(readAll(versions), gang.saveOf(member), gang.iteration());
+            return new MemberStart(gang.saveOf(member), gang.iteration());
+        });
+    }
+
+    public DataJob<Boolean> createValueFolder() {
+        return DataJob.of(values::create);
+    }
+
+    /** Reads a value's file, and deletes it unless it is intact. Gives whether it is. */
+    public DataJob<Boolean> checkValueFile(ValueRef value) {
+        return new DataJob<>(() -> {
+            boolean intact = SavedValueStream.isIntact(value, References.savedCopyOf(value, values));
+            if (!intact) {
+                values.delete(value.id());
+            }
+            return intact;
+        });
+    }
+
+    /** Gives the nanoseconds that it took. */
+    public DataJob<Long> collectGarbage() {
+        return new DataJob<>(() -> {
+            long startNanos = Waits.nanoTime();
+            System.gc();
+            return Waits.nanoTime() - startNanos;
         });
     }
 
@@ -91,10 +111,6 @@ public final class DataJobs {
     /** Looks a task's call up in the journal, which may mean reading its result and checking its files. */
     public DataJob<Submission> resumeChild(NewCall child) {
         return new DataJob<>(() -> resumer.identify(child));
-    }
-
-    private List<Payload> readAll(List<VersionBytes> versions) {
-        return versions.stream().map(storedCopies::read).toList();
     }
 
     /** The rank has merged the method's options into each call's. */

@@ -35,7 +35,7 @@ public final class GangInputs {
     private final List<Payload> ownSaves = new ArrayList<>();
     private final List<Payload> distributed;
     private @Nullable Payload undecoded;
-    private int iteration = AttemptData.NO_ITERATION;
+    private int iteration = MemberStart.NO_ITERATION;
     private @Nullable String disagreement;
 
     public GangInputs(@Nullable Payload save, List<Payload> distributed) {

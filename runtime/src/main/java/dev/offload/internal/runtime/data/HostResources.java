@@ -7,15 +7,15 @@ import java.util.concurrent.Executors;
 /**
  * The memory and the threads that a host has for data. Each executor must run its work in order, one piece at a time.
  *
- * @param heapBytes the budgets for arguments and versions are shares of this
+ * @param heapBytes the budgets for arguments and lineage are shares of this
  * @param data runs what a record, an attempt or an answer is waiting for
- * @param storedCopies writes and deletes the residents' stored copies, which would keep results waiting
+ * @param deletions deletes the files of values, which would keep results waiting
  */
-public record HostResources(long heapBytes, Executor data, Executor storedCopies) {
+public record HostResources(long heapBytes, Executor data, Executor deletions) {
     /** Each thread starts with its first job. */
     public static HostResources ofThisJvm() {
         return new HostResources(
-                Runtime.getRuntime().maxMemory(), thread("offload-data"), thread("offload-stored-copies"));
+                Runtime.getRuntime().maxMemory(), thread("offload-data"), thread("offload-value-deleter"));
     }
 
     private static Executor thread(String name) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.resume.PastRun;
 import dev.offload.internal.runtime.resume.Resumer;
-import java.nio.file.Path;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,31 +12,28 @@ import org.jspecify.annotations.Nullable;
 public final class HostStorage {
     public final DataThread thread;
     public final DataJobs jobs;
-    public final StoredCopies storedCopies;
+    public final ValueDeleter deleter;
 
-    private final DataThread copiesThread;
+    private final DataThread deletions;
     private final Supplier<JournalWriter> openJournal;
     private volatile @Nullable JournalWriter journal;
 
-    /** {@code mappedFolder} is where ranks find the versions that they map. */
     public HostStorage(
             Supplier<JournalWriter> openJournal,
             PastRun past,
             Resumer resumer,
-            Path mappedFolder,
             ClassLoader loader,
             HostResources resources,
             Runnable wakeLoop) {
         this.openJournal = openJournal;
         thread = new DataThread(resources.data(), wakeLoop);
-        copiesThread = new DataThread(resources.storedCopies(), wakeLoop);
-        storedCopies = new StoredCopies(
-                past,
-                resumer.inheritedCopies,
-                mappedFolder,
-                copiesThread,
+        deletions = new DataThread(resources.deletions(), wakeLoop);
+        deleter = new ValueDeleter(
+                past.values().folder,
+                past.formatOne(),
+                deletions,
                 () -> journal().force());
-        jobs = new DataJobs(this::journal, storedCopies, resumer, loader);
+        jobs = new DataJobs(this::journal, past.values().folder, resumer, loader);
     }
 
     /** Comes before any job. */
@@ -48,23 +44,23 @@ public final class HostStorage {
 
     /** Runs what was waiting for the jobs that have finished, and returns how many those were. */
     public int deliverResults() {
-        return thread.deliverResults() + copiesThread.deliverResults();
+        return thread.deliverResults() + deletions.deliverResults();
     }
 
     public boolean hasResults() {
-        return thread.hasResults() || copiesThread.hasResults();
+        return thread.hasResults() || deletions.hasResults();
     }
 
     /** For a host that is stopping: it would not journal what they did. */
     public void skipJobs() {
         thread.skipJobs();
-        copiesThread.skipJobs();
+        deletions.skipJobs();
     }
 
     /** Waits for the jobs that have begun, and for deletions. */
     public void close() {
         thread.close();
-        copiesThread.close();
+        deletions.close();
         if (journal != null) {
             journal().close();
         }

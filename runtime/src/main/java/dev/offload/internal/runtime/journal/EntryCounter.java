@@ -140,6 +140,9 @@ final class EntryCounter implements EntryHandler {
     public void onResidentStored(Entry.ResidentStored ignored) {}
 
     @Override
+    public void onLocated(Entry.Located ignored) {}
+
+    @Override
     public void onMoved(Entry.Moved ignored) {}
 
     @Override

@@ -5,6 +5,7 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.EntryWriter;
 import dev.offload.internal.run.journal.Stored;
+import dev.offload.internal.runtime.stored.InlineLimits;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.spi.TaskMethod;
 import java.nio.ByteBuffer;
@@ -20,8 +21,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers records, and appends them as one frame, so that a busy host pays for one append a cycle and not a task. */
 public final class JournalWriter implements AutoCloseable {
-    /** Larger values go to the blob store. */
-    static final int MAX_INLINE_BYTES = 64 * 1024;
 
     private static final int INPUTS_A_RECORD = 4096;
 
@@ -101,7 +100,7 @@ public final class JournalWriter implements AutoCloseable {
     }
 
     public static boolean fitsRecord(Payload value) {
-        return value.length() <= MAX_INLINE_BYTES;
+        return value.length() <= InlineLimits.RESULT_BYTES;
     }
 
     /** Writes a blob, unless the value fits a record. Another thread may do this, except during a checkpoint. */
@@ -116,14 +115,14 @@ public final class JournalWriter implements AutoCloseable {
         }
     }
 
-    public void checkpoint(long nextId, Payload state, Set<String> storedCopies) {
+    public void checkpoint(long nextId, Payload state, List<Entry.Kept> residents) {
         commit();
         journal.startSegment();
         namedMethods.clear();
         afterCheckpoint = true;
         write(new Entry.Opened(basis.classPathDigest(), false, basis.origin()));
         basis.premisesForCheckpoint().forEach(this::write);
-        storedCopies.forEach(name -> write(new Entry.Kept(name)));
+        residents.forEach(this::write);
         write(new Entry.Checkpointed(nextId, store(state), basis.countCheckpoint()));
         commit();
         journal.dropOlderSegments();

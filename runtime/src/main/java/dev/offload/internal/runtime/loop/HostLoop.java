@@ -20,6 +20,7 @@ import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.runtime.submission.Refusal;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.values.StoreAddress;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,7 +47,7 @@ public final class HostLoop {
         this.commands = commands;
         storage = parts.storage();
         watch = new LoopWatch(parts.settings().duration(Setting.START_TIMEOUT), ranks::wake, onStuck);
-        channels = new RankChannels(ranks, parts.faults(), this::onEvent, this::isPaused);
+        channels = new RankChannels(ranks, parts.faults(), this::onEvent, this::onStore, this::isPaused);
         runner = new EffectRunner(parts, channels);
     }
 
@@ -81,7 +82,7 @@ public final class HostLoop {
                 idle.onWork();
             } else if (!idle.lookOn()) {
                 commands.setLoopAsleep(true);
-                if (commands.isEmpty() && !storage.hasResults()) {
+                if ((commands.isEmpty() || !runner.takesCommands()) && !storage.hasResults()) {
                     channels.sleep(runner.nanosBetweenTicks());
                 }
                 commands.setLoopAsleep(false);
@@ -95,13 +96,17 @@ public final class HostLoop {
         long nowNanos = Waits.nanoTime();
         runner.on(new Event.Tick(nowNanos));
         parts.faults().onTick(nowNanos);
-        int work = channels.receive(nowNanos) + storage.deliverResults() + runCommands();
-        runner.commit();
-        return work + channels.flush();
+        int work = channels.receive(nowNanos) + storage.deliverResults() + runner.pollValues(nowNanos);
+        work += runner.takesCommands() ? runCommands() : 0;
+        return work + runner.commit() + channels.flush();
     }
 
     private void onEvent(Event event) {
         runner.on(event);
+    }
+
+    private void onStore(StoreAddress store) {
+        runner.onStore(store);
     }
 
     private boolean isPaused(RankId rank) {

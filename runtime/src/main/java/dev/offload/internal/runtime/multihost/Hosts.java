@@ -4,9 +4,10 @@ import dev.offload.MpiCall;
 import dev.offload.OffloadException;
 import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.transport.HostMpi;
+import java.util.List;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -68,7 +69,7 @@ public class Hosts {
     }
 
     /** {@code toJournal} stores the same, durably. */
-    public void checkpoint(OptionalLong nextId, Payload state, Set<String> snapshots, Runnable toJournal) {
+    public void checkpoint(OptionalLong nextId, Payload state, List<Entry.Kept> residents, Runnable toJournal) {
         toJournal.run();
     }
 

@@ -1,17 +1,23 @@
 package dev.offload.internal.runtime.multihost;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.EntryReader;
+import dev.offload.internal.run.journal.EntryWriter;
 import dev.offload.internal.runtime.journal.JournalWriter;
+import dev.offload.internal.runtime.stored.InlineLimits;
 import dev.offload.internal.store.FolderStore;
 import dev.offload.internal.store.objects.NamedBlobs;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,7 +28,7 @@ import java.util.stream.Stream;
  * that had not yet used it do so now, or none has used it.
  */
 final class JointCheckpoints {
-    /** A file's text is lines: a checkpoint's number; and for the draft, the next id and the snapshots that it keeps. */
+    /** A file's text is lines: a checkpoint's number; and for the draft, the next id and the residents that it keeps. */
     private static final String DRAFT = "draft";
 
     private static final String TAKEN = "taken";
@@ -48,9 +54,13 @@ final class JointCheckpoints {
     }
 
     /** {@code nextId} is empty if the journal already begins with this state. */
-    void prepare(OptionalLong nextId, Payload state, Set<String> snapshots) {
+    void prepare(OptionalLong nextId, Payload state, List<Entry.Kept> residents) {
         files.put(STATE, state.chunks());
-        write(DRAFT, Stream.concat(Stream.of(taken + 1, nextId.orElse(NOTHING_TO_STORE)), snapshots.stream()));
+        write(
+                DRAFT,
+                Stream.concat(
+                        Stream.of(taken + 1, nextId.orElse(NOTHING_TO_STORE)),
+                        residents.stream().map(JointCheckpoints::lineOf)));
     }
 
     void markTaken() {
@@ -78,10 +88,25 @@ final class JointCheckpoints {
                 writer.checkpoint(
                         Math.max(nextId, leastNextId),
                         Payload.of(state),
-                        new TreeSet<>(draft.subList(2, draft.size())));
+                        draft.stream().skip(2).map(JointCheckpoints::residentOf).toList());
             }
         }
         markTaken();
+    }
+
+    /** Its name, and its record in hex. Format 1 has the name alone. */
+    private static String lineOf(Entry.Kept resident) {
+        ByteBuffer record = ByteBuffer.allocate(2 * InlineLimits.VERSION_BYTES).order(ByteOrder.LITTLE_ENDIAN);
+        new EntryWriter(record).write(resident);
+        return resident.name() + " " + HexFormat.of().formatHex(record.array(), 0, record.position());
+    }
+
+    private static Entry.Kept residentOf(String line) {
+        String[] words = line.split(" ", -1);
+        return words.length == 1
+                ? new Entry.Kept(line, null)
+                : (Entry.Kept) requireNonNull(EntryReader.read(
+                        ByteBuffer.wrap(HexFormat.of().parseHex(words[1])).order(ByteOrder.LITTLE_ENDIAN)));
     }
 
     private long numberIn(String file) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Arrival.Barrier;
@@ -14,7 +15,6 @@ import dev.offload.internal.transport.HostMpi;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -109,7 +109,7 @@ public final class SeveralHosts extends Hosts {
     }
 
     @Override
-    public void checkpoint(OptionalLong nextId, Payload state, Set<String> snapshots, Runnable toJournal) {
+    public void checkpoint(OptionalLong nextId, Payload state, List<Entry.Kept> residents, Runnable toJournal) {
         mustRestore = false;
         if (!usedMpiSinceCheckpoint) {
             toJournal.run();
@@ -117,7 +117,7 @@ public final class SeveralHosts extends Hosts {
         }
         JointCheckpoints own = requireNonNull(draft);
         try {
-            own.prepare(nextId, state, snapshots);
+            own.prepare(nextId, state, residents);
             exchangeAt(Barrier.CHECKPOINT, "");
             toJournal.run();
             own.markTaken();

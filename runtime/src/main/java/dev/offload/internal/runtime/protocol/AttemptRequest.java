@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.protocol;
 
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.call.CallOptions;
@@ -12,6 +13,8 @@ public sealed interface AttemptRequest {
         void onCall(Call call);
 
         void onCancel(Cancel cancel);
+
+        void onLocate(Locate locate);
 
         void onRoom(Room room);
 
@@ -28,6 +31,7 @@ public sealed interface AttemptRequest {
      * The attempt calls a task. Its calls are numbered from 0.
      *
      * @param inputs the numbers of the calls that it depends on
+     * @param retired the ids of large arguments of its earlier calls, which it will not pass again
      * @param identity what stands for the plain arguments in the call's key
      * @param formatOne the plain arguments in format 1, if the run needs that
      */
@@ -38,14 +42,19 @@ public sealed interface AttemptRequest {
             List<Integer> inputs,
             Payload shape,
             Payload plain,
+            List<Large> large,
+            List<Long> retired,
             Payload identity,
             @Nullable Payload formatOne,
             List<Payload> distributed)
             implements AttemptRequest {
-        /** How many bytes of arguments travel. */
+        /** How many bytes of arguments it has. */
         public long bytes() {
             return shape.length()
                     + plain.length()
+                    + large.stream()
+                            .mapToLong(one -> one.location.bytes().length())
+                            .sum()
                     + (identity.equals(plain) ? 0 : identity.length())
                     + (formatOne == null ? 0 : formatOne.length())
                     + distributed.stream().mapToLong(Payload::length).sum();
@@ -54,6 +63,17 @@ public sealed interface AttemptRequest {
         @Override
         public void accept(Handler handler) {
             handler.onCall(this);
+        }
+    }
+
+    /** Plain arguments of a call that the rank has put into its store. The numbers are those of a plan. */
+    record Large(int position, int count, Location location) {}
+
+    /** The attempt could not read a child's result. The host has it made again if need be, and tells the outcome anew. */
+    record Locate(int child) implements AttemptRequest {
+        @Override
+        public void accept(Handler handler) {
+            handler.onLocate(this);
         }
     }
 

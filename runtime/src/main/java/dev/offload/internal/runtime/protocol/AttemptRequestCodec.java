@@ -17,6 +17,7 @@ import java.util.Objects;
 public final class AttemptRequestCodec implements AttemptRequest.Handler {
     private enum Kind {
         CALL,
+        LOCATE,
         CANCEL,
         ROOM,
         FILES,
@@ -25,7 +26,13 @@ public final class AttemptRequestCodec implements AttemptRequest.Handler {
     }
 
     /** The part of a call that is not encoded already. */
-    private record Callee(MethodAddress method, CallOptions options, CallName name, List<Integer> inputs) {}
+    private record Callee(
+            MethodAddress method,
+            CallOptions options,
+            CallName name,
+            List<Integer> inputs,
+            List<AttemptRequest.Large> large,
+            List<Long> retired) {}
 
     private static final List<Kind> KINDS = List.of(Kind.values());
 
@@ -49,6 +56,7 @@ public final class AttemptRequestCodec implements AttemptRequest.Handler {
         List<Payload> rest = packed.subList(1, packed.size());
         return switch (KINDS.get(head.get())) {
             case CALL -> unpackCall(rest, codec);
+            case LOCATE -> new AttemptRequest.Locate(head.getInt());
             case CANCEL -> new AttemptRequest.Cancel(head.getInt(), head.get() != 0);
             case ROOM -> new AttemptRequest.Room();
             case FILES ->
@@ -66,12 +74,18 @@ public final class AttemptRequestCodec implements AttemptRequest.Handler {
     @Override
     public void onCall(AttemptRequest.Call call) {
         begin(Kind.CALL);
-        payloads.add(codec.encode(new Callee(call.method(), call.options(), call.name(), call.inputs())));
+        payloads.add(codec.encode(
+                new Callee(call.method(), call.options(), call.name(), call.inputs(), call.large(), call.retired())));
         payloads.add(call.shape());
         payloads.add(call.plain());
         payloads.add(call.identity().equals(call.plain()) ? Payload.EMPTY : call.identity());
         payloads.add(Objects.requireNonNullElse(call.formatOne(), Payload.EMPTY));
         payloads.addAll(call.distributed());
+    }
+
+    @Override
+    public void onLocate(AttemptRequest.Locate locate) {
+        begin(Kind.LOCATE).putInt(locate.child());
     }
 
     @Override
@@ -119,6 +133,8 @@ public final class AttemptRequestCodec implements AttemptRequest.Handler {
                 callee.inputs(),
                 parts.get(1),
                 plain,
+                callee.large(),
+                callee.retired(),
                 identity.length() == 0 ? plain : identity,
                 formatOne.length() == 0 ? null : formatOne,
                 parts.subList(5, parts.size()));

@@ -17,6 +17,7 @@ public final class MessageHeader {
         TASK,
         DROP_VERSION,
         INSTALL_VERSION,
+        OPEN_STORE,
         CHILD_ENDED,
         ROOM,
         ARRAY_PART,
@@ -57,6 +58,7 @@ public final class MessageHeader {
                         new TaskHeader(in.getLong(), in.getLong(), in.getInt(), in.getInt(), in.getInt(), in.getInt()));
             case DROP_VERSION -> to.onDropVersion(in.getLong());
             case INSTALL_VERSION -> to.onInstallVersion();
+            case OPEN_STORE -> to.onOpenStore();
             case CHILD_ENDED -> to.onChildEnded(in.getLong());
             case ROOM -> to.onRoom(in.getLong(), in.get() != 0);
             case ARRAY_PART -> to.onArrayPart(in.getLong());

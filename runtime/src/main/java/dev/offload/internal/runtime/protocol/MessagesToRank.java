@@ -11,6 +11,8 @@ public interface MessagesToRank {
 
     void onInstallVersion();
 
+    void onOpenStore();
+
     void onChildEnded(long attempt);
 
     void onRoom(long attempt, boolean hasRoom);

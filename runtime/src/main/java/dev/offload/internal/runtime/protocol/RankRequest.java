@@ -25,7 +25,7 @@ public sealed interface RankRequest {
     }
 
     /** Take a version that comes without a task. {@code plan} is a packed {@link TaskPlan}. */
-    record InstallVersion(Payload plan, Payload value) implements RankRequest {
+    record InstallVersion(Payload plan) implements RankRequest {
         @Override
         public void writeHeader(ByteBuffer out) {
             MessageHeader.begin(Kind.INSTALL_VERSION, parts().size(), out);
@@ -33,7 +33,15 @@ public sealed interface RankRequest {
 
         @Override
         public List<Payload> parts() {
-            return List.of(plan, value);
+            return List.of(plan);
+        }
+    }
+
+    /** Start the node's store, and say which it is. */
+    record OpenStore() implements RankRequest {
+        @Override
+        public void writeHeader(ByteBuffer out) {
+            MessageHeader.begin(Kind.OPEN_STORE, 0, out);
         }
     }
 

@@ -1,6 +1,8 @@
 package dev.offload.internal.runtime.protocol;
 
 import dev.offload.internal.recovery.MemberReport;
+import dev.offload.internal.recovery.Result;
+import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.run.journal.Texts;
 import java.nio.ByteBuffer;
 
@@ -31,8 +33,14 @@ public final class ReportHeader {
         INPUT_CHANGED,
         DEVICE_BROKE,
         DEVICE_MISSING,
+        USES_STORE,
+        STORE_FAILED,
+        VALUE_MISSING,
+        RESULT_STORED,
+        VERSION_WRITTEN,
         VERSION_GAINED,
         VERSION_SENT,
+        VERSION_SEALED,
         VERSION_DROPPED,
         VERSION_UNSENDABLE
     }
@@ -111,12 +119,43 @@ public final class ReportHeader {
         begin(Kind.DEVICE_MISSING).putInt(deviceBits);
     }
 
-    public void versionGained(long version, long bytes) {
-        begin(Kind.VERSION_GAINED).putLong(version).putLong(bytes);
+    public void usesStore() {
+        begin(Kind.USES_STORE);
     }
 
-    public void versionSent(long version, boolean kept, int deviceBits) {
-        begin(Kind.VERSION_SENT).putLong(version).put(bit(kept)).putInt(deviceBits);
+    public void storeFailed() {
+        begin(Kind.STORE_FAILED);
+    }
+
+    /** The body is a packed {@link LocatedValue}. */
+    public void valueMissing() {
+        begin(Kind.VALUE_MISSING);
+    }
+
+    /** About the result that follows. The body is packed by {@link References}. */
+    public void resultStored() {
+        begin(Kind.RESULT_STORED);
+    }
+
+    /** By the attempt whose result follows. */
+    public void versionWritten(Result.Version version) {
+        begin(Kind.VERSION_WRITTEN)
+                .putLong(version.value())
+                .putLong(version.bytes())
+                .putLong(version.checksum());
+    }
+
+    public void versionGained(long version, long checksum) {
+        begin(Kind.VERSION_GAINED).putLong(version).putLong(checksum);
+    }
+
+    /** The body is the value if that is inline, and is else packed by {@link References}. */
+    public void versionSent(long version, ValueBytes bytes, boolean kept, int deviceBits) {
+        begin(bytes.inline() == null ? Kind.VERSION_SEALED : Kind.VERSION_SENT)
+                .putLong(version)
+                .put(bit(kept))
+                .putInt(deviceBits)
+                .putLong(bytes.checksum());
     }
 
     public void versionDropped(long version) {

@@ -2,9 +2,13 @@ package dev.offload.internal.runtime.protocol;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.LastingError;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.Result;
 import dev.offload.internal.run.journal.Texts;
+import dev.offload.internal.runtime.stored.LocatedValue;
+import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.transport.link.Ring;
 import dev.offload.internal.transport.link.RingReader;
 import java.nio.ByteBuffer;
@@ -34,7 +38,9 @@ public final class ReportReader {
     // What has come ahead of the report that it belongs to.
     private final List<Payload> outputs = new ArrayList<>();
     private final List<Payload> requestParts = new ArrayList<>();
+    private final List<Result.Version> versions = new ArrayList<>();
     private @Nullable LastingError lasting;
+    private @Nullable Location large;
 
     public ReportReader(int rankNumber, RingReader ring, ReportsToHost to) {
         this.rankNumber = rankNumber;
@@ -101,7 +107,13 @@ public final class ReportReader {
             case RUNNING -> to.onRunning(in.getLong());
             case SAVED -> to.onSaved(in.getLong(), body());
             case OUTPUT -> outputs.add(body());
-            case RETURNED -> to.onReturned(in.getLong(), in.getLong(), body(), takeAll(outputs), in.getLong());
+            case RETURNED -> {
+                to.onReturned(
+                        in.getLong(),
+                        in.getLong(),
+                        new Result(body(), takeAll(outputs), in.getLong(), large, takeAll(versions)));
+                large = null;
+            }
             case LASTING_ERROR -> {
                 ByteBuffer texts = Texts.unpack(body());
                 String name = Texts.get(texts);
@@ -121,8 +133,16 @@ public final class ReportReader {
             case INPUT_CHANGED -> to.onInputChanged(bodyAsText());
             case DEVICE_BROKE -> to.onDeviceBroke();
             case DEVICE_MISSING -> to.onDeviceMissing(in.getInt(), bodyAsText());
+            case USES_STORE -> to.onUsesStore(LocatedValue.getAddress(Texts.unpack(body())));
+            case STORE_FAILED -> to.onStoreFailed(bodyAsText());
+            case VALUE_MISSING -> to.onValueMissing(LocatedValue.unpack(body()).location());
+            case RESULT_STORED -> large = References.unpack(body());
+            case VERSION_WRITTEN -> versions.add(new Result.Version(in.getLong(), in.getLong(), in.getLong()));
             case VERSION_GAINED -> to.onVersionGained(in.getLong(), in.getLong());
-            case VERSION_SENT -> to.onVersionSent(in.getLong(), in.get() != 0, in.getInt(), body());
+            case VERSION_SENT ->
+                to.onVersionSealed(in.getLong(), in.get() != 0, in.getInt(), Location.inline(body(), in.getLong()));
+            case VERSION_SEALED ->
+                to.onVersionSealed(in.getLong(), in.get() != 0, in.getInt(), References.unpack(body()));
             case VERSION_DROPPED -> to.onVersionDropped(in.getLong());
             case VERSION_UNSENDABLE -> to.onVersionUnsendable(in.getLong(), body());
         }
@@ -143,11 +163,11 @@ public final class ReportReader {
         return Texts.get(Texts.unpack(body()));
     }
 
-    private static List<Payload> takeAll(List<Payload> held) {
+    private static <T> List<T> takeAll(List<T> held) {
         if (held.isEmpty()) {
             return List.of();
         }
-        List<Payload> all = List.copyOf(held);
+        List<T> all = List.copyOf(held);
         held.clear();
         return all;
     }

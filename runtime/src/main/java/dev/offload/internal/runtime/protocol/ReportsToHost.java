@@ -1,8 +1,11 @@
 package dev.offload.internal.runtime.protocol;
 
 import dev.offload.internal.recovery.LastingError;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.Result;
+import dev.offload.internal.values.StoreAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +17,7 @@ public interface ReportsToHost {
     /** The code of an attempt with a timeout has begun. */
     void onRunning(long attempt);
 
+    /** The progress is encoded, or else packed by {@link References}. */
     void onSaved(long attempt, Payload progress);
 
     /**
@@ -21,8 +25,8 @@ public interface ReportsToHost {
      *
      * @param outputs each a packed {@link StagedFile}
      * @param digest of the result, or 0 unless the host {@linkplain TaskHeader#WANTS_DIGEST wants it}
-     */
-    void onReturned(long attempt, long elapsedNanos, Payload result, List<Payload> outputs, long digest);
+     * /** Each output file is a packed {@link StagedFile}, and the digest is 0 unless the host {@linkplain TaskHeader#WANTS_DIGEST wants it}. */
+    void onReturned(long attempt, long elapsedNanos, Result result);
 
     /** {@code thrown} is a packed {@link Thrown}. */
     void onThrew(long attempt, Payload thrown, @Nullable LastingError lasting);
@@ -53,15 +57,25 @@ public interface ReportsToHost {
 
     void onDeviceMissing(int deviceBits, String reason);
 
-    void onVersionGained(long version, long bytes);
+    /** Comes before any report that names the store. */
+    void onUsesStore(StoreAddress store);
+
+    /** A disk is full, or no store can be had. */
+    void onStoreFailed(String message);
+
+    /** The value is in none of the places that the rank was given. */
+    void onValueMissing(Location location);
+
+    /** The rank keeps a live copy. The checksum is 0 unless it was asked for. */
+    void onVersionGained(long version, long checksum);
 
     /**
-     * The value of a version.
+     * The rank has put a version into its store, or sends it if it is small.
      *
      * @param kept whether the rank still has it
      * @param deviceBits where it lay, or 0 for the heap
      */
-    void onVersionSent(long version, boolean kept, int deviceBits, Payload value);
+    void onVersionSealed(long version, boolean kept, int deviceBits, Location sealed);
 
     /** The rank does not have the version, and sends no value. */
     void onVersionDropped(long version);

@@ -28,7 +28,7 @@ public record TaskHeader(long attempt, long seed, int number, int method, int fl
     public static final int ANNOUNCE = 1 << 7;
     /** Report when the task's own code begins. */
     public static final int TIMED = 1 << 8;
-    /** A {@link TaskPlan} and the versions that come with it are the first parts after the method's name. */
+    /** A {@link TaskPlan} is the first part after the method's name. */
     public static final int HAS_PLAN = 1 << 9;
     /** Check the {@code @In} values, whatever that costs. */
     public static final int CHECK_READS = 1 << 10;

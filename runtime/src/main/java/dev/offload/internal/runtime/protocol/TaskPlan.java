@@ -1,10 +1,13 @@
 package dev.offload.internal.runtime.protocol;
 
-import dev.offload.internal.recovery.Grant.Source;
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Use;
 import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
+import dev.offload.internal.runtime.stored.LocatedValue;
 import dev.offload.spi.ResidentArgument.View;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -14,10 +17,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a rank must set up for a task with a device, residents, a gang or a parent. The versions that come from the host follow it.
+ * What a rank must set up for a task with a device, residents, large values, a gang or a parent.
  *
  * @param devices see {@code DeviceBits}
- * @param budgetBytes how much resident data the rank may keep on its heap; negative for the default
+ * @param budgetBytes how many bytes of live values the rank may keep on its heap; negative for the default
+ * @param save the task's last one, if that is large
  */
 @SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
 public record TaskPlan(
@@ -26,8 +30,13 @@ public record TaskPlan(
         long budgetBytes,
         int depth,
         @Nullable Place place,
-        List<Item> items) {
+        List<Item> items,
+        List<Large> large,
+        @Nullable LocatedValue save) {
     private static final int FIXED_BYTES = 64;
+    private static final List<Use.Access> ACCESSES = List.of(Use.Access.values());
+    private static final List<Grant.Copy> COPIES = List.of(Grant.Copy.values());
+    private static final List<View> VIEWS = List.of(View.values());
 
     /**
      * A member's place in its gang.
@@ -38,31 +47,64 @@ public record TaskPlan(
     public record Place(int member, int size, int min, int max, int askedSize, int savedIteration) {}
 
     /**
-     * One resident.
+     * One resident. The flags are those of its {@link Grant.Source}.
      *
-     * @param to the version that the task makes, or 0
-     * @param bytes the size of what comes from the host
      * @param array null if the value is not a primitive array
-     * @param file where a mapped one is; else empty
+     * @param stored null if only the rank's own copy can serve
      */
     public record Item(
-            long from,
-            long to,
-            Source source,
+            Use use,
+            Grant.Copy copy,
+            boolean checksum,
+            boolean checksumOfOutput,
             View view,
-            long bytes,
             @Nullable ArrayType array,
-            String file) {
+            @Nullable LocatedValue stored) {
+        public long from() {
+            return use.from();
+        }
+
         public boolean writes() {
-            return to != Use.NOTHING;
+            return use.writes();
         }
     }
 
+    /**
+     * A large value, which the message has left out.
+     *
+     * @param input which of the task's inputs it is the result of, or {@link #ARGUMENTS}
+     * @param position among the plain arguments; for a result, the gang's member or {@link #WHOLE}
+     * @param count how many plain arguments it holds
+     */
+    public record Large(int input, int position, int count, long value, LocatedValue stored) {
+        public static final int ARGUMENTS = -1;
+        public static final int WHOLE = -1;
+    }
+
+    /** For a member of a gang that has a checkpoint. */
+    public TaskPlan fromIteration(int iteration) {
+        Place at = requireNonNull(place);
+        return new TaskPlan(
+                devices,
+                slot,
+                budgetBytes,
+                depth,
+                new Place(at.member, at.size, at.min, at.max, at.askedSize, iteration),
+                items,
+                large,
+                save);
+    }
+
     public Payload pack() {
-        int textBytes =
-                items.stream().mapToInt(item -> 3 * item.file().length()).sum();
-        ByteBuffer out = ByteBuffer.allocate(FIXED_BYTES * (1 + items.size()) + textBytes);
-        out.putInt(devices).putInt(slot).putLong(budgetBytes).putInt(depth).put((byte) (place == null ? 0 : 1));
+        int bytes = FIXED_BYTES * (1 + items.size() + large.size()) + bytesOf(save);
+        for (Item item : items) {
+            bytes += bytesOf(item.stored);
+        }
+        for (Large value : large) {
+            bytes += bytesOf(value.stored);
+        }
+        ByteBuffer out = ByteBuffer.allocate(bytes);
+        out.putInt(devices).putInt(slot).putLong(budgetBytes).putInt(depth).put(bit(place != null));
         if (place != null) {
             out.putInt(place.member)
                     .putInt(place.size)
@@ -71,13 +113,21 @@ public record TaskPlan(
                     .putInt(place.askedSize)
                     .putInt(place.savedIteration);
         }
+        put(out, save);
         out.putInt(items.size());
         for (Item item : items) {
             ArrayType array = Objects.requireNonNullElse(item.array(), new ArrayType(0, 0));
-            out.putLong(item.from()).putLong(item.to());
-            out.put((byte) item.source().ordinal()).put((byte) item.view().ordinal());
-            out.putLong(item.bytes()).putInt(array.tag()).putInt(array.length());
-            Texts.put(out, item.file());
+            out.putLong(item.use.from()).putLong(item.use.to()).put((byte)
+                    item.use.access().ordinal());
+            out.put((byte) item.copy.ordinal()).put(bit(item.checksum)).put(bit(item.checksumOfOutput));
+            put(out.put((byte) item.view.ordinal()).putInt(array.tag()).putInt(array.length()), item.stored);
+        }
+        out.putInt(large.size());
+        for (Large value : large) {
+            value.stored.put(out.putInt(value.input)
+                    .putInt(value.position)
+                    .putInt(value.count)
+                    .putLong(value.value));
         }
         return Payload.of(Arrays.copyOf(out.array(), out.position()));
     }
@@ -92,21 +142,45 @@ public record TaskPlan(
                 in.get() == 0
                         ? null
                         : new Place(in.getInt(), in.getInt(), in.getInt(), in.getInt(), in.getInt(), in.getInt()),
-                new ArrayList<>());
+                new ArrayList<>(),
+                new ArrayList<>(),
+                getOrNull(in));
         for (int left = in.getInt(); left > 0; left--) {
             plan.items.add(new Item(
-                    in.getLong(),
-                    in.getLong(),
-                    Source.values()[in.get()],
-                    View.values()[in.get()],
-                    in.getLong(),
+                    new Use(in.getLong(), in.getLong(), ACCESSES.get(in.get())),
+                    COPIES.get(in.get()),
+                    in.get() != 0,
+                    in.get() != 0,
+                    VIEWS.get(in.get()),
                     arrayOrNull(in.getInt(), in.getInt()),
-                    Texts.get(in)));
+                    getOrNull(in)));
+        }
+        for (int left = in.getInt(); left > 0; left--) {
+            plan.large.add(new Large(in.getInt(), in.getInt(), in.getInt(), in.getLong(), LocatedValue.get(in)));
         }
         return plan;
     }
 
+    private static int bytesOf(@Nullable LocatedValue value) {
+        return value == null ? 0 : value.packedBytes();
+    }
+
+    private static void put(ByteBuffer out, @Nullable LocatedValue value) {
+        out.put(bit(value != null));
+        if (value != null) {
+            value.put(out);
+        }
+    }
+
+    private static @Nullable LocatedValue getOrNull(ByteBuffer in) {
+        return in.get() == 0 ? null : LocatedValue.get(in);
+    }
+
     private static @Nullable ArrayType arrayOrNull(int tag, int length) {
         return tag == 0 ? null : new ArrayType(tag, length);
+    }
+
+    private static byte bit(boolean set) {
+        return (byte) (set ? 1 : 0);
     }
 }

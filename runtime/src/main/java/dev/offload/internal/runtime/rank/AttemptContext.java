@@ -9,16 +9,25 @@ import dev.offload.TaskOptions;
 import dev.offload.device.Device;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.devices.DeviceSession;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.Result;
+import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.runtime.call.SeedMixer;
 import dev.offload.internal.runtime.call.Types;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.ChildProcesses;
-import dev.offload.internal.runtime.rank.control.TaskStream;
 import dev.offload.internal.runtime.rank.readonly.ReadCheck;
 import dev.offload.internal.runtime.rank.residents.AttemptResources;
+import dev.offload.internal.runtime.rank.values.StoreBuffers;
+import dev.offload.internal.runtime.stored.InlineLimits;
+import dev.offload.internal.runtime.stored.LocatedValue;
+import dev.offload.internal.runtime.stored.References;
+import dev.offload.internal.runtime.stored.StoreCodec;
+import dev.offload.internal.runtime.stored.StoreFailure;
+import dev.offload.internal.values.Sources;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSignature;
 import dev.offload.spi.TaskSubmitter;
@@ -36,7 +45,12 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     private final RankParts rank;
     private final TaskHeader task;
     private final Thread taskThread = Thread.currentThread();
-    private @Nullable Payload lastSave;
+    private @Nullable LocatedValue lastSave;
+    private @Nullable TaskPlan plan;
+    private @Nullable StoreBuffers buffers;
+    private volatile @Nullable StoreFailure storeFailure;
+    private @Nullable Location largeResult;
+    private List<Result.Version> versions = List.of();
     private @Nullable AttemptFiles files;
     private @Nullable AttemptResources resources;
     private @Nullable MemberContext member;
@@ -45,7 +59,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     private @Nullable InputReporter inputs;
     private @Nullable ReadCheck readCheck;
     private long resultDigest;
-    private int depth;
+
     private int makingLocals;
     private boolean passedMidway;
     private boolean savedWhenAsked;
@@ -90,7 +104,9 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
 
     @Override
     public <B extends Buffer> B allocate(Class<B> type, int length) {
-        return BufferViews.allocate(type, length);
+        return StoreBuffers.isLarge(type, length)
+                ? type.cast(usingStore(() -> buffers().allocate(type, length)))
+                : BufferViews.allocate(type, length);
     }
 
     @Override
@@ -112,16 +128,17 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     public void save(Object progress) {
         requireTaskThread();
         savedWhenAsked = rank.control().isSaveWanted();
-        Payload encoded = rank.codec().encode(requireNonNull(progress, "progress"));
-        lastSave = encoded;
+        requireNonNull(progress, "progress");
         if (member != null) {
-            member.save(encoded);
+            member.save(keepAsLastSave(rank.codec().encode(progress)));
             return;
         }
         if (inputs != null) {
             inputs.checkCode();
         }
-        Payload sent = resources != null && resources.writes() ? resources.encodeSave(progress) : encoded;
+        Location encoded = usingStore(() -> encodeSave(progress));
+        Payload inline = encoded.bytes().inline();
+        Payload sent = inline != null ? inline : References.pack(encoded);
         rank.control().awaitSave(task.attempt(), () -> rank.reporter().saved(task.attempt(), sent));
         passMidway();
     }
@@ -129,9 +146,11 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     @Override
     public <T> Optional<T> lastSave(Class<T> type) {
         requireTaskThread();
-        return lastSave == null
+        LocatedValue save = lastSave;
+        return save == null
                 ? Optional.empty()
-                : Optional.of(Types.cast(type, rank.codec().decode(lastSave)));
+                : Optional.of(
+                        Types.cast(type, usingStore(() -> rank.storeCodec().decode(save))));
     }
 
     @Override
@@ -197,7 +216,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
                     "a task that has a device cannot call tasks, because they could not use it while it waits");
         }
         if (children == null) {
-            children = new ChildTasks(task, depth, rank, this::requireTaskThread);
+            children = new ChildTasks(task, plan == null ? 0 : plan.depth(), rank, this);
             rank.loop().listenFor(task.attempt(), this);
         }
         return children.call(method, overrides, arguments);
@@ -205,17 +224,53 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
 
     void follow(TaskPlan plan, AttemptResources resources) {
         this.resources = resources;
-        depth = plan.depth();
+        this.plan = plan;
         if (plan.place() != null) {
             member = new MemberContext(plan.place(), task, rank);
             rank.loop().listenFor(task.attempt(), this);
         }
     }
 
-    void startFromSave(TaskStream tasks) {
-        lastSave = resources != null && resources.writes()
-                ? rank.codec().encode(resources.restoreSave(tasks.nextPart()))
-                : tasks.nextPayload();
+    /** {@code small} is the save that has come with the attempt, if any. */
+    void startFromSave(@Nullable Payload small) {
+        lastSave = small != null ? LocatedValue.of(ValueBytes.inline(small, 0)) : plan == null ? null : plan.save();
+        if (lastSave != null && resources != null && resources.writes()) {
+            keepAsLastSave(
+                    rank.codec().encode(resources.restoreSave(rank.storeCodec().decodeAll(lastSave))));
+        }
+    }
+
+    List<TaskPlan.Large> largeInputs() {
+        return plan == null ? List.of() : plan.large();
+    }
+
+    /** Null for a gang's member, whose rank ends with it. */
+    @Nullable
+    AttemptResources resourcesToShare() {
+        return member == null ? resources : null;
+    }
+
+    synchronized StoreBuffers buffers() {
+        requireRunning();
+        if (buffers == null) {
+            buffers = new StoreBuffers(rank.storeCodec());
+        }
+        return buffers;
+    }
+
+    /** For work that the task's code asks for. Whatever that code makes of a failure, the attempt will not count. */
+    <T extends @Nullable Object> T usingStore(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (StoreFailure failure) {
+            storeFailure = failure;
+            throw failure;
+        }
+    }
+
+    @Nullable
+    StoreFailure storeFailure() {
+        return storeFailure;
     }
 
     void beforeCode(RankMethods.Method method, @Nullable Object[] arguments) {
@@ -255,6 +310,9 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
 
     /** What this throws is the task's own failure. */
     void afterCode() {
+        if (storeFailure != null) {
+            throw storeFailure;
+        }
         if (children != null) {
             children.finish();
         }
@@ -281,7 +339,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     synchronized void commit() throws IOException {
         outputs = files == null ? List.of() : files.sealOutputs();
         if (resources != null) {
-            resources.commit();
+            versions = resources.commit();
         }
     }
 
@@ -291,15 +349,31 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         }
     }
 
+    /** Returns it empty if it has gone to the store. */
     Payload encodeResult(TaskSignature signature, @Nullable Object result) {
-        Object value = signature.resultForm() == TaskSignature.Form.BUFFER
-                ? BufferViews.ofResult(result, signature.resultListDepth())
-                : result;
-        Payload encoded = rank.codec().encodeIndexed(value);
-        if (task.has(TaskHeader.WANTS_DIGEST)) {
-            resultDigest = rank.codec().digest(value);
+        boolean isBuffer = signature.resultForm() == TaskSignature.Form.BUFFER;
+        Object value = isBuffer ? BufferViews.ofResult(result, signature.resultListDepth()) : result;
+        Payload small;
+        if (value == null || value instanceof Long || value instanceof Integer || value instanceof Double) {
+            small = rank.codec().encodeIndexed(value);
+        } else {
+            Location sealed = isBuffer && buffers != null ? buffers.seal(result, this::passResultTransfer) : null;
+            sealed = sealed != null
+                    ? sealed
+                    : rank.storeCodec().encode(value, InlineLimits.RESULT_BYTES, this::passResultTransfer);
+            small = sealed.bytes().inline();
+            largeResult = small == null ? sealed : null;
         }
-        return encoded;
+        if (task.has(TaskHeader.WANTS_DIGEST)) {
+            resultDigest = largeResult != null
+                    ? largeResult.bytes().checksum()
+                    : rank.codec().digest(value);
+        }
+        return small != null ? small : Payload.EMPTY;
+    }
+
+    private void passResultTransfer() {
+        rank.control().pass(FaultPoint.RESULT_TRANSFER, task.traps(), task.attempt());
     }
 
     void beforeVerdict() {
@@ -309,12 +383,15 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     }
 
     void reportResult(Payload result, long elapsedNanos) {
-        rank.reporter().returned(task, elapsedNanos, result, outputs, resultDigest);
+        rank.reporter().returned(task, elapsedNanos, result, largeResult, versions, outputs, resultDigest);
     }
 
     /** Returns whether the device is ruined. */
     synchronized boolean end(boolean succeeded) {
         ended = true;
+        if (buffers != null) {
+            buffers.close();
+        }
         if (!succeeded || isCancelled()) {
             rank.control().processes().onFailed(task.attempt());
         }
@@ -327,17 +404,38 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         return resources != null && resources.close(readCheck);
     }
 
-    private AttemptFiles files() {
+    private Location encodeSave(Object progress) {
+        StoreCodec codec = rank.storeCodec();
+        if (resources != null && resources.writes()) {
+            keepAsLastSave(rank.codec().encode(progress));
+            return codec.encodeAll(resources.valuesToSave(progress), InlineLimits.RESULT_BYTES);
+        }
+        Location encoded = codec.encode(progress, InlineLimits.RESULT_BYTES, () -> {});
+        lastSave = new LocatedValue(
+                encoded.bytes(), encoded.stores().isEmpty() ? Sources.NONE : Sources.of(codec.lastStore()));
+        return encoded;
+    }
+
+    private Payload keepAsLastSave(Payload progress) {
+        lastSave = LocatedValue.of(ValueBytes.inline(progress, 0));
+        return progress;
+    }
+
+    private void requireRunning() {
         if (ended) {
             throw new IllegalStateException("a TaskContext cannot be used after its task has returned");
         }
+    }
+
+    private AttemptFiles files() {
+        requireRunning();
         if (files == null) {
             files = new AttemptFiles(rank.setup(), task.attempt());
         }
         return files;
     }
 
-    private void requireTaskThread() {
+    void requireTaskThread() {
         if (!Thread.currentThread().equals(taskThread) || ended) {
             throw new IllegalStateException(
                     "only a task's own thread can use its saves and its calls, and only while the task runs");

@@ -6,6 +6,10 @@ import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.protocol.ChildOutcome;
+import dev.offload.internal.runtime.protocol.TaskPlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -47,7 +51,22 @@ final class ChildTask<T extends @Nullable Object> implements Task<T> {
             parent.onSeen(outcome.failedTask());
             throw failure.toException(outcome.failedItself() ? "" : "task " + name + " did not run, because ");
         }
-        return (T) parent.decode(result);
+        if (outcome.large().isEmpty()) {
+            return (T) parent.decode(result);
+        }
+        Optional<List<@Nullable Object>> parts = parent.readLarge(this, outcome);
+        if (parts.isEmpty()) {
+            outcome = null;
+            return join();
+        }
+        if (outcome.large().get(0).member() == TaskPlan.Large.WHOLE) {
+            return (T) parts.get().get(0);
+        }
+        List<@Nullable Object> members = new ArrayList<>((List<?>) parent.decode(result));
+        for (int i = 0; i < parts.get().size(); i++) {
+            members.set(outcome.large().get(i).member(), parts.get().get(i));
+        }
+        return (T) members;
     }
 
     @Override

@@ -5,23 +5,31 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.Task;
 import dev.offload.TaskOptions;
 import dev.offload.internal.api.TaskFailure;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.call.FlatArguments;
 import dev.offload.internal.runtime.call.Types;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
-import dev.offload.internal.runtime.codec.bytes.Keyed;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.ChildOutcome;
 import dev.offload.internal.runtime.protocol.MethodAddress;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.rank.control.TaskStream;
+import dev.offload.internal.runtime.stored.LocatedValue;
+import dev.offload.internal.runtime.stored.PlainArguments;
+import dev.offload.internal.runtime.stored.StoreFailure;
 import dev.offload.spi.TaskMethod;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +43,9 @@ final class ChildTasks {
     /** The host is asked for room each time that the arguments sent have grown by this much. */
     private static final long BYTES_BETWEEN_QUESTIONS = 1 << 20;
 
+    /** How many large arguments of earlier calls stay in the store, for later ones to share. */
+    private static final int MOST_ARGUMENTS_KEPT = 4;
+
     private final Map<Integer, ChildTask<?>> unfinished = new HashMap<>();
     /** By the id of the task that failed. Its dependants share its failure. */
     private final Map<Long, TaskFailure> unseenFailures = new LinkedHashMap<>();
@@ -43,32 +54,36 @@ final class ChildTasks {
     private final TaskHeader task;
     private final int depth;
     private final RankParts rank;
-    private final Runnable requireTaskThread;
+    private final AttemptContext context;
+    /** The large arguments that it has stored, least recently passed first. */
+    private final Map<Key, Location> stored = new LinkedHashMap<>(16, 0.75f, true);
+
     private int calls;
     private long bytesSinceQuestion;
     private @Nullable Boolean hostHasRoom;
 
-    ChildTasks(TaskHeader task, int depth, RankParts rank, Runnable requireTaskThread) {
+    ChildTasks(TaskHeader task, int depth, RankParts rank, AttemptContext context) {
         this.task = task;
         this.depth = depth;
         this.rank = rank;
-        this.requireTaskThread = requireTaskThread;
+        this.context = context;
     }
 
     <T extends @Nullable Object> Task<T> call(TaskMethod method, TaskOptions overrides, @Nullable Object[] values) {
-        CallOptions options = CallOptions.of(method.options(), overrides);
+        CallOptions options = CallOptions.of(method.options(), overrides, true);
         CallName name = CallName.of(method.name(), values, options.label());
         if (depth >= MOST_DEPTH) {
             throw new IllegalStateException(
                     "task " + name + " cannot be called: tasks nest " + MOST_DEPTH + " deep at most");
         }
-        AttemptRequest.Call request = requestFor(method, options, name, values);
+
         if (unfinished.size() >= MOST_UNFINISHED) {
             await(() -> unfinished.size() <= MOST_UNFINISHED / 2, Long.MAX_VALUE);
         }
         if (bytesSinceQuestion >= BYTES_BETWEEN_QUESTIONS) {
             awaitRoom();
         }
+        AttemptRequest.Call request = context.usingStore(() -> requestFor(method, options, name, values));
         bytesSinceQuestion += request.bytes();
         ChildTask<T> child = new ChildTask<>(this, calls++, name);
         unfinished.put(child.number, child);
@@ -78,7 +93,7 @@ final class ChildTasks {
 
     /** Returns whether the condition holds. */
     boolean await(BooleanSupplier condition, long timeoutNanos) {
-        requireTaskThread.run();
+        context.requireTaskThread();
         if (!condition.getAsBoolean()) {
             rank.loop().runOthersUntil(task, condition, timeoutNanos);
         }
@@ -94,7 +109,7 @@ final class ChildTasks {
     }
 
     void cancel(int child, boolean interrupt) {
-        requireTaskThread.run();
+        context.requireTaskThread();
         rank.reporter().ask(task.attempt(), new AttemptRequest.Cancel(child, interrupt), rank.codec());
     }
 
@@ -115,9 +130,37 @@ final class ChildTasks {
         unseenFailures.remove(failedTask);
     }
 
+    /** Empty if a large part is not where the host said. The child is then unfinished again, until the host has it. */
+    Optional<List<@Nullable Object>> readLarge(ChildTask<?> child, ChildOutcome outcome) {
+        context.requireTaskThread();
+        List<@Nullable Object> parts = new ArrayList<>();
+        for (ChildOutcome.Large large : outcome.large()) {
+            if (large.place().length == 0
+                    || !context.usingStore(() -> tryToRead(LocatedValue.unpack(Payload.of(large.place())), parts))) {
+                unfinished.put(child.number, child);
+                rank.reporter().ask(task.attempt(), new AttemptRequest.Locate(child.number), rank.codec());
+                return Optional.empty();
+            }
+        }
+        return Optional.of(parts);
+    }
+
     @Nullable
-    Object decode(Payload result) {
-        return rank.codec().decode(result);
+    Object decode(Payload small) {
+        return rank.codec().decode(small);
+    }
+
+    private boolean tryToRead(LocatedValue value, List<@Nullable Object> into) {
+        try {
+            into.add(rank.storeCodec().decode(value));
+            return true;
+        } catch (StoreFailure failure) {
+            if (failure.stopsRun()) {
+                throw failure;
+            }
+            rank.store().report(failure);
+            return false;
+        }
     }
 
     /** A parent may always have one child, so that those who hold the room can finish. */
@@ -142,7 +185,7 @@ final class ChildTasks {
             FlatArguments<Integer> flat =
                     new FlatArguments<>(values, rank.codec(), this::numberOf, FlatArguments.Residents.NONE);
             options.check(name, false, !flat.distributed.isEmpty());
-            Keyed plain = flat.plain();
+            PlainArguments plain = flat.plain();
             Payload formatOne = task.has(TaskHeader.FORMAT_ONE) ? flat.plainInFormatOne() : null;
             return new AttemptRequest.Call(
                     MethodAddress.of(method),
@@ -150,13 +193,32 @@ final class ChildTasks {
                     name,
                     flat.inputs,
                     flat.shape(),
-                    plain.bytes(),
+                    plain.inline(),
+                    store(plain.large()),
+                    retireBeyond(plain.large().size() + MOST_ARGUMENTS_KEPT),
                     plain.identity(),
                     formatOne,
                     flat.distributed);
         } catch (CodecException e) {
             throw new IllegalArgumentException("task " + name + " cannot take its arguments: " + e.getMessage(), e);
         }
+    }
+
+    private List<AttemptRequest.Large> store(List<PlainArguments.Large> large) {
+        return large.stream()
+                .map(one -> new AttemptRequest.Large(
+                        one.position(),
+                        one.count(),
+                        stored.computeIfAbsent(one.digest(), first -> one.store(rank.storeCodec()))))
+                .toList();
+    }
+
+    private List<Long> retireBeyond(int kept) {
+        List<Long> retired = new ArrayList<>(0);
+        for (Iterator<Location> oldest = stored.values().iterator(); stored.size() > kept; oldest.remove()) {
+            retired.add(oldest.next().bytes().id());
+        }
+        return retired;
     }
 
     private Integer numberOf(Task<?> input) {

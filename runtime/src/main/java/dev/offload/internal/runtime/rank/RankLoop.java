@@ -1,5 +1,7 @@
 package dev.offload.internal.runtime.rank;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.LastingError;
@@ -18,16 +20,20 @@ import dev.offload.internal.runtime.rank.residents.AttemptResources;
 import dev.offload.internal.runtime.rank.residents.Declined;
 import dev.offload.internal.runtime.rank.residents.RankResidents;
 import dev.offload.internal.runtime.rank.residents.VersionSender;
+import dev.offload.internal.runtime.rank.values.RankStore;
+import dev.offload.internal.runtime.stored.StoreCodec;
+import dev.offload.internal.runtime.stored.StoreFailure;
 import dev.offload.internal.transport.MpiLender;
 import dev.offload.internal.transport.link.Link;
-import java.io.IOException;
 import java.nio.IntBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the tasks that the host sends, one after another. It is the same whether the rank is a process or a thread. */
@@ -59,10 +65,21 @@ public final class RankLoop {
         tasks = new TaskStream(link.reader(), control);
         reporter = new Reporter(link, control);
         methods = new RankMethods(setup.loader());
-        codec = new Codec(setup.loader());
-        residents = new RankResidents(reporter, new Codec(setup.loader()), setup.devices());
-        parts = new RankParts(setup, this, control, reporter, new RankLocals(), codec, mpi);
-        control.onFetch(new VersionSender(residents, reporter, control, setup.loader())::onFetch);
+        RankStore store = new RankStore(setup.store(), reporter);
+        Supplier<StoreCodec> newCodec = () -> new StoreCodec(new Codec(setup.loader()), store::get);
+        residents = new RankResidents(reporter, store, newCodec.get(), setup.devices());
+        parts = new RankParts(
+                setup,
+                this,
+                control,
+                reporter,
+                new RankLocals(),
+                store,
+                newCodec.get(),
+                mpi,
+                new CodeCheck(requireNonNull(setup.staging().getParent())));
+        codec = parts.codec();
+        control.onFetch(new VersionSender(residents, reporter, control, newCodec)::onFetch);
     }
 
     /** Returns when the rank is stopped. */
@@ -158,17 +175,17 @@ public final class RankLoop {
         // Says whose fault an exception is. Null while the task's own code runs.
         String stage = READING_ARGUMENTS;
         try {
-            context.beforeArguments();
-            AttemptResources resources = task.has(TaskHeader.HAS_PLAN) ? openResources(context) : null;
-            @Nullable Object[] arguments = readArguments(task, context, resources);
-            control.pass(FaultPoint.TASK_START, task.traps(), task.attempt());
-            if (task.has(TaskHeader.TIMED)) {
-                reporter.running(task.attempt());
-            }
             RankMethods.Method method = methods.get(task.method());
             stage = null;
             method.load();
             stage = READING_ARGUMENTS;
+            context.beforeArguments();
+            AttemptResources resources = task.has(TaskHeader.HAS_PLAN) ? openResources(context) : null;
+            @Nullable Object[] arguments = readArguments(task, method, context, resources);
+            control.pass(FaultPoint.TASK_START, task.traps(), task.attempt());
+            if (task.has(TaskHeader.TIMED)) {
+                reporter.running(task.attempt());
+            }
             context.beforeCode(method, arguments);
             LostChangeCheck changes = method.mayOnlyChangeArguments && (resources == null || !resources.writes())
                     ? new LostChangeCheck(arguments, codec)
@@ -192,11 +209,17 @@ public final class RankLoop {
             verdict = Verdict.DECLINED;
             outcome = Payload.EMPTY;
         } catch (Throwable thrown) {
-            lasting = control.health().diagnose(thrown, task.method(), context.isCancelled());
+            // The task may have caught a store's failure, and thrown something of its own.
+            StoreFailure ofStore = thrown instanceof StoreFailure failure ? failure : context.storeFailure();
+            lasting = ofStore != null ? null : control.health().diagnose(thrown, task.method(), context.isCancelled());
             control.step();
             control.onCodeEnded(task);
             control.end();
-            outcome = describe(stage, thrown).pack();
+            if (ofStore != null) {
+                parts.store().report(ofStore);
+                verdict = Verdict.DECLINED;
+            }
+            outcome = ofStore != null ? Payload.EMPTY : describe(stage, thrown).pack();
         } finally {
             if (!listening.isEmpty()) {
                 listening.remove(task.attempt());
@@ -238,24 +261,26 @@ public final class RankLoop {
         TaskPlan plan = TaskPlan.unpack(tasks.nextPayload());
         AttemptResources resources = new AttemptResources(plan, residents, codec);
         context.follow(plan, resources);
-        resources.open(tasks);
+        resources.open();
         return resources;
     }
 
     private @Nullable Object[] readArguments(
-            TaskHeader task, AttemptContext context, @Nullable AttemptResources resources) throws IOException {
-        if (task.has(TaskHeader.HAS_SAVE)) {
-            context.startFromSave(tasks);
-        }
+            TaskHeader task, RankMethods.Method method, AttemptContext context, @Nullable AttemptResources resources) {
+        context.startFromSave(task.has(TaskHeader.HAS_SAVE) ? tasks.nextPayload() : null);
         IntBuffer shape = task.has(TaskHeader.HAS_SHAPE)
                 ? Texts.unpack(tasks.nextPayload()).asIntBuffer()
                 : null;
         tasks.nextPart();
         control.pass(FaultPoint.INPUT_TRANSFER, task.traps(), task.attempt());
         @Nullable Object[] plain = codec.decodeAll(tasks);
-        return shape == null
-                ? plain
-                : new ShapedArguments(shape, plain, new InputResults(tasks, codec), resources).read();
+        List<TaskPlan.Large> large = context.largeInputs();
+        if (shape == null && large.isEmpty()) {
+            return plain;
+        }
+        InputValues values = new InputValues(tasks, parts.storeCodec(), context, plain, large);
+        return new ShapedArguments(shape != null ? shape : ShapedArguments.allPlain(plain.length), values, resources)
+                .read(method.signature());
     }
 
     private final class Handler implements MessagesToRank {
@@ -271,7 +296,12 @@ public final class RankLoop {
 
         @Override
         public void onInstallVersion() {
-            residents.locked(() -> residents.install(TaskPlan.unpack(tasks.nextPayload()), tasks));
+            residents.locked(() -> residents.install(TaskPlan.unpack(tasks.nextPayload())));
+        }
+
+        @Override
+        public void onOpenStore() {
+            parts.store().open();
         }
 
         @Override

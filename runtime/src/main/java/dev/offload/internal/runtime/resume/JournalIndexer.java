@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.resume;
 
+import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.EntryHandler;
 import dev.offload.internal.run.journal.EntryReader;
@@ -7,16 +8,15 @@ import dev.offload.internal.run.journal.Origin;
 import dev.offload.internal.run.journal.Premise;
 import dev.offload.internal.run.journal.Stored;
 import java.nio.ByteBuffer;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes each record of a journal into the indexes of a {@link PastRun}, and keeps what holds for the whole run. */
 final class JournalIndexer implements EntryHandler {
     final Map<Premise, String> premises = new LinkedHashMap<>();
-    Set<String> keptCopies = Set.of();
+    Map<String, Entry.Kept> kept = Map.of();
 
     @Nullable
     Origin origin;
@@ -31,11 +31,13 @@ final class JournalIndexer implements EntryHandler {
     long lastMicros;
     boolean finished;
 
-    private final Set<String> keptByNext = new HashSet<>();
+    private final Map<String, Entry.Kept> keptByNext = new HashMap<>();
     private final PastTasks tasks;
     private final PastFiles files;
+    private final PastValues values;
 
-    JournalIndexer(PastTasks tasks, PastFiles files) {
+    JournalIndexer(PastTasks tasks, PastFiles files, PastValues values) {
+        this.values = values;
         this.tasks = tasks;
         this.files = files;
     }
@@ -96,6 +98,7 @@ final class JournalIndexer implements EntryHandler {
     @Override
     public void onSaved(Entry.Saved saved) {
         tasks.onSaved(saved);
+        values.onNamed(saved.progress(), false);
     }
 
     @Override
@@ -113,6 +116,7 @@ final class JournalIndexer implements EntryHandler {
     @Override
     public void onCompleted(Entry.Completed completed) {
         tasks.onCompleted(completed);
+        values.onNamed(completed.result(), false);
     }
 
     @Override
@@ -123,18 +127,37 @@ final class JournalIndexer implements EntryHandler {
     @Override
     public void onNoted(Entry.Noted noted) {
         tasks.setOutcome(noted.id(), noted.key(), noted);
+        values.onNamed(noted.value(), true);
+    }
+
+    @Override
+    public void onLocated(Entry.Located located) {
+        tasks.onLocated(located);
+        values.onNamed(located.bytes(), located.durable() && ValueIds.isResult(located.value()));
+    }
+
+    @Override
+    public void onDependsOn(Entry.DependsOn entry) {
+        tasks.onDependsOn(entry);
+    }
+
+    /** A resumed run decides a drop anew. */
+    @Override
+    public void onDropped(Entry.Dropped dropped) {
+        tasks.forgetInputs(dropped.task());
     }
 
     @Override
     public void onKept(Entry.Kept kept) {
-        keptByNext.add(kept.storedCopy());
+        keptByNext.put(kept.name(), kept);
     }
 
     @Override
     public void onCheckpointed(Entry.Checkpointed checkpointed) {
         tasks.onCheckpointed(checkpointed);
         files.clear();
-        keptCopies = Set.copyOf(keptByNext);
+        kept = Map.copyOf(keptByNext);
+        values.onCheckpointed(kept.values());
         keptByNext.clear();
         checkpoint = checkpointed.state();
         checkpoints = checkpointed.number();
@@ -145,13 +168,7 @@ final class JournalIndexer implements EntryHandler {
         finished = true;
     }
 
-    // A resumed run decides a drop anew, and the other kinds are for tools.
-
-    @Override
-    public void onDependsOn(Entry.DependsOn ignored) {}
-
-    @Override
-    public void onDropped(Entry.Dropped ignored) {}
+    // The other kinds are for tools.
 
     @Override
     public void onRankJoined(Entry.RankJoined ignored) {}

@@ -1,13 +1,14 @@
 package dev.offload.internal.runtime.resume;
 
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Origin;
 import dev.offload.internal.run.journal.Premise;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.store.Store;
 import dev.offload.internal.store.objects.BlobRef;
-import dev.offload.internal.store.objects.NamedBlobs;
+import dev.offload.internal.store.objects.ValueFolder;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -15,27 +16,36 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What earlier starts of the host journalled. */
 public final class PastRun implements AutoCloseable {
-    private final Store store;
+
     private final Path scratch;
     private final List<String> damage;
     private final PastTasks tasks;
     private final PastFiles files;
     private final JournalIndexer found;
+    private final PastValues values;
+    private final FormatOneFiles formatOne;
     private final Loader loader;
 
-    public PastRun(Store store, Path scratch) {
-        this.store = store;
+    public PastRun(Store store, ValueFolder folder, Path scratch) {
+
         this.scratch = scratch;
         loader = new Loader(store);
         files = new PastFiles(scratch);
         tasks = new PastTasks(scratch);
-        found = new JournalIndexer(tasks, files);
+        values = new PastValues(folder, scratch);
+        found = new JournalIndexer(tasks, files, values);
         damage = store.read(found::onFrame);
+        formatOne = new FormatOneFiles(
+                folder,
+                found.kept.values().stream()
+                        .filter(kept -> kept.value() == null)
+                        .map(Entry.Kept::name)
+                        .collect(Collectors.toSet()));
     }
 
     public List<String> damage() {
@@ -85,20 +95,24 @@ public final class PastRun implements AutoCloseable {
         return Instant.EPOCH.plus(found.lastMicros, ChronoUnit.MICROS);
     }
 
-    public NamedBlobs storedCopies() {
-        return store.storedCopies();
+    public PastValues values() {
+        return values;
     }
 
-    /** The stored copies that the checkpoint names. */
-    public Set<String> keptCopies() {
-        return found.keptCopies;
+    public FormatOneFiles formatOne() {
+        return formatOne;
+    }
+
+    /** A resident that the checkpoint names. */
+    Entry.@Nullable Kept kept(String name) {
+        return found.kept.get(name);
     }
 
     public boolean finished() {
         return found.finished;
     }
 
-    /** Null if the value was not kept, or its blob is damaged. */
+    /** Null if the value is not in its record or in an intact blob. */
     public @Nullable Payload load(Stored value) {
         return value.accept(loader).orElse(null);
     }
@@ -108,6 +122,7 @@ public final class PastRun implements AutoCloseable {
     public void close() {
         tasks.close();
         files.clear();
+        values.close();
     }
 
     private record Loader(Store store) implements Stored.Handler<Optional<Payload>> {
@@ -120,6 +135,16 @@ public final class PastRun implements AutoCloseable {
         public Optional<Payload> onBlob(BlobRef blob) {
             List<byte[]> chunks = new ArrayList<>();
             return store.readBlob(blob, chunks::add) ? Optional.of(Payload.of(chunks)) : Optional.empty();
+        }
+
+        @Override
+        public Optional<Payload> onReference(Stored.Reference value) {
+            return Optional.empty();
+        }
+
+        @Override
+        public Optional<Payload> onMembers(Stored.Members result) {
+            return Optional.empty();
         }
 
         @Override

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
  * What the journal knows of one id. A position counts the journal's records, and so tells which of two came first.
  *
  * @param outcome its {@link Entry.Completed}, {@link Entry.Failed} or {@link Entry.Noted} record, if it got that far
+ * @param locations the newest first
+ * @param used whether a task that took its result or versions has finished, saved or made a call
  * @param position that of its outcome, or else of its save
  * @param resultPosition where it first had its latest result
  * @param unkeptDigest that of its latest result if it was not kept, even if the task has been called again since; or 0
@@ -22,6 +24,8 @@ public record PastTask(
         @Nullable Stored save,
         @Nullable Entry outcome,
         List<Entry.OfFile> files,
+        List<Entry.Located> locations,
+        boolean used,
         long position,
         long resultPosition,
         long unkeptDigest,
@@ -29,4 +33,13 @@ public record PastTask(
         long classPath) {
     /** Stands for the digest of an unkept result that has none, as in format 1. */
     public static final long NO_DIGEST = -1;
+
+    Entry.@Nullable Located newestLocation(long value) {
+        for (Entry.Located located : locations) {
+            if (located.value() == value) {
+                return located;
+            }
+        }
+        return null;
+    }
 }

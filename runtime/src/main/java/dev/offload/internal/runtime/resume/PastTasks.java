@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.TaskHistory;
+import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.run.journal.EntryWriter;
@@ -14,6 +15,7 @@ import dev.offload.internal.store.index.KeyIndex;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -33,8 +35,7 @@ public final class PastTasks {
     private static final int FILES = 5;
     private static final int NAMED_FILES = 6;
 
-    /** 1 for a task that a task called. If its parent has finished, no call will claim it. */
-    private static final int NESTED = 7;
+    private static final int FLAGS = 7;
 
     // As in PastTask.
     private static final int POSITION = 8;
@@ -44,6 +45,14 @@ public final class PastTasks {
     private static final int CLASS_PATH = 12;
 
     private static final int COLUMNS = 13;
+
+    /** A task called it. If its parent has finished, no call will claim it. */
+    private static final int NESTED = 1;
+
+    private static final int USED = 2;
+
+    /** Of the tasks that have no outcome yet. */
+    private final Map<Long, List<Long>> inputsByTask = new HashMap<>();
 
     private final Path scratch;
     private final ByteBuffer record =
@@ -89,20 +98,23 @@ public final class PastTasks {
             return null;
         }
         Entry outcome = recordAt(index, index.get(id, OUTCOME));
-        unclaimedOutcomes -= outcome == null ? 0 : 1 - index.get(id, NESTED);
+        unclaimedOutcomes -= outcome == null ? 0 : 1 - (index.get(id, FLAGS) & NESTED);
         TaskHistory history = new TaskHistory(
                 (int) index.get(id, ATTEMPTS), (int) index.get(id, RETRIES), (int) index.get(id, DEATHS));
         Stored save = recordAt(index, index.get(id, SAVE)) instanceof Entry.Saved saved ? saved.progress() : null;
         // A task is mostly given the name of its output file, which does not make that its input.
         Map<String, Entry.OfFile> byPath = new LinkedHashMap<>();
-        addNewest(index, index.get(id, FILES), byPath);
-        addNewest(index, index.get(id, NAMED_FILES), byPath);
+        List<Entry.Located> locations = new ArrayList<>(0);
+        addNewest(index, index.get(id, FILES), byPath, locations);
+        addNewest(index, index.get(id, NAMED_FILES), byPath, locations);
         return new PastTask(
                 id,
                 history,
                 save,
                 outcome,
                 List.copyOf(byPath.values()),
+                locations,
+                (index.get(id, FLAGS) & USED) != 0,
                 index.get(id, POSITION),
                 index.get(id, RESULT_POSITION),
                 index.get(id, UNKEPT_DIGEST),
@@ -117,6 +129,7 @@ public final class PastTasks {
             index = null;
         }
         unclaimedOutcomes = 0;
+        inputsByTask.clear();
     }
 
     /** Comes before each record of any kind. */
@@ -160,6 +173,7 @@ public final class PastTasks {
 
     void onSaved(Entry.Saved saved) {
         register(saved.task(), saved.key());
+        markInputsUsed(saved.task());
         update(saved.task(), SAVE, old -> keep(saved, 0));
         update(saved.task(), POSITION, old -> position);
         update(saved.task(), DEATHS, old -> 0);
@@ -168,6 +182,30 @@ public final class PastTasks {
     void onPublished(Entry.Published published) {
         register(published.task(), published.key());
         update(published.task(), FILES, previous -> keep(published, previous));
+    }
+
+    /** It shares the list of the output files, which a new call voids too. */
+    void onLocated(Entry.Located located) {
+        long task = ValueIds.makerOf(located.value());
+        if (task < nextId) {
+            update(task, FILES, previous -> keep(located, previous));
+        }
+    }
+
+    void onDependsOn(Entry.DependsOn entry) {
+        if (entry.task() >= firstLiveId) {
+            inputsByTask
+                    .computeIfAbsent(
+                            entry.task(),
+                            first -> new ArrayList<>(entry.inputs().size()))
+                    .addAll(entry.inputs());
+        }
+    }
+
+    void forgetInputs(long task) {
+        if (!inputsByTask.isEmpty()) {
+            inputsByTask.remove(task);
+        }
     }
 
     void onFileNamed(Entry.FileNamed named) {
@@ -210,11 +248,13 @@ public final class PastTasks {
         }
         setOutcome(id, called.key(), null);
         ids.set(id, FILES, 0);
+        forgetInputs(id);
         if (ids.get(id, SAVE) == 0) {
             ids.set(id, NAMED_FILES, 0);
         }
         if (called.parent() != 0) {
-            ids.set(id, NESTED, 1);
+            ids.set(id, FLAGS, ids.get(id, FLAGS) | NESTED);
+            markInputsUsed(called.parent());
         }
         long code = codeDigests.getOrDefault(called.method(), 0L);
         ids.set(id, CODE_DIGEST, code);
@@ -245,15 +285,23 @@ public final class PastTasks {
         if (ids == null) {
             return;
         }
-        if (ids.get(id, NESTED) == 0) {
+        if ((ids.get(id, FLAGS) & NESTED) == 0) {
             unclaimedOutcomes += (outcome == null ? 0 : 1) - (ids.get(id, OUTCOME) == 0 ? 0 : 1);
         }
         ids.set(id, OUTCOME, outcome == null ? 0 : keep(outcome, 0));
         if (outcome != null) {
+            markInputsUsed(id);
             ids.set(id, POSITION, position);
             ids.set(id, RETRIES, 0);
             ids.set(id, DEATHS, 0);
             ids.set(id, SAVE, 0);
+        }
+    }
+
+    private void markInputsUsed(long task) {
+        List<Long> inputs = inputsByTask.isEmpty() ? null : inputsByTask.remove(task);
+        if (inputs != null) {
+            inputs.forEach(input -> update(input, FLAGS, flags -> flags | USED));
         }
     }
 
@@ -287,14 +335,17 @@ public final class PastTasks {
         return handle == 0 ? null : EntryReader.read(index.load(handle).position(Long.BYTES));
     }
 
-    private static void addNewest(KeyIndex index, long newest, Map<String, Entry.OfFile> byPath) {
+    private static void addNewest(
+            KeyIndex index, long newest, Map<String, Entry.OfFile> byPath, List<Entry.Located> locations) {
         for (long handle = newest; handle != 0; ) {
             ByteBuffer kept = index.load(handle);
             handle = kept.getLong();
-            if (!(EntryReader.read(kept) instanceof Entry.OfFile file)) {
-                throw new IllegalStateException("the index has another record in a list of files");
+            Entry entry = EntryReader.read(kept);
+            if (entry instanceof Entry.OfFile file) {
+                byPath.putIfAbsent(file.path(), file);
+            } else {
+                locations.add((Entry.Located) requireNonNull(entry));
             }
-            byPath.putIfAbsent(file.path(), file);
         }
     }
 }

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.settings.Settings;
+import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.run.journal.Premise;
@@ -16,6 +18,7 @@ import dev.offload.internal.runtime.code.TaskCode;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.protocol.TaskHeader;
+import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethod;
@@ -25,6 +28,7 @@ import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.runtime.submission.Submission;
 import dev.offload.internal.settings.Setting;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -39,8 +43,9 @@ public final class Resumer {
     public final FileChanges fileChanges;
     public final OutputFiles outputFiles;
     public final Staleness staleness;
-    public final InheritedCopies inheritedCopies;
+
     private final Consumer<TaskCode> assumeNames = this::assumeNamesOf;
+    private final PastOutputs outputs;
     private final Basis basis;
     private final PastRun past;
     private final Settings settings;
@@ -63,7 +68,7 @@ public final class Resumer {
         fileChanges = new FileChanges(past.files(), basis, past.scratch());
         outputFiles = new OutputFiles(past.files(), notices, past.scratch());
         staleness = new Staleness(fileChanges, basis, settings.isOn(Setting.KEEP_RESULTS), restarted, notices);
-        inheritedCopies = new InheritedCopies(past.storedCopies());
+        outputs = new PastOutputs(past, this::tellDamage);
         this.tally = tally;
         this.past = past;
         this.settings = settings;
@@ -123,7 +128,7 @@ public final class Resumer {
 
     /** What {@code main} noted under this key in an earlier start, after that position, if it is intact. */
     @Nullable
-    public Payload claimValue(Key key, String name, long afterPosition) {
+    public ValueBytes claimValue(Key key, String name, long afterPosition) {
         // A value whose blob is lost, or that is too old, may have been replaced by a later start.
         boolean tooOld = false;
         while (true) {
@@ -135,7 +140,7 @@ public final class Resumer {
                 return null;
             }
             tooOld = earlier.position() < afterPosition;
-            Payload value = !tooOld && earlier.outcome() instanceof Entry.Noted noted ? load(noted.value()) : null;
+            ValueBytes value = !tooOld && earlier.outcome() instanceof Entry.Noted noted ? find(noted.value()) : null;
             if (value != null) {
                 return value;
             }
@@ -165,6 +170,13 @@ public final class Resumer {
         checkpointIgnored = false;
         basis.expectCheckpoints();
         return Optional.ofNullable(checkpoint);
+    }
+
+    /** A resident that the checkpoint names. Null if it is missing or damaged. */
+    public @Nullable ValueBytes restoreResident(String name) {
+        Entry.Kept kept = past.kept(name);
+        Stored value = kept == null ? null : kept.value();
+        return value == null ? past.formatOne().adopt(name) : find(value);
     }
 
     public void onRestored(Key state) {
@@ -236,30 +248,38 @@ public final class Resumer {
         }
         boolean dormant =
                 earlier.outcome() instanceof Entry.Completed completed && completed.result() instanceof Stored.NotKept;
-        Outcome outcome = dormant ? null : outcomeOf(earlier);
+        PastOutputs.Answer result = !dormant && earlier.outcome() instanceof Entry.Completed completed
+                ? outputs.resultOf(call, earlier, completed.result())
+                : null;
+        Outcome outcome = result != null ? result.outcome() : failureOf(earlier);
         boolean answered = dormant || outcome != null;
         Stored savedAs = answered || earlier.outcome() instanceof Entry.Completed ? null : earlier.save();
         Submission.Progress progress = new Submission.Progress(
                 earlier.history(),
                 false,
-                savedAs == null ? null : load(savedAs),
+                savedAs == null ? null : find(savedAs),
                 savedAs,
-                answered && call.parent() != null ? List.copyOf(earlier.files()) : List.of());
+                answered && call.parent() != null ? List.copyOf(earlier.files()) : List.of(),
+                result == null ? List.of() : result.values());
         Submission submission = submissionOf(call, earlier.id(), key, resultOf(call, earlier, answered), progress);
         if (answered) {
             answer(submission, outcome, earlier);
         }
-        return submission;
+        return result != null && call.arguments().writes() ? withVersions(submission, earlier) : submission;
     }
 
-    /** Null if the call must run again. */
-    private @Nullable Outcome outcomeOf(PastTask earlier) {
-        if (earlier.outcome() instanceof Entry.Completed completed) {
-            Payload result = load(completed.result());
-            return result == null
-                    ? null
-                    : new Outcome.Value(result, earlier.history().attempts());
-        }
+    private Submission withVersions(Submission answered, PastTask writer) {
+        Submission.Progress earlier = answered.earlier();
+        List<DataEvent.Restored> all = new ArrayList<>(earlier.outputs());
+        answered.arguments().outputs().forEach(version -> all.add(outputs.versionOf(version, writer)));
+        return new Submission(
+                answered.call(),
+                answered.arguments(),
+                new Submission.Progress(earlier.history(), false, null, null, earlier.files(), all));
+    }
+
+    /** Null unless the call is to fail as before. */
+    private @Nullable Outcome failureOf(PastTask earlier) {
         return earlier.outcome() instanceof Entry.Failed failed && !settings.isOn(Setting.RETRY_FAILED)
                 ? new Outcome.Failed(earlier.id(), failed.failure())
                 : null;
@@ -301,7 +321,25 @@ public final class Resumer {
                 | (basis.origin().isFormatOne() ? TaskHeader.FORMAT_ONE : 0);
         long seed = seeds.of(id, made.ofContent(), made.occurrence());
         Call call = new Call(id, key, made.method(), made.name(), made.options(), seed, journalFlags, result);
-        return new Submission(call, made.arguments().withOutputsOf(call), progress);
+        Arguments arguments = made.arguments().withOutputsOf(call);
+        if (arguments.writes() && !result.answersCall() && past.formatOne().hasSnapshots()) {
+            arguments.outputs().forEach(version -> past.formatOne().delete(version.name()));
+        }
+        return new Submission(call, arguments, progress);
+    }
+
+    /** Loads a value that is not a reference. Null if it is damaged, or if its file is missing. */
+    private @Nullable ValueBytes find(Stored value) {
+        if (!(value instanceof Stored.Reference reference)) {
+            Payload bytes = load(value);
+            return bytes == null ? null : ValueBytes.inline(bytes, 0);
+        }
+        ValueBytes bytes = References.bytesOf(reference);
+        if (outputs.isSaved(bytes)) {
+            return bytes;
+        }
+        tellDamage("the file of a value is missing or cut");
+        return null;
     }
 
     private @Nullable Payload load(Stored value) {
@@ -312,7 +350,8 @@ public final class Resumer {
         return bytes;
     }
 
-    private void tellDamage(String what) {
+    /** Warns once. */
+    public void tellDamage(String what) {
         if (damageTold.compareAndSet(false, true)) {
             notices.warn(
                     "the journal is damaged (" + what + "). What is intact is used, and the rest is computed again.");

@@ -7,14 +7,18 @@ import java.util.function.BooleanSupplier;
 
 /** Counts the work that has not ended, and holds a caller back while there is too much of it. Safe for many threads. */
 public final class Backpressure {
+    /** Until the store has said how large it is. */
+    private static final long FIRST_MAX_STORED_BYTES = 64 << 20;
+
     private final long maxTasks;
     private final long maxBytes;
     private final AtomicLong tasks = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
+    private final AtomicLong storedBytes = new AtomicLong();
     private final AtomicLong callbacks = new AtomicLong();
     private final AtomicInteger waiters = new AtomicInteger();
     private volatile boolean stopped;
-    private volatile boolean versionsOverBudget;
+    private volatile long maxStoredBytes = FIRST_MAX_STORED_BYTES;
     private volatile boolean lineageOverBudget;
 
     public Backpressure(long maxTasks, long maxBytes) {
@@ -54,13 +58,33 @@ public final class Backpressure {
         waitUntil(() -> (!includingCallbacks || callbacks.get() == 0) && tasks.get() == 0);
     }
 
-    /** Whether the heap holds too much of residents, which only the disk can take off it. */
-    public boolean areResidentsOverBudget() {
-        return versionsOverBudget || lineageOverBudget;
+    /** Whether the heap holds too many calls for remaking, which only the disk can take off it. */
+    public boolean isLineageOverBudget() {
+        return lineageOverBudget;
     }
 
-    public void setVersionsOverBudget(boolean over) {
-        versionsOverBudget = over;
+    /** Comes before a call stores its large arguments, so that those of unfinished calls fill half the store at most. */
+    public void awaitRoomInStore() throws InterruptedException {
+        if (storedBytes.get() >= maxStoredBytes) {
+            waitUntil(() -> storedBytes.get() < maxStoredBytes);
+        }
+    }
+
+    public void addStoredBytes(long change) {
+        storedBytes.addAndGet(change);
+        if (change < 0 && waiters.get() > 0) {
+            synchronized (this) {
+                notifyAll();
+            }
+        }
+    }
+
+    public long maxStoredBytes() {
+        return maxStoredBytes;
+    }
+
+    public void setStoreBudget(long bytes) {
+        maxStoredBytes = Math.max(1, bytes / 2);
     }
 
     public void setLineageOverBudget(boolean over) {

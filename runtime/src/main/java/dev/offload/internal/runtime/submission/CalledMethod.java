@@ -31,7 +31,7 @@ public final class CalledMethod {
         this.number = number;
         this.declared = declared;
         key = Keys.ofName("method", declared.signature() + "#" + declared.version());
-        options = CallOptions.of(declared.options(), TaskOptions.none());
+        options = CallOptions.of(declared.options(), TaskOptions.none(), code.returnsValue());
         address = Texts.pack(
                 declared.invoker().getName(),
                 String.valueOf(declared.index()),
@@ -53,6 +53,8 @@ public final class CalledMethod {
     }
 
     public CallOptions optionsWith(TaskOptions overrides) {
-        return overrides.equals(TaskOptions.none()) ? options : CallOptions.of(declared.options(), overrides);
+        return overrides.equals(TaskOptions.none())
+                ? options
+                : CallOptions.of(declared.options(), overrides, code.returnsValue());
     }
 }

@@ -1,16 +1,23 @@
 package dev.offload.internal.runtime.submission;
 
+import dev.offload.OffloadException;
+import dev.offload.internal.recovery.DataEvent;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.ValueBytes;
+import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Key;
+import dev.offload.internal.runtime.stored.LocatedValue;
+import dev.offload.internal.values.StoreAddress;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** What a program's thread asks of the host's loop. A {@code done} is completed once the journal has what was asked. */
 public sealed interface Command
         permits Submission,
-                Command.SubmitWithResidents,
+                Command.SubmitWithValues,
                 Command.Demand,
                 Command.Cancel,
                 Command.Note,
@@ -18,17 +25,20 @@ public sealed interface Command
                 Command.Barrier,
                 Command.Finish,
                 Command.GiveOrder,
-                Command.CreateResident,
-                Command.RestoreResident,
-                Command.HoldVersion,
-                Command.ReleaseVersion,
-                Command.ReadVersion,
-                Command.StoreVersion,
-                Command.AwaitStoredCopies {
+                Command.CreateValue,
+                Command.HoldValue,
+                Command.ReleaseValue,
+                Command.WantValue,
+                Command.ValueMissing,
+                Command.AwaitWrite,
+                Command.HasUnsavedResults,
+                Command.HoldResults,
+                Command.SaveResults,
+                Command.Stop {
     interface Handler {
         void onSubmit(Submission submission);
 
-        void onSubmitWithResidents(SubmitWithResidents command);
+        void onSubmitWithValues(SubmitWithValues command);
 
         void onDemand(Demand command);
 
@@ -44,19 +54,25 @@ public sealed interface Command
 
         void onGiveOrder(GiveOrder command);
 
-        void onCreateResident(CreateResident command);
+        void onCreateValue(CreateValue command);
 
-        void onRestoreResident(RestoreResident command);
+        void onHoldValue(HoldValue command);
 
-        void onHoldVersion(HoldVersion command);
+        void onReleaseValue(ReleaseValue command);
 
-        void onReleaseVersion(ReleaseVersion command);
+        void onWantValue(WantValue command);
 
-        void onReadVersion(ReadVersion command);
+        void onValueMissing(ValueMissing command);
 
-        void onStoreVersion(StoreVersion command);
+        void onAwaitWrite(AwaitWrite command);
 
-        void onAwaitStoredCopies(AwaitStoredCopies command);
+        void onHasUnsavedResults(HasUnsavedResults command);
+
+        void onHoldResults(HoldResults command);
+
+        void onSaveResults(SaveResults command);
+
+        void onStop(Stop command);
     }
 
     void accept(Handler handler);
@@ -64,11 +80,15 @@ public sealed interface Command
     /** Called if the host stops first, so that nobody waits for the command's call for ever. */
     default void abandon(Outcome.Stopped stopped) {}
 
-    /** Comes even if the journal has answered the call. {@code stored} are the outputs that have stored copies. */
-    record SubmitWithResidents(Submission submission, List<ResidentVersion> stored) implements Command {
+    /**
+     * For a call that takes residents, and for one that the journal has answered and that has large values.
+     *
+     * @param releaseArguments lets go of its large arguments, and may run twice
+     */
+    record SubmitWithValues(Submission submission, Runnable releaseArguments) implements Command {
         @Override
         public void accept(Handler handler) {
-            handler.onSubmitWithResidents(this);
+            handler.onSubmitWithValues(this);
         }
 
         @Override
@@ -103,15 +123,15 @@ public sealed interface Command
     }
 
     /** Journal a value of {@code main}. */
-    record Note(long id, Key key, Payload value, CompletableFuture<Boolean> done) implements Command {
+    record Note(long id, Key key, ValueBytes value, CompletableFuture<Boolean> done) implements Command {
         @Override
         public void accept(Handler handler) {
             handler.onNote(this);
         }
     }
 
-    /** Start the journal anew, from this state of {@code main} and the stored copies that it names. */
-    record Checkpoint(long nextId, Payload state, Set<String> storedCopies, CompletableFuture<Boolean> done)
+    /** Start the journal anew, from this state of {@code main} and the residents that it names. */
+    record Checkpoint(long nextId, Payload state, List<Entry.Kept> residents, CompletableFuture<Boolean> done)
             implements Command {
         @Override
         public void accept(Handler handler) {
@@ -143,56 +163,84 @@ public sealed interface Command
         }
     }
 
-    record CreateResident(ResidentVersion first, Payload value, CompletableFuture<Boolean> done) implements Command {
+    /** The caller has a value that no task made, and holds it once. {@code store} is the one that it has put it in. */
+    record CreateValue(
+            long value, Location location, @Nullable StoreAddress store) implements Command {
         @Override
         public void accept(Handler handler) {
-            handler.onCreateResident(this);
+            handler.onCreateValue(this);
         }
     }
 
-    /** For a version of which the checkpoint has kept a stored copy. */
-    record RestoreResident(ResidentVersion version, long bytes) implements Command {
+    /** The program needs the value until it releases it. */
+    record HoldValue(long value) implements Command {
         @Override
         public void accept(Handler handler) {
-            handler.onRestoreResident(this);
+            handler.onHoldValue(this);
         }
     }
 
-    /** The program needs the version until it releases it. */
-    record HoldVersion(ResidentVersion version) implements Command {
+    record ReleaseValue(long value) implements Command {
         @Override
         public void accept(Handler handler) {
-            handler.onHoldVersion(this);
+            handler.onReleaseValue(this);
         }
     }
 
-    record ReleaseVersion(ResidentVersion version) implements Command {
+    /** {@code what} names the value in a message. */
+    record WantValue(long value, DataEvent.Purpose purpose, String what, CompletableFuture<LocatedValue> ready)
+            implements Command {
         @Override
         public void accept(Handler handler) {
-            handler.onReleaseVersion(this);
+            handler.onWantValue(this);
         }
     }
 
-    record ReadVersion(ResidentVersion version, CompletableFuture<Payload> value) implements Command {
+    /** A read has found nothing there. */
+    record ValueMissing(Location location) implements Command {
         @Override
         public void accept(Handler handler) {
-            handler.onReadVersion(this);
+            handler.onValueMissing(this);
         }
     }
 
-    /** Is done when the version has a stored copy. */
-    record StoreVersion(ResidentVersion version, CompletableFuture<Boolean> done) implements Command {
+    /** Is done when a value has been written behind, or at once if none is being written. */
+    record AwaitWrite(CompletableFuture<Boolean> done) implements Command {
         @Override
         public void accept(Handler handler) {
-            handler.onStoreVersion(this);
+            handler.onAwaitWrite(this);
         }
     }
 
-    /** Is done when the stored copies that were begun before it are written. */
-    record AwaitStoredCopies(CompletableFuture<Boolean> done) implements Command {
+    /** Whether the program may hold a large result that only the stores have. */
+    record HasUnsavedResults(CompletableFuture<Boolean> answer) implements Command {
         @Override
         public void accept(Handler handler) {
-            handler.onAwaitStoredCopies(this);
+            handler.onHasUnsavedResults(this);
+        }
+    }
+
+    /** Holds those results for good, and says whose they are. */
+    record HoldResults(CompletableFuture<List<Call>> calls) implements Command {
+        @Override
+        public void accept(Handler handler) {
+            handler.onHoldResults(this);
+        }
+    }
+
+    /** Is done when the run's folder has all large results that the stores have. */
+    record SaveResults(CompletableFuture<Boolean> done) implements Command {
+        @Override
+        public void accept(Handler handler) {
+            handler.onSaveResults(this);
+        }
+    }
+
+    /** Ends the run. */
+    record Stop(OffloadException failure) implements Command {
+        @Override
+        public void accept(Handler handler) {
+            handler.onStop(this);
         }
     }
 }

@@ -9,6 +9,8 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -16,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The one way from the program's threads to the host's loop. It also tells them when the loop has stopped, and why. */
 public final class CommandQueue {
+    public static final long NO_LIMIT = Long.MAX_VALUE;
+
     private final Queue<Command> commands = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean loopAsleep = new AtomicBoolean();
     private final AtomicReference<Outcome.@Nullable Stopped> stopped = new AtomicReference<>();
@@ -56,7 +60,20 @@ public final class CommandQueue {
         CompletableFuture<T> answer = new CompletableFuture<>();
         post(command.apply(answer));
         try {
-            Waits.get(CompletableFuture.anyOf(answer, loopEnded));
+            return await(answer, NO_LIMIT);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new OffloadException("interrupted while waiting for " + what, e);
+        } catch (TimeoutException e) {
+            throw new IllegalStateException("there was no time limit", e);
+        }
+    }
+
+    /** Waits for the answer to a command that has been posted. */
+    public <T> T await(CompletableFuture<T> answer, long timeoutNanos) throws InterruptedException, TimeoutException {
+        try {
+            CompletableFuture<Object> either = CompletableFuture.anyOf(answer, loopEnded);
+            var unused = timeoutNanos == NO_LIMIT ? Waits.get(either) : either.get(timeoutNanos, TimeUnit.NANOSECONDS);
             if (!answer.isDone()) {
                 requireRunning();
             }
@@ -64,10 +81,15 @@ public final class CommandQueue {
         } catch (ExecutionException e) {
             throw new OffloadException(
                     String.valueOf(requireNonNull(e.getCause()).getMessage()));
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new OffloadException("interrupted while waiting for " + what, e);
         }
+    }
+
+    /** For a caller that has met a failure which is not its own. Returns what it should throw. */
+    public OffloadException stopFor(OffloadException failure) {
+        if (stopped.get() == null) {
+            await("the host", never -> new Command.Stop(failure));
+        }
+        return requireNonNull(stopped.get()).toException();
     }
 
     public void requireRunning() {

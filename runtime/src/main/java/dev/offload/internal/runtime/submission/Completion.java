@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.submission;
 
 import dev.offload.internal.common.concurrent.Waits;
+import java.lang.ref.WeakReference;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -13,11 +14,35 @@ public final class Completion {
     private final CompletableFuture<Outcome> published = new CompletableFuture<>();
     private volatile @Nullable Submission dormant;
 
+    /** The program's handle, or a weak reference to it, until it is known whether the result is large. */
+    private @Nullable Object handle;
+
     Completion() {}
 
     /** The first outcome stands. */
     public void complete(Outcome outcome) {
+        handle = null;
         published.complete(outcome);
+    }
+
+    /** Comes before the loop knows the call. */
+    public void setHandle(Object handle) {
+        this.handle = handle;
+    }
+
+    /** For the loop. Lets the next collection find out whether the program still has the handle. */
+    public void weakenHandle() {
+        Object known = handle;
+        if (known != null && !(known instanceof WeakReference)) {
+            handle = new WeakReference<>(known);
+        }
+    }
+
+    /** For the loop. Null if the program no longer has it. */
+    public @Nullable Object takeHandle() {
+        Object known = handle;
+        handle = null;
+        return known instanceof WeakReference<?> weak ? weak.get() : known;
     }
 
     public boolean isDone() {

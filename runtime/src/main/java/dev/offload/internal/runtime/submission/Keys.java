@@ -46,6 +46,7 @@ public final class Keys {
                 new Arguments(
                         arguments.shape(),
                         arguments.plain(),
+                        arguments.large(),
                         arguments.identity(),
                         null,
                         List.of(),
@@ -90,6 +91,11 @@ public final class Keys {
         HashStream128 hash = STREAM.get().reset().putString("resident");
         put(hash, firstValue);
         return finish(hash);
+    }
+
+    /** The same for a large array, from its digest. */
+    public static Key ofResident(Key array) {
+        return finish(put(STREAM.get().reset().putString("resident array"), array));
     }
 
     public static Key ofState(Payload identity) {

@@ -7,14 +7,19 @@ import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.pool.HostKilled;
 import dev.offload.internal.store.disk.StoreException;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** How a call ended. */
 public sealed interface Outcome {
     /** The result. Any other outcome is thrown, in the form in which the program gets it from this call. */
     Payload resultFor(Call call);
 
-    /** A result; with the ranks left out, since a million of these may be held. */
-    record Value(Payload bytes, int attempts) implements Outcome {
+    /**
+     * A result; with the ranks left out, since a million of these may be held.
+     *
+     * @param bytes all that is not {@code large}
+     */
+    record Value(Payload bytes, int attempts, @Nullable LargeResult large) implements Outcome {
         @Override
         public Payload resultFor(Call call) {
             return bytes;

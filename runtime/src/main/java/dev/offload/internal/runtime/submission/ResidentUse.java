@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.submission;
 
 import dev.offload.internal.recovery.Use;
+import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.spi.ResidentArgument.View;
 import org.jspecify.annotations.Nullable;
 
@@ -19,7 +20,8 @@ public record ResidentUse(
         return writes ? new ResidentUse(from, view, reads, true, from.next(call, index)) : this;
     }
 
-    public Use forCoordinator() {
-        return new Use(from.id(), to == null ? Use.NOTHING : to.id(), reads, view == View.MAPPED);
+    public Use forCoordinator(CallOptions options) {
+        Use.Access access = view == View.MAPPED || options.gang() != null ? Use.Access.STORED : Use.Access.LIVE;
+        return new Use(from.id(), to == null ? Use.NOTHING : to.id(), reads ? access : Use.Access.NONE);
     }
 }

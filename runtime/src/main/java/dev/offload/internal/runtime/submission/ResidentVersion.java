@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.submission;
 
+import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import java.util.HexFormat;
@@ -18,15 +19,13 @@ public record ResidentVersion(
         Key formatOneKey,
         @Nullable ArrayType array,
         @Nullable Call writer) {
-    /** A method has at most 255 parameters. */
-    private static final int OUTPUTS_A_TASK = 256;
-
     ResidentVersion next(Call writer, int index) {
         Key ofOutput = Keys.ofOutput(writer, index);
-        return new ResidentVersion(writer.id * OUTPUTS_A_TASK + index, ofOutput, ofOutput, array, writer);
+        return new ResidentVersion(ValueIds.ofVersion(writer.id, index), ofOutput, ofOutput, array, writer);
     }
 
-    public String storedCopyName() {
+    /** What a checkpoint calls it. */
+    public String name() {
         return HexFormat.of().toHexDigits(key.high()) + HexFormat.of().toHexDigits(key.low());
     }
 }

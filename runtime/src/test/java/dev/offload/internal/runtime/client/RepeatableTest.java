@@ -33,6 +33,7 @@ class RepeatableTest {
                     .map(task -> TaskHandle.of(task)
                             .callOf(((HostRuntime) runtime).calls)
                             .options
+                            .policy()
                             .repeatable())
                     .containsExactly(true, false, false, true);
         }

@@ -10,13 +10,11 @@ import dev.offload.internal.store.Store;
 import dev.offload.internal.store.log.FrameCursor;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
-import dev.offload.internal.store.objects.NamedBlobs;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -45,11 +43,6 @@ final class Disk implements Store {
         return frames.stream().flatMap(frame -> frame.entries.stream());
     }
 
-    /** The names of the residents' stored copies. */
-    Set<String> copies() {
-        return blobs.storedCopies().list();
-    }
-
     /** As when the host's node loses power. */
     void loseTail() {
         int kept = Math.max(forcedFrames, frames.size() - world.between(1, 12));
@@ -73,37 +66,8 @@ final class Disk implements Store {
     }
 
     @Override
-    public NamedBlobs storedCopies() {
-        return new Copies();
-    }
-
-    @Override
     public Journal openJournal() {
         return new Writer();
-    }
-
-    private final class Copies implements NamedBlobs {
-        @Override
-        public void put(String name, List<byte[]> chunks) {
-            host.passFuse(Branch.HOST_DIED_AT_A_BLOB);
-            blobs.storedCopies().put(name, chunks);
-        }
-
-        @Override
-        public boolean read(String name, Consumer<byte[]> chunks) {
-            return blobs.storedCopies().read(name, chunks);
-        }
-
-        @Override
-        public void delete(String name) {
-            host.passFuse(Branch.HOST_DIED_AT_A_BLOB);
-            blobs.storedCopies().delete(name);
-        }
-
-        @Override
-        public Set<String> list() {
-            return copies();
-        }
     }
 
     private final class Writer implements Journal {

@@ -181,7 +181,7 @@ final class Host extends ThreadSet {
         faults.stop();
         cluster.heal();
         awaitRest("the pool does not come to rest");
-        awaitThat(() -> ledger.keptCopies().containsAll(run.disk.copies()) || resumed, "a version is not freed");
+
         awaitThat(() -> !taskChecker.isRebuilding(), "a rebuild hangs");
         resizeTo(poolChecker.size());
         cluster.ranks().forEach(rank -> rank.harm = Vice.NONE);
@@ -204,7 +204,7 @@ final class Host extends ThreadSet {
     }
 
     private HostParts parts() {
-        PastRun past = new PastRun(run.disk, run.folder);
+        PastRun past = new PastRun(run.disk, run.values, run.folder);
         Basis basis = past.basisInMemory(1);
         // So small that the host keeps no version, that it keeps two writers to rebuild from, or ample.
         long heapBytes = world.oneOf(List.of(100L, 40_000L, 1L << 30, 1L << 30));
@@ -225,6 +225,10 @@ final class Host extends ThreadSet {
                 FaultPoints.NONE,
                 new Hosts(null),
                 () -> {},
+                reason -> {
+                    kill();
+                    requireAlive();
+                },
                 closed -> past.close());
     }
 

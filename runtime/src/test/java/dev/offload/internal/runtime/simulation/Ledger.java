@@ -109,7 +109,7 @@ final class Ledger {
         } else if (entry instanceof Entry.Opened opened && !opened.byNewHost()) {
             keptCopies.clear();
         } else if (entry instanceof Entry.Kept kept) {
-            keptCopies.add(kept.storedCopy());
+            keptCopies.add(kept.name());
         } else if (entry instanceof Entry.Saved saved) {
             Account account = of(saved.task());
             account.savedStep = run.iterationOfSave.getOrDefault(entry, account.savedStep + 1);

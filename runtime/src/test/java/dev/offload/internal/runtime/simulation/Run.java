@@ -7,6 +7,7 @@ import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.store.objects.ValueFolder;
 import dev.offload.internal.values.embedded.EmbeddedNodes;
 import java.io.OutputStream;
 import java.io.PrintStream;
@@ -16,6 +17,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.FileUtils;
 
 /** One run: a cluster and a program, and a supervisor that starts the host again until the program is done. */
 final class Run {
@@ -26,6 +28,8 @@ final class Run {
 
     /** For what goes with each host. */
     final Path folder;
+
+    final ValueFolder values;
 
     final PoolSpec pool;
     final Settings settings;
@@ -43,6 +47,8 @@ final class Run {
     Run(World world, Path folder) {
         this.world = world;
         this.folder = folder;
+        values = ValueFolder.ofJournal(folder.resolveSibling("journal"));
+        FileUtils.deleteQuietly(values.path().toFile());
         Map<String, Integer> slotsByNode = new LinkedHashMap<>();
         for (int nodes = world.between(1, 3); slotsByNode.size() < nodes; ) {
             String node = "n" + slotsByNode.size();

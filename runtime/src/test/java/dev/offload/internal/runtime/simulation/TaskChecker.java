@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.simulation;
 
+import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.simulation.Ledger.Account;
 import java.util.ArrayDeque;
@@ -125,10 +126,12 @@ final class TaskChecker {
                     () -> mayHaveLostAVersion, "a version is rebuilt, though nothing went wrong", entry);
             rebuilt.add(rebuilding.task());
         } else if (entry instanceof Entry.Moved moved) {
-            world.mark(moved.toHost() ? Branch.VERSION_SENT_TO_HOST : Branch.VERSION_INSTALLED);
+            world.mark(moved.fromRank() ? Branch.VERSION_SENT_TO_HOST : Branch.VERSION_INSTALLED);
         }
         world.check(!(entry instanceof Entry.Voided), "an outcome was voided, though nothing changed", entry);
-        world.markIf(entry instanceof Entry.ResidentStored, Branch.VERSION_STORED);
+        world.markIf(
+                entry instanceof Entry.Located located && located.durable() && !ValueIds.isResult(located.value()),
+                Branch.VERSION_STORED);
         mayHaveLostAVersion |= host.resumed
                 || entry instanceof Entry.RankLost
                 || entry instanceof Entry.Retried

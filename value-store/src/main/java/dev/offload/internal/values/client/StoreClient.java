@@ -119,9 +119,13 @@ public final class StoreClient implements ValueStore {
         try (reader) {
             Copy copy = lastCopy.get();
             if (copy == null || !copy.value.equals(value) || copy.offset != offset || copy.bytes.capacity() != length) {
-                byte[] bytes = new byte[length];
-                reader.readElements(bytes, 0, length);
-                copy = new Copy(value, offset, ByteBuffer.wrap(bytes));
+                // Direct, as a mapping is, since tasks hand such buffers to native code.
+                ByteBuffer bytes = ByteBuffer.allocateDirect(length);
+                byte[] piece = new byte[Math.min(length, Blocks.BYTES)];
+                while (bytes.hasRemaining()) {
+                    bytes.put(piece, 0, reader.read(piece, 0, piece.length));
+                }
+                copy = new Copy(value, offset, bytes.flip());
                 lastCopy = new SoftReference<>(copy);
             }
             return new View(copy.bytes.asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN), () -> {});

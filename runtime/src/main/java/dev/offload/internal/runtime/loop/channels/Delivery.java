@@ -10,20 +10,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * An attempt on its way to a rank.
  *
- * @param inputs the results of the tasks that it depends on
- * @param plan its {@link TaskPlan} and the versions that come with it; empty if it has none
+ * @param inputs what is small of the results of the tasks that it depends on
+ * @param plan its packed {@link TaskPlan}, if it has one
  */
 public record Delivery(
         AttemptEffect.Dispatch dispatch,
         Call call,
         Arguments arguments,
         List<Payload> inputs,
-        List<Payload> plan,
+        @Nullable Payload plan,
         @Nullable Payload save,
         boolean checkReads) {
 
     public long bytes() {
-        return arguments.plain().length() + (save == null ? 0 : save.length()) + lengthOf(plan) + lengthOf(inputs);
+        return arguments.plain().length()
+                + (save == null ? 0 : save.length())
+                + (plan == null ? 0 : plan.length())
+                + lengthOf(inputs);
     }
 
     /** By index, because most tasks have none, and an iterator would be allocated for each. */

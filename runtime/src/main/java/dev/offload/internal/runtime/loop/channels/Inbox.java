@@ -1,15 +1,19 @@
 package dev.offload.internal.runtime.loop.channels;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Result;
 import dev.offload.internal.runtime.protocol.ReportsToHost;
+import dev.offload.internal.runtime.stored.StoreFailure;
 import dev.offload.internal.runtime.submission.Refusal;
+import dev.offload.internal.values.StoreAddress;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +22,10 @@ import org.jspecify.annotations.Nullable;
 final class Inbox implements ReportsToHost {
     private final RankId rank;
     private final Consumer<Event> events;
+    private final Consumer<StoreAddress> stores;
 
-    Inbox(RankId rank, Consumer<Event> events) {
+    Inbox(RankId rank, Consumer<Event> events, Consumer<StoreAddress> stores) {
+        this.stores = stores;
         this.rank = rank;
         this.events = events;
     }
@@ -40,8 +46,8 @@ final class Inbox implements ReportsToHost {
     }
 
     @Override
-    public void onReturned(long attempt, long elapsedNanos, Payload result, List<Payload> outputs, long digest) {
-        events.accept(new RankReport.Returned(rank, attempt, elapsedNanos, new Result(result, outputs, digest)));
+    public void onReturned(long attempt, long elapsedNanos, Result result) {
+        events.accept(new RankReport.Returned(rank, attempt, elapsedNanos, result));
     }
 
     @Override
@@ -96,13 +102,29 @@ final class Inbox implements ReportsToHost {
     }
 
     @Override
-    public void onVersionGained(long version, long bytes) {
-        events.accept(new RankReport.Gained(rank, version, bytes));
+    public void onUsesStore(StoreAddress store) {
+        stores.accept(store);
+        events.accept(new RankReport.UsesStore(rank, store.id()));
     }
 
     @Override
-    public void onVersionSent(long version, boolean kept, int deviceBits, Payload value) {
-        events.accept(new RankReport.HandedOver(rank, version, value, deviceBits, kept));
+    public void onStoreFailed(String message) {
+        throw StoreFailure.stop(message);
+    }
+
+    @Override
+    public void onValueMissing(Location location) {
+        events.accept(new DataEvent.Missing(location));
+    }
+
+    @Override
+    public void onVersionGained(long version, long checksum) {
+        events.accept(new RankReport.Gained(rank, version, checksum));
+    }
+
+    @Override
+    public void onVersionSealed(long version, boolean kept, int deviceBits, Location sealed) {
+        events.accept(new RankReport.HandedOver(rank, version, sealed, deviceBits, kept));
     }
 
     @Override

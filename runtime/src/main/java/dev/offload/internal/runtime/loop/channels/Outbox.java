@@ -20,7 +20,8 @@ import java.util.Set;
 
 /** The tasks on their way to one rank. What the ring cannot take yet waits here, by reference. */
 final class Outbox {
-    private static final int OPTIONAL_PARTS = TaskHeader.NAMES_METHOD | TaskHeader.HAS_SAVE | TaskHeader.HAS_SHAPE;
+    private static final int OPTIONAL_PARTS =
+            TaskHeader.NAMES_METHOD | TaskHeader.HAS_PLAN | TaskHeader.HAS_SAVE | TaskHeader.HAS_SHAPE;
 
     private final RingWriter ring;
     private final Deque<byte[]> waiting = new ArrayDeque<>();
@@ -36,13 +37,13 @@ final class Outbox {
         AttemptEffect.Dispatch dispatch = delivery.dispatch();
         Call call = delivery.call();
         Arguments arguments = delivery.arguments();
-        List<Payload> plan = delivery.plan();
+        Payload plan = delivery.plan();
         Payload save = delivery.save();
         int flags = call.journalFlags
                 | (namedMethods.add(call.method) ? TaskHeader.NAMES_METHOD : 0)
                 | (save != null ? TaskHeader.HAS_SAVE : 0)
                 | (arguments.shape().length() > 0 ? TaskHeader.HAS_SHAPE : 0)
-                | (plan.isEmpty() ? 0 : TaskHeader.HAS_PLAN)
+                | (plan == null ? 0 : TaskHeader.HAS_PLAN)
                 | (dispatch.besideWaiting() ? TaskHeader.BESIDE_WAITING : 0)
                 | (delivery.checkReads() ? TaskHeader.CHECK_READS : 0)
                 | (dispatch.announce() ? TaskHeader.ANNOUNCE : 0)
@@ -50,7 +51,6 @@ final class Outbox {
         TaskHeader header =
                 new TaskHeader(dispatch.attempt(), call.seed, dispatch.number(), call.method.number, flags, traps);
         int parts = Integer.bitCount(flags & OPTIONAL_PARTS)
-                + plan.size()
                 + 1
                 + arguments.inputs().size();
         MessageHeader.write(header, parts, fields);
@@ -58,7 +58,9 @@ final class Outbox {
         if (header.has(TaskHeader.NAMES_METHOD)) {
             addPart(call.method.address);
         }
-        addParts(plan);
+        if (plan != null) {
+            addPart(plan);
+        }
         if (save != null) {
             addPart(save);
         }

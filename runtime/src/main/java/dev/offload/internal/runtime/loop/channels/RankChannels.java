@@ -15,6 +15,7 @@ import dev.offload.internal.runtime.protocol.ReportReader;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.transport.link.Link;
+import dev.offload.internal.values.StoreAddress;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,11 +31,18 @@ public final class RankChannels implements RankPort, Ranks.Listener {
     private final Ranks ranks;
     private final FaultPoints faults;
     private final Consumer<Event> events;
+    private final Consumer<StoreAddress> stores;
 
     /** The ranks whose rings are not to be read for now. Their signals and their deaths are still heard. */
     private final Predicate<RankId> paused;
 
-    public RankChannels(Ranks ranks, FaultPoints faults, Consumer<Event> events, Predicate<RankId> paused) {
+    public RankChannels(
+            Ranks ranks,
+            FaultPoints faults,
+            Consumer<Event> events,
+            Consumer<StoreAddress> stores,
+            Predicate<RankId> paused) {
+        this.stores = stores;
         this.paused = paused;
         this.ranks = ranks;
         this.faults = faults;
@@ -72,7 +80,7 @@ public final class RankChannels implements RankPort, Ranks.Listener {
 
     @Override
     public void onJoined(RankId rank, Link link) {
-        ReportReader reports = new ReportReader(rank.number(), link.reader(), new Inbox(rank, events));
+        ReportReader reports = new ReportReader(rank.number(), link.reader(), new Inbox(rank, events, stores));
         byRank.put(rank, new Channel(rank, new Outbox(link.writer()), reports));
         faults.onJoined(rank);
         events.accept(new Event.Joined(rank, link.exact()));
@@ -125,7 +133,11 @@ public final class RankChannels implements RankPort, Ranks.Listener {
 
     @Override
     public void send(RankId rank, RankRequest request) {
-        requireNonNull(byRank.get(rank)).out().add(request);
+        // An answer may be for an attempt that was declined, on a rank that has gone since.
+        Channel channel = byRank.get(rank);
+        if (channel != null) {
+            channel.out().add(request);
+        }
     }
 
     @Override

@@ -1,21 +1,15 @@
 package dev.offload.internal.runtime.loop.effects;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.AttemptEffect;
-import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.run.journal.Entry;
-import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.data.AttemptData;
 import dev.offload.internal.runtime.data.DataJob;
 import dev.offload.internal.runtime.data.DataJobs;
 import dev.offload.internal.runtime.data.GangInputs;
-import dev.offload.internal.runtime.data.VersionBytes;
 import dev.offload.internal.runtime.loop.channels.Delivery;
 import dev.offload.internal.runtime.loop.channels.RankPort;
 import dev.offload.internal.runtime.loop.commit.Commit;
@@ -26,22 +20,24 @@ import dev.offload.internal.runtime.protocol.AttemptRequestCodec;
 import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.stored.LocatedValue;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.settings.Setting;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Works out what goes to a rank with an attempt, signals a running one, and answers what it asks. */
 final class AttemptEffects implements AttemptEffect.Handler {
+    private static final Grant NO_GRANT = new Grant(0, List.of(), null);
+
     private final TaskTable tasks;
     private final Commit commit;
     private final HeldSteps steps;
     private final DataJobs jobs;
     private final RankPort ranks;
     private final Codec codec;
-    private final ResidentEffects residents;
+    private final AttemptPlans plans;
+    private final TaskSaves saves;
     private final NestedCalls nested;
     private final FileRecords files;
     private final boolean checkReads;
@@ -49,10 +45,12 @@ final class AttemptEffects implements AttemptEffect.Handler {
     AttemptEffects(
             EffectContext context,
             Settings settings,
-            ResidentEffects residents,
+            AttemptPlans plans,
+            TaskSaves saves,
             NestedCalls nested,
             FileRecords files) {
-        this.residents = residents;
+        this.plans = plans;
+        this.saves = saves;
         this.nested = nested;
         this.files = files;
         tasks = context.tasks();
@@ -68,14 +66,43 @@ final class AttemptEffects implements AttemptEffect.Handler {
     public void onDispatch(AttemptEffect.Dispatch effect) {
         TaskState task = tasks.get(effect.task());
         task.lastAttempt = effect.number();
-        List<Payload> inputs = tasks.resultsOf(task.arguments().inputs());
+        if (task.children != null) {
+            // The one before may have been declined after its code had run.
+            task.children.onAttemptOver(false);
+        }
+        Arguments arguments = task.arguments();
+        List<Payload> inputs = tasks.resultsOf(arguments.inputs());
         Grant grant = effect.grant();
-        if (grant == null) {
+        LocatedValue save = saves.locate(task);
+        TaskPlan plan =
+                grant == null && save == null ? null : plans.ofAttempt(task, grant == null ? NO_GRANT : grant, save);
+        TaskPlan.Place place = plan == null ? null : plan.place();
+        if (plan != null && place != null && task.save != null) {
+            steps.afterJob(
+                    task,
+                    effect.rank(),
+                    jobs.readForMember(inputsOf(task), place.member()),
+                    (start, step) -> send(
+                            step,
+                            new Delivery(
+                                    effect,
+                                    task.call,
+                                    arguments,
+                                    inputs,
+                                    plan.fromIteration(start.iteration()).pack(),
+                                    start.save(),
+                                    checkReads)));
+        } else {
             send(
                     steps.about(task, effect.rank()),
-                    new Delivery(effect, task.call, task.arguments(), inputs, List.of(), task.save, checkReads));
-        } else {
-            sendWithPlan(task, effect, grant, inputs);
+                    new Delivery(
+                            effect,
+                            task.call,
+                            arguments,
+                            inputs,
+                            plan == null ? null : plan.pack(),
+                            task.save,
+                            checkReads));
         }
     }
 
@@ -103,55 +130,10 @@ final class AttemptEffects implements AttemptEffect.Handler {
         AttemptRequestCodec.unpack(effect.request(), codec).accept(new Requests(tasks.get(effect.task()), effect));
     }
 
-    private void sendWithPlan(TaskState task, AttemptEffect.Dispatch dispatch, Grant grant, List<Payload> inputs) {
-        Arguments arguments = task.arguments();
-        BiConsumer<AttemptData, Step> send = (data, step) -> send(
-                step,
-                new Delivery(
-                        dispatch,
-                        task.call,
-                        arguments,
-                        inputs,
-                        planOf(task, arguments, grant, data),
-                        data.save(),
-                        checkReads));
-        List<VersionBytes> versions = residents.sentWith(arguments, grant);
-        Grant.Place place = grant.place();
-        if (place != null && task.save != null) {
-            steps.afterJob(task, dispatch.rank(), jobs.readForMember(versions, inputsOf(task), place.member()), send);
-        } else if (versions.stream().anyMatch(version -> version.onHeap() == null)) {
-            steps.afterJob(task, dispatch.rank(), jobs.readForAttempt(versions, task.save), send);
-        } else {
-            List<Payload> values = versions.stream().map(VersionBytes::onHeap).toList();
-            send.accept(
-                    new AttemptData(values, task.save, AttemptData.NO_ITERATION), steps.about(task, dispatch.rank()));
-        }
-    }
-
     private void send(Step step, Delivery delivery) {
         AttemptEffect.Dispatch dispatch = delivery.dispatch();
         step.write(new Entry.Dispatched(dispatch.task(), dispatch.rank(), dispatch.number(), delivery.bytes()));
         step.then(() -> ranks.send(delivery));
-    }
-
-    private List<Payload> planOf(TaskState task, Arguments arguments, Grant grant, AttemptData data) {
-        CallOptions options = task.call.options;
-        Grant.Place place = grant.place();
-        TaskPlan plan = new TaskPlan(
-                options.devices(),
-                grant.slot(),
-                residents.rankBudgetBytes,
-                task.depth,
-                place == null ? null : planned(requireNonNull(options.gang()), place, data.iteration()),
-                residents.planItems(arguments, grant, data.versions()));
-        List<Payload> parts = new ArrayList<>(1 + data.versions().size());
-        parts.add(plan.pack());
-        parts.addAll(data.versions());
-        return parts;
-    }
-
-    private static TaskPlan.Place planned(GangSpec gang, Grant.Place place, int iteration) {
-        return new TaskPlan.Place(place.member(), place.size(), gang.min(), gang.max(), place.askedSize(), iteration);
     }
 
     private static GangInputs inputsOf(TaskState gang) {
@@ -190,6 +172,11 @@ final class AttemptEffects implements AttemptEffect.Handler {
         @Override
         public void onCancel(AttemptRequest.Cancel request) {
             nested.onCancel(task, request);
+        }
+
+        @Override
+        public void onLocate(AttemptRequest.Locate request) {
+            nested.onLocate(task, request);
         }
 
         @Override

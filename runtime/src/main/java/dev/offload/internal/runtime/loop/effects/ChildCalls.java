@@ -11,9 +11,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,12 @@ final class ChildCalls {
     final Deque<BooleanSupplier> requests = new ArrayDeque<>();
 
     boolean awaitsData;
+
+    /** The children's large results and arguments, which the parent holds until it ends. */
+    final Set<Long> heldValues = new HashSet<>();
+
+    /** The values of those arguments, by the ids of their bytes. */
+    final Map<Long, Long> largeArguments = new HashMap<>();
 
     private final Map<Key, List<TaskState>> byKey = new HashMap<>();
     private final Map<Key, Integer> claimed = new HashMap<>();

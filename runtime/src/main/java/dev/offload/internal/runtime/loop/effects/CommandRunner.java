@@ -1,45 +1,46 @@
 package dev.offload.internal.runtime.loop.effects;
 
-import dev.offload.internal.recovery.DataEvent.OfVersion.What;
+import dev.offload.internal.recovery.DataEvent;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.data.DataJobs;
-import dev.offload.internal.runtime.data.StoredCopies;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.loop.commit.Commit;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
 import dev.offload.internal.runtime.loop.commit.ProgressMark;
 import dev.offload.internal.runtime.loop.commit.Step;
+import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.submission.Command;
 import dev.offload.internal.runtime.submission.Submission;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 
 /** Does what the program's threads ask. */
 final class CommandRunner implements Command.Handler {
+    private final EventFeed feed;
     private final Commit commit;
     private final HeldSteps steps;
     private final DataJobs jobs;
-    private final StoredCopies storedCopies;
+    private final ValueStores values;
+    private final LargeResults results;
     private final Submissions submissions;
-    private final ResidentEffects residents;
     private final PoolEffects pool;
     private final ProgressMark progress;
 
     CommandRunner(
-            EffectContext context,
-            StoredCopies storedCopies,
-            Submissions submissions,
-            ResidentEffects residents,
-            PoolEffects pool,
-            ProgressMark progress) {
-        this.storedCopies = storedCopies;
+            EffectContext context, ValueParts with, Submissions submissions, PoolEffects pool, ProgressMark progress) {
         this.submissions = submissions;
-        this.residents = residents;
         this.pool = pool;
         this.progress = progress;
+        feed = context.feed();
         commit = context.commit();
         steps = context.steps();
         jobs = context.jobs();
+        values = with.stores();
+        results = with.results();
     }
 
     @Override
@@ -48,8 +49,8 @@ final class CommandRunner implements Command.Handler {
     }
 
     @Override
-    public void onSubmitWithResidents(Command.SubmitWithResidents command) {
-        residents.submit(command.submission(), command.stored());
+    public void onSubmitWithValues(Command.SubmitWithValues command) {
+        submissions.submitWithValues(command);
     }
 
     @Override
@@ -68,19 +69,26 @@ final class CommandRunner implements Command.Handler {
             step.write(new Entry.Noted(command.id(), command.key(), stored));
             step.then(() -> command.done().complete(true));
         };
-        if (JournalWriter.fitsRecord(command.value())) {
-            record.accept(new Stored.Inline(command.value()), commit);
+        Payload inline = command.value().inline();
+        if (inline == null || JournalWriter.fitsRecord(inline)) {
+            record.accept(References.recordOf(command.value()), commit);
         } else {
-            steps.afterJob(null, null, jobs.writeBlob(command.value()), record);
+            steps.afterJob(null, null, jobs.writeBlob(inline), record);
         }
     }
 
     @Override
     public void onCheckpoint(Command.Checkpoint command) {
+        Set<Long> named = new HashSet<>();
+        for (Entry.Kept resident : command.residents()) {
+            if (resident.value() instanceof Stored.Reference reference) {
+                named.add(reference.id());
+            }
+        }
+        Consumer<Runnable> sweep = values.files.onCheckpoint(named);
         steps.afterJobWithJournal(jobs.writeCheckpoint(command), () -> {
-            storedCopies.keep(command.storedCopies());
             progress.tell();
-            command.done().complete(true);
+            sweep.accept(() -> command.done().complete(true));
         });
     }
 
@@ -91,12 +99,9 @@ final class CommandRunner implements Command.Handler {
 
     @Override
     public void onFinish(Command.Finish command) {
-        Step step = steps.afterAll();
-        step.write(new Entry.Finished());
-        step.then(() -> {
-            storedCopies.onFinished();
-            command.done().complete(true);
-        });
+        steps.afterAll().write(new Entry.Finished());
+        values.files.onFinished();
+        steps.afterAll().then(() -> command.done().complete(true));
     }
 
     @Override
@@ -105,39 +110,58 @@ final class CommandRunner implements Command.Handler {
     }
 
     @Override
-    public void onCreateResident(Command.CreateResident command) {
-        residents.create(command.first(), command.value());
-        commit.then(() -> command.done().complete(true));
+    public void onCreateValue(Command.CreateValue command) {
+        if (command.store() != null) {
+            values.links.add(command.store());
+        }
+        values.create(command.value(), command.location());
     }
 
     @Override
-    public void onRestoreResident(Command.RestoreResident command) {
-        residents.restore(command.version(), command.bytes());
+    public void onHoldValue(Command.HoldValue command) {
+        values.count(command.value(), DataEvent.Claim.HELD);
     }
 
     @Override
-    public void onHoldVersion(Command.HoldVersion command) {
-        residents.tell(command.version(), What.HELD);
+    public void onReleaseValue(Command.ReleaseValue command) {
+        values.release(command.value());
     }
 
     @Override
-    public void onReleaseVersion(Command.ReleaseVersion command) {
-        residents.tell(command.version(), What.RELEASED);
+    public void onWantValue(Command.WantValue command) {
+        results.want(command);
     }
 
     @Override
-    public void onReadVersion(Command.ReadVersion command) {
-        residents.read(command.version(), command.value());
+    public void onValueMissing(Command.ValueMissing command) {
+        values.checkFileOf(command.location());
+        feed.on(new DataEvent.Missing(command.location()));
     }
 
     @Override
-    public void onStoreVersion(Command.StoreVersion command) {
-        residents.store(command.version(), command.done());
+    public void onAwaitWrite(Command.AwaitWrite command) {
+        steps.afterAll().then(() -> values.afterNextWrite(() -> command.done().complete(true)));
     }
 
     @Override
-    public void onAwaitStoredCopies(Command.AwaitStoredCopies command) {
-        steps.afterAll()
-                .then(() -> storedCopies.afterWrites(() -> command.done().complete(true)));
+    public void onHasUnsavedResults(Command.HasUnsavedResults command) {
+        command.answer().complete(!results.unsavedAndHeld().isEmpty());
+    }
+
+    @Override
+    public void onHoldResults(Command.HoldResults command) {
+        command.calls().complete(results.holdUnsaved());
+    }
+
+    @Override
+    public void onSaveResults(Command.SaveResults command) {
+        results.saveAll(() -> command.done().complete(true));
+    }
+
+    @Override
+    public void onStop(Command.Stop command) {
+        steps.afterAll().then(() -> {
+            throw command.failure();
+        });
     }
 }

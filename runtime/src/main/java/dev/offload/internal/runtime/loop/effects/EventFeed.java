@@ -2,11 +2,13 @@ package dev.offload.internal.runtime.loop.effects;
 
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.coordinator.Coordinator;
 import java.util.ArrayDeque;
 import java.util.Queue;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Gives the coordinator its events, one at a time: what an effect leads to waits until the event before it is done. */
 final class EventFeed {
@@ -51,6 +53,22 @@ final class EventFeed {
             }
             followingUp = false;
         }
+    }
+
+    boolean hasFollowUps() {
+        return !followUps.isEmpty();
+    }
+
+    /** Null if its bytes are nowhere. A handler of effects may ask too. */
+    @Nullable
+    Location locate(long value) {
+        Location location = coordinator.locate(value);
+        return location == null
+                        || (location.bytes().inline() == null
+                                && location.stores().isEmpty()
+                                && !location.saved())
+                ? null
+                : location;
     }
 
     long nanosBetweenTicks() {

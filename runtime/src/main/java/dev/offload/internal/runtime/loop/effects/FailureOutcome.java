@@ -48,9 +48,12 @@ record FailureOutcome(Call call, OutcomeEffect.Fail fail, TaskTable tasks, RankP
     }
 
     @Override
-    public Outcome onResidentLost(Failure.ResidentLost failure) {
+    public Outcome onValueLost(Failure.ValueLost failure) {
         Thrown reason = Thrown.unpack(failure.thrown());
-        return failed("needs a resident that " + reason.what(), reason);
+        return failed(
+                "needs " + (tasks.get(call.id).arguments().inputs().isEmpty() ? "a resident" : "an input") + " that "
+                        + reason.what(),
+                reason);
     }
 
     @Override

@@ -1,11 +1,10 @@
 package dev.offload.internal.runtime.loop.effects;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.TaskHistory;
+import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Backpressure;
@@ -16,27 +15,19 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The writers of residents that may have to run again, with their arguments. */
+/** The finished tasks that may have to run again, for a large result or a version that is lost, with their arguments. */
 final class LineageCalls {
     private static final long MOST_BYTES = 256 << 20;
 
     /** Roughly what the objects of a call take. */
     private static final long OVERHEAD_BYTES = 1024;
 
+    private static final long INPUT_BYTES = 256;
     private static final String LOST = "was lost, and cannot be rebuilt, because ";
 
-    private static final class Writer {
-        final TaskState task;
-        final Arguments arguments;
-        long bytes;
+    private record Maker(TaskState task, Arguments arguments, long bytes) {}
 
-        Writer(TaskState task, Arguments arguments) {
-            this.task = task;
-            this.arguments = arguments;
-        }
-    }
-
-    private final Map<Long, Writer> byTask = new HashMap<>();
+    private final Map<Long, Maker> byTask = new HashMap<>();
     private final TaskTable tasks;
     private final EventFeed feed;
     private final Backpressure backpressure;
@@ -50,44 +41,43 @@ final class LineageCalls {
         limitBytes = Math.min(MOST_BYTES, parts.heapBytes() / 16);
     }
 
-    void add(TaskState task, Arguments arguments) {
-        byTask.put(task.call.id, new Writer(task, arguments));
+    /** For a task that has finished. Until then, its arguments count in the callers' {@link Backpressure}. */
+    void add(TaskState task, Arguments arguments, Payload result) {
+        long size = OVERHEAD_BYTES + arguments.plain().length() + result.length();
+        for (Call input : arguments.inputs()) {
+            size += INPUT_BYTES
+                    + (tasks.outcomeOf(input) instanceof Outcome.Value value
+                            ? value.bytes().length()
+                            : 0);
+        }
+        byTask.put(task.call.id, new Maker(task, arguments, size));
+        count(size);
     }
 
-    /** For a writer or its rebuild. */
-    void onEnded(TaskState task, Arguments arguments) {
-        if (task.outcome instanceof Outcome.Value value) {
-            onFinished(task.call, value.bytes());
-        } else if (task.call.isRebuild()) {
-            Payload reason = reasonOfLoss(requireNonNull(task.outcome)).pack();
-            arguments.outputs().forEach(output -> feed.next(new DataEvent.Unrecoverable(output.id(), reason)));
-        }
+    void onRebuildFailed(TaskState task, Arguments arguments, Outcome outcome) {
+        Payload reason = reasonOfLoss(outcome).pack();
+        arguments.outputs().forEach(output -> feed.next(new DataEvent.Unrecoverable(output.id(), reason)));
+        feed.next(new DataEvent.Unrecoverable(ValueIds.ofResult(task.id()), reason));
     }
 
     void forget(long task) {
-        count(-requireNonNull(byTask.remove(task)).bytes);
+        Maker maker = byTask.remove(task);
+        if (maker != null) {
+            count(-maker.bytes);
+        }
+    }
+
+    String nameOf(long task) {
+        Maker maker = byTask.get(task);
+        return maker == null ? String.valueOf(task) : maker.task.call.name.toString();
     }
 
     Optional<TaskState> rebuildOf(long task) {
-        return Optional.ofNullable(byTask.get(task)).map(writer -> {
-            TaskHistory history = new TaskHistory(writer.task.lastAttempt++, 0, 0);
+        return Optional.ofNullable(byTask.get(task)).map(maker -> {
+            TaskHistory history = new TaskHistory(maker.task.lastAttempt++, 0, 0);
             return new TaskState(new Submission(
-                    writer.task.call.asRebuild(), writer.arguments, Submission.Progress.of(history, false)));
+                    maker.task.call.asRebuild(), maker.arguments, Submission.Progress.of(history, false)));
         });
-    }
-
-    /** Until then, its arguments count in the callers' {@link Backpressure}. */
-    private void onFinished(Call call, Payload result) {
-        Writer writer = byTask.get(call.id);
-        if (writer != null) {
-            writer.bytes = OVERHEAD_BYTES + writer.arguments.plain().length() + result.length();
-            for (Call input : writer.arguments.inputs()) {
-                writer.bytes += tasks.outcomeOf(input) instanceof Outcome.Value value
-                        ? value.bytes().length()
-                        : 0;
-            }
-            count(writer.bytes);
-        }
     }
 
     private void count(long change) {
@@ -96,7 +86,7 @@ final class LineageCalls {
         if (bytes > limitBytes != wasFull) {
             feed.next(new DataEvent.LineageFull(!wasFull));
         }
-        // The stored copies that the limit forces have fallen behind.
+        // The writes that the limit forces have fallen behind.
         backpressure.setLineageOverBudget(bytes > 2 * limitBytes);
     }
 

@@ -1,6 +1,9 @@
 package dev.offload.internal.runtime.loop.effects;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.internal.recovery.AttemptEffect;
+import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.data.DataJob;
@@ -8,15 +11,22 @@ import dev.offload.internal.runtime.data.DataThread;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.MethodAddress;
 import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.resume.NewCall;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Arguments;
+import dev.offload.internal.runtime.submission.Backpressure;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.CalledMethod;
 import dev.offload.internal.runtime.submission.CalledMethods;
+import dev.offload.internal.runtime.submission.HostValueIds;
 import dev.offload.internal.runtime.submission.Keys;
+import dev.offload.internal.runtime.submission.LargeArgument;
+import dev.offload.internal.runtime.submission.LargeResult;
+import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.runtime.submission.Submission;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -34,10 +44,22 @@ final class NestedCalls {
     private final CalledMethods methods;
     private final Submissions submissions;
     private final TaskEndings endings;
+    private final ValueStores values;
+    private final HostValueIds valueIds;
+    private final Backpressure backpressure;
     private final long mostBytes;
     private long unfinishedBytes;
+    private long unfinishedStoredBytes;
 
-    NestedCalls(EffectContext context, EffectParts parts, Submissions submissions, TaskEndings endings) {
+    NestedCalls(
+            EffectContext context,
+            EffectParts parts,
+            ValueStores values,
+            Submissions submissions,
+            TaskEndings endings) {
+        this.values = values;
+        valueIds = parts.valueIds();
+        backpressure = parts.backpressure();
         this.context = context;
         this.submissions = submissions;
         this.endings = endings;
@@ -49,7 +71,24 @@ final class NestedCalls {
 
     void onCall(TaskState parent, AttemptEffect.Serve serve, AttemptRequest.Call request) {
         ChildCalls children = childrenOf(parent);
+        for (AttemptRequest.Large large : request.large()) {
+            children.largeArguments.computeIfAbsent(large.location().bytes().id(), first -> {
+                long value = valueIds.next();
+                children.heldValues.add(value);
+                values.create(value, large.location());
+                return value;
+            });
+        }
         take(parent, () -> tryCall(parent, children, serve, request));
+    }
+
+    /** Tells the child's outcome again, once each large part of it can be read. */
+    void onLocate(TaskState parent, AttemptRequest.Locate request) {
+        ChildCalls children = childrenOf(parent);
+        TaskState child = children.numbered(request.child());
+        if (child.outcome instanceof Outcome.Value result && result.large() != null) {
+            locateEach(child, result.large().parts().iterator(), children, children.attempt());
+        }
     }
 
     void onCancel(TaskState parent, AttemptRequest.Cancel request) {
@@ -62,10 +101,37 @@ final class NestedCalls {
 
     void onRoomAsked(TaskState parent, AttemptEffect.Serve serve) {
         take(parent, () -> {
-            RankRequest answer = new RankRequest.Room(serve.attempt(), unfinishedBytes < mostBytes);
+            RankRequest answer = new RankRequest.Room(
+                    serve.attempt(),
+                    unfinishedBytes < mostBytes && unfinishedStoredBytes < backpressure.maxStoredBytes());
             context.steps().about(serve.rank()).then(() -> context.ranks().send(serve.rank(), answer));
             return true;
         });
+    }
+
+    private void locateEach(TaskState child, Iterator<LargeResult.Part> parts, ChildCalls children, long attempt) {
+        if (attempt != children.attempt()) {
+            return;
+        }
+        if (!parts.hasNext()) {
+            endings.tellParent(child, children);
+            return;
+        }
+        values.waiters.want(
+                parts.next().value,
+                DataEvent.Purpose.READ,
+                stored -> locateEach(child, parts, children, attempt),
+                reason -> {
+                    Thrown lost = new Thrown(
+                            "has a result that " + reason.what(), reason.className(), reason.message(), reason.stack());
+                    if (attempt == children.attempt()) {
+                        endings.tellParent(
+                                child,
+                                new Outcome.Failed(
+                                        child.call.id, child.call.failure(lost, child.lastAttempt, List.of())),
+                                children);
+                    }
+                });
     }
 
     private static ChildCalls childrenOf(TaskState parent) {
@@ -103,7 +169,13 @@ final class NestedCalls {
         children.onCallFrom(serve.rank(), serve.attempt());
         NewCall call = describe(parent.call, children, method, request);
         if (!children.hasUnclaimed(call.key())) {
-            Consumer<Submission> add = identified -> children.add(call.key(), new TaskState(identified));
+            Consumer<Submission> add = identified -> {
+                TaskState added = new TaskState(identified);
+                children.add(call.key(), added);
+                if (parent.children != null) {
+                    submissions.restoreOutputs(added, identified, parent);
+                }
+            };
             if (resumer.isResuming()) {
                 awaitData(parent, children, context.jobs().resumeChild(call), add);
                 return false;
@@ -115,7 +187,12 @@ final class NestedCalls {
             child.parent = parent;
             endings.tellParent(child, children);
         } else if (child.parent == null) {
-            submit(child, parent);
+            submit(child, parent, request.bytes() - call.arguments().bytes());
+        }
+        for (long retired : request.retired()) {
+            long value = requireNonNull(children.largeArguments.remove(retired));
+            children.heldValues.remove(value);
+            values.release(value);
         }
         return true;
     }
@@ -124,6 +201,13 @@ final class NestedCalls {
         Arguments arguments = new Arguments(
                 request.shape(),
                 request.plain(),
+                request.large().stream()
+                        .map(large -> new LargeArgument(
+                                large.position(),
+                                large.count(),
+                                requireNonNull(children.largeArguments.get(
+                                        large.location().bytes().id()))))
+                        .toList(),
                 request.identity(),
                 request.formatOne(),
                 request.inputs().stream()
@@ -138,11 +222,15 @@ final class NestedCalls {
                 parent, key, method, request.name(), options, arguments, ofContent, children.occurrencesOf(ofContent));
     }
 
-    private void submit(TaskState child, TaskState parent) {
+    private void submit(TaskState child, TaskState parent, long storedBytes) {
+        unfinishedStoredBytes += storedBytes;
         long bytes = child.arguments().bytes();
         unfinishedBytes += bytes;
         // Only the loop completes a child.
-        child.call.completion.whenDone(outcome -> unfinishedBytes -= bytes);
+        child.call.completion.whenDone(outcome -> {
+            unfinishedBytes -= bytes;
+            unfinishedStoredBytes -= storedBytes;
+        });
         child.parent = parent;
         child.depth = parent.depth + 1;
         submissions.submit(child);

@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.loop.effects;
 
 import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.OutcomeEffect;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
@@ -8,27 +9,33 @@ import dev.offload.internal.recovery.Result;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.bytes.SpareChunks;
 import dev.offload.internal.runtime.data.DataJobs;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.loop.channels.RankPort;
-import dev.offload.internal.runtime.loop.commit.Commit;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
 import dev.offload.internal.runtime.loop.commit.ProgressMark;
 import dev.offload.internal.runtime.loop.commit.ResultBacklog;
 import dev.offload.internal.runtime.loop.commit.Step;
 import dev.offload.internal.runtime.protocol.StagedFile;
+import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.resume.Staleness;
+import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.LargeResult;
 import dev.offload.internal.runtime.submission.Outcome;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Journals what attempts yield: results, failures and saves. Blobs and output files go to the data thread first. */
 final class OutcomeEffects implements OutcomeEffect.Handler {
+    private static final Payload NULL = Payload.of(new byte[] {Codec.NULL_TAG});
+
     private final TaskTable tasks;
-    private final Commit commit;
+    private final ValueParts values;
     private final HeldSteps steps;
     private final ResultBacklog backlog;
     private final DataJobs jobs;
@@ -40,12 +47,18 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
     private final ProgressMark progress;
 
     OutcomeEffects(
-            EffectContext context, EffectParts parts, TaskEndings endings, FileRecords files, ProgressMark progress) {
+            EffectContext context,
+            EffectParts parts,
+            ValueParts values,
+            TaskEndings endings,
+            FileRecords files,
+            ProgressMark progress) {
+        this.values = values;
         this.endings = endings;
         this.files = files;
         this.progress = progress;
         tasks = context.tasks();
-        commit = context.commit();
+
         steps = context.steps();
         backlog = context.backlog();
         jobs = context.jobs();
@@ -56,19 +69,35 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
 
     @Override
     public void onComplete(OutcomeEffect.Complete effect) {
-        complete(tasks.get(effect.task()), effect.rank(), effect.elapsedNanos(), effect.result());
+        complete(
+                tasks.get(effect.task()),
+                effect.rank(),
+                effect.elapsedNanos(),
+                effect.result(),
+                effect.result().large() == null
+                        ? Map.of()
+                        : Map.of(TaskPlan.Large.WHOLE, effect.result().large()));
     }
 
     @Override
     public void onCompleteGang(OutcomeEffect.CompleteGang effect) {
         List<Result> members = effect.results();
+        Map<Integer, Location> large = new TreeMap<>();
+        for (int member = 0; member < members.size(); member++) {
+            Location location = members.get(member).large();
+            if (location != null) {
+                large.put(member, location);
+            }
+        }
         Result asList = new Result(
-                Codec.listOf(members.stream().map(Result::value).toList()),
+                Codec.listOf(members.stream()
+                        .map(member -> member.large() == null ? member.value() : NULL)
+                        .toList()),
                 members.stream()
                         .flatMap(member -> member.outputFiles().stream())
                         .toList(),
                 members.stream().mapToLong(Result::digest).reduce(0, (sum, digest) -> 31 * sum + digest));
-        complete(tasks.get(effect.task()), effect.rank(), effect.elapsedNanos(), asList);
+        complete(tasks.get(effect.task()), effect.rank(), effect.elapsedNanos(), asList, large);
     }
 
     @Override
@@ -88,12 +117,12 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
 
     @Override
     public void onSave(OutcomeEffect.Save effect) {
-        save(tasks.get(effect.task()), effect.progress(), effect.rank(), effect.attempt());
+        values.saves().save(tasks.get(effect.task()), effect.progress(), effect.rank(), effect.attempt());
     }
 
     @Override
     public void onCheckpointGang(OutcomeEffect.CheckpointGang effect) {
-        save(tasks.get(effect.task()), Codec.listOf(effect.parts()), effect.rank(), effect.attempt());
+        values.saves().save(tasks.get(effect.task()), Codec.listOf(effect.parts()), effect.rank(), effect.attempt());
     }
 
     @Override
@@ -106,12 +135,13 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
         endAttempt(tasks.get(effect.task()), new Entry.Replayed(effect.task(), effect.rank(), effect.charged()), false);
     }
 
-    private void complete(TaskState task, RankId rank, long elapsedNanos, Result result) {
+    /** {@code large} is by the gang's member, or has the whole. */
+    private void complete(TaskState task, RankId rank, long elapsedNanos, Result result, Map<Integer, Location> large) {
         Call call = task.call;
         if (call.isRebuild()) {
             steps.about(task, null)
                     .write(new Entry.Completed(call.id, call.key, rank, elapsedNanos, new Stored.NotKept(0), 0));
-            end(task, rank, Payload.EMPTY);
+            end(task, rank, Payload.EMPTY, null);
             return;
         }
         if (faults != FaultPoints.NONE) {
@@ -127,24 +157,52 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
                     task,
                     null,
                     jobs.writeBlob(value),
-                    (blob, step) -> recordResult(step, task, rank, elapsedNanos, blob, fileRecords));
+                    (blob, step) -> recordResult(step, task, rank, elapsedNanos, withLarge(blob, large), fileRecords));
         } else {
-            Stored stored = call.options.keepResult() ? new Stored.Inline(value) : new Stored.NotKept(result.digest());
+            Stored stored = call.options.keepResult()
+                    ? withLarge(new Stored.Inline(value), large)
+                    : new Stored.NotKept(result.digest());
             recordResult(steps.about(task, null), task, rank, elapsedNanos, stored, fileRecords);
         }
-        // Any other attempt that is still being sent was recalled, so its rank will not look at the bytes.
-        if (!task.arguments().writes()) {
-            SpareChunks.recycle(task.arguments().plain());
+        if (!large.isEmpty() || task.arguments().writes()) {
+            values.lineage().add(task, task.arguments(), value);
         }
-        end(task, rank, value);
+        end(task, rank, value, large.isEmpty() ? null : hold(task, large));
+    }
+
+    private static Stored withLarge(Stored small, Map<Integer, Location> large) {
+        if (large.isEmpty()) {
+            return small;
+        }
+        Map<Integer, Stored.Reference> references = new TreeMap<>();
+        large.forEach((member, location) -> references.put(member, References.referenceOf(location.bytes())));
+        Stored whole = references.get(TaskPlan.Large.WHOLE);
+        return whole != null ? whole : new Stored.Members(small, references);
+    }
+
+    private LargeResult hold(TaskState task, Map<Integer, Location> large) {
+        List<LargeResult.Part> parts = new ArrayList<>(large.size());
+        long bytes = 0;
+        for (Map.Entry<Integer, Location> one : large.entrySet()) {
+            LargeResult.Part part = new LargeResult.Part(task.call.id, one.getKey());
+            parts.add(part);
+            bytes += one.getValue().bytes().length();
+            if (!task.call.options.isRemakeable() && task.call.options.keepResult()) {
+                values.results().keepForResume(part.value, one.getValue().bytes());
+            }
+        }
+        LargeResult result = new LargeResult(parts);
+        values.stores().links.onValueMade();
+        values.results().add(task.call, task.parent, result, bytes);
+        return result;
     }
 
     /** A result's steps are not about its rank, which goes on with other tasks meanwhile. */
-    private void end(TaskState task, RankId rank, Payload result) {
+    private void end(TaskState task, RankId rank, Payload result, @Nullable LargeResult large) {
         if (steps.holdsStepOf(task)) {
             backlog.add(rank, result, steps.about(task, null));
         }
-        endings.end(task, new Outcome.Value(result, task.lastAttempt));
+        endings.end(task, new Outcome.Value(result, task.lastAttempt, large));
     }
 
     /** Has the task's later steps wait until its output files are in place, and returns the records of its files. */
@@ -179,32 +237,9 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
         }
     }
 
-    private void save(TaskState task, Payload save, RankId rank, long attempt) {
-        task.save = save;
-        task.gangInputs = null;
-        BiConsumer<Stored, Step> record = (stored, step) -> {
-            step.write(new Entry.Saved(task.call.id, task.call.key, stored));
-            progress.addTo(step);
-            step.then(() -> {
-                if (task.savedAs != null) {
-                    commit.discard(task.savedAs);
-                }
-                task.savedAs = stored;
-                // If a cancellation has overtaken this, the rank's next task would take the signal for its own.
-                if (task.outcome == null) {
-                    ranks.signalsTo(rank).saved(attempt);
-                }
-            });
-        };
-        if (JournalWriter.fitsRecord(save)) {
-            record.accept(new Stored.Inline(save), steps.about(task, rank));
-        } else {
-            steps.afterJob(task, rank, jobs.writeBlob(save), record);
-        }
-    }
-
     private void endAttempt(TaskState task, Entry record, boolean retry) {
         steps.about(task, null).write(record);
+        values.saves().onAttemptOver(task);
         if (task.children != null) {
             task.children.onAttemptOver(retry);
         }

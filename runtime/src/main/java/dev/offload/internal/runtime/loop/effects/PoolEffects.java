@@ -26,10 +26,12 @@ final class PoolEffects implements PoolEffect.Handler {
     private final HeldSteps steps;
     private final ResultBacklog backlog;
     private final RankPort ranks;
+    private final TaskSaves saves;
     private final Notices notices;
     private long lastOrder;
 
-    PoolEffects(EffectContext context, Notices notices) {
+    PoolEffects(EffectContext context, TaskSaves saves, Notices notices) {
+        this.saves = saves;
         this.notices = notices;
         feed = context.feed();
         commit = context.commit();
@@ -98,7 +100,7 @@ final class PoolEffects implements PoolEffect.Handler {
         String problem = effect.problem();
         if (problem == null) {
             // After all that is held, because the answer to a suspension says that the saves are in the journal.
-            steps.afterAll().then(() -> done.complete(true));
+            saves.afterPending(() -> steps.afterAll().then(() -> done.complete(true)));
         } else {
             commit.then(() -> done.completeExceptionally(new OffloadException(problem)));
         }

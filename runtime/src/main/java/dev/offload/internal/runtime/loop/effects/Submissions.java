@@ -1,13 +1,19 @@
 package dev.offload.internal.runtime.loop.effects;
 
+import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.Use;
+import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.loop.commit.Commit;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
 import dev.offload.internal.runtime.loop.commit.Step;
+import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.Command;
 import dev.offload.internal.runtime.submission.Outcome;
+import dev.offload.internal.runtime.submission.ResidentUse;
 import dev.offload.internal.runtime.submission.Submission;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -15,6 +21,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Journals calls and hands them to the coordinator, after any dormant calls that they need. */
 final class Submissions {
@@ -25,8 +32,10 @@ final class Submissions {
     private final Commit commit;
     private final HeldSteps steps;
     private final TaskEndings endings;
+    private final ValueParts values;
 
-    Submissions(EffectContext context, TaskEndings endings) {
+    Submissions(EffectContext context, ValueParts values, TaskEndings endings) {
+        this.values = values;
         this.endings = endings;
         tasks = context.tasks();
         feed = context.feed();
@@ -52,6 +61,40 @@ final class Submissions {
         enterAfter(awaited, task);
     }
 
+    void submitWithValues(Command.SubmitWithValues command) {
+        // A writer that went out while the handle still held its version would have to work on a copy.
+        feed.inOneStep(() -> admit(command.submission(), command.releaseArguments()));
+    }
+
+    /** Tells the coordinator what a call that the journal has answered has left, if anything. */
+    void restoreOutputs(TaskState task, Submission submission, @Nullable TaskState parent) {
+        List<DataEvent.Restored> outputs = submission.earlier().outputs();
+        if (outputs.isEmpty() || !(task.outcome instanceof Outcome.Value result)) {
+            return;
+        }
+        Call call = task.call;
+        Arguments arguments = submission.arguments();
+        long bytes = 0;
+        for (DataEvent.Restored output : outputs) {
+            ValueBytes made = output.bytes();
+            if (made != null && made.inline() == null && output.saved()) {
+                values.stores().files.adopt(output.value(), made.id());
+            }
+            bytes += made == null || output.saved() ? 0 : made.length();
+        }
+        boolean remakeable = submission.mayBeRemade();
+        if (remakeable) {
+            values.lineage().add(task, arguments, result.bytes());
+        }
+        List<Use> uses = (remakeable ? arguments : arguments.withoutLarge()).uses(call.options);
+        long[] inputs =
+                arguments.awaited().stream().mapToLong(input -> input.id).toArray();
+        feed.on(new DataEvent.FinishedBefore(call.id, inputs, uses, outputs, remakeable));
+        if (result.large() != null) {
+            values.results().add(call, parent, result.large(), bytes);
+        }
+    }
+
     void demand(Call call) {
         Submission dormant = call.completion.wake();
         if (dormant != null) {
@@ -67,6 +110,34 @@ final class Submissions {
             TaskState task = new TaskState(dormant);
             tasks.add(task);
             endings.end(task, new Outcome.Cancelled(call.name));
+        }
+    }
+
+    private void admit(Submission submission, Runnable releaseArguments) {
+        TaskState task = new TaskState(submission);
+        Arguments arguments = submission.arguments();
+        if (arguments.writes()) {
+            boolean stored = task.outcome == null || submission.mayBeRemade();
+            feed.on(new DataEvent.Derived(
+                    task.call.id, (stored ? arguments : arguments.withoutLarge()).uses(task.call.options)));
+        }
+        if (task.outcome != null) {
+            restoreOutputs(task, submission, null);
+            releaseArguments.run();
+        } else if (task.call.completion.isDormant()) {
+            arguments
+                    .residents()
+                    .forEach(use -> feed.on(new DataEvent.Counted(use.from().id(), DataEvent.Claim.PINNED)));
+            if (!arguments.large().isEmpty()) {
+                values.results().whenUnreachable(task.call, releaseArguments);
+            }
+        } else {
+            submitAdmitted(task);
+        }
+        for (ResidentUse use : arguments.residents()) {
+            if (use.writes()) {
+                feed.on(new DataEvent.Counted(use.from().id(), DataEvent.Claim.RELEASED));
+            }
         }
     }
 
@@ -101,6 +172,9 @@ final class Submissions {
 
     private void enter(TaskState task, long[] inputs) {
         register(task, inputs);
+        if (task.inheritedSave != null) {
+            feed.on(values.saves().inherit(task));
+        }
         feed.on(new Event.Submitted(task.call.id, inputs, task.call.options.policy(), task.history, task.needs()));
     }
 

@@ -1,32 +1,39 @@
 package dev.offload.internal.runtime.loop.effects;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
 import dev.offload.internal.runtime.loop.commit.Step;
 import dev.offload.internal.runtime.protocol.ChildOutcome;
 import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.stored.LocatedValue;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Backpressure;
 import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.LargeResult;
 import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.runtime.submission.UnseenFailures;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Ends a task, and lets its caller see the outcome once that is in the journal: the program, or the task's parent. */
 final class TaskEndings {
     private final EffectContext context;
     private final HeldSteps steps;
-    private final LineageCalls lineage;
+    private final ValueParts values;
     private final Backpressure backpressure;
     private final UnseenFailures unseenFailures;
     private long publishedTasks;
     private long publishedBytes;
 
-    TaskEndings(EffectContext context, EffectParts parts, LineageCalls lineage) {
+    TaskEndings(EffectContext context, EffectParts parts, ValueParts values) {
         this.context = context;
-        this.lineage = lineage;
+        this.values = values;
         steps = context.steps();
         backpressure = parts.backpressure();
         unseenFailures = parts.unseenFailures();
@@ -37,11 +44,13 @@ final class TaskEndings {
         Step step = steps.about(task, null);
         Arguments arguments = task.arguments();
         task.settle(outcome);
-        if (arguments.writes()) {
-            lineage.onEnded(task, arguments);
+        values.saves().onEnded(task, /* resumable= */ false);
+        if (task.call.isRebuild() && !(outcome instanceof Outcome.Value)) {
+            values.lineage().onRebuildFailed(task, arguments, outcome);
         }
         if (task.children != null) {
             cancelUnfinished(task.children);
+            task.children.heldValues.forEach(values.stores()::release);
             task.children = null;
         }
         step.then(() -> publish(task, outcome));
@@ -56,23 +65,34 @@ final class TaskEndings {
         step.write(new Entry.Dropped(task.call.id));
         // A resumed run may still want its save, so that is not to be discarded.
         step.then(() -> task.savedAs = null);
+        values.saves().onEnded(task, /* resumable= */ true);
         end(task, outcome);
     }
 
     /** Does nothing unless the parent's running attempt has made this call. */
     void tellParent(TaskState child, ChildCalls ofParent) {
+        tellParent(child, requireNonNull(child.outcome), ofParent);
+    }
+
+    void tellParent(TaskState child, Outcome ended, ChildCalls ofParent) {
         RankId rank = ofParent.rank();
         if (rank == null || child.numberInParent < 0) {
             return;
         }
-        ChildOutcome outcome = child.outcome instanceof Outcome.Failed failed
+        ChildOutcome outcome = ended instanceof Outcome.Failed failed
                 ? new ChildOutcome(
-                        child.numberInParent, false, failed.task, failed.task == child.call.id, failed.failure)
-                : new ChildOutcome(child.numberInParent, child.outcome instanceof Outcome.Cancelled, 0, false, null);
+                        child.numberInParent,
+                        false,
+                        failed.task,
+                        failed.task == child.call.id,
+                        failed.failure,
+                        List.of())
+                : new ChildOutcome(
+                        child.numberInParent, ended instanceof Outcome.Cancelled, 0, false, null, largeOf(ended));
         RankRequest answer = new RankRequest.ChildEnded(
                 ofParent.attempt(),
                 context.codec().encode(outcome),
-                child.outcome instanceof Outcome.Value value ? value.bytes() : Payload.EMPTY);
+                ended instanceof Outcome.Value value ? value.bytes() : Payload.EMPTY);
         steps.about(child, rank).then(() -> context.ranks().send(rank, answer));
     }
 
@@ -83,6 +103,20 @@ final class TaskEndings {
             publishedTasks = 0;
             publishedBytes = 0;
         }
+    }
+
+    private List<ChildOutcome.Large> largeOf(Outcome outcome) {
+        if (!(outcome instanceof Outcome.Value value) || value.large() == null) {
+            return List.of();
+        }
+        List<ChildOutcome.Large> large = new ArrayList<>();
+        for (LargeResult.Part part : value.large().parts()) {
+            LocatedValue stored = values.stores().locate(part.value);
+            large.add(new ChildOutcome.Large(
+                    part.member,
+                    stored == null ? new byte[0] : Texts.unpack(stored.pack()).array()));
+        }
+        return large;
     }
 
     private void cancelUnfinished(ChildCalls children) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.internal.recovery.Needs;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.TaskHistory;
+import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.call.CallOptions;
@@ -35,8 +36,18 @@ final class TaskState implements HeldSteps.Task {
 
     int lastAttempt;
 
+    /** Its last save, if that is not in the stores. */
     @Nullable
     Payload save;
+
+    /** Its last save as a value of the coordinator's table, and one that is not yet in the run's folder; or 0. */
+    long storedSave;
+
+    long pendingSave;
+
+    /** A large save of an earlier start, until the coordinator has it. */
+    @Nullable
+    ValueBytes inheritedSave;
 
     /** The last save that is in the journal. Only actions use it, since they run in the journal's order. */
     @Nullable
@@ -68,7 +79,9 @@ final class TaskState implements HeldSteps.Task {
         history = earlier.history();
         stale = earlier.stale();
         lastAttempt = history.attempts();
-        save = earlier.save();
+        ValueBytes saved = earlier.save();
+        save = saved == null ? null : saved.inline();
+        inheritedSave = save == null ? saved : null;
         savedAs = earlier.savedAs();
         if (!earlier.files().isEmpty()) {
             earlier.files().forEach(this::keepForParent);
@@ -98,10 +111,14 @@ final class TaskState implements HeldSteps.Task {
         boolean plain = options.devices() == 0
                 && options.gang() == null
                 && parent == null
-                && arguments().residents().isEmpty();
+                && !arguments().hasUses();
         return plain
                 ? Needs.NONE
-                : new Needs(options.devices(), arguments().uses(), options.gang(), parent == null ? 0 : parent.call.id);
+                : new Needs(
+                        options.devices(),
+                        arguments().uses(options),
+                        options.gang(),
+                        parent == null ? 0 : parent.call.id);
     }
 
     void keepForParent(Entry.OfFile file) {

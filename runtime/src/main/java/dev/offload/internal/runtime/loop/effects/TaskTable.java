@@ -36,7 +36,7 @@ final class TaskTable {
         return task == null ? published : task.outcome;
     }
 
-    /** For calls that have succeeded. */
+    /** For calls that have succeeded. It leaves out what is large. */
     List<Payload> resultsOf(List<Call> calls) {
         if (calls.isEmpty()) {
             return List.of();
@@ -46,6 +46,10 @@ final class TaskTable {
             results.add(requireNonNull(outcomeOf(call)).resultFor(call));
         }
         return results;
+    }
+
+    void weakenHandles() {
+        unpublished.values().forEach(task -> task.call.completion.weakenHandle());
     }
 
     void abandon(Outcome.Stopped stopped) {

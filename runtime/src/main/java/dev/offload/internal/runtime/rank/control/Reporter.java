@@ -2,11 +2,12 @@ package dev.offload.internal.runtime.rank.control;
 
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.LastingError;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.Result;
 import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.AttemptRequestCodec;
 import dev.offload.internal.runtime.protocol.ReportHeader;
@@ -14,9 +15,11 @@ import dev.offload.internal.runtime.protocol.ReportsToHost;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.Thrown;
+import dev.offload.internal.runtime.stored.LocatedValue;
+import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.transport.link.Link;
 import dev.offload.internal.transport.link.RingWriter;
-import java.nio.ByteBuffer;
+import dev.offload.internal.values.StoreAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -60,7 +63,21 @@ public final class Reporter {
     }
 
     public synchronized void returned(
-            TaskHeader task, long elapsedNanos, Payload result, List<StagedFile> outputs, long digest) {
+            TaskHeader task,
+            long elapsedNanos,
+            Payload result,
+            @Nullable Location large,
+            List<Result.Version> versions,
+            List<StagedFile> outputs,
+            long digest) {
+        if (large != null) {
+            header.resultStored();
+            writeQuietly(References.pack(large));
+        }
+        for (int i = 0; i < versions.size(); i++) {
+            header.versionWritten(versions.get(i));
+            writeQuietly(Payload.EMPTY);
+        }
         for (int i = 0; i < outputs.size(); i++) {
             header.output();
             sendAfterOutput(outputs.get(i).pack());
@@ -142,8 +159,8 @@ public final class Reporter {
         send(Texts.pack(reason));
     }
 
-    public synchronized void versionGained(long version, long bytes) {
-        header.versionGained(version, bytes);
+    public synchronized void versionGained(long version, long checksum) {
+        header.versionGained(version, checksum);
         send(Payload.EMPTY);
     }
 
@@ -157,37 +174,25 @@ public final class Reporter {
         send(why.pack());
     }
 
-    public synchronized void versionSent(long version, boolean kept, Payload value) {
-        header.versionSent(version, kept, 0);
-        send(value);
+    public synchronized void versionSealed(long version, boolean kept, int deviceBits, Location sealed) {
+        Payload inline = sealed.bytes().inline();
+        header.versionSent(version, sealed.bytes(), kept, deviceBits);
+        send(inline != null ? inline : References.pack(sealed));
     }
 
-    /** {@code elements} must {@link #write} them all. If it fails, the ring is past mending, and the rank ends. */
-    public synchronized void arraySent(long version, boolean kept, int deviceBits, ArrayType array, Runnable elements) {
-        control.step();
-        byte[] prefix = array.prefix();
-        header.versionSent(version, kept, deviceBits);
-        writeHeader(prefix.length + array.bytes());
-        write(prefix, 0, prefix.length);
-        try {
-            elements.run();
-        } catch (RuntimeException | OutOfMemoryError e) {
-            control.crash(e);
-            throw new RankStopped();
-        }
-        ring.publish();
+    public synchronized void usesStore(StoreAddress store) {
+        header.usesStore();
+        send(LocatedValue.packAddress(store));
     }
 
-    public void writePiece(byte[] bytes, int length) {
-        write(bytes, 0, length);
-        ring.publish();
+    public synchronized void storeFailed(String message) {
+        header.storeFailed();
+        sendAfterOutput(Texts.pack(message));
     }
 
-    public void write(ByteBuffer bytes) {
-        while (bytes.hasRemaining()) {
-            awaitSpace();
-            ring.write(bytes);
-        }
+    public synchronized void valueMissing(LocatedValue value) {
+        header.valueMissing();
+        send(value.pack());
     }
 
     /** For news from which the host or another rank may go on to print. */
@@ -199,11 +204,15 @@ public final class Reporter {
     /** Sends the header, as it was last filled, and the body. */
     private void send(Payload body) {
         control.step();
+        writeQuietly(body);
+        ring.publish();
+    }
+
+    private void writeQuietly(Payload body) {
         writeHeader(body.length());
         for (byte[] chunk : body.chunks()) {
             write(chunk, 0, chunk.length);
         }
-        ring.publish();
     }
 
     private void writeHeader(long bodyBytes) {

@@ -90,13 +90,6 @@ public final class TaskStream extends InputStream {
         return count;
     }
 
-    public void readFully(ByteBuffer into) {
-        while (into.hasRemaining()) {
-            awaitBytes(1);
-            bytesLeftInPart -= ring.read(into);
-        }
-    }
-
     private void skipRestOfPart() {
         while (bytesLeftInPart > 0) {
             awaitBytes(1);

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * away with it, so a change that is missed there harms no other task.
  */
 public final class ReadCheck {
-    private record Shared(Watch watch, Runnable discard) {}
+    private record Shared(Watch watch, @Nullable String parameter, Runnable discard) {}
 
     private record Own(Watch watch, String parameter) {}
 
@@ -45,16 +45,17 @@ public final class ReadCheck {
     /**
      * Watches a value that other attempts read too, if it has a digest or may get one.
      *
+     * @param parameter null for a resident
      * @param justArrived whether it came from elsewhere, which has cost much more than a digest does
      * @param discard makes sure that nobody gets the value again, and stops the run if unchecked calls have had it
      */
-    public void addShared(Watch watch, boolean justArrived, Runnable discard) {
+    public void addShared(Watch watch, @Nullable String parameter, boolean justArrived, Runnable discard) {
         if (!watch.isArmed() && (everyCall || justArrived)) {
             watch.digest(codec);
         } else if (!watch.isArmed() && !arm(watch, true)) {
             return;
         }
-        shared.add(new Shared(watch, discard));
+        shared.add(new Shared(watch, parameter, discard));
     }
 
     public void addOwn(String parameter, ToLongFunction<Codec> digests) {
@@ -76,8 +77,7 @@ public final class ReadCheck {
     public void compareOwn() {
         for (Own value : own) {
             if (!value.watch.isIntact(codec)) {
-                complaint = "the task changed '" + value.parameter
-                        + "', which it takes as @In. Remove @In to get a copy of your own.";
+                complaint = complaintAbout(value.parameter);
             }
             startNanos += value.watch.costNanos();
         }
@@ -113,7 +113,13 @@ public final class ReadCheck {
             value.watch.onUnchecked(budget.method);
         }
         value.discard.run();
-        complaint = "the task changed a resident that it takes as @In. Mark it @InOut.";
+        complaint = complaintAbout(value.parameter);
+    }
+
+    private static String complaintAbout(@Nullable String parameter) {
+        return parameter == null
+                ? "the task changed a resident that it takes as @In. Mark it @InOut."
+                : "the task changed '" + parameter + "', which it takes as @In. Remove @In to get a copy of your own.";
     }
 
     private boolean arm(Watch watch, boolean isShared) {

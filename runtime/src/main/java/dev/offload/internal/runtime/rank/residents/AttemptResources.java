@@ -6,16 +6,15 @@ import dev.offload.device.DeviceException;
 import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.devices.DeviceSession;
 import dev.offload.internal.devices.RankDevice;
-import dev.offload.internal.recovery.Grant.Source;
-import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.Grant;
+import dev.offload.internal.recovery.Result;
+import dev.offload.internal.recovery.Use;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.protocol.TaskPlan;
-import dev.offload.internal.runtime.rank.control.TaskStream;
 import dev.offload.internal.runtime.rank.readonly.ReadCheck;
+import dev.offload.internal.runtime.stored.LocatedValue;
 import dev.offload.spi.ResidentArgument.View;
-import java.io.IOException;
-import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -30,10 +29,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The device and the residents that one attempt has. What it writes becomes a version only if it succeeds. */
 public final class AttemptResources {
+    /** A large input that the rank keeps decoded, for the tasks that only read it. */
+    private record SharedInput(long value, LocalVersion copy, String parameter) {}
+
     private final TaskPlan plan;
     private final RankResidents residents;
     private final Codec codec;
-    /** What the task works on, for each item; null for a mapped one. */
+    /** What the task works on, for each item; null for one that it reads from the store. */
     private final @Nullable LocalVersion[] copies;
 
     /** What a save has replaced, by item, until the arguments have been read. */
@@ -41,6 +43,8 @@ public final class AttemptResources {
 
     private final List<Object> lent = new ArrayList<>();
     private final BitSet lentToRead = new BitSet();
+    private final BitSet loaded = new BitSet();
+    private final List<SharedInput> sharedInputs = new ArrayList<>(0);
     private final List<LocalVersion> pinned = new ArrayList<>();
     private @Nullable RankDevice device;
     private @Nullable DeviceSession session;
@@ -58,7 +62,7 @@ public final class AttemptResources {
      *
      * @throws Declined if the rank has no such device, or has evicted what the host thought that it had
      */
-    public void open(TaskStream tasks) {
+    public void open() {
         lock();
         if (plan.devices() != 0) {
             device = residents.devices.find(plan.devices(), plan.slot());
@@ -69,7 +73,7 @@ public final class AttemptResources {
         }
         residents.makeRoom(plan, pinThoseHere());
         for (int i = 0; i < copies.length; i++) {
-            take(i, tasks);
+            take(i);
         }
     }
 
@@ -79,20 +83,36 @@ public final class AttemptResources {
     }
 
     /** The resident itself, for a marked parameter. */
-    public Object argument(int index) throws IOException {
+    public Object argument(int index) {
         Object argument = viewOf(index);
         lent.add(argument);
-        lentToRead.set(index, !plan.items().get(index).writes() && copies[index] != null);
+        lentToRead.set(index, !plan.items().get(index).writes());
         return argument;
     }
 
-    /** The task's own copy of what {@code pick} takes from a resident's value. */
-    public @Nullable Object copyOf(int index, UnaryOperator<@Nullable Object> pick) throws IOException {
-        TaskPlan.Item item = plan.items().get(index);
-        LocalVersion copy = copies[index];
-        if (copy == null) {
-            return requireNonNull(item.array()).read(residents.map(item.file()));
+    public TaskPlan.Item item(int index) {
+        return plan.items().get(index);
+    }
+
+    /** The rank's one decoded copy of a large input, for an {@code @In} parameter. */
+    public Object share(long value, LocatedValue stored, String parameter) {
+        LocalVersion copy = residents.find(value);
+        if (copy == null || copy.bytesId != stored.bytes().id()) {
+            residents.makeRoom(plan, stored.bytes().length());
+            copy = residents.load(stored, null);
+            residents.gain(value, copy, false);
         }
+        pin(copy);
+        sharedInputs.add(new SharedInput(value, copy, parameter));
+        Object shared = copy.toHeap();
+        lent.add(shared);
+        return shared;
+    }
+
+    /** The task's own copy of what {@code pick} takes from a resident's value. */
+    public @Nullable Object copyOf(int index, UnaryOperator<@Nullable Object> pick) {
+        TaskPlan.Item item = plan.items().get(index);
+        LocalVersion copy = requireNonNull(copies[index]);
         if (!item.writes() && !residents.isIntact(item.from(), copy)) {
             throw new Declined();
         }
@@ -107,16 +127,20 @@ public final class AttemptResources {
     }
 
     public boolean hasLentToRead() {
-        return !lentToRead.isEmpty();
+        return !lentToRead.isEmpty() || !sharedInputs.isEmpty();
     }
 
     public void watchReads(ReadCheck check) {
         lentToRead.stream().forEach(i -> {
             TaskPlan.Item item = plan.items().get(i);
             LocalVersion copy = requireNonNull(copies[i]);
-            boolean justArrived = item.source() == Source.HOST && item.view() == View.VALUE;
-            check.addShared(copy.watch, justArrived, () -> residents.discardChanged(item.from(), copy));
+            boolean justArrived = loaded.get(i) && item.view() == View.VALUE;
+            check.addShared(copy.watch, null, justArrived, () -> residents.discardChanged(item.from(), copy));
         });
+        for (SharedInput input : sharedInputs) {
+            check.addShared(
+                    input.copy.watch, input.parameter, false, () -> residents.discardChanged(input.value, input.copy));
+        }
     }
 
     /** Comes just before the task's code. */
@@ -132,18 +156,18 @@ public final class AttemptResources {
     }
 
     /** A save is of no use without what the task has written so far. */
-    public Payload encodeSave(Object progress) {
+    public Object[] valuesToSave(Object progress) {
         List<Object> values = new ArrayList<>(List.of(progress));
         if (session != null) {
             session.synchronize();
         }
         forEachWritten(i -> values.add(requireNonNull(copies[i]).contents()));
-        return codec.encodeAll(values.toArray());
+        return values.toArray();
     }
 
     /** Puts the written values back as they were at a save, and returns its progress. */
-    public Object restoreSave(InputStream save) {
-        Iterator<@Nullable Object> values = Arrays.asList(codec.decodeAll(save)).iterator();
+    public Object restoreSave(@Nullable Object[] save) {
+        Iterator<@Nullable Object> values = Arrays.asList(save).iterator();
         Object progress = requireNonNull(values.next());
         forEachWritten(i -> {
             LocalVersion stale = requireNonNull(copies[i]);
@@ -164,14 +188,20 @@ public final class AttemptResources {
         }
     }
 
-    public void commit() {
+    /** Returns the versions that the rank now has. */
+    public List<Result.Version> commit() {
+        List<Result.Version> versions = new ArrayList<>(0);
         forEachWritten(i -> {
+            TaskPlan.Item item = plan.items().get(i);
             LocalVersion written = requireNonNull(copies[i]);
             copies[i] = null;
             written.onWritten();
             pin(written);
-            residents.gain(plan.items().get(i).to(), written);
+            residents.put(item.use().to(), written);
+            versions.add(new Result.Version(
+                    item.use().to(), written.bytes, item.checksumOfOutput() ? written.watch.digest(codec) : 0));
         });
+        return versions;
     }
 
     /** Returns whether the device is ruined. */
@@ -197,32 +227,49 @@ public final class AttemptResources {
         }
     }
 
-    /** Returns how many bytes the others will take on the heap. */
+    /** Notes those in {@link #loaded} that must come from elsewhere, and returns how many bytes they will take on the heap. */
     private long pinThoseHere() {
         long coming = 0;
-        for (TaskPlan.Item item : plan.items()) {
-            boolean here = item.source() == Source.RANK || item.source() == Source.RANK_IN_PLACE;
-            LocalVersion copy = here ? residents.find(item.from()) : null;
-            if (copy != null && item.writes() && !residents.isIntact(item.from(), copy)) {
-                throw new Declined();
-            } else if (copy != null) {
-                pin(copy);
-            } else if (here) {
-                residents.giveUp(item.from());
-                throw new Declined();
-            } else if (item.view() == View.VALUE) {
-                coming += item.bytes();
+        for (int i = 0; i < copies.length; i++) {
+            TaskPlan.Item item = plan.items().get(i);
+            LocatedValue stored = item.stored();
+            long bytes = 0;
+            if (item.use().access() == Use.Access.NONE) {
+                bytes = requireNonNull(item.array()).bytes();
+            } else if (item.use().access() == Use.Access.LIVE && !pinOwnCopy(item)) {
+                if (stored == null) {
+                    throw new Declined();
+                }
+                loaded.set(i);
+                bytes = stored.bytes().length();
             }
+            coming += item.view() == View.VALUE ? bytes : 0;
         }
         return coming;
     }
 
-    private Object viewOf(int index) throws IOException {
-        TaskPlan.Item item = plan.items().get(index);
-        LocalVersion copy = copies[index];
-        if (copy == null) {
-            return MappedViews.of(residents.map(item.file()), requireNonNull(item.array()));
+    private boolean pinOwnCopy(TaskPlan.Item item) {
+        if (item.copy() == Grant.Copy.NONE) {
+            return false;
         }
+        LocalVersion copy = residents.find(item.from());
+        if (copy == null) {
+            residents.giveUp(item.from());
+            return false;
+        }
+        if (item.writes() && !residents.isIntact(item.from(), copy)) {
+            return false;
+        }
+        pin(copy);
+        if (item.checksum()) {
+            residents.tellGained(item.from(), copy, true);
+        }
+        return true;
+    }
+
+    private Object viewOf(int index) {
+        TaskPlan.Item item = plan.items().get(index);
+        LocalVersion copy = requireNonNull(copies[index]);
         RankDevice target = deviceFor(item);
         if (target != null) {
             return requireNonNull(session).lend(copy.toDevice(target));
@@ -234,29 +281,33 @@ public final class AttemptResources {
         return value;
     }
 
-    private void take(int index, TaskStream tasks) {
+    private void take(int index) {
         TaskPlan.Item item = plan.items().get(index);
         RankDevice target = deviceFor(item);
-        LocalVersion copy = switch (item.source()) {
-            case NONE -> item.writes() ? LocalVersion.ofZeros(requireNonNull(item.array()), target) : null;
-            case HOST -> residents.receive(item, tasks, target);
-            case RANK -> {
-                LocalVersion here = requireNonNull(residents.find(item.from()));
-                yield item.writes() ? here.duplicate(codec, target) : here;
+        if (item.use().access() == Use.Access.NONE) {
+            copies[index] = LocalVersion.ofZeros(requireNonNull(item.array()), target);
+        } else if (loaded.get(index)) {
+            LocalVersion copy = residents.load(requireNonNull(item.stored()), target);
+            copies[index] = copy;
+            if (!item.writes()) {
+                pin(copy);
+                residents.gain(item.from(), copy, item.checksum());
             }
-            case RANK_IN_PLACE -> {
-                // The move may fail for lack of memory, which must not cost the version.
-                if (target != null) {
-                    requireNonNull(residents.find(item.from())).toDevice(target);
-                }
-                yield residents.giveUp(item.from());
-            }
-        };
-        copies[index] = copy;
-        if (copy != null && item.source() == Source.HOST && !item.writes()) {
-            pin(copy);
-            residents.gain(item.from(), copy);
+        } else if (item.use().access() == Use.Access.LIVE) {
+            copies[index] = takeOwnCopy(item, target);
         }
+    }
+
+    private @Nullable LocalVersion takeOwnCopy(TaskPlan.Item item, @Nullable RankDevice target) {
+        LocalVersion here = requireNonNull(residents.find(item.from()));
+        if (!item.writes() || item.copy() != Grant.Copy.IN_PLACE) {
+            return item.writes() ? here.duplicate(codec, target) : here;
+        }
+        // The move may fail for lack of memory, which must not cost the version.
+        if (target != null) {
+            here.toDevice(target);
+        }
+        return residents.giveUp(item.from());
     }
 
     private boolean endSessionQuietly() {

@@ -4,17 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.devices.DeviceBuffer;
 import dev.offload.internal.devices.RankDevice;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.DeviceBits;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.ArrayDigest;
+import dev.offload.internal.runtime.codec.bytes.ArrayRange;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
-import dev.offload.internal.runtime.codec.bytes.CodecException;
-import dev.offload.internal.runtime.protocol.Thrown;
-import dev.offload.internal.runtime.rank.control.Reporter;
-import dev.offload.internal.runtime.rank.control.TaskStream;
+import dev.offload.internal.runtime.codec.bytes.ValueSource;
 import dev.offload.internal.runtime.rank.readonly.Watch;
-import java.nio.ByteBuffer;
+import dev.offload.internal.runtime.stored.InlineLimits;
+import dev.offload.internal.runtime.stored.LocatedValue;
+import dev.offload.internal.runtime.stored.StoreCodec;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's copy of a version: on the heap, in device memory, or both. Device memory needs the store's lock. */
@@ -23,8 +24,11 @@ final class LocalVersion {
 
     /** For an object that has been changed in place, its size when it last travelled. */
     long bytes;
-    /** Whether the host has it too, so that an eviction need not send it. */
-    volatile boolean onHost;
+    /** Whether it came from a store or the host, or has gone there, so that an eviction need not seal it. */
+    volatile boolean sealed;
+
+    /** The id of the bytes that it was decoded from; or 0. */
+    long bytesId;
     /** A task is using it. */
     boolean pinned;
     /** Has the version's digest. */
@@ -51,12 +55,32 @@ final class LocalVersion {
                 : ofBuffer(device.allocate(array.type(), array.length()), device);
     }
 
-    /** Goes from the ring to pinned buffers, so that the copy to the device overlaps the transfer. */
-    static LocalVersion receive(TaskStream part, ArrayType array, RankDevice device) {
-        LocalVersion copy = ofZeros(array, device);
-        try {
-            part.readFully(ByteBuffer.allocate(array.prefix().length));
-            requireNonNull(copy.buffer).fill(part::readFully);
+    /** To the device, if one is given. */
+    static LocalVersion load(LocatedValue stored, @Nullable RankDevice device, StoreCodec codec) {
+        LocalVersion copy = codec.read(stored, source -> {
+            ArrayRange elements = device == null ? null : ArrayRange.of(source);
+            return elements != null
+                    ? upload(source, elements, requireNonNull(device))
+                    : ofValue(requireNonNull(codec.codec().decode(source)), source.length());
+        });
+        copy.sealed = true;
+        copy.bytesId = stored.bytes().id();
+        return copy;
+    }
+
+    /** Goes from the store to pinned buffers, so that the heap need not hold it. */
+    private static LocalVersion upload(ValueSource source, ArrayRange elements, RankDevice device) {
+        LocalVersion copy = ofZeros(elements.type(), device);
+        byte[] piece = new byte[PIECE_BYTES];
+        try (ValueSource.Range range =
+                source.read(elements.offset(), elements.type().bytes())) {
+            requireNonNull(copy.buffer).fill(chunk -> {
+                while (chunk.hasRemaining()) {
+                    int count = Math.min(piece.length, chunk.remaining());
+                    range.readElements(piece, 0, count);
+                    chunk.put(piece, 0, count);
+                }
+            });
             return copy;
         } catch (RuntimeException e) {
             copy.leaveDevice();
@@ -107,7 +131,8 @@ final class LocalVersion {
 
     /** It has become another version. */
     void onWritten() {
-        onHost = false;
+        sealed = false;
+        bytesId = 0;
         watch = new Watch(this::digest);
     }
 
@@ -145,55 +170,40 @@ final class LocalVersion {
         device = null;
     }
 
-    void send(long version, boolean kept, Reporter reporter, Codec codec) {
-        Object onHeap = value;
-        if (onHeap != null) {
-            if (!send(version, kept, onHeap, reporter, codec)) {
-                reporter.versionDropped(version);
-            }
-            return;
+    /** Where it lies, as {@link DeviceBits}. */
+    int deviceBits() {
+        return value != null || device == null ? 0 : DeviceBits.of(device.kind());
+    }
+
+    /** Null if a reader has changed it. */
+    @Nullable
+    Location seal(StoreCodec codec) {
+        DeviceBuffer source = buffer;
+        if (value != null || source == null || source.bytes() <= InlineLimits.VERSION_BYTES) {
+            return seal(contents(), codec);
         }
-        DeviceBuffer source = requireNonNull(buffer);
         ArrayType array = ArrayType.of(source.arrayType(), source.length());
-        int where = DeviceBits.of(requireNonNull(device).kind());
-        reporter.arraySent(version, kept, where, array, () -> source.drain(reporter::write));
+        return codec.write(sink -> {
+            ArrayDigest digest = new ArrayDigest(array);
+            sink.write(ArrayRange.headerOf(array));
+            source.drain(chunk -> {
+                digest.add(chunk.duplicate());
+                sink.write(chunk);
+            });
+            return sink.seal(digest.get());
+        });
     }
 
-    /**
-     * Needs no lock. A reader may begin meanwhile, so the value is compared before the host can have all of it. Returns false if
-     * it has changed, and the host has been told nothing.
-     */
-    boolean send(long version, boolean kept, Object onHeap, Reporter reporter, Codec codec) {
-        ArrayType array = ArrayType.of(onHeap);
-        if (array != null) {
-            reporter.arraySent(version, kept, 0, array, () -> sendElements(array, onHeap, reporter, codec));
-            return true;
-        }
-        Payload encoded;
-        try {
-            encoded = codec.encode(onHeap);
-        } catch (CodecException e) {
-            reporter.versionUnsendable(version, Thrown.of("cannot leave its rank: " + e.getMessage(), e));
-            reporter.versionDropped(version);
-            return true;
-        }
-        boolean intact = watch.holdsFor(onHeap, codec);
-        if (intact) {
-            reporter.versionSent(version, kept, encoded);
-        }
-        return intact;
-    }
-
-    private void sendElements(ArrayType array, Object elements, Reporter reporter, Codec codec) {
-        byte[] piece = new byte[(int) Math.min(PIECE_BYTES, Math.max(Long.BYTES, array.bytes()))];
-        long[] left = {array.bytes()};
-        array.streamElements(elements, piece, (bytes, length) -> {
-            left[0] -= length;
-            if (left[0] == 0 && !watch.holdsFor(elements, codec)) {
-                throw new IllegalStateException(
-                        "a task changed a resident that it takes as @In, while that was being sent");
+    /** Needs no lock. A reader may begin meanwhile, so the value is compared before it is sealed. Null if it has changed. */
+    @Nullable
+    Location seal(Object onHeap, StoreCodec codec) {
+        long digest = codec.codec().digest(onHeap);
+        return codec.<@Nullable Location>write(sink -> {
+            Payload small = codec.codec().encodeIndexed(onHeap, sink, InlineLimits.VERSION_BYTES);
+            if (!watch.holdsFor(onHeap, codec.codec())) {
+                return null;
             }
-            reporter.writePiece(bytes, length);
+            return small != null ? Location.inline(small, digest) : sink.seal(digest);
         });
     }
 }

@@ -5,17 +5,17 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.devices.RankDevice;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.protocol.TaskPlan;
+import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.rank.control.Reporter;
-import dev.offload.internal.runtime.rank.control.TaskStream;
 import dev.offload.internal.runtime.rank.readonly.ReadCheck;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
+import dev.offload.internal.runtime.rank.values.RankStore;
+import dev.offload.internal.runtime.stored.LocatedValue;
+import dev.offload.internal.runtime.stored.StoreCodec;
+import dev.offload.internal.runtime.stored.StoreFailure;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -23,11 +23,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The versions that a rank has. The rank decides what it evicts, and tells the host of every change. */
+/** The live values that a rank has: versions of residents, and large inputs that tasks only read. The rank decides what it evicts, and tells the host of every change. */
 public final class RankResidents {
-    private static final int MOST_MAPPED_FILES = 16;
 
     /** Held for all that may touch a device, and so for the whole of a device task. Fair, to let the version sender in. */
     final ReentrantLock lock = new ReentrantLock(true);
@@ -37,17 +37,20 @@ public final class RankResidents {
     /** Least recently used first. */
     private final Map<Long, LocalVersion> copies = Collections.synchronizedMap(new LinkedHashMap<>(16, 0.75f, true));
 
-    private final Map<String, ByteBuffer> mappedFiles = new LinkedHashMap<>(16, 0.75f, true);
     /** The bytes of the copies that were on the heap when they were last counted. */
     private final Map<Long, Long> counted = new HashMap<>();
 
     private final Reporter reporter;
+    private final RankStore store;
+    private final StoreCodec storeCodec;
     private final Codec codec;
     private long heapBytes;
 
-    public RankResidents(Reporter reporter, Codec codec, DeviceSource source) {
+    public RankResidents(Reporter reporter, RankStore store, StoreCodec storeCodec, DeviceSource source) {
         this.reporter = reporter;
-        this.codec = codec;
+        this.store = store;
+        this.storeCodec = storeCodec;
+        codec = storeCodec.codec();
         devices = new RankDevices(source, reporter, this::evictOneFrom);
     }
 
@@ -57,11 +60,20 @@ public final class RankResidents {
         return copies.get(version);
     }
 
-    void gain(long version, LocalVersion copy) {
+    /** For a copy of which the host hears otherwise. */
+    void put(long version, LocalVersion copy) {
         drop(version);
         copies.put(version, copy);
         recount(version);
-        reporter.versionGained(version, copy.bytes);
+    }
+
+    void gain(long version, LocalVersion copy, boolean withChecksum) {
+        put(version, copy);
+        tellGained(version, copy, withChecksum);
+    }
+
+    void tellGained(long version, LocalVersion copy, boolean withChecksum) {
+        reporter.versionGained(version, withChecksum ? copy.watch.digest(codec) : 0);
     }
 
     /** Takes a copy out, without freeing it. */
@@ -126,26 +138,47 @@ public final class RankResidents {
         heapBytes += counted.getOrDefault(version, 0L) - (before == null ? 0 : before);
     }
 
-    /** Takes a version that comes without a task. One that does not fit stays on the host. */
-    public void install(TaskPlan plan, TaskStream tasks) {
+    /** Takes a version that comes without a task. One that does not fit stays where it is. */
+    public void install(TaskPlan plan) {
         TaskPlan.Item item = plan.items().get(0);
+        LocatedValue stored = requireNonNull(item.stored());
         try {
             RankDevice device = plan.devices() == 0 ? null : devices.find(plan.devices(), plan.slot());
-            makeRoom(plan, device == null ? item.bytes() : 0);
-            gain(item.from(), receive(item, tasks, device));
+            makeRoom(plan, device == null ? stored.bytes().length() : 0);
+            LocalVersion copy = load(stored, device);
+            if (device != null) {
+                copy.toDevice(device);
+            }
+            gain(item.from(), copy, false);
+        } catch (StoreFailure failure) {
+            store.report(failure);
+            giveUp(item.from());
         } catch (CodecException | OffloadException | OutOfMemoryError e) {
             giveUp(item.from());
         }
     }
 
-    /** To the device, if one is given. */
-    LocalVersion receive(TaskPlan.Item item, TaskStream tasks, @Nullable RankDevice device) {
-        tasks.nextPart();
-        LocalVersion copy = device != null
-                ? LocalVersion.receive(tasks, requireNonNull(item.array()), device)
-                : LocalVersion.ofValue(requireNonNull(codec.decode(tasks)), item.bytes());
-        copy.onHost = true;
-        return copy;
+    /** A large array goes straight to the device, if one is given. */
+    LocalVersion load(LocatedValue stored, @Nullable RankDevice device) {
+        return LocalVersion.load(stored, device, storeCodec);
+    }
+
+    /** For any thread. Tells the host what has come of it, unless {@code sealing} finds the copy changed: then it returns false. */
+    boolean seal(long version, LocalVersion copy, boolean kept, Supplier<@Nullable Location> sealing) {
+        try {
+            Location sealed = sealing.get();
+            if (sealed == null) {
+                return false;
+            }
+            reporter.versionSealed(version, kept, copy.deviceBits(), sealed);
+            copy.sealed = true;
+        } catch (CodecException e) {
+            reporter.versionUnsendable(version, Thrown.of("cannot leave its rank: " + e.getMessage(), e));
+            reporter.versionDropped(version);
+        } catch (StoreFailure failure) {
+            store.report(failure);
+        }
+        return true;
     }
 
     /** A task's own data stays, even if it is over the budget by itself. */
@@ -157,21 +190,6 @@ public final class RankResidents {
         while (evicted && heapBytes + comingBytes > budget) {
             evicted = evictOne(copy -> copy.heapValue() != null);
         }
-    }
-
-    /** The kernel keeps the file's pages once for the whole node. */
-    ByteBuffer map(String file) throws IOException {
-        ByteBuffer mapped = mappedFiles.get(file);
-        if (mapped == null) {
-            try (FileChannel channel = FileChannel.open(Path.of(file))) {
-                mapped = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
-            }
-            if (mappedFiles.size() == MOST_MAPPED_FILES) {
-                mappedFiles.remove(mappedFiles.keySet().iterator().next());
-            }
-            mappedFiles.put(file, mapped);
-        }
-        return mapped.asReadOnlyBuffer().order(ByteOrder.LITTLE_ENDIAN);
     }
 
     public void locked(Runnable action) {
@@ -207,10 +225,8 @@ public final class RankResidents {
         if (!isIntact(version, copy)) {
             return true;
         }
-        if (copy.onHost) {
+        if (copy.sealed || !seal(version, copy, /* kept= */ false, () -> copy.seal(storeCodec))) {
             reporter.versionDropped(version);
-        } else {
-            copy.send(version, /* kept= */ false, reporter, codec);
         }
         drop(version);
         return true;

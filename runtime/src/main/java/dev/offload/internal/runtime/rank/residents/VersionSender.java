@@ -1,27 +1,29 @@
 package dev.offload.internal.runtime.rank.residents;
 
 import dev.offload.internal.common.concurrent.Daemons;
-import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.rank.control.RankControl;
 import dev.offload.internal.runtime.rank.control.RankStopped;
 import dev.offload.internal.runtime.rank.control.Reporter;
+import dev.offload.internal.runtime.stored.StoreCodec;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 
-/** Sends versions to the host on a thread of its own, so that nobody has to wait for the task that the rank is running. */
+/** Seals versions for the host on a thread of its own, so that nobody has to wait for the task that the rank is running. */
 public final class VersionSender {
     private final Queue<Long> asked = new ConcurrentLinkedQueue<>();
     private final RankResidents residents;
     private final Reporter reporter;
     private final RankControl control;
-    private final ClassLoader loader;
+    private final Supplier<StoreCodec> newCodec;
     private boolean started;
 
-    public VersionSender(RankResidents residents, Reporter reporter, RankControl control, ClassLoader loader) {
+    public VersionSender(
+            RankResidents residents, Reporter reporter, RankControl control, Supplier<StoreCodec> newCodec) {
         this.residents = residents;
         this.reporter = reporter;
         this.control = control;
-        this.loader = loader;
+        this.newCodec = newCodec;
     }
 
     /** For the lifeline's thread. */
@@ -36,7 +38,7 @@ public final class VersionSender {
     }
 
     private void run() {
-        Codec codec = new Codec(loader);
+        StoreCodec codec = newCodec.get();
         try {
             while (true) {
                 control.parkUntil(() -> !asked.isEmpty());
@@ -49,25 +51,23 @@ public final class VersionSender {
         }
     }
 
-    private void send(long version, Codec codec) {
-        LocalVersion seen = residents.find(version);
-        if (seen != null && seen.watch.isInDoubt()) {
+    private void send(long version, StoreCodec codec) {
+        LocalVersion doubted = residents.find(version);
+        if (doubted != null && doubted.watch.isInDoubt()) {
             residents.locked(() -> residents.discardIfChanged(version));
-            seen = residents.find(version);
         }
+        LocalVersion seen = residents.find(version);
         Object onHeap = seen == null ? null : seen.heapValue();
-        if (seen != null && onHeap != null && seen.send(version, /* kept= */ true, onHeap, reporter, codec)) {
-            seen.onHost = true;
+        if (seen != null
+                && onHeap != null
+                && residents.seal(version, seen, /* kept= */ true, () -> seen.seal(onHeap, codec))) {
             return;
         }
         residents.locked(() -> {
             residents.discardIfChanged(version);
             LocalVersion copy = residents.find(version);
-            if (copy == null) {
+            if (copy == null || !residents.seal(version, copy, /* kept= */ true, () -> copy.seal(codec))) {
                 reporter.versionDropped(version);
-            } else {
-                copy.send(version, /* kept= */ true, reporter, codec);
-                copy.onHost = true;
             }
         });
     }

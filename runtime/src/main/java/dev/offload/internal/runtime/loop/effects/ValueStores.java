@@ -1,0 +1,206 @@
+package dev.offload.internal.runtime.loop.effects;
+
+import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.recovery.DataEffect;
+import dev.offload.internal.recovery.DataEvent;
+import dev.offload.internal.recovery.Location;
+import dev.offload.internal.recovery.ValueBytes;
+import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.Stored;
+import dev.offload.internal.runtime.data.DataJobs;
+import dev.offload.internal.runtime.loop.commit.HeldSteps;
+import dev.offload.internal.runtime.loop.values.StoreLinks;
+import dev.offload.internal.runtime.loop.values.ValueFiles;
+import dev.offload.internal.runtime.loop.values.ValueWaiters;
+import dev.offload.internal.runtime.stored.LocatedValue;
+import dev.offload.internal.runtime.stored.References;
+import dev.offload.internal.runtime.stored.StoreFailure;
+import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.store.objects.ValueFolder;
+import dev.offload.internal.values.StoreAddress;
+import dev.offload.internal.values.StoreOrders;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out what the coordinator orders of the stores and the run's folder, and tells it what comes of that. */
+final class ValueStores implements StoreLinks.Listener {
+    final StoreLinks links;
+    final ValueFiles files;
+    final ValueWaiters waiters;
+
+    private record Maker(long id) implements HeldSteps.Task {
+        @Override
+        public List<Call> awaited() {
+            return List.of();
+        }
+    }
+
+    /** By the ids of their bytes. */
+    private final Map<Long, DataEffect.Write> writes = new HashMap<>();
+
+    private final List<Runnable> awaitingWrite = new ArrayList<>();
+    private final EffectParts parts;
+    private final EventFeed feed;
+    private final HeldSteps steps;
+    private final DataJobs jobs;
+    private final ValueFolder folder;
+    private boolean folderMade;
+
+    ValueStores(EffectContext context, EffectParts parts) {
+        this.parts = parts;
+        feed = context.feed();
+        steps = context.steps();
+        jobs = context.jobs();
+        folder = parts.pastValues().folder;
+        links = new StoreLinks(parts.stores(), folder, parts.pastValues()::isNamed, this);
+        files = new ValueFiles(parts.pastValues(), steps, parts.storage().deleter);
+        waiters = new ValueWaiters(feed::next);
+    }
+
+    /** Nothing is worth writing for a later host if none can follow. */
+    DataEvent.Purpose ifResumable(DataEvent.Purpose purpose) {
+        return folder.lasts() ? purpose : DataEvent.Purpose.READ;
+    }
+
+    /** Null if its bytes are nowhere. */
+    @Nullable
+    LocatedValue locate(long value) {
+        Location location = feed.locate(value);
+        return location == null ? null : links.resolve(location);
+    }
+
+    /** For a value that no task returned. It is held once. */
+    void create(long value, Location location) {
+        if (location.saved() && location.bytes().inline() == null) {
+            files.adopt(value, location.bytes().id());
+        }
+        feed.next(new DataEvent.Created(value, location));
+    }
+
+    void count(long value, DataEvent.Claim claim) {
+        feed.next(new DataEvent.Counted(value, claim));
+    }
+
+    void release(long value) {
+        count(value, DataEvent.Claim.RELEASED);
+    }
+
+    /** Follows the records so far: bytes must not go before the journal has what was made of them. */
+    void order(long store, Consumer<StoreOrders> order) {
+        steps.afterAll().then(() -> links.order(store, order));
+    }
+
+    /** Only what a task has made can be found again by a resumed run. */
+    void record(long value, @Nullable Stored bytes, long digest, boolean durable) {
+        if (value > 0) {
+            steps.afterAll(new Maker(ValueIds.makerOf(value)), null)
+                    .write(new Entry.Located(value, bytes == null ? new Stored.NotKept(0) : bytes, digest, durable));
+        }
+    }
+
+    void write(DataEffect.Write write) {
+        ValueBytes bytes = write.location().bytes();
+        if (bytes.inline() != null) {
+            onDurable(write);
+            return;
+        }
+        if (!folderMade) {
+            folderMade = true;
+            steps.afterJob(null, null, jobs.createValueFolder(), (done, step) -> {});
+        }
+        writes.put(bytes.id(), write);
+        files.onWriteOrdered(write.value(), bytes.id());
+        order(
+                write.location().stores().get(0),
+                store -> store.writeBehind(References.refOf(bytes), folder.fileOf(bytes.id())));
+    }
+
+    void afterNextWrite(Runnable action) {
+        if (writes.isEmpty()) {
+            action.run();
+        } else {
+            awaitingWrite.add(action);
+        }
+    }
+
+    /** A file that somebody could not read is either damaged, or out of that node's reach. */
+    void checkFileOf(Location missing) {
+        if (missing.saved() && files.has(missing.bytes().id())) {
+            Path file = folder.fileOf(missing.bytes().id());
+            steps.afterJob(null, null, jobs.checkValueFile(References.refOf(missing.bytes())), (intact, step) -> {
+                if (intact) {
+                    throw StoreFailure.stop(
+                            file + " is intact, but a store could not read it. Every node must see the run's folder.");
+                }
+                parts.resumer().tellDamage("the file of a value is missing or does not match its checksum");
+            });
+        }
+    }
+
+    @Override
+    public void onEvent(DataEvent event) {
+        feed.on(event);
+    }
+
+    @Override
+    public void onWritten(long bytesId) {
+        DataEffect.Write write = endWrite(bytesId, true);
+        if (write != null) {
+            onDurable(write);
+        }
+    }
+
+    @Override
+    public void onWriteFailed(long store, long bytesId, @Nullable String disk) {
+        DataEffect.Write write = writes.get(bytesId);
+        if (write == null || write.location().stores().get(0) != store) {
+            return;
+        }
+        if (disk != null) {
+            throw StoreFailure.stop(disk);
+        }
+        endWrite(bytesId, false);
+        feed.on(new DataEvent.Missing(write.location()));
+    }
+
+    @Override
+    public void onBudget(StoreAddress store, long bytes) {
+        if (ThisNode.isNamed(store.node())) {
+            parts.backpressure().setStoreBudget(bytes);
+        }
+    }
+
+    @Override
+    public void onLost(StoreAddress store, String cause) {
+        parts.notices().loss("lost " + store + " (" + cause + ")");
+        List.copyOf(writes.values()).stream()
+                .map(DataEffect.Write::location)
+                .filter(from -> from.stores().get(0) == store.id())
+                .forEach(from -> endWrite(from.bytes().id(), false));
+    }
+
+    private DataEffect.@Nullable Write endWrite(long bytesId, boolean written) {
+        DataEffect.Write write = writes.remove(bytesId);
+        if (write != null && written) {
+            files.onWritten(write.value(), bytesId);
+        }
+        awaitingWrite.forEach(Runnable::run);
+        awaitingWrite.clear();
+        return write;
+    }
+
+    /** A result's file gets its record only once it is to stay. */
+    private void onDurable(DataEffect.Write write) {
+        ValueBytes bytes = write.location().bytes();
+        if (!ValueIds.isResult(write.value())) {
+            record(write.value(), References.recordOf(bytes), bytes.checksum(), true);
+        }
+        feed.next(new DataEvent.Written(write.value(), bytes));
+    }
+}

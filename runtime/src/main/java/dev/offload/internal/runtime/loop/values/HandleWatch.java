@@ -1,0 +1,121 @@
+package dev.offload.internal.runtime.loop.values;
+
+import dev.offload.internal.runtime.data.DataJobs;
+import dev.offload.internal.runtime.data.DataThread;
+import dev.offload.internal.runtime.submission.Call;
+import java.lang.ref.Reference;
+import java.lang.ref.ReferenceQueue;
+import java.lang.ref.WeakReference;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds out which large results the program can no longer ask for. A heap that holds no values may not be collected for
+ * hours, so it asks for collections too: when the stores have grown, and now and then.
+ */
+public final class HandleWatch {
+    private static final long LEAST_GROWTH_BYTES = 16 << 20;
+    /** Less than the coordinator waits before it writes what is only held. */
+    private static final long LEAST_PAUSE_NANOS = 1_000_000_000;
+
+    private static final int MOST_DOUBLINGS = 6;
+    private static final int TIMES_ITS_COST_BETWEEN = 20;
+
+    private static final class Watch extends WeakReference<Object> {
+        final Runnable onUnreachable;
+        final @Nullable Call call;
+
+        Watch(Object target, @Nullable Call call, Runnable onUnreachable, ReferenceQueue<Object> queue) {
+            super(target, queue);
+            this.call = call;
+            this.onUnreachable = onUnreachable;
+        }
+    }
+
+    private final ReferenceQueue<Object> cleared = new ReferenceQueue<>();
+    private final Set<Watch> watches = new LinkedHashSet<>();
+    private final DataThread thread;
+    private final DataJobs jobs;
+    private final Runnable beforeCollection;
+    private long grownBytes;
+    private long collectedAtNanos;
+    private long costNanos;
+    private int doublings;
+    private boolean collecting;
+    private long nowNanos;
+
+    public HandleWatch(DataThread thread, DataJobs jobs, Runnable beforeCollection) {
+        this.thread = thread;
+        this.jobs = jobs;
+        this.beforeCollection = beforeCollection;
+    }
+
+    /** For a call that has got a large result. */
+    public void watchHandleOf(Call call, long bytes, Runnable onUnreachable) {
+        Object handle = call.completion.takeHandle();
+        if (handle == null) {
+            onUnreachable.run();
+        } else {
+            add(new Watch(handle, call, onUnreachable, cleared));
+            grownBytes += bytes;
+        }
+    }
+
+    public void watch(Object target, Runnable onUnreachable) {
+        add(new Watch(target, null, onUnreachable, cleared));
+    }
+
+    /** The calls whose handles may still be reachable. */
+    public List<Call> heldCalls() {
+        return watches.stream()
+                .filter(watch -> !watch.refersTo(null))
+                .map(watch -> watch.call)
+                .filter(Objects::nonNull)
+                .toList();
+    }
+
+    public void onTick(long nowNanos) {
+        this.nowNanos = nowNanos;
+        if (watches.isEmpty()) {
+            return;
+        }
+        for (Reference<?> watch = cleared.poll(); watch != null; watch = cleared.poll()) {
+            end((Watch) watch);
+        }
+        long pauseNanos = nowNanos - collectedAtNanos;
+        boolean due = grownBytes >= LEAST_GROWTH_BYTES << doublings || pauseNanos >= LEAST_PAUSE_NANOS << doublings;
+        if (due && !collecting && pauseNanos >= TIMES_ITS_COST_BETWEEN * costNanos) {
+            collecting = true;
+            grownBytes = 0;
+            beforeCollection.run();
+            int before = watches.size();
+            thread.start(jobs.collectGarbage(), tookNanos -> onCollected(tookNanos, before));
+        }
+    }
+
+    private void onCollected(long tookNanos, int watchedBefore) {
+        List<Watch> dead =
+                watches.stream().filter(watch -> watch.refersTo(null)).toList();
+        doublings = dead.isEmpty() && watches.size() >= watchedBefore ? Math.min(MOST_DOUBLINGS, doublings + 1) : 0;
+        dead.forEach(this::end);
+        collecting = false;
+        collectedAtNanos = nowNanos;
+        costNanos = tookNanos;
+    }
+
+    private void add(Watch watch) {
+        if (collectedAtNanos == 0) {
+            collectedAtNanos = nowNanos;
+        }
+        watches.add(watch);
+    }
+
+    private void end(Watch watch) {
+        if (watches.remove(watch)) {
+            watch.onUnreachable.run();
+        }
+    }
+}

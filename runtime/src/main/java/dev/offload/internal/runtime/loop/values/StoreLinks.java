@@ -1,0 +1,205 @@
+package dev.offload.internal.runtime.loop.values;
+
+import dev.offload.internal.recovery.DataEvent;
+import dev.offload.internal.recovery.Location;
+import dev.offload.internal.recovery.ValueBytes;
+import dev.offload.internal.runtime.stored.LocatedValue;
+import dev.offload.internal.runtime.stored.References;
+import dev.offload.internal.runtime.stored.StoreFailure;
+import dev.offload.internal.store.objects.ValueFolder;
+import dev.offload.internal.values.Sources;
+import dev.offload.internal.values.StoreAddress;
+import dev.offload.internal.values.StoreEvents;
+import dev.offload.internal.values.StoreOrders;
+import dev.offload.internal.values.StoreUsage;
+import dev.offload.internal.values.Stores;
+import dev.offload.internal.values.ValueException;
+import dev.offload.internal.values.ValueRef;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the stores their orders, and turns what they say into events. */
+public final class StoreLinks {
+    /** More in a row, with no value made in between, mean that a node cannot keep a store alive. */
+    private static final int MOST_FRUITLESS_LOSSES = 16;
+
+    /** What the stores say that is not simply an event. */
+    public interface Listener {
+        void onEvent(DataEvent event);
+
+        void onWritten(long bytesId);
+
+        /** {@code disk} is null if the store lacks the value. */
+        void onWriteFailed(long store, long bytesId, @Nullable String disk);
+
+        void onBudget(StoreAddress store, long bytes);
+
+        void onLost(StoreAddress store, String cause);
+    }
+
+    private final Map<Long, StoreAddress> live = new HashMap<>();
+    private final Map<Long, Long> budgets = new HashMap<>();
+    private final Set<Long> lost = new HashSet<>();
+    private final Set<Long> unlisted = new HashSet<>();
+    private final Map<Long, Set<Long>> listed = new LinkedHashMap<>();
+    private final StoreEvents events = new Events();
+    private final Stores stores;
+    private final ValueFolder folder;
+    private final LongPredicate journalNames;
+    private final Listener listener;
+    private int fruitlessLosses;
+
+    /** {@code journalNames} tells the bytes that earlier hosts have recorded. */
+    public StoreLinks(Stores stores, ValueFolder folder, LongPredicate journalNames, Listener listener) {
+        this.stores = stores;
+        this.folder = folder;
+        this.journalNames = journalNames;
+        this.listener = listener;
+    }
+
+    /** Asks the stores of earlier hosts what they still have. */
+    public void start() {
+        for (StoreAddress store : stores.inherited()) {
+            unlisted.add(store.id());
+            add(store);
+            order(store.id(), StoreOrders::list);
+        }
+    }
+
+    /** While it is, the program's commands must wait. */
+    public boolean isListing() {
+        return !unlisted.isEmpty();
+    }
+
+    /** Returns how much there was. */
+    public int poll() {
+        return stores.poll(events);
+    }
+
+    /** Comes before any event names the store. */
+    public void add(StoreAddress store) {
+        if (!lost.contains(store.id()) && live.putIfAbsent(store.id(), store) == null) {
+            var unused = stores.ordersTo(store);
+        }
+    }
+
+    public void onValueMade() {
+        fruitlessLosses = 0;
+    }
+
+    /** Does nothing if the store is lost, which the coordinator has been told. */
+    public void order(long store, Consumer<StoreOrders> order) {
+        StoreAddress address = live.get(store);
+        if (address != null) {
+            order.accept(stores.ordersTo(address));
+        }
+    }
+
+    public LocatedValue resolve(Location location) {
+        ValueBytes bytes = location.bytes();
+        if (bytes.inline() != null) {
+            return LocatedValue.of(bytes);
+        }
+        List<StoreAddress> holders = location.stores().stream()
+                .map(live::get)
+                .filter(Objects::nonNull)
+                .toList();
+        return new LocatedValue(
+                bytes,
+                new Sources(
+                        holders, location.saved() ? References.savedCopyOf(References.refOf(bytes), folder) : null));
+    }
+
+    private void onAnswered(long store) {
+        if (unlisted.remove(store) && unlisted.isEmpty()) {
+            Set<Long> named = new HashSet<>();
+            listed.values().forEach(named::addAll);
+            listener.onEvent(new DataEvent.Inherited(List.copyOf(listed.keySet()), named));
+            listed.forEach((holder, ids) -> listener.onEvent(new DataEvent.Listed(holder, ids)));
+            listed.clear();
+            budgets.forEach((holder, bytes) -> listener.onEvent(new DataEvent.StoreBudget(holder, bytes)));
+        }
+    }
+
+    private final class Events implements StoreEvents {
+        @Override
+        public void onFetched(StoreAddress store, ValueRef value) {
+            if (!isListing()) {
+                listener.onEvent(new DataEvent.Fetched(store.id(), value.id()));
+            }
+        }
+
+        @Override
+        public void onFetchFailed(StoreAddress store, ValueRef value, ValueException failure) {
+            if (isListing()) {
+                return;
+            }
+            if (failure.kind() == ValueException.Kind.DISK) {
+                throw StoreFailure.stop(failure.getMessage());
+            }
+            listener.onEvent(new DataEvent.FetchFailed(store.id(), value.id()));
+        }
+
+        @Override
+        public void onWritten(StoreAddress store, ValueRef value) {
+            listener.onWritten(value.id());
+        }
+
+        @Override
+        public void onWriteFailed(StoreAddress store, ValueRef value, ValueException failure) {
+            listener.onWriteFailed(
+                    store.id(), value.id(), failure.kind() == ValueException.Kind.DISK ? failure.getMessage() : null);
+        }
+
+        @Override
+        public void onListed(StoreAddress store, List<ValueRef> values) {
+            if (unlisted.contains(store.id())) {
+                listed.put(
+                        store.id(),
+                        values.stream()
+                                .map(ValueRef::id)
+                                .filter(journalNames::test)
+                                .collect(Collectors.toSet()));
+                onAnswered(store.id());
+            }
+        }
+
+        @Override
+        public void onUsage(StoreAddress store, StoreUsage usage) {
+            if (live.containsKey(store.id())
+                    && !Objects.equals(budgets.put(store.id(), usage.budgetBytes()), usage.budgetBytes())) {
+                listener.onBudget(store, usage.budgetBytes());
+                if (!isListing()) {
+                    listener.onEvent(new DataEvent.StoreBudget(store.id(), usage.budgetBytes()));
+                }
+            }
+        }
+
+        @Override
+        public void onLost(StoreAddress store, String cause) {
+            if (live.remove(store.id()) == null) {
+                return;
+            }
+            lost.add(store.id());
+            budgets.remove(store.id());
+            if (isListing()) {
+                listed.remove(store.id());
+                onAnswered(store.id());
+            } else if (++fruitlessLosses > MOST_FRUITLESS_LOSSES + live.size()) {
+                throw StoreFailure.stop(store + " is lost again and again (" + cause + ")");
+            } else {
+                listener.onLost(store, cause);
+                listener.onEvent(new DataEvent.StoreLost(store.id()));
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package dev.offload.internal.runtime.loop.values;
+
+import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.runtime.data.ValueDeleter;
+import dev.offload.internal.runtime.loop.commit.HeldSteps;
+import dev.offload.internal.runtime.resume.PastValues;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Decides when a value's file is deleted. It stays while the coordinator needs it, while the checkpoint names it, and
+ * while a resumed {@code main} may ask for it, which is until the next checkpoint.
+ */
+public final class ValueFiles {
+    private static final class File {
+        final long bytesId;
+        boolean written;
+        boolean journalled;
+        /** Whether a handle reads it without asking, also after a checkpoint. */
+        boolean handedOver;
+
+        File(long bytesId) {
+            this.bytesId = bytesId;
+        }
+    }
+
+    /** By value: those that the coordinator has, or is having written. */
+    private final Map<Long, File> live = new HashMap<>();
+
+    /** For each sweep that is under way, the files that it must leave. */
+    private final List<Set<Long>> spared = new ArrayList<>();
+
+    private final PastValues past;
+    private final HeldSteps steps;
+    private final ValueDeleter deleter;
+    private Set<Long> kept;
+    private boolean anyFile;
+
+    public ValueFiles(PastValues past, HeldSteps steps, ValueDeleter deleter) {
+        this.past = past;
+        this.steps = steps;
+        this.deleter = deleter;
+        kept = past.keptFiles();
+        anyFile = past.hasFiles();
+    }
+
+    public void onWriteOrdered(long value, long bytesId) {
+        add(value, bytesId);
+    }
+
+    public void onWritten(long value, long bytesId) {
+        File file = live.get(value);
+        if (file != null && file.bytesId == bytesId) {
+            file.written = true;
+        } else {
+            delete(bytesId);
+        }
+    }
+
+    public boolean has(long bytesId) {
+        return live.values().stream().anyMatch(file -> file.bytesId == bytesId && file.written);
+    }
+
+    /** For a file that an earlier host left. */
+    public void adopt(long value, long bytesId) {
+        File file = add(value, bytesId);
+        file.written = true;
+        if (past.isAskedFor(bytesId)) {
+            keepForResume(value);
+        }
+    }
+
+    /** Has the file stay until the next checkpoint. Returns false if it would have anyway, or if there is none. */
+    public boolean keepForResume(long value) {
+        File file = live.get(value);
+        boolean changed = file != null && file.written && !file.journalled;
+        if (file != null && changed) {
+            file.journalled = true;
+            file.handedOver = ValueIds.isResult(value);
+        }
+        return changed;
+    }
+
+    public void release(long value, long bytesId) {
+        File file = live.get(value);
+        if (file != null && file.bytesId == bytesId) {
+            release(value);
+        }
+    }
+
+    public void release(long value) {
+        File file = live.remove(value);
+        if (file != null && file.written && !file.journalled) {
+            delete(file.bytesId);
+        }
+    }
+
+    /** Comes before the checkpoint's step. Returns what to run after that, which then says when it is done. */
+    public Consumer<Runnable> onCheckpoint(Set<Long> named) {
+        kept = named;
+        Set<Long> toSpare = new HashSet<>(named);
+        for (File file : live.values()) {
+            file.journalled = false;
+            toSpare.add(file.bytesId);
+        }
+        spared.add(toSpare);
+        return done -> {
+            Runnable end = () -> {
+                spared.remove(0);
+                done.run();
+            };
+            if (anyFile || deleter.hasSnapshots()) {
+                deleter.sweep(toSpare, end);
+            } else {
+                end.run();
+            }
+        };
+    }
+
+    /** A finished run is answered from the journal, and needs only the files that it hands to {@code main}. */
+    public void onFinished() {
+        Set<Long> unused = new HashSet<>(past.filesNotAskedFor());
+        for (File file : live.values()) {
+            if (file.journalled || file.handedOver) {
+                unused.remove(file.bytesId);
+            } else {
+                unused.add(file.bytesId);
+            }
+        }
+        unused.forEach(this::delete);
+        steps.afterAll().then(deleter::deleteUnkeptSnapshots);
+    }
+
+    private File add(long value, long bytesId) {
+        anyFile = true;
+        spared.forEach(ids -> ids.add(bytesId));
+        File known = live.get(value);
+        if (known != null && known.bytesId == bytesId) {
+            return known;
+        }
+        release(value);
+        past.onAdopted(bytesId);
+        File file = new File(bytesId);
+        live.put(value, file);
+        return file;
+    }
+
+    private void delete(long bytesId) {
+        if (!kept.contains(bytesId)) {
+            steps.afterAll().then(() -> deleter.delete(bytesId));
+        }
+    }
+}

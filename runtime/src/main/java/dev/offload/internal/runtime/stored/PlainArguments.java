@@ -1,0 +1,193 @@
+package dev.offload.internal.runtime.stored;
+
+import static java.util.Objects.requireNonNull;
+
+import com.dynatrace.hash4j.hashing.HashStream128;
+import com.dynatrace.hash4j.hashing.HashValue128;
+import com.dynatrace.hash4j.hashing.Hashing;
+import com.esotericsoftware.kryo.io.Output;
+import dev.offload.internal.recovery.Location;
+import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.journal.Key;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.bytes.ArrayRange;
+import dev.offload.internal.runtime.codec.bytes.ArrayType;
+import dev.offload.internal.runtime.codec.bytes.Keyed;
+import dev.offload.internal.runtime.codec.bytes.Plain;
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A call's plain arguments, with the large ones taken out. Those go to a store by themselves, so that calls which differ
+ * only in the others can share them.
+ *
+ * @param inline all the arguments, with null in place of each large one
+ * @param identity what stands for all of them in the call's key. How it is made is a stored format.
+ */
+public record PlainArguments(Payload inline, Payload identity, List<Large> large) {
+    private static final int PIECE_BYTES = 64 * 1024;
+    private static final int MOST_CHARS_OF_SCALAR = 1024;
+
+    /**
+     * One large argument, or several in a row that may share objects.
+     *
+     * @param digest equal for equal bytes
+     * @param writer writes it, and may do so more than once. It reads the caller's own objects, and so is for that call.
+     */
+    public record Large(int position, int count, Key digest, Consumer<StoreSink> writer) {
+        public Location store(StoreCodec codec) {
+            return codec.write(sink -> {
+                writer.accept(sink);
+                return sink.seal(0);
+            });
+        }
+    }
+
+    public static PlainArguments of(@Nullable Object[] values, Codec codec) {
+        PlainArguments split = hasLargeArray(values) ? withoutArrays(values, codec) : null;
+        if (split != null) {
+            return split;
+        }
+        Keyed all = codec.encodeAllKeyed(values);
+        return all.bytes().length() <= InlineLimits.ARGUMENT_BYTES
+                ? new PlainArguments(all.bytes(), all.identity(), List.of())
+                : withoutObjects(values, all, codec);
+    }
+
+    /** Null if another argument may refer to one of the arrays, which must then stay in one graph with it. */
+    private static @Nullable PlainArguments withoutArrays(@Nullable Object[] values, Codec codec) {
+        @Nullable Object[] rest = values.clone();
+        Set<Object> arrays = Collections.newSetFromMap(new IdentityHashMap<>());
+        for (int i = 0; i < values.length; i++) {
+            if (isLargeArray(values[i])) {
+                rest[i] = null;
+                if (!arrays.add(values[i])) {
+                    return null;
+                }
+            }
+        }
+        Keyed others = codec.encodeAllKeyed(rest);
+        if (others.bytes().length() > InlineLimits.ARGUMENT_BYTES) {
+            return null;
+        }
+        List<Large> large = new ArrayList<>();
+        for (int i = 0; i < values.length; i++) {
+            Object array = values[i];
+            if (array != null && rest[i] == null) {
+                large.add(new Large(i, 1, digestOfArray(array), sink -> codec.encodeIndexed(array, sink, 0)));
+            }
+        }
+        return new PlainArguments(others.bytes(), identityOf(others.identity(), large), large);
+    }
+
+    /** Cuts the bytes where the scalars at either end meet the rest, so that a large graph is encoded only once. */
+    private static PlainArguments withoutObjects(@Nullable Object[] values, Keyed all, Codec codec) {
+        int first = 0;
+        int end = values.length;
+        long from = countOf(values.length).length;
+        long to = all.bytes().length();
+        while (first < end - 1 && isScalar(values[first])) {
+            from += codec.encode(values[first++]).length();
+        }
+        while (first < end - 1 && isScalar(values[end - 1])) {
+            to -= codec.encode(values[--end]).length();
+        }
+        List<ByteBuffer> pieces = piecesOf(all.bytes(), from, to);
+        if (end - first > 1) {
+            pieces.add(0, ByteBuffer.wrap(countOf(end - first)));
+        }
+        HashStream128 hash = Hashing.xxh3_128().hashStream();
+        pieces.forEach(piece -> hash.putBytes(piece.array(), piece.position(), piece.remaining()));
+        Object alone = end - first == 1 ? values[first] : null;
+        Consumer<StoreSink> writer = alone instanceof List<?> list && !list.isEmpty() && ArrayRange.isLarge(list.get(0))
+                // With an index, so that buffers can view its arrays.
+                ? sink -> codec.encodeIndexed(list, sink, 0)
+                : sink -> pieces.forEach(piece -> sink.write(piece.duplicate()));
+        List<Large> large = List.of(new Large(first, end - first, keyOf(hash), writer));
+        @Nullable Object[] scalars = values.clone();
+        Arrays.fill(scalars, first, end, null);
+        Payload inline = codec.encodeAll(scalars);
+        return new PlainArguments(
+                inline, all.identity().equals(all.bytes()) ? identityOf(inline, large) : all.identity(), large);
+    }
+
+    private static Payload identityOf(Payload ofOthers, List<Large> large) {
+        ByteBuffer digests = ByteBuffer.allocate(large.size() * (Integer.BYTES + 2 * Long.BYTES))
+                .order(ByteOrder.LITTLE_ENDIAN);
+        large.forEach(
+                one -> digests.putInt(one.position).putLong(one.digest.high()).putLong(one.digest.low()));
+        List<byte[]> chunks = new ArrayList<>(ofOthers.chunks());
+        chunks.add(digests.array());
+        return Payload.of(chunks);
+    }
+
+    /** The hash of the array's encoding, which is not made. */
+    public static Key digestOfArray(Object array) {
+        ArrayType type = requireNonNull(ArrayType.of(array));
+        HashStream128 hash = Hashing.xxh3_128().hashStream().putBytes(type.prefix());
+        type.streamElements(array, new byte[PIECE_BYTES], (bytes, length) -> hash.putBytes(bytes, 0, length));
+        return keyOf(hash);
+    }
+
+    private static List<ByteBuffer> piecesOf(Payload payload, long from, long to) {
+        List<ByteBuffer> pieces = new ArrayList<>();
+        long start = 0;
+        for (byte[] chunk : payload.chunks()) {
+            long low = Math.max(from - start, 0);
+            long high = Math.min(to - start, chunk.length);
+            if (low < high) {
+                pieces.add(ByteBuffer.wrap(chunk, (int) low, (int) (high - low)));
+            }
+            start += chunk.length;
+        }
+        return pieces;
+    }
+
+    private static byte[] countOf(int values) {
+        Output out = new Output(Long.BYTES);
+        out.writeVarInt(values, true);
+        return out.toBytes();
+    }
+
+    private static boolean hasLargeArray(@Nullable Object[] values) {
+        for (Object value : values) {
+            if (isLargeArray(value)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static boolean isLargeArray(@Nullable Object value) {
+        if (value == null
+                || !value.getClass().isArray()
+                || Array.getLength(value) <= InlineLimits.ARGUMENT_BYTES / Long.BYTES) {
+            return false;
+        }
+        ArrayType type = ArrayType.of(value);
+        return type != null && type.bytes() > InlineLimits.ARGUMENT_BYTES;
+    }
+
+    /** Its bytes do not depend on the other arguments. */
+    private static boolean isScalar(@Nullable Object value) {
+        if (value instanceof String text) {
+            return text.length() <= MOST_CHARS_OF_SCALAR;
+        }
+        Plain plain = value == null ? null : Plain.of(value.getClass());
+        return value == null || (plain != null && !plain.isArray());
+    }
+
+    private static Key keyOf(HashStream128 hash) {
+        HashValue128 value = hash.get();
+        return new Key(value.getMostSignificantBits(), value.getLeastSignificantBits());
+    }
+}
