@@ -1,6 +1,5 @@
 package dev.offload.it;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.groupingBy;
@@ -113,15 +112,15 @@ class ModuleRulesTest {
     }
 
     @Test
-    void theHostsLoopTouchesNoFileButThroughTheJournal() {
+    void theHostsLoopLeavesFilesToTheDataThread() {
         noClasses()
                 .that()
                 .resideInAPackage(INTERNAL + "runtime.loop..")
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("java\\.nio\\.(file|channels)\\..*|java\\.io\\.(File.*|RandomAccessFile)")
-                .orShould()
-                .dependOnClassesThat(resideInAPackage(INTERNAL + "store.objects"))
+                .haveNameMatching(
+                        "java\\.(io\\..*File.*|nio\\.(file|channels)\\..*)|" + INTERNAL
+                                + "(store\\.(?!disk\\.StoreException)|run\\.(files|folder)\\.|runtime\\.resume\\.(OutputFiles|Past)).*")
                 .check(PRODUCT);
     }
 

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.process;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.fault.LinkSwitch;
 import dev.offload.internal.common.launch.LaunchFolder;
@@ -24,6 +25,7 @@ import dev.offload.internal.transport.RankStarter;
 import dev.offload.internal.transport.StartRequest;
 import dev.offload.internal.transport.TransportProvider;
 import dev.offload.internal.transport.link.Link;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -52,7 +54,7 @@ public final class ProcessRanks implements FaultableRanks {
     private final Map<RankId, RankProcess> ranks = new HashMap<>();
     private final Queue<Runnable> fromTransport = new ConcurrentLinkedQueue<>();
     private final Queue<Consumer<Listener>> news = new ArrayDeque<>();
-    private final List<CompletableFuture<Void>> unfinishedOutput = new ArrayList<>();
+    private final List<CompletableFuture<Void>> unfinishedWork = new ArrayList<>();
 
     private final AtomicBoolean woken = new AtomicBoolean();
     private final RankProcess.Loop loop = new Loop();
@@ -139,7 +141,9 @@ public final class ProcessRanks implements FaultableRanks {
     @Override
     public void release(RankId id) {
         dismiss(requireNonNull(ranks.remove(id)));
-        FileUtils.deleteQuietly(RankCommand.stagingOf(folder.live(), id).toFile());
+        File staging = RankCommand.stagingOf(folder.live(), id).toFile();
+        unfinishedWork.add(CompletableFuture.runAsync(
+                () -> FileUtils.deleteQuietly(staging), work -> Daemons.start("offload-staging", work)));
         watchdog.onLoss();
     }
 
@@ -199,7 +203,7 @@ public final class ProcessRanks implements FaultableRanks {
             shutdown.releaseUnanswering();
         }
         ranks.values().forEach(this::dismiss);
-        unfinishedOutput.forEach(CompletableFuture::join);
+        unfinishedWork.forEach(CompletableFuture::join);
         lifeline.close();
     }
 
@@ -253,8 +257,8 @@ public final class ProcessRanks implements FaultableRanks {
 
     private void dismiss(RankProcess rank) {
         rank.release();
-        unfinishedOutput.removeIf(CompletableFuture::isDone);
-        unfinishedOutput.add(rank.output.close(rank.hasQuit()));
+        unfinishedWork.removeIf(CompletableFuture::isDone);
+        unfinishedWork.add(rank.output.close(rank.hasQuit()));
     }
 
     private RankProcess rankOf(RankId id) {

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.process;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.RankId;
@@ -175,17 +176,29 @@ final class RankProcess {
     }
 
     private void end() {
-        if (!ended) {
-            ended = true;
-            String cause = cause();
+        if (ended) {
+            return;
+        }
+        ended = true;
+        String cause = causeWithoutLog();
+        if (joined) {
             loop.tell(listener -> listener.onEnded(id, cause));
+        } else {
+            // The log may be on a slow file system, for which the loop must not wait.
+            Daemons.start("offload-rank-log", () -> {
+                String whole = cause + startOfLog();
+                loop.execute(() -> loop.tell(listener -> listener.onEnded(id, whole)));
+            });
         }
     }
 
+    /** For a host that is about to halt: it may read the log. */
     String cause() {
-        String cause =
-                endedWith != null ? endedWith : Objects.requireNonNullElse(transportError, "its lifeline closed");
-        return joined ? cause : cause + startOfLog();
+        return joined ? causeWithoutLog() : causeWithoutLog() + startOfLog();
+    }
+
+    private String causeWithoutLog() {
+        return endedWith != null ? endedWith : Objects.requireNonNullElse(transportError, "its lifeline closed");
     }
 
     private String startOfLog() {
