@@ -114,15 +114,15 @@ class ModuleRulesTest {
     }
 
     @Test
-    void theHostsLoopTouchesNoFileButThroughTheJournal() {
+    void theHostsLoopLeavesFilesToTheDataThread() {
         noClasses()
                 .that()
                 .resideInAPackage(INTERNAL + "runtime.loop..")
                 .should()
                 .dependOnClassesThat()
-                .haveNameMatching("java\\.nio\\.(file|channels)\\..*|java\\.io\\.(File.*|RandomAccessFile)")
-                .orShould()
-                .dependOnClassesThat(resideInAPackage(INTERNAL + "store.objects"))
+                .haveNameMatching(
+                        "java\\.(io\\..*File.*|nio\\.(file|channels)\\..*)|" + INTERNAL
+                                + "(store\\.(?!disk\\.StoreException)|run\\.(files|folder)\\.|runtime\\.resume\\.(OutputFiles|Past)).*")
                 .check(PRODUCT);
     }
 
