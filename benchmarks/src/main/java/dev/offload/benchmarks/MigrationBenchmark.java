@@ -24,7 +24,7 @@ public final class MigrationBenchmark {
         this.runtime = runtime;
     }
 
-    public static void main(String[] args) {
+    public static void main(String[] args) throws Exception {
         // A checkpoint would save the migration its first copy.
         try (OffloadRuntime runtime = OffloadRuntime.builder()
                 .ranks(2)
@@ -34,7 +34,13 @@ public final class MigrationBenchmark {
             MigrationBenchmarkTasks tasks = MigrationBenchmarkTasks.on(runtime);
             Table.printHeader();
             benchmark.report("on the heap", tasks::copyOnHeap, tasks::writeOnHeap);
-            benchmark.report("in device memory", tasks::copyOnDevice, tasks::writeOnDevice);
+            benchmark.report("in device memory", tasks::copyToDevice, tasks::writeOnDevice);
+            Table.measure(
+                    "Out of the device and into new memory on it, in one rank, GB/s",
+                    "%.2f",
+                    3,
+                    PAIRS,
+                    () -> BYTES / (double) tasks.copyOutAndIn().join());
             System.out.printf(
                     "%nThe device is %s.%n",
                     KernelBenchmarkTasks.on(runtime).describeDevice().join());
@@ -57,21 +63,37 @@ public final class MigrationBenchmark {
     /** Returns nanoseconds. */
     @Offload
     static long copyOnHeap(TaskContext context) {
-        double[][] arrays = context.local(MigrationBenchmark.class, () -> new double[2][LENGTH]);
+        double[][] arrays = arraysOf(context);
         long start = System.nanoTime();
         System.arraycopy(arrays[0], 0, arrays[1], 0, LENGTH);
         return System.nanoTime() - start;
     }
 
-    /** Out of the device and into a new array on it, as any migration must. Returns nanoseconds. */
+    /** One copy into the device, between arrays whose pages are in use already. Returns nanoseconds. */
     @Offload(device = DeviceKind.ANY)
-    static long copyOnDevice(TaskContext context) {
-        DeviceArray<double[]> source = context.device().upload(new double[LENGTH]);
+    static long copyToDevice(TaskContext context) {
+        double[] source = arraysOf(context)[0];
+        DeviceArray<double[]> target = context.device().upload(source);
+        context.device().synchronize();
+        long start = System.nanoTime();
+        target.write(source);
+        context.device().synchronize();
+        return System.nanoTime() - start;
+    }
+
+    /** Out of the device and into a new array on it, as a task would write it. Returns nanoseconds. */
+    @Offload(device = DeviceKind.ANY)
+    static long copyOutAndIn(TaskContext context) {
+        DeviceArray<double[]> source = context.device().upload(arraysOf(context)[0]);
         context.device().synchronize();
         long start = System.nanoTime();
         var unused = context.device().upload(source.read());
         context.device().synchronize();
         return System.nanoTime() - start;
+    }
+
+    private static double[][] arraysOf(TaskContext context) {
+        return context.local(MigrationBenchmark.class, () -> new double[2][LENGTH]);
     }
 
     private void report(String place, Supplier<Task<Long>> copy, Function<Resident<double[]>, Task<Integer>> write) {
