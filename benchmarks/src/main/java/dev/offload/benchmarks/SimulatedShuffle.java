@@ -67,19 +67,19 @@ final class SimulatedShuffle {
         SimulatedShuffle pool = new SimulatedShuffle();
         for (int values : List.of(10_000, 100_000)) {
             String name = String.format("The coordinator alone, shuffling %,d values on 1,000 nodes", values);
-            Table.measure(name + " in 16 parts each, µs a value", "%.1f", 2, 5, () -> pool.microsAValue(values, 16));
+            Table.measure(name + " in 16 parts each, µs a value", "%.1f", 1, 3, () -> pool.microsAValue(values, 16));
             Table.print(name + ", bytes a value that it holds", "%.0f", pool.bytesAValue(values));
         }
         for (int values : List.of(250, 1000)) {
             String name =
                     String.format("The coordinator alone, %,d values to as many readers of all, µs a part", values);
-            Table.measure(name, "%.2f", 2, 5, () -> pool.microsAValue(values, values) / values);
+            Table.measure(name, "%.2f", 1, 3, () -> pool.microsAValue(values, values) / values);
         }
     }
 
-    /** There are as many consumers as values. The time is that of all their tasks, from the call until the value is freed. */
+    /** There are as many consumers as values. The CPU time is that of all their tasks, from the call until the value is freed. */
     private double microsAValue(int values, int parts) {
-        long start = System.nanoTime();
+        long start = cpuNanos();
         long first = produce(values);
         for (int consumer = 0; consumer < values; consumer++) {
             int own = consumer;
@@ -94,7 +94,7 @@ final class SimulatedShuffle {
         }
         runAll();
         dropHandles(first, values);
-        return (double) (System.nanoTime() - start) / 1e3 / values;
+        return (double) (cpuNanos() - start) / 1e3 / values;
     }
 
     private double bytesAValue(int values) {
@@ -161,8 +161,13 @@ final class SimulatedShuffle {
         return new Result(Payload.EMPTY, List.of(), 0, location, List.of());
     }
 
+    private static long cpuNanos() {
+        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+    }
+
     private static long heapBytes() {
-        ManagementFactory.getMemoryMXBean().gc();
+        // The serial collector leaves garbage in place in three of four full collections.
+        IntStream.range(0, 4).forEach(any -> ManagementFactory.getMemoryMXBean().gc());
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 }

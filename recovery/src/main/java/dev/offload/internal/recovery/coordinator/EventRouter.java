@@ -13,6 +13,7 @@ import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.state.RunClock;
 import dev.offload.internal.recovery.tasks.TaskGraph;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Hands each event to the part that deals with it, and drops what comes from a rank too late. */
@@ -112,6 +113,9 @@ final class EventRouter implements Event.Handler {
             report.accept(reports, rank);
         } else if (rank != null && report instanceof RankReport.Returned late) {
             values.outputs.discard(rank, late.result());
+        } else if (report instanceof RankReport.UsesStore late) {
+            // What the rank has sealed there is freed at its end.
+            Optional.ofNullable(pool.find(late.rank())).ifPresent(ending -> values.onUsesStore(ending, late.store()));
         }
     }
 

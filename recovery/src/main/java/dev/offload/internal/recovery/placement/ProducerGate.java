@@ -22,7 +22,7 @@ import java.util.function.Predicate;
 
 /**
  * Holds back tasks whose results would only pile up: those far ahead of the chain that takes them, and all producers while
- * the stores are full. It holds them only while a consumer can run, so it causes no deadlock.
+ * the stores are full. It holds them only while a consumer runs, so it causes no deadlock.
  */
 public final class ProducerGate {
     /** Producers may be this far ahead of a chain in any case, and by two tasks for each rank. */
@@ -113,7 +113,7 @@ public final class ProducerGate {
 
     /** A chain that waits for a slow producer must not keep all other ranks idle. */
     private boolean mayGo(Chain chain, int position) {
-        return !isTooFarAhead(chain, position) || (!chain.canRun() && available.hasFreeRank() && !awaitsRoom());
+        return !isTooFarAhead(chain, position) || (!chain.isConsuming() && available.hasFreeRank() && !awaitsRoom());
     }
 
     private boolean isTooFarAhead(Chain chain, int position) {

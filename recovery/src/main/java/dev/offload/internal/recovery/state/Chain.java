@@ -23,9 +23,9 @@ public final class Chain {
         return first == null ? 0 : position - first.positionInChain();
     }
 
-    /** Whether its first task takes a large result, and waits for no input. */
-    public boolean canRun() {
-        return first != null && first.level() > 0 && first.missingInputs() == 0;
+    /** Whether its first task takes a large result, and is on a rank. */
+    public boolean isConsuming() {
+        return first != null && first.level() > 0 && first.attempt() != null;
     }
 
     boolean endsWith(PendingTask task) {

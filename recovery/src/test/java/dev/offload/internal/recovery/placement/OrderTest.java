@@ -1,6 +1,8 @@
 package dev.offload.internal.recovery.placement;
 
+import static dev.offload.internal.recovery.DataStory.FIRST_VERSION;
 import static dev.offload.internal.recovery.DataStory.MIB;
+import static dev.offload.internal.recovery.DataStory.VOID;
 import static dev.offload.internal.recovery.Story.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -9,6 +11,7 @@ import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.DataStory;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
+import dev.offload.internal.recovery.Use;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -66,6 +69,18 @@ class OrderTest {
             }
         }
         assertThat(story.dispatched()).hasSize(21);
+    }
+
+    @Test
+    void aProducerIsNotHeldBackFromAChainThatWaitsForItToRead() {
+        story.withResident().makes(call());
+        story.inOneStep(() -> {
+            story.callReader(2, FIRST_VERSION, Use.Access.LIVE);
+            story.callWriter(3, 0, VOID, 1);
+            LongStream.rangeClosed(4, 19).forEach(task -> story.callWriter(task, task - 1, VOID, 1));
+            story.callWriter(20, 19, VOID, 1, 2);
+        });
+        assertThat(story.dispatched()).containsExactly(1L, 2L);
     }
 
     @Test
