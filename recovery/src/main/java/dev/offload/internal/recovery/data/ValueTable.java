@@ -47,15 +47,15 @@ final class ValueTable {
 
     @Nullable
     Value find(long id) {
-        return byId.get(id);
+        return byId.get(keyOf(id));
     }
 
     Value get(long id) {
-        return requireNonNull(byId.get(id));
+        return requireNonNull(byId.get(keyOf(id)));
     }
 
     boolean contains(Value value) {
-        return byId.get(value.id) == value;
+        return byId.get(keyOf(value.id)) == value;
     }
 
     /** A task's large result, or those of a gang's members. */
@@ -102,7 +102,7 @@ final class ValueTable {
     Value create(long id, long length) {
         Value value = new Value(id, length);
         value.users = 1;
-        byId.put(id, value);
+        byId.put(keyOf(id), value);
         if (value.isResult()) {
             resultsByTask
                     .computeIfAbsent(ValueIds.makerOf(id), task -> new ArrayList<>(1))
@@ -227,6 +227,11 @@ final class ValueTable {
         stores.freeEverywhere(value);
     }
 
+    /** The ids of successive results are 256 apart, and would share few buckets. An odd factor keeps them distinct. */
+    private static long keyOf(long id) {
+        return id * 0x9E3779B97F4A7C15L;
+    }
+
     private void countAsKept(Value value, boolean kept) {
         if (kept || !keptForLineage.isEmpty()) {
             Long counted = kept ? keptForLineage.put(value, value.length) : keptForLineage.remove(value);
@@ -254,7 +259,7 @@ final class ValueTable {
 
     private void forget(Value value) {
         erase(value);
-        byId.remove(value.id);
+        byId.remove(keyOf(value.id));
         if (value.isResult()) {
             List<Value> results = resultsOf(ValueIds.makerOf(value.id));
             results.remove(value);

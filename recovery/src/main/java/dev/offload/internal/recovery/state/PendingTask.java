@@ -3,7 +3,6 @@ package dev.offload.internal.recovery.state;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.recovery.Event;
-import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.Needs;
 import dev.offload.internal.recovery.TaskPolicy;
 import dev.offload.internal.recovery.Use;
@@ -11,18 +10,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A task that has not completed: what it waits for, and how its attempts have gone. It is one object, because each
  * further one would be an allocation for every call.
  */
-public final class PendingTask {
+public final class PendingTask extends AttemptHistory {
     public static final Comparator<PendingTask> BY_PRIORITY = Comparator.comparingLong(task -> task.priority);
 
     private static final int ID_BITS = 52;
-    private static final int NO_RANK = -1;
     private static final long NO_TURN = Long.MAX_VALUE;
 
     public final long id;
@@ -66,20 +63,9 @@ public final class PendingTask {
     private @Nullable Rank reserved;
     private boolean hasHadReservation;
 
-    private int attempts;
-    private int retries;
-    private int deathsSinceSave;
-    private int excuses;
-    private boolean suspect;
-    private @Nullable Node troubleOn;
-    private List<Rank> threwOn = List.of();
-    private long threwAtNanos;
-    private @Nullable LastingError lastingError;
-    private int lastRankTried = NO_RANK;
-    private List<Integer> earlierRanksTried = List.of();
-
     /** It counts as an unfinished child of its parent from now on. */
     public PendingTask(Event.Submitted call, @Nullable PendingTask parent) {
+        super(call.history());
         this.parent = parent;
         id = call.task();
         inputs = call.inputs();
@@ -88,9 +74,6 @@ public final class PendingTask {
         depth = parent == null ? 0 : parent.depth + 1;
         priority = id - ((long) depth << ID_BITS);
         gang = needs.gang() == null ? null : new GangProgress(needs.gang());
-        attempts = call.history().attempts();
-        retries = call.history().retries();
-        deathsSinceSave = call.history().deaths();
         if (parent != null) {
             parent.onChildCalled();
         }
@@ -320,107 +303,6 @@ public final class PendingTask {
         attempt = null;
         awaitsChildren = hasUnfinishedChildren() && !awaitsNewRank;
         return !awaitsNewRank && !awaitsChildren && missingInputs == 0;
-    }
-
-    // How its attempts have gone.
-
-    public int attempts() {
-        return attempts;
-    }
-
-    public int retries() {
-        return retries;
-    }
-
-    /** How often an error was put down to its rank. */
-    public int excuses() {
-        return excuses;
-    }
-
-    /** Whether it may have killed a rank, so that nothing is to be queued behind it. */
-    public boolean isSuspect() {
-        return suspect;
-    }
-
-    /** Where its last attempt went wrong. */
-    public @Nullable Node troubleOn() {
-        return troubleOn;
-    }
-
-    /** The ranks that were kept after it threw there, latest last. */
-    public List<Rank> threwOn() {
-        return threwOn;
-    }
-
-    public @Nullable Rank lastThrewOn() {
-        return threwOn.isEmpty() ? null : threwOn.get(threwOn.size() - 1);
-    }
-
-    public long threwAtNanos() {
-        return threwAtNanos;
-    }
-
-    public @Nullable LastingError lastingError() {
-        return lastingError;
-    }
-
-    public List<Integer> ranksTried() {
-        return lastRankTried == NO_RANK
-                ? earlierRanksTried
-                : Stream.concat(earlierRanksTried.stream(), Stream.of(lastRankTried))
-                        .toList();
-    }
-
-    public void chargeRetry(Node node) {
-        retries++;
-        troubleOn = node;
-    }
-
-    /** Returns how many ranks it has ended since it last saved. */
-    public int chargeDeath(Node node) {
-        troubleOn = node;
-        suspect = true;
-        return ++deathsSinceSave;
-    }
-
-    public void markSuspect() {
-        suspect = true;
-    }
-
-    public void onExcused() {
-        excuses++;
-    }
-
-    public void onLastingError(LastingError error) {
-        lastingError = error;
-    }
-
-    /** Returns whether it is the first time there. */
-    public boolean onThrewOn(Rank rank, long nowNanos) {
-        boolean first = !threwOn.contains(rank);
-        if (rank != lastThrewOn()) {
-            threwOn = Stream.concat(threwOn.stream().filter(other -> other != rank), Stream.of(rank))
-                    .toList();
-            threwAtNanos = nowNanos;
-        }
-        return first;
-    }
-
-    void onSaved() {
-        deathsSinceSave = 0;
-    }
-
-    void countAttemptOn(int rank) {
-        attempts++;
-        if (lastRankTried != NO_RANK) {
-            earlierRanksTried = ranksTried();
-        }
-        lastRankTried = rank;
-    }
-
-    void uncountAttempt() {
-        attempts--;
-        lastRankTried = NO_RANK;
     }
 
     private boolean hasUse(Predicate<Use> test) {
