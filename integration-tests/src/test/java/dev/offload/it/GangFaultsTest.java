@@ -28,6 +28,9 @@ import mpi.Win;
 /** Gangs of real processes, with MPI among them. */
 class GangFaultsTest {
     private static final int LENGTH = 1000;
+    /** Enough for the checkpoints to go through the nodes' stores. */
+    private static final int LARGE_LENGTH = 300_000;
+
     private static final int ITERATIONS = 40;
 
     @Offload
@@ -64,13 +67,13 @@ class GangFaultsTest {
     /** Each iteration adds the whole array's sum to every element. Sizes are taken in turn, ten iterations each. */
     @Offload
     @Gang(value = 2, min = 1, max = 4, inhibitor = "1h")
-    static long[] solves(TaskContext context, int[] sizes) throws MPIException {
+    static long[] solves(TaskContext context, int length, int[] sizes) throws MPIException {
         GangMember gang = context.gang();
         Distribution pattern = Distribution.blockCyclic(7);
-        long[] x = pattern.indices(LENGTH, gang.index(), gang.size())
+        long[] x = pattern.indices(length, gang.index(), gang.size())
                 .asLongStream()
                 .toArray();
-        gang.register("x", x, pattern, LENGTH);
+        gang.register("x", x, pattern, length);
         long[] sum = new long[1];
         for (int i = gang.firstIteration(); i < ITERATIONS; i++) {
             gang.requestSize(sizes[i / 10]);
@@ -85,8 +88,8 @@ class GangFaultsTest {
         return new long[] {sum[0], gang.firstIteration()};
     }
 
-    private static long sequentialSum() {
-        long[] x = LongStream.range(0, LENGTH).toArray();
+    private static long sequentialSum(int length) {
+        long[] x = LongStream.range(0, length).toArray();
         long[] sum = new long[1];
         for (int i = 0; i < ITERATIONS; i++) {
             sum[0] = LongStream.of(x).sum();
@@ -118,11 +121,11 @@ class GangFaultsTest {
                 "kill-rank at gang-restore attempt 5"
             })
     void killsInACollectiveACheckpointAndAResizeChangeNothing(OffloadRuntime runtime, History history) {
-        Task<List<long[]>> solve = GangFaultsTestTasks.on(runtime).solves(new int[] {2, 3, 3, 3});
+        Task<List<long[]>> solve = GangFaultsTestTasks.on(runtime).solves(LARGE_LENGTH, new int[] {2, 3, 3, 3});
         Task<Integer> bystander = WorkTasks.on(runtime).square(5);
         assertThat(solve.join())
                 .hasSize(3)
-                .allSatisfy(member -> assertThat(member).containsExactly(sequentialSum(), 10));
+                .allSatisfy(member -> assertThat(member).containsExactly(sequentialSum(LARGE_LENGTH), 10));
         assertThat(bystander.join()).isEqualTo(25);
         assertThat(history.attempts("Work.square", 1)).isOne();
         assertThat(history.ranksLost()).isEqualTo(4);
@@ -139,10 +142,12 @@ class GangFaultsTest {
     void aGangThatLosesANodeGoesOnSmallerFromItsCheckpoint(OffloadRuntime runtime) {
         GangFaultsTestTasks tasks =
                 GangFaultsTestTasks.on(runtime).with(TaskOptions.none().withGang(GangSize.between(1, 3, 3)));
-        assertThat(tasks.solves(new int[] {3, 3, 3, 3}).join()).hasSize(2).allSatisfy(member -> {
-            assertThat(member[0]).isEqualTo(sequentialSum());
-            assertThat(member[1]).isGreaterThanOrEqualTo(5);
-        });
+        assertThat(tasks.solves(LARGE_LENGTH, new int[] {3, 3, 3, 3}).join())
+                .hasSize(2)
+                .allSatisfy(member -> {
+                    assertThat(member[0]).isEqualTo(sequentialSum(LARGE_LENGTH));
+                    assertThat(member[1]).isGreaterThanOrEqualTo(5);
+                });
     }
 
     @OffloadTest(
@@ -150,8 +155,8 @@ class GangFaultsTest {
             settings = "rank-timeout=1s",
             faults = {"freeze-rank at during-task attempt 1", "fail-spawn spawn 5"})
     void aMemberThatHangsOrCannotStartIsReplacedWithItsGang(OffloadRuntime runtime, History history) {
-        Task<List<long[]>> solve = GangFaultsTestTasks.on(runtime).solves(new int[] {2, 2, 2, 2});
-        assertThat(solve.join().get(0)).containsExactly(sequentialSum(), 5);
+        Task<List<long[]>> solve = GangFaultsTestTasks.on(runtime).solves(LENGTH, new int[] {2, 2, 2, 2});
+        assertThat(solve.join().get(0)).containsExactly(sequentialSum(LENGTH), 5);
         assertThat(history.hostStarts()).isOne();
     }
 

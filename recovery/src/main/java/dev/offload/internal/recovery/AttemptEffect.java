@@ -79,7 +79,7 @@ public sealed interface AttemptEffect extends Effect {
     }
 
     enum Instruction {
-        /** The gang checkpoint is in the journal. */
+        /** The attempt need not wait for its save, which does not count. */
         CHECKPOINTED,
         /** The run is about to be stopped. */
         SAVE_WANTED,

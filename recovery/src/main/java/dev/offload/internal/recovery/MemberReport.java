@@ -1,5 +1,7 @@
 package dev.offload.internal.recovery;
 
+import org.jspecify.annotations.Nullable;
+
 /** What only a gang's member says. It is dropped unless the gang is running a task. */
 public sealed interface MemberReport extends Event {
     RankId rank();
@@ -39,8 +41,13 @@ public sealed interface MemberReport extends Event {
         }
     }
 
-    /** One member's part of a gang checkpoint. */
-    record CheckpointPart(RankId rank, long attempt, Payload part, Reason reason) implements MemberReport {
+    /** One member's part of a gang checkpoint. That is empty if it is large, and the member has put it into its store. */
+    record CheckpointPart(
+            RankId rank,
+            long attempt,
+            Payload part,
+            @Nullable Location large,
+            Reason reason) implements MemberReport {
 
         public enum Reason {
             /** The task chose to. */

@@ -30,8 +30,8 @@ public sealed interface OutcomeEffect extends Effect {
         }
     }
 
-    /** The same for a gang, with one part from each member. The rank and the attempt are those of the first. */
-    record CheckpointGang(long task, RankId rank, long attempt, List<Payload> parts) implements OutcomeEffect {
+    /** The same for a gang, with one part from each member. Those that have not yielded wait for the journal. */
+    record CheckpointGang(long task, List<MemberReport.CheckpointPart> parts) implements OutcomeEffect {
 
         @Override
         public void accept(Handlers handlers) {

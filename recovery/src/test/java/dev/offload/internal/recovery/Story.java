@@ -100,8 +100,8 @@ public class Story {
                 AttemptEffect.Tell.class,
                 tell -> tell.instruction() == AttemptEffect.Instruction.YIELD_AT
                         && members().contains(tell.rank()));
-        eachMember((member, attempt) ->
-                new MemberReport.CheckpointPart(member, attempt, BYTES, MemberReport.CheckpointPart.Reason.YIELD));
+        eachMember((member, attempt) -> new MemberReport.CheckpointPart(
+                member, attempt, BYTES, null, MemberReport.CheckpointPart.Reason.YIELD));
         members().forEach(this::dies);
     }
 

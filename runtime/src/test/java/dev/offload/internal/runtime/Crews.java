@@ -94,6 +94,32 @@ final class Crews {
         return IntStream.of(counts).allMatch(count -> count == iterations);
     }
 
+    /** Adds 1 to each element three times, with a checkpoint before the second and the third. */
+    @Offload
+    @Gang(value = 2, min = 1, inhibitor = "1h")
+    static String counts(TaskContext context, long[] part, int length) throws InterruptedException {
+        GangMember gang = context.gang();
+        gang.register("part", part, Distribution.blockCyclic(5), length);
+        for (int i = gang.firstIteration(); i < 3; i++) {
+            gang.beginIteration(i);
+            Arrays.setAll(part, k -> part[k] + 1);
+            gang.requestCheckpoint();
+        }
+        Probe.stopAt("last iteration");
+        return Arrays.stream(part).sum() + " from " + gang.firstIteration();
+    }
+
+    /** Only the first member's save is large. */
+    @Offload(retries = 1)
+    @Gang(2)
+    static int savesUnevenly(TaskContext context, int length) {
+        if (context.attempt() == 1) {
+            context.save(new long[context.gang().index() == 0 ? length : 1]);
+            throw new IllegalStateException("first attempt");
+        }
+        return context.lastSave(long[].class).orElseThrow().length;
+    }
+
     @Offload
     @Gang(value = 2, max = 3, inhibitor = "1h")
     static void leavesAGap(TaskContext context) {
@@ -104,9 +130,12 @@ final class Crews {
     }
 
     @Offload
-    static int shot(TaskContext context, int number) {
+    static int shot(TaskContext context, int number, int length) {
+        int[] values = new int[length];
+        values[0] = number;
+        values[length / 2] = 1;
         return CrewsTasks.on(context)
-                .partOf(Input.distributed(new int[] {number, 1}, Distribution.block()), Input.of(new int[0]))
+                .partOf(Input.distributed(values, Distribution.block()), Input.of(new int[0]))
                 .join()
                 .stream()
                 .mapToInt(part -> part[0])

@@ -17,6 +17,19 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class GangsTest extends WithRuntime {
+    /** An array of so many elements goes through the stores. */
+    private static final int LARGE = 300_000;
+
+    private static final Distribution[] PATTERNS = {
+        Distribution.block(),
+        Distribution.block(4),
+        Distribution.blockCyclic(1),
+        Distribution.blockCyclic(3),
+        Distribution.replicated(),
+        (length, member, size) ->
+                IntStream.range(0, length).map(i -> length - 1 - i).filter(i -> Math.floorMod(i * i, size) == member)
+    };
+
     private CrewsTasks crews;
 
     @Override
@@ -55,6 +68,22 @@ class GangsTest extends WithRuntime {
                 .containsExactly(new int[] {1, 2, 5, 5}, new int[] {3, 4, 5});
         assertThatThrownBy(() -> tasks.square(Input.distributed(3, Distribution.block())))
                 .hasMessageContaining("primitive array");
+    }
+
+    @Test
+    void largeInputsAndResultsGoFromGangToGang() {
+        start(2);
+        Input<int[]> values = Input.distributed(IntStream.range(0, LARGE).toArray(), Distribution.blockCyclic(1));
+        Task<List<int[]>> first = crews.partOf(values, runtime.resident(new int[LARGE + 1]));
+        int[] ofSecond =
+                crews.partOf(Input.part(first, 1), Input.part(first, 0)).join().get(0);
+        assertThat(ofSecond).startsWith(1, 3, 5).endsWith(LARGE - 1, LARGE + 1, LARGE / 2 + 1);
+    }
+
+    @Test
+    void eachMemberGetsItsOwnSaveBackWhateverItsSize() {
+        start(2);
+        assertThat(crews.savesUnevenly(LARGE).join()).containsExactly(LARGE, 1);
     }
 
     @Test
@@ -108,23 +137,23 @@ class GangsTest extends WithRuntime {
     @Test
     void everyPatternCarriesEveryArrayBetweenAnyTwoSizes() {
         start(9);
-        Distribution[] patterns = {
-            Distribution.block(),
-            Distribution.block(4),
-            Distribution.blockCyclic(1),
-            Distribution.blockCyclic(3),
-            Distribution.replicated(),
-            (length, member, size) ->
-                    IntStream.range(0, length).map(i -> length - 1 - i).filter(i -> i * i % size == member)
-        };
         SplittableRandom random = new SplittableRandom(6);
         int[] lengths = {0, 1, 2, 9, random.nextInt(10, 40), random.nextInt(40, 400)};
         int[] sizes = IntStream.rangeClosed(1, 9)
                 .flatMap(a -> IntStream.range(1, a).flatMap(b -> IntStream.of(a, b, a)))
                 .toArray();
-        List<int[]> last = crews.carries(patterns, lengths, sizes).join();
+        List<int[]> last = crews.carries(PATTERNS, lengths, sizes).join();
         assertThat(last).hasSize(9);
         assertThat(last.get(0)[1]).isGreaterThan(9 * 8);
+    }
+
+    @Test
+    void largeCheckpointsGoFromSizeToSizeThroughTheStores() {
+        start(3);
+        assertThat(crews.carries(PATTERNS, new int[] {3, LARGE / 2}, new int[] {3, 2})
+                        .join())
+                .hasSize(2)
+                .allSatisfy(member -> assertThat(member).containsExactly(2, 3));
     }
 
     @Test
@@ -165,7 +194,9 @@ class GangsTest extends WithRuntime {
     @Test
     void parentsOnAllRanksCanEachWaitForAGang() {
         start(2);
-        List<Task<Integer>> shots = IntStream.range(0, 20).mapToObj(crews::shot).toList();
+        List<Task<Integer>> shots = IntStream.range(0, 20)
+                .mapToObj(i -> crews.shot(i, i < 2 ? LARGE : 2))
+                .toList();
         assertThat(shots.stream().map(Task::join))
                 .isEqualTo(IntStream.rangeClosed(1, 20).boxed().toList());
     }

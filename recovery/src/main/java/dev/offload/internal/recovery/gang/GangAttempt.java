@@ -2,7 +2,7 @@ package dev.offload.internal.recovery.gang;
 
 import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.GangSpec;
-import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Result;
 import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.PendingTask;
@@ -18,7 +18,7 @@ final class GangAttempt {
     final List<Attempt> ofMembers = new ArrayList<>();
 
     final MemberAnswers<Result> results;
-    final MemberAnswers<Payload> checkpointParts;
+    final MemberAnswers<MemberReport.CheckpointPart> checkpointParts;
     final MemberAnswers<Long> iterations;
     final MemberAnswers<Boolean> rollCall;
 

@@ -3,10 +3,10 @@ package dev.offload.internal.recovery.gang;
 import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.AttemptEffect.Instruction;
 import dev.offload.internal.recovery.Effect;
+import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.MemberReport.CheckpointPart.Reason;
 import dev.offload.internal.recovery.OutcomeEffect;
-import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.data.YoungDalyInterval;
 import dev.offload.internal.recovery.placement.Placement;
 import dev.offload.internal.recovery.pool.RankPool;
@@ -78,24 +78,27 @@ public final class GangResizer {
             attempt.firstPartAtNanos = clock.nowNanos();
             attempt.checkpointBytes = 0;
         }
-        attempt.checkpointBytes += report.part().length();
+        Location large = report.large();
+        attempt.checkpointBytes +=
+                large == null ? report.part().length() : large.bytes().length();
         attempt.checkpointParts
-                .add(member, report.part())
+                .add(member, report)
                 .ifPresent(parts -> onCheckpoint(gang, attempt, parts, report.reason()));
     }
 
-    private void onCheckpoint(Gang gang, GangAttempt attempt, List<Payload> parts, Reason reason) {
-        Attempt first = attempt.ofMembers.get(0);
+    private void onCheckpoint(Gang gang, GangAttempt attempt, List<MemberReport.CheckpointPart> parts, Reason reason) {
         attempt.task.gang().onCheckpoint();
         attempt.checkpointedAtNanos = clock.nowNanos();
         attempt.ofMembers.forEach(each -> each.onSaved(ready.isSuspended()));
-        interval.onWritten(attempt.checkpointBytes, clock.nowNanos() - attempt.firstPartAtNanos);
-        effects.accept(new OutcomeEffect.CheckpointGang(attempt.task.id, first.rank.id, first.id, parts));
+        // What goes through the stores is timed when it is written behind.
+        if (parts.stream().allMatch(part -> part.large() == null)) {
+            interval.onWritten(attempt.checkpointBytes, clock.nowNanos() - attempt.firstPartAtNanos);
+        }
+        effects.accept(new OutcomeEffect.CheckpointGang(attempt.task.id, parts));
         if (reason == Reason.YIELD) {
             startAgainAtNextSize(gang, attempt);
         } else {
             attempt.asked &= reason != Reason.ASKED;
-            attempt.ofMembers.stream().skip(1).forEach(each -> tell(each, Instruction.CHECKPOINTED, 0));
         }
     }
 

@@ -6,6 +6,7 @@ import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.store.objects.BlobRef;
 import java.util.Collection;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,6 +23,9 @@ public final class StoredValues {
 
     private final Map<String, Stored.Reference> written = new LinkedHashMap<>();
     private final Map<Long, Stored.Reference> writtenVersions = new LinkedHashMap<>();
+    /** By task, the members whose items of its last gang checkpoint are written behind. */
+    private final Map<Long, Set<Integer>> savedMembers = new HashMap<>();
+
     private final Set<String> keptSnapshots = new HashSet<>();
     private final Map<Traffic, Long> bytes = new EnumMap<>(Traffic.class);
 
@@ -54,7 +58,7 @@ public final class StoredValues {
 
     void onCompleted(long task, Stored result) {
         count(Traffic.RESULTS, result.length());
-        forget(SAVE, task);
+        forgetSave(task);
         Stored inRecord = result instanceof Stored.Members members ? members.small() : result;
         if (inRecord instanceof Stored.InBlob) {
             keep(RESULT, task, inRecord);
@@ -80,13 +84,19 @@ public final class StoredValues {
     }
 
     void onFailed(long task) {
-        forget(SAVE, task);
+        forgetSave(task);
     }
 
     void onSaved(long task, Stored progress) {
         count(Traffic.SAVES, progress.length());
-        forget(SAVE, task);
-        keep(SAVE, task, progress);
+        forgetSave(task);
+        if (task > 0 && progress instanceof Stored.Members members) {
+            keep(SAVE, task, members.small());
+            members.large().forEach((member, item) -> keep(itemOf(member), task, item));
+            savedMembers.put(task, members.large().keySet());
+        } else {
+            keep(SAVE, task, progress);
+        }
     }
 
     void onNoted(long id, Stored value) {
@@ -115,6 +125,18 @@ public final class StoredValues {
         } else if (id > 0 && value instanceof Stored.Reference reference) {
             written.put(what + id, reference);
         }
+    }
+
+    private void forgetSave(long task) {
+        forget(SAVE, task);
+        Set<Integer> members = savedMembers.isEmpty() ? null : savedMembers.remove(task);
+        if (members != null) {
+            members.forEach(member -> forget(itemOf(member), task));
+        }
+    }
+
+    private static String itemOf(int member) {
+        return "member " + member + "'s part of " + SAVE;
     }
 
     private void forget(String what, long id) {

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,10 +49,11 @@ public final class FlatArguments<C> {
     }
 
     public final List<C> inputs = new ArrayList<>();
-    public final List<Payload> distributed = new ArrayList<>();
+    public final List<DistributedArray> distributed = new ArrayList<>();
 
     private final IntStream.Builder shape = IntStream.builder();
     private final List<@Nullable Object> plain = new ArrayList<>();
+    private final List<PlainArguments.Large> largeDistributed = new ArrayList<>(0);
     private final Codec codec;
     private final Function<Task<?>, C> tasks;
     private final Residents residents;
@@ -81,8 +83,16 @@ public final class FlatArguments<C> {
         return Payload.of(bytes.array());
     }
 
+    /** The large distributed arrays come last among its large values. */
     public PlainArguments plain() {
-        return PlainArguments.of(plain.toArray(), codec);
+        PlainArguments values = PlainArguments.of(plain.toArray(), codec);
+        return largeDistributed.isEmpty()
+                ? values
+                : new PlainArguments(
+                        values.inline(),
+                        values.identity(),
+                        Stream.concat(values.large().stream(), largeDistributed.stream())
+                                .toList());
     }
 
     public @Nullable Payload plainInFormatOne() {
@@ -95,7 +105,15 @@ public final class FlatArguments<C> {
             throw new IllegalArgumentException("only a primitive array can be distributed, not a "
                     + input.array().getClass().getName());
         }
-        distributed.add(codec.encode(input.array()));
+        DistributedArray kept = DistributedArray.of(input.array(), array, codec);
+        if (kept.isLarge()) {
+            largeDistributed.add(new PlainArguments.Large(
+                    DistributedArray.positionOf(distributed.size()),
+                    1,
+                    kept.digest(),
+                    sink -> codec.encodeIndexed(input.array(), sink, 0)));
+        }
+        distributed.add(kept);
         return new Slice(distributed.size() - 1, array.length(), input.distribution());
     }
 

@@ -1,50 +1,114 @@
 package dev.offload.internal.runtime.call;
 
 import dev.offload.Distribution;
-import java.lang.reflect.Array;
-import java.util.stream.IntStream;
+import java.util.Arrays;
 
-/** A member's part of an array, as pairs of a first index and a count. */
+/**
+ * The indices of a member's part of an array, in the order of that part. They are pairs of a first index and a count. A
+ * pair of {@code -n} and a stride repeats the range before it n times, so a cyclic layout is as short as a block. Gang
+ * checkpoints store these pairs.
+ */
 public final class IndexRanges {
-    private IndexRanges() {}
+    public interface Visitor {
+        /** {@code position} is where the range begins in the part. */
+        void onRange(int first, int count, int position);
+    }
 
-    public static int[] of(Distribution distribution, int length, int member, int size) {
-        IntStream.Builder ranges = IntStream.builder();
-        int[] open = {0, 0};
+    private final int[] pairs;
+
+    /** Takes ownership of the pairs. */
+    public IndexRanges(int[] pairs) {
+        this.pairs = pairs;
+    }
+
+    public static IndexRanges whole(int length) {
+        return new IndexRanges(new int[] {0, length});
+    }
+
+    public static IndexRanges of(Distribution distribution, int length, int member, int size) {
+        Builder ranges = new Builder();
         distribution.indices(length, member, size).forEachOrdered(index -> {
             if (index < 0 || index >= length) {
                 throw new IllegalArgumentException("the distribution gives member " + member + " the index " + index
                         + " of an array of " + length);
             }
-            if (index != open[0] + open[1]) {
-                ranges.add(open[0]).add(open[1]);
-                open[0] = index;
-                open[1] = 0;
-            }
-            open[1]++;
+            ranges.add(index);
         });
-        return ranges.add(open[0]).add(open[1]).build().toArray();
+        return ranges.build();
     }
 
-    public static int count(int[] ranges) {
+    /** The array itself, which must not be changed. */
+    public int[] pairs() {
+        return pairs;
+    }
+
+    public int count() {
         int count = 0;
-        for (int i = 1; i < ranges.length; i += 2) {
-            count = Math.addExact(count, ranges[i]);
+        for (int i = 0; i < pairs.length; i += 2) {
+            count = Math.addExact(count, pairs[i] >= 0 ? pairs[i + 1] : Math.multiplyExact(-pairs[i], pairs[i - 1]));
         }
         return count;
     }
 
-    public static Object gather(Object whole, int[] ranges) {
-        Object part = Array.newInstance(whole.getClass().getComponentType(), count(ranges));
-        for (int i = 0, at = 0; i < ranges.length; at += ranges[i + 1], i += 2) {
-            System.arraycopy(whole, ranges[i], part, at, ranges[i + 1]);
+    /** Leaves out empty ranges. */
+    public void forEach(Visitor visitor) {
+        int position = 0;
+        for (int i = 0; i < pairs.length; i += 2) {
+            boolean repeats = pairs[i] < 0;
+            int count = pairs[repeats ? i - 1 : i + 1];
+            int stride = repeats ? pairs[i + 1] : 0;
+            int first = pairs[repeats ? i - 2 : i];
+            for (int left = repeats ? -pairs[i] : 1; left > 0 && count > 0; left--) {
+                first += stride;
+                visitor.onRange(first, count, position);
+                position += count;
+            }
         }
-        return part;
     }
 
-    public static void scatter(Object part, int[] ranges, Object whole) {
-        for (int i = 0, at = 0; i < ranges.length; at += ranges[i + 1], i += 2) {
-            System.arraycopy(part, at, whole, ranges[i], ranges[i + 1]);
+    private static final class Builder {
+        private int[] pairs = new int[8];
+        private int size;
+        // The range that is still growing, and the one before it.
+        private int first;
+        private int count;
+        private int previousFirst;
+        private int previousCount;
+
+        void add(int index) {
+            if (index != first + count) {
+                endRange();
+                first = index;
+            }
+            count++;
+        }
+
+        IndexRanges build() {
+            endRange();
+            return new IndexRanges(Arrays.copyOf(pairs, size));
+        }
+
+        private void endRange() {
+            if (count == 0) {
+                return;
+            }
+            int stride = first - previousFirst;
+            if (count == previousCount && pairs[size - 2] >= 0) {
+                append(-1, stride);
+            } else if (count == previousCount && pairs[size - 1] == stride) {
+                pairs[size - 2]--;
+            } else {
+                append(first, count);
+            }
+            previousFirst = first;
+            previousCount = count;
+            count = 0;
+        }
+
+        private void append(int left, int right) {
+            pairs = size < pairs.length ? pairs : Arrays.copyOf(pairs, 2 * size);
+            pairs[size++] = left;
+            pairs[size++] = right;
         }
     }
 }

@@ -5,11 +5,8 @@ import dev.offload.TaskOptions;
 import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Stored;
-import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.journal.JournalWriter;
-import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.MethodAddress;
-import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.resume.NewCall;
 import dev.offload.internal.runtime.resume.Resumer;
@@ -34,15 +31,11 @@ public final class DataJobs {
     private final Resumer resumer;
     private final ClassLoader loader;
 
-    /** Only jobs use it. */
-    private final Codec codec;
-
     DataJobs(Supplier<JournalWriter> journal, ValueFolder values, Resumer resumer, ClassLoader loader) {
         this.journal = journal;
         this.values = values;
         this.resumer = resumer;
         this.loader = loader;
-        codec = new Codec(loader);
     }
 
     /** For a value that the host has put together itself, and that is too large for a record. */
@@ -58,13 +51,6 @@ public final class DataJobs {
     public DataJob<Boolean> writeCheckpoint(Command.Checkpoint checkpoint) {
         return DataJob.of(
                 () -> journal.get().checkpoint(checkpoint.nextId(), checkpoint.state(), checkpoint.residents()));
-    }
-
-    public DataJob<MemberStart> readForMember(GangInputs gang, int member) {
-        return new DataJob<>(() -> {
-            gang.decodeCheckpoint(codec);
-            return new MemberStart(gang.saveOf(member), gang.iteration());
-        });
     }
 
     public DataJob<Boolean> createValueFolder() {
@@ -89,14 +75,6 @@ public final class DataJobs {
             System.gc();
             return Waits.nanoTime() - startNanos;
         });
-    }
-
-    public DataJob<RankRequest> cutPart(GangInputs gang, long attempt, AttemptRequest.ArgumentPart request) {
-        return new DataJob<>(() -> gang.answer(attempt, request, codec));
-    }
-
-    public DataJob<RankRequest> cutPart(GangInputs gang, long attempt, AttemptRequest.SavedPart request) {
-        return new DataJob<>(() -> gang.answer(attempt, request, codec));
     }
 
     /** Reads the class files of a method that a task has called. */

@@ -110,7 +110,8 @@ public final class JournalWriter implements AutoCloseable {
 
     /** Frees a value that a committed record has superseded. */
     public void discard(Stored value) {
-        if (value instanceof Stored.InBlob inBlob) {
+        Stored inJournal = value instanceof Stored.Members members ? members.small() : value;
+        if (inJournal instanceof Stored.InBlob inBlob) {
             journal.discardBlob(inBlob.blob());
         }
     }

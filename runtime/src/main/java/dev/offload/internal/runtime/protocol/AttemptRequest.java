@@ -4,6 +4,7 @@ import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.call.CallOptions;
+import dev.offload.internal.runtime.call.DistributedArray;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,10 +20,6 @@ public sealed interface AttemptRequest {
         void onRoom(Room room);
 
         void onFiles(Files files);
-
-        void onArgumentPart(ArgumentPart part);
-
-        void onSavedPart(SavedPart part);
     }
 
     void accept(Handler handler);
@@ -46,7 +43,7 @@ public sealed interface AttemptRequest {
             List<Long> retired,
             Payload identity,
             @Nullable Payload formatOne,
-            List<Payload> distributed)
+            List<DistributedArray> distributed)
             implements AttemptRequest {
         /** How many bytes of arguments it has. */
         public long bytes() {
@@ -57,7 +54,9 @@ public sealed interface AttemptRequest {
                             .sum()
                     + (identity.equals(plain) ? 0 : identity.length())
                     + (formatOne == null ? 0 : formatOne.length())
-                    + distributed.stream().mapToLong(Payload::length).sum();
+                    + distributed.stream()
+                            .mapToLong(array -> array.bytes().length())
+                            .sum();
         }
 
         @Override
@@ -97,24 +96,6 @@ public sealed interface AttemptRequest {
         @Override
         public void accept(Handler handler) {
             handler.onFiles(this);
-        }
-    }
-
-    /** A gang's member wants its part of one of the call's distributed arguments, which are numbered from 0. */
-    @SuppressWarnings("ArrayRecordComponent") // There may be as many ranges as elements.
-    record ArgumentPart(int argument, int[] ranges) implements AttemptRequest {
-        @Override
-        public void accept(Handler handler) {
-            handler.onArgumentPart(this);
-        }
-    }
-
-    /** It wants its part of an array in the gang's checkpoint. {@code length} is that of the whole array. */
-    @SuppressWarnings("ArrayRecordComponent")
-    record SavedPart(String name, int length, int[] ranges) implements AttemptRequest {
-        @Override
-        public void accept(Handler handler) {
-            handler.onSavedPart(this);
         }
     }
 }

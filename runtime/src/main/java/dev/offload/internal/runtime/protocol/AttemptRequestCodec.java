@@ -6,11 +6,13 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.call.CallOptions;
+import dev.offload.internal.runtime.call.DistributedArray;
 import dev.offload.internal.runtime.codec.Codec;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Packs an {@link AttemptRequest} into payloads. The first has its kind and its numbers. */
 @SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
@@ -20,9 +22,7 @@ public final class AttemptRequestCodec implements AttemptRequest.Handler {
         LOCATE,
         CANCEL,
         ROOM,
-        FILES,
-        ARGUMENT_PART,
-        SAVED_PART
+        FILES
     }
 
     /** The part of a call that is not encoded already. */
@@ -32,7 +32,8 @@ public final class AttemptRequestCodec implements AttemptRequest.Handler {
             CallName name,
             List<Integer> inputs,
             List<AttemptRequest.Large> large,
-            List<Long> retired) {}
+            List<Long> retired,
+            List<Long> distributedLengths) {}
 
     private static final List<Kind> KINDS = List.of(Kind.values());
 
@@ -61,26 +62,25 @@ public final class AttemptRequestCodec implements AttemptRequest.Handler {
             case ROOM -> new AttemptRequest.Room();
             case FILES ->
                 new AttemptRequest.Files(rest.stream().map(NamedFile::unpack).toList());
-            case ARGUMENT_PART ->
-                new AttemptRequest.ArgumentPart(head.getInt(), decode(int[].class, rest.get(0), codec));
-            case SAVED_PART ->
-                new AttemptRequest.SavedPart(
-                        decode(String.class, rest.get(0), codec),
-                        head.getInt(),
-                        decode(int[].class, rest.get(1), codec));
         };
     }
 
     @Override
     public void onCall(AttemptRequest.Call call) {
         begin(Kind.CALL);
-        payloads.add(codec.encode(
-                new Callee(call.method(), call.options(), call.name(), call.inputs(), call.large(), call.retired())));
+        payloads.add(codec.encode(new Callee(
+                call.method(),
+                call.options(),
+                call.name(),
+                call.inputs(),
+                call.large(),
+                call.retired(),
+                call.distributed().stream().map(DistributedArray::length).toList())));
         payloads.add(call.shape());
         payloads.add(call.plain());
         payloads.add(call.identity().equals(call.plain()) ? Payload.EMPTY : call.identity());
         payloads.add(Objects.requireNonNullElse(call.formatOne(), Payload.EMPTY));
-        payloads.addAll(call.distributed());
+        call.distributed().forEach(array -> payloads.add(array.bytes()));
     }
 
     @Override
@@ -104,19 +104,6 @@ public final class AttemptRequestCodec implements AttemptRequest.Handler {
         files.files().forEach(file -> payloads.add(file.pack()));
     }
 
-    @Override
-    public void onArgumentPart(AttemptRequest.ArgumentPart part) {
-        begin(Kind.ARGUMENT_PART).putInt(part.argument());
-        payloads.add(codec.encode(part.ranges()));
-    }
-
-    @Override
-    public void onSavedPart(AttemptRequest.SavedPart part) {
-        begin(Kind.SAVED_PART).putInt(part.length());
-        payloads.add(codec.encode(part.name()));
-        payloads.add(codec.encode(part.ranges()));
-    }
-
     private ByteBuffer begin(Kind kind) {
         return head.put((byte) kind.ordinal());
     }
@@ -137,7 +124,10 @@ public final class AttemptRequestCodec implements AttemptRequest.Handler {
                 callee.retired(),
                 identity.length() == 0 ? plain : identity,
                 formatOne.length() == 0 ? null : formatOne,
-                parts.subList(5, parts.size()));
+                IntStream.range(5, parts.size())
+                        .mapToObj(i ->
+                                new DistributedArray(callee.distributedLengths().get(i - 5), parts.get(i)))
+                        .toList());
     }
 
     private static <T> T decode(Class<T> type, Payload encoded, Codec codec) {

@@ -19,9 +19,7 @@ public final class MessageHeader {
         INSTALL_VERSION,
         OPEN_STORE,
         CHILD_ENDED,
-        ROOM,
-        ARRAY_PART,
-        NO_ARRAY_PART
+        ROOM
     }
 
     private static final List<Kind> KINDS = List.of(Kind.values());
@@ -61,8 +59,6 @@ public final class MessageHeader {
             case OPEN_STORE -> to.onOpenStore();
             case CHILD_ENDED -> to.onChildEnded(in.getLong());
             case ROOM -> to.onRoom(in.getLong(), in.get() != 0);
-            case ARRAY_PART -> to.onArrayPart(in.getLong());
-            case NO_ARRAY_PART -> to.onNoArrayPart(in.getLong());
         }
     }
 

@@ -16,8 +16,4 @@ public interface MessagesToRank {
     void onChildEnded(long attempt);
 
     void onRoom(long attempt, boolean hasRoom);
-
-    void onArrayPart(long attempt);
-
-    void onNoArrayPart(long attempt);
 }

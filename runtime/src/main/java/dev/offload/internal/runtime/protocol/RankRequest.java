@@ -1,7 +1,6 @@
 package dev.offload.internal.runtime.protocol;
 
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.protocol.MessageHeader.Kind;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -63,32 +62,6 @@ public sealed interface RankRequest {
         @Override
         public void writeHeader(ByteBuffer out) {
             MessageHeader.begin(Kind.ROOM, parts().size(), out).putLong(attempt).put((byte) (hasRoom ? 1 : 0));
-        }
-    }
-
-    /** The part of an array that a gang's member has asked for. */
-    record ArrayPart(long attempt, Payload part) implements RankRequest {
-        @Override
-        public void writeHeader(ByteBuffer out) {
-            MessageHeader.begin(Kind.ARRAY_PART, parts().size(), out).putLong(attempt);
-        }
-
-        @Override
-        public List<Payload> parts() {
-            return List.of(part);
-        }
-    }
-
-    /** Why there is no such part. */
-    record NoArrayPart(long attempt, String problem) implements RankRequest {
-        @Override
-        public void writeHeader(ByteBuffer out) {
-            MessageHeader.begin(Kind.NO_ARRAY_PART, parts().size(), out).putLong(attempt);
-        }
-
-        @Override
-        public List<Payload> parts() {
-            return List.of(Texts.pack(problem));
         }
     }
 }

@@ -1,7 +1,5 @@
 package dev.offload.internal.runtime.protocol;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Use;
@@ -42,9 +40,8 @@ public record TaskPlan(
      * A member's place in its gang.
      *
      * @param askedSize the size that the task has last asked for, or 0
-     * @param savedIteration negative if the gang has no checkpoint of arrays
      */
-    public record Place(int member, int size, int min, int max, int askedSize, int savedIteration) {}
+    public record Place(int member, int size, int min, int max, int askedSize) {}
 
     /**
      * One resident. The flags are those of its {@link Grant.Source}.
@@ -72,27 +69,19 @@ public record TaskPlan(
     /**
      * A large value, which the message has left out.
      *
-     * @param input which of the task's inputs it is the result of, or {@link #ARGUMENTS}
-     * @param position among the plain arguments; for a result, the gang's member or {@link #WHOLE}
+     * @param input which of the task's inputs it is the result of, or one of the negative constants
+     * @param position among the plain arguments; for a result or a checkpoint, the gang's member or {@link #WHOLE}
      * @param count how many plain arguments it holds
      */
     public record Large(int input, int position, int count, long value, LocatedValue stored) {
         public static final int ARGUMENTS = -1;
-        public static final int WHOLE = -1;
-    }
+        /** A small distributed array. A large one is among the arguments. */
+        public static final int DISTRIBUTED = -2;
 
-    /** For a member of a gang that has a checkpoint. */
-    public TaskPlan fromIteration(int iteration) {
-        Place at = requireNonNull(place);
-        return new TaskPlan(
-                devices,
-                slot,
-                budgetBytes,
-                depth,
-                new Place(at.member, at.size, at.min, at.max, at.askedSize, iteration),
-                items,
-                large,
-                save);
+        /** A member's item of the gang checkpoint. */
+        public static final int CHECKPOINT = -3;
+
+        public static final int WHOLE = -1;
     }
 
     public Payload pack() {
@@ -110,8 +99,7 @@ public record TaskPlan(
                     .putInt(place.size)
                     .putInt(place.min)
                     .putInt(place.max)
-                    .putInt(place.askedSize)
-                    .putInt(place.savedIteration);
+                    .putInt(place.askedSize);
         }
         put(out, save);
         out.putInt(items.size());
@@ -139,9 +127,7 @@ public record TaskPlan(
                 in.getInt(),
                 in.getLong(),
                 in.getInt(),
-                in.get() == 0
-                        ? null
-                        : new Place(in.getInt(), in.getInt(), in.getInt(), in.getInt(), in.getInt(), in.getInt()),
+                in.get() == 0 ? null : new Place(in.getInt(), in.getInt(), in.getInt(), in.getInt(), in.getInt()),
                 new ArrayList<>(),
                 new ArrayList<>(),
                 getOrNull(in));

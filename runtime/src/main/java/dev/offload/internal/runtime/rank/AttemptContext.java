@@ -226,15 +226,17 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         this.resources = resources;
         this.plan = plan;
         if (plan.place() != null) {
-            member = new MemberContext(plan.place(), task, rank);
-            rank.loop().listenFor(task.attempt(), this);
+            member = new MemberContext(plan.place(), task, rank, this);
         }
     }
 
     /** {@code small} is the save that has come with the attempt, if any. */
     void startFromSave(@Nullable Payload small) {
         lastSave = small != null ? LocatedValue.of(ValueBytes.inline(small, 0)) : plan == null ? null : plan.save();
-        if (lastSave != null && resources != null && resources.writes()) {
+        if (lastSave != null && member != null) {
+            Payload own = member.startFrom(lastSave);
+            lastSave = own == null ? null : LocatedValue.of(ValueBytes.inline(own, 0));
+        } else if (lastSave != null && resources != null && resources.writes()) {
             keepAsLastSave(
                     rank.codec().encode(resources.restoreSave(rank.storeCodec().decodeAll(lastSave))));
         }
@@ -282,7 +284,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
             }
         }
         if (member != null) {
-            member.begin(arguments, this::passMidway);
+            member.begin(arguments);
         }
         if (!method.signature().parameters().isEmpty() || (resources != null && resources.hasLentToRead())) {
             readCheck = new ReadCheck(
@@ -301,11 +303,6 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     /** For an attempt that has called a task. */
     ChildTasks childCalls() {
         return requireNonNull(children);
-    }
-
-    /** For an attempt of a gang. */
-    MemberContext asMember() {
-        return requireNonNull(member);
     }
 
     /** What this throws is the task's own failure. */

@@ -1,7 +1,5 @@
 package dev.offload.internal.runtime.rank;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.offload.Distribution;
 import dev.offload.GangMember;
 import dev.offload.internal.common.fault.FaultPoint;
@@ -9,45 +7,51 @@ import dev.offload.internal.input.Patterns;
 import dev.offload.internal.input.Slice;
 import dev.offload.internal.recovery.MemberReport.CheckpointPart.Reason;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.run.journal.Texts;
+import dev.offload.internal.runtime.call.DistributedArray;
 import dev.offload.internal.runtime.call.IndexRanges;
-import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
-import dev.offload.internal.runtime.codec.bytes.SpareChunks;
-import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.IterationStops;
-import dev.offload.internal.runtime.rank.control.TaskStream;
-import java.util.ArrayList;
+import dev.offload.internal.runtime.rank.gang.CheckpointReader;
+import dev.offload.internal.runtime.rank.gang.CheckpointWriter;
+import dev.offload.internal.runtime.rank.gang.CheckpointWriter.Part;
+import dev.offload.internal.runtime.rank.gang.PartAssembler;
+import dev.offload.internal.runtime.stored.LocatedValue;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt's part in its gang. */
 final class MemberContext implements GangMember {
-    /** {@code ranges} is empty if another member sends the same. */
-    @SuppressWarnings("ArrayRecordComponent")
-    private record Part(Object values, int length, int[] ranges, boolean sent) {}
-
     private final Map<String, Part> parts = new LinkedHashMap<>();
+    /** The names of the parts that another member writes. */
+    private final Set<String> replicas = new HashSet<>();
+
     private final Map<String, ArraySwapCheck> swapChecks = new LinkedHashMap<>();
     private final TaskPlan.Place place;
     private final TaskHeader task;
     private final RankParts rank;
+    private final AttemptContext context;
+    private final CheckpointWriter writer;
     private @Nullable Object communicator;
-    private @Nullable Object fetchedPart;
-    private @Nullable String whyNoPart;
+    /** Null unless the gang goes on from a checkpoint of its arrays. */
+    private @Nullable CheckpointReader restored;
+
     private int askedSize;
     private boolean checkpointRequested;
     private boolean resizeRequested;
-    private Runnable onSaved = () -> {};
 
-    MemberContext(TaskPlan.Place place, TaskHeader task, RankParts rank) {
+    MemberContext(TaskPlan.Place place, TaskHeader task, RankParts rank, AttemptContext context) {
         this.place = place;
         this.task = task;
         this.rank = rank;
+        this.context = context;
+        writer = new CheckpointWriter(rank.storeCodec(), place.size());
         askedSize = place.askedSize();
     }
 
@@ -63,37 +67,36 @@ final class MemberContext implements GangMember {
 
     @Override
     public int firstIteration() {
-        return Math.max(0, place.savedIteration());
+        return restored == null ? 0 : restored.iteration();
     }
 
     @Override
     public <A> A register(String name, A part, Distribution distribution, int length) {
         Part known = parts.get(name);
-        int[] ranges = known != null ? known.ranges() : IndexRanges.of(distribution, length, index(), size());
+        IndexRanges ranges = known != null ? known.ranges() : IndexRanges.of(distribution, length, index(), size());
         ArrayType array = ArrayType.of(part);
         if (name.isEmpty()
                 || array == null
-                || array.length() != IndexRanges.count(ranges)
+                || array.length() != ranges.count()
                 || (known != null && known.length() != length)) {
             throw new IllegalArgumentException("member " + index() + " of " + size() + " must register '" + name
-                    + "' with a name and a primitive array of " + IndexRanges.count(ranges)
+                    + "' with a name and a primitive array of " + ranges.count()
                     + " elements, always of one whole length");
         }
-        if (known == null && place.savedIteration() >= 0) {
+        CheckpointReader checkpoint = restored;
+        if (known == null && checkpoint != null) {
             rank.control().pass(FaultPoint.GANG_RESTORE, task.traps(), task.attempt());
-            Object saved = fetch(new AttemptRequest.SavedPart(name, length, ranges));
-            if (saved.getClass() != part.getClass()) {
-                throw new IllegalArgumentException("the checkpoint has '" + name + "' as a "
-                        + saved.getClass().getSimpleName());
-            }
-            System.arraycopy(saved, 0, part, 0, array.length());
+            usingStore(() -> checkpoint.restore(name, length, ranges, part));
         }
         if (known == null) {
             swapChecks.put(name, new ArraySwapCheck(name, part));
         } else if (!part.equals(known.values())) {
             swapChecks.remove(name);
         }
-        parts.put(name, new Part(part, length, ranges, index() == 0 || !(distribution instanceof Patterns.Replicated)));
+        parts.put(name, new Part(name, length, ranges, part));
+        if (known == null && index() > 0 && distribution instanceof Patterns.Replicated) {
+            replicas.add(name);
+        }
         return part;
     }
 
@@ -106,7 +109,7 @@ final class MemberContext implements GangMember {
             swapChecks.values().removeIf(check -> !check.onIteration());
         }
         // Saving again what was just restored would forgive the deaths of a task that gets no further.
-        checkpointRequested &= iteration != place.savedIteration();
+        checkpointRequested &= restored == null || iteration != restored.iteration();
         IterationStops stops = rank.control().stops;
         rank.control().step();
         IterationStops.Stop stop = stops.tryBegin(task.attempt());
@@ -115,10 +118,10 @@ final class MemberContext implements GangMember {
             stop = stops.tryBegin(task.attempt());
         }
         if (stop == IterationStops.Stop.YIELD || resizeRequested) {
-            send(stateAt(iteration), Reason.YIELD);
+            send(() -> stateAt(iteration), Reason.YIELD);
         } else if (stop == IterationStops.Stop.CHECKPOINT || checkpointRequested) {
             checkpointRequested = false;
-            send(stateAt(iteration), stop == IterationStops.Stop.CHECKPOINT ? Reason.ASKED : Reason.OWN);
+            send(() -> stateAt(iteration), stop == IterationStops.Stop.CHECKPOINT ? Reason.ASKED : Reason.OWN);
         }
     }
 
@@ -140,13 +143,23 @@ final class MemberContext implements GangMember {
         }
     }
 
+    /** Returns what this member has passed to {@code save}, if that is what the checkpoint has. */
+    @Nullable
+    Payload startFrom(LocatedValue checkpoint) {
+        Map<Integer, LocatedValue> items = context.largeInputs().stream()
+                .filter(large -> large.input() == TaskPlan.Large.CHECKPOINT)
+                .collect(Collectors.toMap(TaskPlan.Large::position, TaskPlan.Large::stored));
+        CheckpointReader reader = new CheckpointReader(rank.storeCodec(), checkpoint, items, index());
+        restored = reader.iteration() >= 0 ? reader : null;
+        return reader.ownSave();
+    }
+
     /** Replaces each distributed argument by this member's part, and borrows MPI. */
-    void begin(@Nullable Object[] arguments, Runnable onSaved) {
-        this.onSaved = onSaved;
+    void begin(@Nullable Object[] arguments) {
         for (int i = 0; i < arguments.length; i++) {
             if (arguments[i] instanceof Slice slice) {
-                int[] ranges = IndexRanges.of(slice.distribution(), slice.length(), index(), size());
-                arguments[i] = fetch(new AttemptRequest.ArgumentPart(slice.index(), ranges));
+                IndexRanges ranges = IndexRanges.of(slice.distribution(), slice.length(), index(), size());
+                arguments[i] = rank.storeCodec().read(arrayOf(slice), whole -> PartAssembler.cut(whole, ranges));
             }
         }
         communicator = rank.mpi().lend();
@@ -164,52 +177,45 @@ final class MemberContext implements GangMember {
                     "a gang that is malleable, or has registered arrays, is saved by beginIteration. Register its"
                             + " progress as an array.");
         }
-        send(rank.codec().encode(Texts.unpack(progress).array()), Reason.OWN);
+        send(() -> writer.write(progress), Reason.OWN);
     }
 
-    void onPart(TaskStream tasks) {
-        fetchedPart = rank.codec().decode(tasks.nextPart());
+    private LocatedValue arrayOf(Slice slice) {
+        return context.largeInputs().stream()
+                .filter(large ->
+                        large.input() == TaskPlan.Large.ARGUMENTS || large.input() == TaskPlan.Large.DISTRIBUTED)
+                .filter(large -> large.position() == DistributedArray.positionOf(slice.index()))
+                .findFirst()
+                .orElseThrow()
+                .stored();
     }
 
-    void onNoPart(TaskStream tasks) {
-        whyNoPart = Texts.get(Texts.unpack(tasks.nextPayload()));
-    }
-
-    /** A stored format: see docs/internals/journal-format.md. */
     private Payload stateAt(int iteration) {
-        List<Object> values = new ArrayList<>(List.of(iteration));
-        parts.forEach((name, part) -> {
-            if (part.sent()) {
-                values.addAll(List.of(name, part.length(), part.ranges(), part.values()));
-            }
-        });
-        return Codec.listOf(values.stream().map(rank.codec()::encode).toList());
+        return writer.write(
+                iteration,
+                parts.values().stream()
+                        .filter(part -> !replicas.contains(part.name()))
+                        .toList());
     }
 
-    private void send(Payload state, Reason reason) {
-        rank.control().pass(FaultPoint.GANG_CHECKPOINT, task.traps(), task.attempt());
-        rank.mpi().withLink(() -> {
+    private void send(Supplier<Payload> writing, Reason reason) {
+        usingStore(() -> {
+            Payload item = writing.get();
+            rank.control().pass(FaultPoint.GANG_CHECKPOINT, task.traps(), task.attempt());
             rank.control()
-                    .awaitSave(task.attempt(), () -> rank.reporter().checkpointPart(task.attempt(), reason, state));
+                    .awaitSave(task.attempt(), () -> rank.reporter().checkpointPart(task.attempt(), reason, item));
             // A gang that yields is halted here.
             rank.control().parkUntil(() -> reason != Reason.YIELD);
         });
-        SpareChunks.recycle(state);
-        onSaved.run();
+        context.passMidway();
     }
 
-    private Object fetch(AttemptRequest request) {
-        fetchedPart = null;
-        whyNoPart = null;
-        rank.mpi().withLink(() -> {
-            rank.reporter().ask(task.attempt(), request, rank.codec());
-            while (fetchedPart == null && whyNoPart == null) {
-                rank.loop().runNext();
-            }
-        });
-        if (whyNoPart != null) {
-            throw new IllegalArgumentException(whyNoPart);
-        }
-        return requireNonNull(fetchedPart);
+    /** The task does not have MPI meanwhile, so that the rank's link to the host moves. */
+    private void usingStore(Runnable work) {
+        rank.mpi()
+                .withLink(() -> context.usingStore(() -> {
+                    work.run();
+                    return null;
+                }));
     }
 }

@@ -127,7 +127,7 @@ public final class RankLoop {
         }
     }
 
-    void runNext() {
+    private void runNext() {
         try {
             tasks.nextMessage(handler);
         } catch (OutOfMemoryError e) {
@@ -312,16 +312,6 @@ public final class RankLoop {
         @Override
         public void onRoom(long attempt, boolean hasRoom) {
             ifListening(attempt, context -> context.childCalls().onRoom(hasRoom));
-        }
-
-        @Override
-        public void onArrayPart(long attempt) {
-            ifListening(attempt, context -> context.asMember().onPart(tasks));
-        }
-
-        @Override
-        public void onNoArrayPart(long attempt) {
-            ifListening(attempt, context -> context.asMember().onNoPart(tasks));
         }
 
         /** An answer may come after its attempt has ended. */

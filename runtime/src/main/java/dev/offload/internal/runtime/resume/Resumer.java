@@ -18,6 +18,7 @@ import dev.offload.internal.runtime.code.TaskCode;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.protocol.TaskHeader;
+import dev.offload.internal.runtime.stored.InlineLimits;
 import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
@@ -257,7 +258,7 @@ public final class Resumer {
         Submission.Progress progress = new Submission.Progress(
                 earlier.history(),
                 false,
-                savedAs == null ? null : find(savedAs),
+                savedAs == null ? null : findSave(savedAs),
                 savedAs,
                 answered && call.parent() != null ? List.copyOf(earlier.files()) : List.of(),
                 result == null ? List.of() : result.values());
@@ -326,6 +327,20 @@ public final class Resumer {
             arguments.outputs().forEach(version -> past.formatOne().delete(version.name()));
         }
         return new Submission(call, arguments, progress);
+    }
+
+    /** Loads nothing large. Null unless all of it is there. */
+    private @Nullable ValueBytes findSave(Stored save) {
+        if (save instanceof Stored.Members members) {
+            return members.large().values().stream().allMatch(item -> find(item) != null)
+                    ? find(members.small())
+                    : null;
+        }
+        boolean largeBlob = save.length() > 2 * InlineLimits.GANG_CHECKPOINT_BYTES;
+        ValueBytes adopted = largeBlob && save instanceof Stored.InBlob inBlob
+                ? past.formatOne().adopt(inBlob.blob())
+                : null;
+        return adopted != null ? adopted : find(save);
     }
 
     /** Loads a value that is not a reference. Null if it is damaged, or if its file is missing. */

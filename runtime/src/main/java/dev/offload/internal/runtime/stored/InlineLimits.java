@@ -11,5 +11,8 @@ public final class InlineLimits {
     /** Of a resident's version, which the host may keep for long, and journal many times. */
     public static final int VERSION_BYTES = 4 * 1024;
 
+    /** Of a gang checkpoint, of which each member may fill its share. Every member of the next gang is sent all of it. */
+    public static final int GANG_CHECKPOINT_BYTES = 1024 * 1024;
+
     private InlineLimits() {}
 }

@@ -5,6 +5,7 @@ import dev.offload.internal.recovery.Use;
 import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.runtime.call.ArgumentShape;
 import dev.offload.internal.runtime.call.CallOptions;
+import dev.offload.internal.runtime.call.DistributedArray;
 import dev.offload.spi.ResidentArgument;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -33,7 +34,7 @@ public record Arguments(
         @Nullable Payload formatOne,
         List<Call> inputs,
         List<ResidentUse> residents,
-        List<Payload> distributed) {
+        List<DistributedArray> distributed) {
 
     /** The same with the versions that the call writes, which are named after it. */
     public Arguments withOutputsOf(Call call) {
@@ -107,7 +108,9 @@ public record Arguments(
         return plain.length()
                 + (distributed.isEmpty()
                         ? 0
-                        : distributed.stream().mapToLong(Payload::length).sum());
+                        : distributed.stream()
+                                .mapToLong(array -> array.bytes().length())
+                                .sum());
     }
 
     private @Nullable BitSet inputsReadInPart() {

@@ -7,6 +7,7 @@ import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.call.CallOptions;
+import dev.offload.internal.runtime.call.DistributedArray;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -74,7 +75,10 @@ public final class Keys {
         GangSpec gang = options.gang();
         if (gang != null) {
             hash.putInt(gang.min()).putInt(gang.preferred()).putInt(gang.max());
-            arguments.distributed().forEach(array -> put(hash, array));
+            for (DistributedArray array : arguments.distributed()) {
+                hash.putLong(array.length());
+                array.bytes().chunks().forEach(hash::putBytes);
+            }
         }
         for (int i = 0; i < arguments.residents().size(); i++) {
             ResidentUse use = arguments.residents().get(i);

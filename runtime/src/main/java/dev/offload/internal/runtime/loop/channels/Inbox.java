@@ -11,6 +11,7 @@ import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Result;
 import dev.offload.internal.runtime.protocol.ReportsToHost;
+import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.stored.StoreFailure;
 import dev.offload.internal.runtime.submission.Refusal;
 import dev.offload.internal.values.StoreAddress;
@@ -72,7 +73,9 @@ final class Inbox implements ReportsToHost {
 
     @Override
     public void onCheckpointPart(long attempt, MemberReport.CheckpointPart.Reason reason, Payload part) {
-        events.accept(new MemberReport.CheckpointPart(rank, attempt, part, reason));
+        Location large = References.isPacked(part) ? References.unpack(part) : null;
+        events.accept(
+                new MemberReport.CheckpointPart(rank, attempt, large == null ? part : Payload.EMPTY, large, reason));
     }
 
     @Override

@@ -4,12 +4,8 @@ import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.codec.Codec;
-import dev.offload.internal.runtime.data.DataJob;
-import dev.offload.internal.runtime.data.DataJobs;
-import dev.offload.internal.runtime.data.GangInputs;
 import dev.offload.internal.runtime.loop.channels.Delivery;
 import dev.offload.internal.runtime.loop.channels.RankPort;
 import dev.offload.internal.runtime.loop.commit.Commit;
@@ -17,10 +13,7 @@ import dev.offload.internal.runtime.loop.commit.HeldSteps;
 import dev.offload.internal.runtime.loop.commit.Step;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.AttemptRequestCodec;
-import dev.offload.internal.runtime.protocol.RankRequest;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
-import dev.offload.internal.runtime.protocol.TaskPlan;
-import dev.offload.internal.runtime.stored.LocatedValue;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.settings.Setting;
 import java.util.List;
@@ -33,7 +26,7 @@ final class AttemptEffects implements AttemptEffect.Handler {
     private final TaskTable tasks;
     private final Commit commit;
     private final HeldSteps steps;
-    private final DataJobs jobs;
+
     private final RankPort ranks;
     private final Codec codec;
     private final AttemptPlans plans;
@@ -56,7 +49,7 @@ final class AttemptEffects implements AttemptEffect.Handler {
         tasks = context.tasks();
         commit = context.commit();
         steps = context.steps();
-        jobs = context.jobs();
+
         ranks = context.ranks();
         codec = context.codec();
         checkReads = settings.isOn(Setting.CHECK_READS);
@@ -73,37 +66,14 @@ final class AttemptEffects implements AttemptEffect.Handler {
         Arguments arguments = task.arguments();
         List<Payload> inputs = tasks.resultsOf(arguments.inputs());
         Grant grant = effect.grant();
-        LocatedValue save = saves.locate(task);
-        TaskPlan plan =
-                grant == null && save == null ? null : plans.ofAttempt(task, grant == null ? NO_GRANT : grant, save);
-        TaskPlan.Place place = plan == null ? null : plan.place();
-        if (plan != null && place != null && task.save != null) {
-            steps.afterJob(
-                    task,
-                    effect.rank(),
-                    jobs.readForMember(inputsOf(task), place.member()),
-                    (start, step) -> send(
-                            step,
-                            new Delivery(
-                                    effect,
-                                    task.call,
-                                    arguments,
-                                    inputs,
-                                    plan.fromIteration(start.iteration()).pack(),
-                                    start.save(),
-                                    checkReads)));
-        } else {
-            send(
-                    steps.about(task, effect.rank()),
-                    new Delivery(
-                            effect,
-                            task.call,
-                            arguments,
-                            inputs,
-                            plan == null ? null : plan.pack(),
-                            task.save,
-                            checkReads));
-        }
+        TaskSaves.Start save = saves.startOf(task);
+        Payload plan = grant == null && save.large().isEmpty()
+                ? null
+                : plans.ofAttempt(task, grant == null ? NO_GRANT : grant, save.large())
+                        .pack();
+        send(
+                steps.about(task, effect.rank()),
+                new Delivery(effect, task.call, arguments, inputs, plan, save.small(), checkReads));
     }
 
     @Override
@@ -118,11 +88,7 @@ final class AttemptEffects implements AttemptEffect.Handler {
 
     @Override
     public void onTell(AttemptEffect.Tell effect) {
-        // The step of a gang checkpoint is about its first member's rank alone.
-        Step step = effect.instruction() == AttemptEffect.Instruction.CHECKPOINTED
-                ? steps.afterAll(null, effect.rank())
-                : steps.about(effect.rank());
-        step.then(() -> signalOf(effect).accept(ranks.signalsTo(effect.rank())));
+        steps.about(effect.rank()).then(() -> signalOf(effect).accept(ranks.signalsTo(effect.rank())));
     }
 
     @Override
@@ -134,13 +100,6 @@ final class AttemptEffects implements AttemptEffect.Handler {
         AttemptEffect.Dispatch dispatch = delivery.dispatch();
         step.write(new Entry.Dispatched(dispatch.task(), dispatch.rank(), dispatch.number(), delivery.bytes()));
         step.then(() -> ranks.send(delivery));
-    }
-
-    private static GangInputs inputsOf(TaskState gang) {
-        if (gang.gangInputs == null) {
-            gang.gangInputs = new GangInputs(gang.save, gang.arguments().distributed());
-        }
-        return gang.gangInputs;
     }
 
     private static Consumer<SignalsToRank> signalOf(AttemptEffect.Tell tell) {
@@ -187,21 +146,6 @@ final class AttemptEffects implements AttemptEffect.Handler {
         @Override
         public void onFiles(AttemptRequest.Files request) {
             files.onNamed(task, request.files()).forEach(steps.about(task, null)::write);
-        }
-
-        @Override
-        public void onArgumentPart(AttemptRequest.ArgumentPart request) {
-            answerWith(jobs.cutPart(inputsOf(task), serve.attempt(), request));
-        }
-
-        @Override
-        public void onSavedPart(AttemptRequest.SavedPart request) {
-            answerWith(jobs.cutPart(inputsOf(task), serve.attempt(), request));
-        }
-
-        private void answerWith(DataJob<RankRequest> job) {
-            RankId rank = serve.rank();
-            steps.afterJob(null, rank, job, (answer, step) -> step.then(() -> ranks.send(rank, answer)));
         }
     }
 }

@@ -8,8 +8,9 @@ import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Use;
+import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.runtime.call.CallOptions;
-import dev.offload.internal.runtime.data.MemberStart;
+import dev.offload.internal.runtime.call.DistributedArray;
 import dev.offload.internal.runtime.loop.values.StoreLinks;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.stored.LocatedValue;
@@ -24,7 +25,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Tells a rank, in a {@link TaskPlan}, where to find the values that the coordinator has granted an attempt. */
 final class AttemptPlans {
@@ -39,7 +39,8 @@ final class AttemptPlans {
         rankBudgetBytes = settings.has(Setting.RESIDENT_MEMORY) ? settings.bytes(Setting.RESIDENT_MEMORY) : -1;
     }
 
-    TaskPlan ofAttempt(TaskState task, Grant grant, @Nullable LocatedValue save) {
+    /** {@code saved} are the large parts of the save that it starts from. */
+    TaskPlan ofAttempt(TaskState task, Grant grant, Map<Integer, LocatedValue> saved) {
         Arguments arguments = task.arguments();
         CallOptions options = task.call.options;
         List<TaskPlan.Item> items = new ArrayList<>(arguments.residents().size());
@@ -57,6 +58,7 @@ final class AttemptPlans {
         }
         List<Grant.Source> others =
                 grant.sources().subList(items.size(), grant.sources().size());
+        List<TaskPlan.Large> large = others.isEmpty() ? List.of() : largeOf(arguments, others);
         Grant.Place place = grant.place();
         return new TaskPlan(
                 options.devices(),
@@ -65,8 +67,8 @@ final class AttemptPlans {
                 task.depth,
                 place == null ? null : placeOf(requireNonNull(options.gang()), place),
                 items,
-                others.isEmpty() ? List.of() : largeOf(arguments, others),
-                save);
+                place == null ? large : withInputsOfGang(large, arguments, saved),
+                saved.get(TaskPlan.Large.WHOLE));
     }
 
     TaskPlan ofInstall(DataEffect.Install install) {
@@ -111,8 +113,30 @@ final class AttemptPlans {
         return large;
     }
 
+    /** Adds the distributed arrays that are not among the large arguments, and the large items of the checkpoint. */
+    private static List<TaskPlan.Large> withInputsOfGang(
+            List<TaskPlan.Large> large, Arguments arguments, Map<Integer, LocatedValue> saved) {
+        List<TaskPlan.Large> all = new ArrayList<>(large);
+        for (int i = 0; i < arguments.distributed().size(); i++) {
+            DistributedArray array = arguments.distributed().get(i);
+            if (!array.isLarge()) {
+                all.add(new TaskPlan.Large(
+                        TaskPlan.Large.DISTRIBUTED,
+                        DistributedArray.positionOf(i),
+                        1,
+                        0,
+                        LocatedValue.of(ValueBytes.inline(array.bytes(), 0))));
+            }
+        }
+        saved.forEach((member, item) -> {
+            if (member != TaskPlan.Large.WHOLE) {
+                all.add(new TaskPlan.Large(TaskPlan.Large.CHECKPOINT, member, 1, 0, item));
+            }
+        });
+        return all;
+    }
+
     private static TaskPlan.Place placeOf(GangSpec gang, Grant.Place place) {
-        return new TaskPlan.Place(
-                place.member(), place.size(), gang.min(), gang.max(), place.askedSize(), MemberStart.NO_ITERATION);
+        return new TaskPlan.Place(place.member(), place.size(), gang.min(), gang.max(), place.askedSize());
     }
 }

@@ -122,7 +122,7 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
 
     @Override
     public void onCheckpointGang(OutcomeEffect.CheckpointGang effect) {
-        values.saves().save(tasks.get(effect.task()), Codec.listOf(effect.parts()), effect.rank(), effect.attempt());
+        values.saves().checkpoint(tasks.get(effect.task()), effect.parts());
     }
 
     @Override

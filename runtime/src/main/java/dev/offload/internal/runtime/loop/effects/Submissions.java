@@ -172,8 +172,8 @@ final class Submissions {
 
     private void enter(TaskState task, long[] inputs) {
         register(task, inputs);
-        if (task.inheritedSave != null) {
-            feed.on(values.saves().inherit(task));
+        if (task.save != null) {
+            values.saves().inherit(task.save);
         }
         feed.on(new Event.Submitted(task.call.id, inputs, task.call.options.policy(), task.history, task.needs()));
     }

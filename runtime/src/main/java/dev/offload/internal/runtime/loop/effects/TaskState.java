@@ -3,13 +3,10 @@ package dev.offload.internal.runtime.loop.effects;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.recovery.Needs;
-import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.TaskHistory;
-import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.call.CallOptions;
-import dev.offload.internal.runtime.data.GangInputs;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
@@ -36,25 +33,17 @@ final class TaskState implements HeldSteps.Task {
 
     int lastAttempt;
 
-    /** Its last save, if that is not in the stores. */
+    /** Its last save that has a record, or the step for one. */
     @Nullable
-    Payload save;
+    TaskSave save;
 
-    /** Its last save as a value of the coordinator's table, and one that is not yet in the run's folder; or 0. */
-    long storedSave;
-
-    long pendingSave;
-
-    /** A large save of an earlier start, until the coordinator has it. */
+    /** A later one, which is not yet in the run's folder. */
     @Nullable
-    ValueBytes inheritedSave;
+    TaskSave pendingSave;
 
     /** The last save that is in the journal. Only actions use it, since they run in the journal's order. */
     @Nullable
     Stored savedAs;
-
-    @Nullable
-    GangInputs gangInputs;
 
     /** Its share of the callers' {@link Backpressure}; negative if it has none. */
     long admittedBytes = -1;
@@ -79,9 +68,7 @@ final class TaskState implements HeldSteps.Task {
         history = earlier.history();
         stale = earlier.stale();
         lastAttempt = history.attempts();
-        ValueBytes saved = earlier.save();
-        save = saved == null ? null : saved.inline();
-        inheritedSave = save == null ? saved : null;
+        save = TaskSave.of(earlier);
         savedAs = earlier.savedAs();
         if (!earlier.files().isEmpty()) {
             earlier.files().forEach(this::keepForParent);
@@ -129,7 +116,5 @@ final class TaskState implements HeldSteps.Task {
     void settle(Outcome outcome) {
         this.outcome = outcome;
         arguments = null;
-        save = null;
-        gangInputs = null;
     }
 }

@@ -113,7 +113,7 @@ final class ValueEffects implements DataEffect.Handler {
     /** The next start makes the calls again, and with them their arguments and their residents' first values. */
     @Override
     public void onLost(DataEffect.Lost effect) {
-        if (!saves.isRecorded(effect.value())) {
+        if (!saves.onLost(effect.value())) {
             steps.afterAll()
                     .then(() -> relaunch.accept("a value is lost that only a new start of the program can bring back"));
         }
