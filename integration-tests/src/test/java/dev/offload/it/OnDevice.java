@@ -28,7 +28,7 @@ final class OnDevice {
     /** {@code memory} is the driver's handle of the array, as text. */
     record Place(DeviceKind kind, int rank, long pid, String memory) {}
 
-    /** {@code files} has the disk, inode and path of each resident that the process has mapped. */
+    /** {@code files} has the disk, inode and path of each file of a store that the process has mapped for reading. */
     record Mapping(int rank, List<String> files, double sum) {}
 
     record Faults(int nullDereferences, int divisionsByZero) {}
@@ -107,8 +107,9 @@ final class OnDevice {
         Waits.until(() -> Files.exists(folder.resolve("rank-" + (1 - context.rank()))));
         List<String> files = Files.readAllLines(Path.of("/proc/self/maps")).stream()
                 .map(line -> line.split(" +", 4))
-                .filter(fields -> fields[1].equals("r--s") && fields[3].matches(".*/version-?\\d+"))
+                .filter(fields -> fields[1].equals("r--s") && fields[3].contains("/offload-values-"))
                 .map(fields -> fields[3])
+                .distinct()
                 .toList();
         double sum = 0;
         while (values.hasRemaining()) {

@@ -47,7 +47,9 @@ class StuckHostTest {
     static long spread(TaskContext context) {
         List<Task<Integer>> children = new ArrayList<>();
         for (int i = 0; i < 256; i++) {
-            children.add(StuckHostTestTasks.on(context).measure(new byte[MIB]));
+            byte[] value = new byte[MIB];
+            value[0] = (byte) i;
+            children.add(StuckHostTestTasks.on(context).measure(value));
         }
         return children.stream().mapToLong(Task::join).sum();
     }
@@ -69,6 +71,7 @@ class StuckHostTest {
                         System.out.println(results.stream()
                                 .mapToInt(task -> task.join().length / MIB)
                                 .sum());
+                        System.out.println(tasks.make(80 * MIB).join().length / MIB);
                     }
                     case "children" -> System.out.println(tasks.spread().join() / MIB);
                     case "block" -> blockLoopOnce(runtime, tasks);
@@ -127,15 +130,14 @@ class StuckHostTest {
     }
 
     @Test
-    void resultsThatDoNotFitFailNoTask() throws Exception {
-        assertThat(shell.run(75, RUN + "--jvm-flag=-Xmx64m" + PROGRAM + "results")
-                        .errors())
-                .contains("--jvm-flag=-Xmx")
-                .doesNotContain("TaskFailedException");
+    void heldResultsNeedNoHeapAndOneThatDoesNotFitFailsNoTask() throws Exception {
+        var small = shell.run(1, RUN + "--jvm-flag=-Xmx64m --rank-jvm-flag=-Xmx256m" + PROGRAM + "results");
+        assertThat(small.output()).isEqualTo("96\n");
+        assertThat(small.errors()).contains("--jvm-flag=-Xmx").doesNotContain("TaskFailedException");
 
         assertThat(shell.run(0, RUN + "--jvm-flag=-Xmx512m" + PROGRAM + "results")
                         .output())
-                .isEqualTo("96\n");
+                .isEqualTo("96\n80\n");
     }
 
     @Test

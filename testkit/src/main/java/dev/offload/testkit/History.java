@@ -19,7 +19,7 @@ public interface History {
     /** How many replacements joined. */
     int ranksReplaced();
 
-    /** How often a finished task ran again, to bring back a lost version of a resident. */
+    /** How often a finished task ran again, to bring back a lost result or version of a resident. */
     int rebuilds();
 
     /** How often a host opened the journal. */

@@ -12,15 +12,19 @@ import dev.offload.internal.runtime.call.FlatArguments;
 import dev.offload.internal.runtime.stored.PlainArguments;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Call;
+import dev.offload.internal.runtime.submission.CalledMethod;
 import dev.offload.internal.runtime.submission.LargeArgument;
 import dev.offload.internal.runtime.submission.ResidentUse;
 import dev.offload.internal.runtime.submission.ResidentVersion;
 import dev.offload.spi.ResidentArgument;
 import dev.offload.spi.ResidentArgument.View;
+import dev.offload.spi.TaskSignature;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the values that a stub passes into {@link Arguments}. It serves one call that takes inputs or residents. */
@@ -31,6 +35,9 @@ final class ArgumentCapture implements FlatArguments.Residents {
     private final List<Task<?>> inputs = new ArrayList<>();
     private final TaskCalls owner;
     private @Nullable FlatArguments<Call> flat;
+
+    /** The residents in lists of read-only buffers. */
+    private @Nullable Set<Resident<?>> viewed;
 
     ArgumentCapture(TaskCalls owner) {
         this.owner = owner;
@@ -59,7 +66,12 @@ final class ArgumentCapture implements FlatArguments.Residents {
                 Payload.EMPTY, plain.inline(), large, plain.identity(), formatOne, List.of(), List.of(), List.of());
     }
 
-    PlainArguments take(@Nullable Object[] values) {
+    PlainArguments take(CalledMethod method, @Nullable Object[] values) {
+        for (int i = 0; i < values.length; i++) {
+            if (values[i] instanceof ListInput<?> list && hasResidents(list) && takesViews(method.signature(), i)) {
+                addViewed(list);
+            }
+        }
         flat = new FlatArguments<>(values, owner.codec(), this::callOf, this);
         return flat.plain();
     }
@@ -105,7 +117,7 @@ final class ArgumentCapture implements FlatArguments.Residents {
     /** The copy is made from whatever form the marked parameters take. */
     @Override
     public int numberOfCopied(Resident<?> resident) {
-        int index = numberOf(resident, View.VALUE);
+        int index = numberOf(resident, viewed != null && viewed.contains(resident) ? View.MAPPED : View.VALUE);
         ResidentUse use = uses.get(index);
         if (use.writes() && use.view() == View.DEVICE) {
             throw twoTypes();
@@ -119,6 +131,21 @@ final class ArgumentCapture implements FlatArguments.Residents {
             return list.items().stream().anyMatch(ArgumentCapture::hasResidents);
         }
         return input instanceof PartInput<?> part ? hasResidents(part.whole()) : input instanceof Resident;
+    }
+
+    private static boolean takesViews(TaskSignature signature, int parameter) {
+        return parameter < signature.parameters().size()
+                && signature.parameters().get(parameter).readOnly()
+                && signature.parameters().get(parameter).form() == TaskSignature.Form.BUFFER;
+    }
+
+    private void addViewed(Input<?> input) {
+        if (input instanceof ListInput<?> list) {
+            list.items().forEach(this::addViewed);
+        } else if (input instanceof Resident<?> resident) {
+            viewed = viewed != null ? viewed : new HashSet<>();
+            viewed.add(resident);
+        }
     }
 
     private Call callOf(Task<?> task) {
@@ -139,7 +166,8 @@ final class ArgumentCapture implements FlatArguments.Residents {
     }
 
     private static ResidentUse unused(ResidentVersion from, View view) {
-        long mappedBytes = view == View.MAPPED ? requireNonNull(from.array()).bytes() : 0;
+        long mappedBytes =
+                view == View.MAPPED && from.array() != null ? from.array().bytes() : 0;
         if (mappedBytes > Integer.MAX_VALUE) {
             throw new IllegalArgumentException("a resident of " + mappedBytes
                     + " bytes cannot be mapped: a buffer holds less than 2 GiB. Split it, or take it as an array.");

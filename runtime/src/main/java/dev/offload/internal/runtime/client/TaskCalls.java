@@ -168,7 +168,7 @@ final class TaskCalls {
         ArgumentCapture capture = ArgumentCapture.arePlain(values) ? null : new ArgumentCapture(this);
         StoredArguments.Claim claim = null;
         try {
-            PlainArguments plain = capture == null ? PlainArguments.of(values, codec()) : capture.take(values);
+            PlainArguments plain = capture == null ? PlainArguments.of(values, codec()) : capture.take(method, values);
             claim = plain.large().isEmpty() ? null : storedArguments.claim(plain.large());
             List<LargeArgument> large = claim == null ? List.of() : claim.arguments;
             Arguments arguments = capture == null

@@ -22,10 +22,9 @@ public interface ReportsToHost {
 
     /**
      * The attempt has a result.
-     *
-     * @param outputs each a packed {@link StagedFile}
-     * @param digest of the result, or 0 unless the host {@linkplain TaskHeader#WANTS_DIGEST wants it}
-     * /** Each output file is a packed {@link StagedFile}, and the digest is 0 unless the host {@linkplain TaskHeader#WANTS_DIGEST wants it}. */
+     * Each of its output files is a packed {@link StagedFile}. Its digest is 0 unless the host
+     * {@linkplain TaskHeader#WANTS_DIGEST wants it}.
+     */
     void onReturned(long attempt, long elapsedNanos, Result result);
 
     /** {@code thrown} is a packed {@link Thrown}. */

@@ -106,7 +106,8 @@ public record PlainArguments(Payload inline, Payload identity, List<Large> large
             pieces.add(0, ByteBuffer.wrap(countOf(end - first)));
         }
         HashStream128 hash = Hashing.xxh3_128().hashStream();
-        pieces.forEach(piece -> hash.putBytes(piece.array(), piece.position(), piece.remaining()));
+        pieces.forEach(
+                piece -> hash.putBytes(piece.array(), piece.arrayOffset() + piece.position(), piece.remaining()));
         Object alone = end - first == 1 ? values[first] : null;
         Consumer<StoreSink> writer = alone instanceof List<?> list && !list.isEmpty() && ArrayRange.isLarge(list.get(0))
                 // With an index, so that buffers can view its arrays.

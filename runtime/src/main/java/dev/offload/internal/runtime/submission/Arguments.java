@@ -36,6 +36,9 @@ public record Arguments(
         List<ResidentUse> residents,
         List<DistributedArray> distributed) {
 
+    /** Roughly what a version takes, in the table and in its handle. */
+    private static final long BYTES_A_RESIDENT = 2048;
+
     /** The same with the versions that the call writes, which are named after it. */
     public Arguments withOutputsOf(Call call) {
         if (!writes()) {
@@ -104,8 +107,10 @@ public record Arguments(
         return !residents.isEmpty() && residents.stream().anyMatch(use -> use.view() == ResidentArgument.View.DEVICE);
     }
 
+    /** What the host's heap holds for the call until it ends, beyond what it does for any. */
     public long bytes() {
         return plain.length()
+                + residents.size() * BYTES_A_RESIDENT
                 + (distributed.isEmpty()
                         ? 0
                         : distributed.stream()
