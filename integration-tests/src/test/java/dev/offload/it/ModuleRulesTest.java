@@ -1,6 +1,5 @@
 package dev.offload.it;
 
-import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static java.util.stream.Collectors.groupingBy;
@@ -48,7 +47,9 @@ class ModuleRulesTest {
                     "offload-api common recovery checkpoint-store value-store run-model devices transport"),
             new Module("batch", ".batch..", "offload-api common recovery run-model runtime launcher scheduler"),
             new Module(
-                    "cli", ".cli..", "offload-api common recovery checkpoint-store run-model runtime launcher batch"),
+                    "cli",
+                    ".cli..",
+                    "offload-api common recovery checkpoint-store value-store run-model runtime launcher batch"),
             new Module(
                     "testkit",
                     "dev.offload.testkit .testkit..",

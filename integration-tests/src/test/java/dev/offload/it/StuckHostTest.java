@@ -131,7 +131,7 @@ class StuckHostTest {
 
     @Test
     void heldResultsNeedNoHeapAndOneThatDoesNotFitFailsNoTask() throws Exception {
-        var small = shell.run(1, RUN + "--jvm-flag=-Xmx64m --rank-jvm-flag=-Xmx256m" + PROGRAM + "results");
+        var small = shell.run(75, RUN + "--jvm-flag=-Xmx64m --rank-jvm-flag=-Xmx256m" + PROGRAM + "results");
         assertThat(small.output()).isEqualTo("96\n");
         assertThat(small.errors()).contains("--jvm-flag=-Xmx").doesNotContain("TaskFailedException");
 

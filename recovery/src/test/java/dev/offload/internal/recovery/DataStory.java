@@ -1,5 +1,6 @@
 package dev.offload.internal.recovery;
 
+import dev.offload.internal.recovery.data.ValueIds;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime;
 
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.EntryReader;

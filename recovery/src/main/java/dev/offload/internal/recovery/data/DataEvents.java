@@ -5,7 +5,6 @@ import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.ValueBytes;
-import dev.offload.internal.recovery.ValueIds;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;

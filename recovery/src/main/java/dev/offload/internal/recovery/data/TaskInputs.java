@@ -4,7 +4,6 @@ import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Use;
-import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.Rank;

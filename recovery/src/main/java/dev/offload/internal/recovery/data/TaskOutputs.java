@@ -8,7 +8,6 @@ import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Result;
 import dev.offload.internal.recovery.Use;
-import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.state.ReadyTasks;

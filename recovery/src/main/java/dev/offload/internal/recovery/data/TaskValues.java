@@ -1,7 +1,6 @@
 package dev.offload.internal.recovery.data;
 
 import dev.offload.internal.recovery.Use;
-import dev.offload.internal.recovery.ValueIds;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.offload.internal.recovery.data;
 
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.ValueBytes;
-import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.Node;
 import dev.offload.internal.recovery.state.PendingTask;

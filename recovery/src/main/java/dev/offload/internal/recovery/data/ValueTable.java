@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElseGet;
 import dev.offload.internal.recovery.DataEffect;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Use;
-import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.state.RunClock;
 import java.util.ArrayDeque;

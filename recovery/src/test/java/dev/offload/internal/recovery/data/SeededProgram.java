@@ -17,7 +17,6 @@ import dev.offload.internal.recovery.Story;
 import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.recovery.TaskPolicy;
 import dev.offload.internal.recovery.Use;
-import dev.offload.internal.recovery.ValueIds;
 import dev.offload.internal.recovery.coordinator.Coordinator;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

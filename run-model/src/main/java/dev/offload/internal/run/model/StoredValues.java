@@ -1,6 +1,6 @@
 package dev.offload.internal.run.model;
 
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.store.objects.BlobRef;

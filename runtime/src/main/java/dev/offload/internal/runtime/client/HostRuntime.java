@@ -88,7 +88,6 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
                 parts.pool(),
                 storage,
                 parts.stores(),
-                parts.past().values(),
                 valueIds,
                 loop,
                 resumer,

@@ -9,6 +9,7 @@ import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.protocol.MethodAddress;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.resume.NewCall;
+import dev.offload.internal.runtime.resume.PastValues;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.submission.Call;
@@ -22,18 +23,22 @@ import dev.offload.internal.values.core.SavedValueStream;
 import dev.offload.spi.TaskInvoker;
 import dev.offload.spi.TaskMethod;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /** All that the loop can ask of the data thread. */
 public final class DataJobs {
     private final Supplier<JournalWriter> journal;
+    private final PastValues past;
     private final ValueFolder values;
     private final Resumer resumer;
     private final ClassLoader loader;
 
-    DataJobs(Supplier<JournalWriter> journal, ValueFolder values, Resumer resumer, ClassLoader loader) {
+    DataJobs(Supplier<JournalWriter> journal, PastValues past, Resumer resumer, ClassLoader loader) {
         this.journal = journal;
-        this.values = values;
+        this.past = past;
+        values = past.folder;
         this.resumer = resumer;
         this.loader = loader;
     }
@@ -51,6 +56,12 @@ public final class DataJobs {
     public DataJob<Boolean> writeCheckpoint(Command.Checkpoint checkpoint) {
         return DataJob.of(
                 () -> journal.get().checkpoint(checkpoint.nextId(), checkpoint.state(), checkpoint.residents()));
+    }
+
+    /** Gives the ids of those that earlier hosts have recorded. */
+    public DataJob<Set<Long>> findInJournal(List<ValueRef> listed) {
+        return new DataJob<>(
+                () -> listed.stream().map(ValueRef::id).filter(past::isNamed).collect(Collectors.toSet()));
     }
 
     public DataJob<Boolean> createValueFolder() {

@@ -13,6 +13,7 @@ public final class HostStorage {
     public final DataThread thread;
     public final DataJobs jobs;
     public final ValueDeleter deleter;
+    public final ValueFileNames valueFiles;
 
     private final DataThread deletions;
     private final Supplier<JournalWriter> openJournal;
@@ -33,7 +34,8 @@ public final class HostStorage {
                 past.formatOne(),
                 deletions,
                 () -> journal().force());
-        jobs = new DataJobs(this::journal, past.values().folder, resumer, loader);
+        valueFiles = new ValueFileNames(past.values());
+        jobs = new DataJobs(this::journal, past.values(), resumer, loader);
     }
 
     /** Comes before any job. */

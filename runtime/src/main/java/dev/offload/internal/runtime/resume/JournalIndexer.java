@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.resume;
 
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.EntryHandler;
 import dev.offload.internal.run.journal.EntryReader;

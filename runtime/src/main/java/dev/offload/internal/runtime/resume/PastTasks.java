@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
 import dev.offload.internal.recovery.TaskHistory;
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.run.journal.EntryWriter;

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.submission;
 
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Use;
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.runtime.call.ArgumentShape;
 import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.call.DistributedArray;

@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.submission;
 
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.stored.LocatedValue;
 import java.io.InputStream;

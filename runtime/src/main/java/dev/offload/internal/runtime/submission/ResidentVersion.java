@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.submission;
 
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import java.util.HexFormat;

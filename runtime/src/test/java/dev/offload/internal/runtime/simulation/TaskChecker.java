@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.simulation;
 
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.simulation.Ledger.Account;
 import java.util.ArrayDeque;

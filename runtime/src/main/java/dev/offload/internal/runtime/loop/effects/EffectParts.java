@@ -5,7 +5,6 @@ import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.runtime.data.HostStorage;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.log.Notices;
-import dev.offload.internal.runtime.resume.PastValues;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Backpressure;
 import dev.offload.internal.runtime.submission.CalledMethods;
@@ -27,7 +26,7 @@ public record EffectParts(
         PoolSpec pool,
         HostStorage storage,
         Stores stores,
-        PastValues pastValues,
+
         HostValueIds valueIds,
         CommandQueue commands,
         Resumer resumer,

@@ -7,7 +7,7 @@ import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.DataEvent.Purpose;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.ValueBytes;
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.runtime.codec.bytes.PayloadStream;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
 import dev.offload.internal.runtime.loop.values.HandleWatch;

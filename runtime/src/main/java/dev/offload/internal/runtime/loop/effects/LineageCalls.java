@@ -4,7 +4,7 @@ import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.TaskHistory;
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Backpressure;

@@ -5,10 +5,11 @@ import dev.offload.internal.recovery.DataEffect;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.ValueBytes;
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.data.DataJobs;
+import dev.offload.internal.runtime.data.ValueFileNames;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
 import dev.offload.internal.runtime.loop.values.StoreLinks;
 import dev.offload.internal.runtime.loop.values.ValueFiles;
@@ -17,10 +18,8 @@ import dev.offload.internal.runtime.stored.LocatedValue;
 import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.stored.StoreFailure;
 import dev.offload.internal.runtime.submission.Call;
-import dev.offload.internal.store.objects.ValueFolder;
 import dev.offload.internal.values.StoreAddress;
 import dev.offload.internal.values.StoreOrders;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -49,7 +48,7 @@ final class ValueStores implements StoreLinks.Listener {
     private final EventFeed feed;
     private final HeldSteps steps;
     private final DataJobs jobs;
-    private final ValueFolder folder;
+    private final ValueFileNames names;
     private boolean folderMade;
 
     ValueStores(EffectContext context, EffectParts parts) {
@@ -57,15 +56,15 @@ final class ValueStores implements StoreLinks.Listener {
         feed = context.feed();
         steps = context.steps();
         jobs = context.jobs();
-        folder = parts.pastValues().folder;
-        links = new StoreLinks(parts.stores(), folder, parts.pastValues()::isNamed, this);
-        files = new ValueFiles(parts.pastValues(), steps, parts.storage().deleter);
+        names = parts.storage().valueFiles;
+        links = new StoreLinks(parts.stores(), parts.storage(), this);
+        files = new ValueFiles(names, steps, parts.storage().deleter);
         waiters = new ValueWaiters(feed::next);
     }
 
     /** Nothing is worth writing for a later host if none can follow. */
     DataEvent.Purpose ifResumable(DataEvent.Purpose purpose) {
-        return folder.lasts() ? purpose : DataEvent.Purpose.READ;
+        return names.outlastHost() ? purpose : DataEvent.Purpose.READ;
     }
 
     /** Null if its bytes are nowhere. */
@@ -116,9 +115,7 @@ final class ValueStores implements StoreLinks.Listener {
         }
         writes.put(bytes.id(), write);
         files.onWriteOrdered(write.value(), bytes.id());
-        order(
-                write.location().stores().get(0),
-                store -> store.writeBehind(References.refOf(bytes), folder.fileOf(bytes.id())));
+        order(write.location().stores().get(0), store -> names.orderWrite(store, bytes));
     }
 
     void afterNextWrite(Runnable action) {
@@ -132,7 +129,7 @@ final class ValueStores implements StoreLinks.Listener {
     /** A file that somebody could not read is either damaged, or out of that node's reach. */
     void checkFileOf(Location missing) {
         if (missing.saved() && files.has(missing.bytes().id())) {
-            Path file = folder.fileOf(missing.bytes().id());
+            String file = names.nameOf(missing.bytes());
             steps.afterJob(null, null, jobs.checkValueFile(References.refOf(missing.bytes())), (intact, step) -> {
                 if (intact) {
                     throw StoreFailure.stop(

@@ -3,10 +3,9 @@ package dev.offload.internal.runtime.loop.values;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.ValueBytes;
+import dev.offload.internal.runtime.data.HostStorage;
 import dev.offload.internal.runtime.stored.LocatedValue;
-import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.stored.StoreFailure;
-import dev.offload.internal.store.objects.ValueFolder;
 import dev.offload.internal.values.Sources;
 import dev.offload.internal.values.StoreAddress;
 import dev.offload.internal.values.StoreEvents;
@@ -23,8 +22,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.LongPredicate;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Gives the stores their orders, and turns what they say into events. */
@@ -53,16 +50,13 @@ public final class StoreLinks {
     private final Map<Long, Set<Long>> listed = new LinkedHashMap<>();
     private final StoreEvents events = new Events();
     private final Stores stores;
-    private final ValueFolder folder;
-    private final LongPredicate journalNames;
+    private final HostStorage storage;
     private final Listener listener;
     private int fruitlessLosses;
 
-    /** {@code journalNames} tells the bytes that earlier hosts have recorded. */
-    public StoreLinks(Stores stores, ValueFolder folder, LongPredicate journalNames, Listener listener) {
+    public StoreLinks(Stores stores, HostStorage storage, Listener listener) {
         this.stores = stores;
-        this.folder = folder;
-        this.journalNames = journalNames;
+        this.storage = storage;
         this.listener = listener;
     }
 
@@ -114,9 +108,7 @@ public final class StoreLinks {
                 .filter(Objects::nonNull)
                 .toList();
         return new LocatedValue(
-                bytes,
-                new Sources(
-                        holders, location.saved() ? References.savedCopyOf(References.refOf(bytes), folder) : null));
+                bytes, new Sources(holders, location.saved() ? storage.valueFiles.savedCopyOf(bytes) : null));
     }
 
     private void onAnswered(long store) {
@@ -162,15 +154,12 @@ public final class StoreLinks {
 
         @Override
         public void onListed(StoreAddress store, List<ValueRef> values) {
-            if (unlisted.contains(store.id())) {
-                listed.put(
-                        store.id(),
-                        values.stream()
-                                .map(ValueRef::id)
-                                .filter(journalNames::test)
-                                .collect(Collectors.toSet()));
-                onAnswered(store.id());
-            }
+            storage.thread.start(storage.jobs.findInJournal(values), named -> {
+                if (unlisted.contains(store.id())) {
+                    listed.put(store.id(), named);
+                    onAnswered(store.id());
+                }
+            });
         }
 
         @Override

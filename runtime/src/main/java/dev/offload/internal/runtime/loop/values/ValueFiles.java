@@ -1,9 +1,9 @@
 package dev.offload.internal.runtime.loop.values;
 
-import dev.offload.internal.recovery.ValueIds;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.runtime.data.ValueDeleter;
+import dev.offload.internal.runtime.data.ValueFileNames;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
-import dev.offload.internal.runtime.resume.PastValues;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -35,18 +35,18 @@ public final class ValueFiles {
     /** For each sweep that is under way, the files that it must leave. */
     private final List<Set<Long>> spared = new ArrayList<>();
 
-    private final PastValues past;
+    private final ValueFileNames names;
     private final HeldSteps steps;
     private final ValueDeleter deleter;
     private Set<Long> kept;
     private boolean anyFile;
 
-    public ValueFiles(PastValues past, HeldSteps steps, ValueDeleter deleter) {
-        this.past = past;
+    public ValueFiles(ValueFileNames names, HeldSteps steps, ValueDeleter deleter) {
+        this.names = names;
         this.steps = steps;
         this.deleter = deleter;
-        kept = past.keptFiles();
-        anyFile = past.hasFiles();
+        kept = names.kept();
+        anyFile = names.areAnyInherited();
     }
 
     public void onWriteOrdered(long value, long bytesId) {
@@ -70,7 +70,7 @@ public final class ValueFiles {
     public void adopt(long value, long bytesId) {
         File file = add(value, bytesId);
         file.written = true;
-        if (past.isAskedFor(bytesId)) {
+        if (names.isAskedFor(bytesId)) {
             keepForResume(value);
         }
     }
@@ -124,7 +124,7 @@ public final class ValueFiles {
 
     /** A finished run is answered from the journal, and needs only the files that it hands to {@code main}. */
     public void onFinished() {
-        Set<Long> unused = new HashSet<>(past.filesNotAskedFor());
+        Set<Long> unused = new HashSet<>(names.notAskedFor());
         for (File file : live.values()) {
             if (file.journalled || file.handedOver) {
                 unused.remove(file.bytesId);
@@ -144,7 +144,7 @@ public final class ValueFiles {
             return known;
         }
         release(value);
-        past.onAdopted(bytesId);
+        names.onAdopted(bytesId);
         File file = new File(bytesId);
         live.put(value, file);
         return file;

@@ -1,4 +1,4 @@
-package dev.offload.internal.recovery;
+package dev.offload.internal.recovery.data;
 
 /** The ids of the values that tasks make. They stay when a value is made again. All other values have negative ids. */
 public final class ValueIds {

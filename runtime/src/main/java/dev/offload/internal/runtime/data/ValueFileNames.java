@@ -1,0 +1,61 @@
+package dev.offload.internal.runtime.data;
+
+import dev.offload.internal.recovery.ValueBytes;
+import dev.offload.internal.runtime.resume.PastValues;
+import dev.offload.internal.runtime.stored.References;
+import dev.offload.internal.store.objects.ValueFolder;
+import dev.offload.internal.values.SavedCopy;
+import dev.offload.internal.values.StoreOrders;
+import java.util.List;
+import java.util.Set;
+
+/** What the loop may know of the values' files without touching one: their names, and which an earlier host left. */
+public final class ValueFileNames {
+    private final PastValues past;
+    private final ValueFolder folder;
+
+    ValueFileNames(PastValues past) {
+        this.past = past;
+        folder = past.folder;
+    }
+
+    /** Whether a later host can find them. */
+    public boolean outlastHost() {
+        return folder.lasts();
+    }
+
+    public String nameOf(ValueBytes bytes) {
+        return folder.fileOf(bytes.id()).toString();
+    }
+
+    public SavedCopy savedCopyOf(ValueBytes bytes) {
+        return References.savedCopyOf(References.refOf(bytes), folder);
+    }
+
+    public void orderWrite(StoreOrders store, ValueBytes bytes) {
+        store.writeBehind(References.refOf(bytes), folder.fileOf(bytes.id()));
+    }
+
+    public boolean areAnyInherited() {
+        return past.hasFiles();
+    }
+
+    /** Those that the inherited checkpoint names. */
+    public Set<Long> kept() {
+        return past.keptFiles();
+    }
+
+    /** Whether it is inherited, and {@code main} was handed it. */
+    public boolean isAskedFor(long bytesId) {
+        return past.isAskedFor(bytesId);
+    }
+
+    /** The other inherited ones, unless this host has taken them over. */
+    public List<Long> notAskedFor() {
+        return past.filesNotAskedFor();
+    }
+
+    public void onAdopted(long bytesId) {
+        past.onAdopted(bytesId);
+    }
+}
