@@ -246,7 +246,8 @@ public final class TaskInputs {
 
     /**
      * A version that goes, with all its siblings, into one writer and nowhere else needs none: whatever that writer makes
-     * is lost with it, and stands in for it. So a loop of writers hashes nothing.
+     * is lost with it, and stands in for it. So a loop of writers hashes nothing. One that is being sealed needs it, to
+     * prove that the task has not changed it meanwhile.
      */
     private static boolean needsChecksum(PendingTask task, TaskValues values, Value value) {
         if (value.checksum != 0 || value.sealed != null) {
@@ -254,6 +255,7 @@ public final class TaskInputs {
         }
         long maker = ValueIds.makerOf(value.id);
         return !task.writes()
+                || value.sealingOn != null
                 || value.users > 1
                 || value.takers > 1
                 || (value.versionsOfMaker > 1

@@ -38,21 +38,21 @@ public final class ReadCheck {
     /** Why the run cannot go on when a change is found that calls of these methods may have made or seen. */
     public static String reasonToStop(Collection<String> methods) {
         return "a task has changed a value that it takes as @In, and calls that were not checked may have seen the"
-                + " change: those of " + String.join(", ", methods) + ". Their results may be wrong. Find the task with"
-                + " --check-reads, mend it, and start over with --fresh.";
+                + " change: those of " + String.join(", ", methods) + ". Their results may be wrong.";
     }
 
     /**
      * Watches a value that other attempts read too, if it has a digest or may get one.
      *
      * @param parameter null for a resident
-     * @param justArrived whether it came from elsewhere, which has cost much more than a digest does
+     * @param hasTravelled whether it came from a store or went to one, which has cost much more than a digest does
      * @param discard makes sure that nobody gets the value again, and stops the run if unchecked calls have had it
      */
-    public void addShared(Watch watch, @Nullable String parameter, boolean justArrived, Runnable discard) {
-        if (!watch.isArmed() && (everyCall || justArrived)) {
+    public void addShared(Watch watch, @Nullable String parameter, boolean hasTravelled, Runnable discard) {
+        if (!watch.isArmed() && (everyCall || hasTravelled)) {
             watch.digest(codec);
         } else if (!watch.isArmed() && !arm(watch, true)) {
+            watch.onLentUnwatched();
             return;
         }
         shared.add(new Shared(watch, parameter, discard));

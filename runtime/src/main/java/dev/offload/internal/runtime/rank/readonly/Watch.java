@@ -21,6 +21,7 @@ public final class Watch {
 
     private volatile long digest;
     private volatile boolean inDoubt;
+    private volatile boolean lentUnwatched;
     private boolean armed;
     private boolean changed;
     private int readers;
@@ -44,6 +45,11 @@ public final class Watch {
         return inDoubt;
     }
 
+    /** Whether a reader has had the object before it had a digest, so that nothing can tell if it is as it was made. */
+    public boolean wasLentUnwatched() {
+        return lentUnwatched;
+    }
+
     /** Compares, if there is doubt. Once false, it stays so. */
     public boolean isIntact(Codec codec) {
         if (inDoubt && !changed) {
@@ -58,7 +64,7 @@ public final class Watch {
 
     /** For a thread that has just copied the object without the lock, while a reader may have begun. */
     public boolean holdsFor(Object value, Codec codec) {
-        return !inDoubt || orNone(ofValue -> ofValue.digest(value), codec) == digest;
+        return !lentUnwatched && (!inDoubt || orNone(ofValue -> ofValue.digest(value), codec) == digest);
     }
 
     /** The methods whose calls have ended, and may have made a change or seen one. */
@@ -76,6 +82,10 @@ public final class Watch {
 
     long costNanos() {
         return costNanos;
+    }
+
+    void onLentUnwatched() {
+        lentUnwatched = true;
     }
 
     void onLent() {

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** The device and the residents that one attempt has. What it writes becomes a version only if it succeeds. */
 public final class AttemptResources {
     /** A large input that the rank keeps decoded, for the tasks that only read it. */
-    private record SharedInput(long value, LocalVersion copy, String parameter) {}
+    private record SharedInput(long value, LocalVersion copy, String parameter, boolean reloaded) {}
 
     private final TaskPlan plan;
     private final RankResidents residents;
@@ -97,13 +97,15 @@ public final class AttemptResources {
     /** The rank's one decoded copy of a large input, for an {@code @In} parameter. */
     public Object share(long value, LocatedValue stored, String parameter) {
         LocalVersion copy = residents.find(value);
-        if (copy == null || copy.bytesId != stored.bytes().id()) {
+        // One that a second task reads is worth a digest.
+        boolean reloaded = copy != null && copy.watch.wasLentUnwatched();
+        if (copy == null || reloaded || copy.bytesId != stored.bytes().id()) {
             residents.makeRoom(plan, stored.bytes().length());
             copy = residents.load(stored, null);
             residents.gain(value, copy, false);
         }
         pin(copy);
-        sharedInputs.add(new SharedInput(value, copy, parameter));
+        sharedInputs.add(new SharedInput(value, copy, parameter, reloaded));
         Object shared = copy.toHeap();
         lent.add(shared);
         return shared;
@@ -134,12 +136,12 @@ public final class AttemptResources {
         lentToRead.stream().forEach(i -> {
             TaskPlan.Item item = plan.items().get(i);
             LocalVersion copy = requireNonNull(copies[i]);
-            boolean justArrived = loaded.get(i) && item.view() == View.VALUE;
-            check.addShared(copy.watch, null, justArrived, () -> residents.discardChanged(item.from(), copy));
+            boolean hasTravelled = copy.sealed && item.view() == View.VALUE;
+            check.addShared(copy.watch, null, hasTravelled, () -> residents.discardChanged(item.from(), copy));
         });
         for (SharedInput input : sharedInputs) {
             check.addShared(
-                    input.copy.watch, input.parameter, false, () -> residents.discardChanged(input.value, input.copy));
+                    input.copy.watch, input.parameter, input.reloaded, () -> residents.discardChanged(input.value, input.copy));
         }
     }
 

@@ -85,17 +85,21 @@ public final class RankResidents {
 
     /** Must come before a copy is sent, copied or written. If false, the copy has been discarded. */
     boolean isIntact(long version, LocalVersion copy) {
-        if (copy.watch.isIntact(codec)) {
-            return true;
+        if (!copy.watch.isIntact(codec)) {
+            discardChanged(version, copy);
+            return false;
         }
-        discardChanged(version, copy);
-        return false;
+        if (copy.watch.wasLentUnwatched()) {
+            discard(version, copy);
+            return false;
+        }
+        return true;
     }
 
     void discardIfChanged(long version) {
         LocalVersion copy = copies.get(version);
-        if (copy != null) {
-            isIntact(version, copy);
+        if (copy != null && !copy.watch.isIntact(codec)) {
+            discardChanged(version, copy);
         }
     }
 
@@ -104,6 +108,10 @@ public final class RankResidents {
         if (!copy.watch.uncheckedMethods().isEmpty()) {
             reporter.inputChanged(ReadCheck.reasonToStop(copy.watch.uncheckedMethods()));
         }
+        discard(version, copy);
+    }
+
+    private void discard(long version, LocalVersion copy) {
         if (copy.equals(copies.get(version))) {
             giveUp(version);
             copy.leaveDevice();

@@ -64,8 +64,10 @@ public final class VersionSender {
             return;
         }
         residents.locked(() -> {
-            residents.discardIfChanged(version);
             LocalVersion copy = residents.find(version);
+            if (copy != null && !residents.isIntact(version, copy)) {
+                return;
+            }
             if (copy == null || !residents.seal(version, copy, /* kept= */ true, () -> copy.seal(codec))) {
                 reporter.versionDropped(version);
             }
