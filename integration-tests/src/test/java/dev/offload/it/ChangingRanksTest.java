@@ -32,9 +32,9 @@ class ChangingRanksTest {
     private static final int MEBIBYTE_OF_LONGS = 1 << 17;
 
     @Offload
-    static int addAfterGo(TaskContext context, @InOut long[] data, Path folder) throws IOException {
+    static void addAfterGo(TaskContext context, @InOut long[] data, Path folder) throws IOException {
         data[0]++;
-        return Work.waitForGo(context, folder, 0).rank();
+        Work.waitForGo(context, folder, 0);
     }
 
     @OffloadTest(modes = Mode.MPI, settings = "check-reads=false")
@@ -61,7 +61,7 @@ class ChangingRanksTest {
         }
         written.forEach(Task::join);
         Resident<long[]> held = runtime.resident(new long[1]);
-        Task<Integer> writer = ChangingRanksTestTasks.on(runtime).addAfterGo(held, folder);
+        Task<Void> writer = ChangingRanksTestTasks.on(runtime).addAfterGo(held, folder);
         Waits.until(() -> Work.waitingIn(folder).size() == 1);
         runtime.resize(2);
         List<ProcessHandle> ranks = List.of(

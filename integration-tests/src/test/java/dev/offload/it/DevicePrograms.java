@@ -56,7 +56,7 @@ final class DevicePrograms {
         }
     }
 
-    /** One rank, which the test kills in the third call of {@code add}. */
+    /** One rank, which the test kills in the third call of {@code increase}. */
     static final class WithLosses {
         private WithLosses() {}
 
@@ -133,7 +133,7 @@ final class DevicePrograms {
 
     private void aResidentSurvivesItsRank(Resident<int[]> cells) {
         List<Long> processes = Stream.of(1, 2, 4, 8)
-                .map(amount -> tasks.add(cells, amount).join().pid())
+                .map(amount -> pidAfterAdding(cells, amount))
                 .toList();
 
         assertThat(processes.get(2)).isNotEqualTo(processes.get(1));
@@ -142,11 +142,11 @@ final class DevicePrograms {
 
     /** A device that is the CPU takes its process down. A GPU reports the address, and its context is ruined. */
     private void aWriteOutOfBoundsFailsOneTask(Resident<int[]> cells) {
-        long before = tasks.add(cells, 0).join().pid();
+        long before = pidAfterAdding(cells, 0);
 
         assertThat(failureOf(tasks.writeOutOfBounds(cells)).attempts()).isOne();
 
-        assertThat(tasks.add(cells, 0).join().pid()).isNotEqualTo(before);
+        assertThat(pidAfterAdding(cells, 0)).isNotEqualTo(before);
         assertThat(tasks.last(cells).join()).isEqualTo(LARGE - 1 + 15);
     }
 
@@ -157,6 +157,11 @@ final class DevicePrograms {
         assertThat(failureOf(tasks.scribble(noResident))).hasMessageContaining("changed 'cells'");
 
         assertCountsFrom(15, cells);
+    }
+
+    private long pidAfterAdding(Resident<int[]> cells, int amount) {
+        tasks.increase(cells, amount).join();
+        return tasks.pid().join();
     }
 
     private static int[] countingFrom(int first) {

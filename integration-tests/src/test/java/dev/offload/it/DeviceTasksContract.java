@@ -29,11 +29,11 @@ abstract class DeviceTasksContract {
         assertThat(history.rebuilds()).isZero();
     }
 
-    @OffloadTest(modes = Mode.MPI, ranks = 1, faults = "kill-rank at during-task of OnDevice.add call 3")
+    @OffloadTest(modes = Mode.MPI, ranks = 1, faults = "kill-rank at during-task of OnDevice.increase call 3")
     void residentsSurviveLostRanksAndBadKernels(Harness harness) throws Exception {
         History history = run(harness, DevicePrograms.WithLosses.class).history();
 
-        history.awaitAttempts("OnDevice.add", 3, 2).awaitRanksLost(2);
+        history.awaitAttempts("OnDevice.increase", 3, 2).awaitRanksLost(2);
         assertThat(history.rebuilds()).isPositive();
     }
 

@@ -44,6 +44,17 @@ final class OnDevice {
                 cells.handle(Object.class).toString());
     }
 
+    /** Unlike {@link #add}, it may be rebuilt by another process. */
+    @Offload(device = DeviceKind.ANY)
+    static void increase(TaskContext context, @InOut DeviceArray<int[]> cells, int amount) {
+        context.device().kernel(KERNELS, "add").launch(Range.of(cells.length()), cells, amount, cells.length());
+    }
+
+    @Offload
+    static long pid() {
+        return ProcessHandle.current().pid();
+    }
+
     @Offload(device = DeviceKind.ANY)
     static int last(TaskContext context, @In DeviceArray<int[]> cells) {
         DeviceArray<int[]> picked = context.device().allocate(int[].class, 1);

@@ -22,6 +22,8 @@ public sealed interface DataEffect extends Effect {
 
         void onWrite(Write effect);
 
+        void onWriteInherited(WriteInherited effect);
+
         void onDelete(Delete effect);
 
         void onNote(Note effect);
@@ -121,6 +123,17 @@ public sealed interface DataEffect extends Effect {
         @Override
         public void accept(Handlers handlers) {
             handlers.data().onWrite(this);
+        }
+    }
+
+    /**
+     * Copy bytes that the program has not come to yet to the run's folder, and restore their value as saved if it does.
+     * Answered by {@link DataEvent.InheritedWritten} or {@link DataEvent.StoreLost}.
+     */
+    record WriteInherited(long store, long bytesId) implements DataEffect {
+        @Override
+        public void accept(Handlers handlers) {
+            handlers.data().onWriteInherited(this);
         }
     }
 

@@ -43,6 +43,8 @@ public sealed interface DataEvent extends Event {
         void onInherited(Inherited event);
 
         void onListed(Listed event);
+
+        void onInheritedWritten(InheritedWritten event);
     }
 
     /**
@@ -192,6 +194,14 @@ public sealed interface DataEvent extends Event {
         @Override
         public void accept(Handler handler) {
             handler.onListed(this);
+        }
+    }
+
+    /** {@code found} is false if the store lacked the bytes. */
+    record InheritedWritten(long bytesId, boolean found) implements DataEvent {
+        @Override
+        public void accept(Handler handler) {
+            handler.onInheritedWritten(this);
         }
     }
 

@@ -141,6 +141,10 @@ final class RunStorage {
         ResumeCheck check = new ResumeCheck(past, now, restarted);
         try {
             if (hasResults && !settings.isOn(Setting.KEEP_RESULTS)) {
+                if (past.doubt().isPresent()) {
+                    throw new Refusal("the run in " + folder.path() + " was stopped because "
+                            + past.doubt().get());
+                }
                 if (!earlier.contains(digest)) {
                     throw new Refusal("the class path's contents have changed since the run in " + folder.path()
                             + " was started.");

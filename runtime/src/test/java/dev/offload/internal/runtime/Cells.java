@@ -33,6 +33,13 @@ final class Cells {
         return context.rank();
     }
 
+    /** Unlike {@link #add}, it may be rebuilt on another rank. */
+    @Offload
+    static void increase(@InOut double[] cells, double amount) {
+        Probe.note("add " + amount);
+        Arrays.setAll(cells, i -> cells[i] + amount);
+    }
+
     @Offload
     static double fill(@Out double[] cells, double value) {
         double found = cells[0];

@@ -14,7 +14,7 @@ class ResidentResumeTest extends WithRunFolder {
     private static Resident<double[]> afterSteps(OffloadRuntime runtime, int steps) {
         Resident<double[]> data = runtime.resident(new double[BLOB_BYTES / Double.BYTES]);
         for (int step = 1; step <= steps; step++) {
-            CellsTasks.on(runtime).add(data, step).join();
+            CellsTasks.on(runtime).increase(data, step).join();
         }
         return data;
     }
@@ -27,7 +27,7 @@ class ResidentResumeTest extends WithRunFolder {
         run(settings().checkpointInterval(Duration.ofMillis(1)), (runtime, tasks) -> {
             Resident<double[]> data = afterSteps(runtime, 2);
             Probe.eventually().until(() -> isStored(2));
-            CellsTasks.on(runtime).add(data, 3).join();
+            CellsTasks.on(runtime).increase(data, 3).join();
             Probe.eventually().until(() -> isStored(3));
             Probe.eventually().until(() -> valueFiles().size() == 1);
             throw new Crash();
@@ -70,7 +70,7 @@ class ResidentResumeTest extends WithRunFolder {
         crashAfterACheckpointOfStepThree();
         run((runtime, tasks) -> {
             Resident<double[]> data = afterSteps(runtime, 2);
-            CellsTasks.on(runtime).add(data, 30).join();
+            CellsTasks.on(runtime).increase(data, 30).join();
             assertThat(data.read()).containsOnly(33);
         });
     }
@@ -89,7 +89,7 @@ class ResidentResumeTest extends WithRunFolder {
             State state = runtime.restore(State.class)
                     .orElseGet(() -> new State(0, runtime.resident(new double[BLOB_BYTES / Double.BYTES])));
             for (int step = state.step() + 1; step <= state.step() + 2; step++) {
-                var unused = CellsTasks.on(runtime).add(state.data(), step);
+                var unused = CellsTasks.on(runtime).increase(state.data(), step);
                 runtime.checkpoint(new State(step, state.data()));
             }
             int steps = state.step() + 2;

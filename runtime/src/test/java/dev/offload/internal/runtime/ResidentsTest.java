@@ -83,7 +83,7 @@ class ResidentsTest extends WithRuntime {
     void aFailedWriterFailsWhatFollowsUntilTheProgramKnowsAndThenLeavesNoTrace() {
         start(2);
         Resident<double[]> data = runtime.resident(new double[2]);
-        cells.add(data, 1).join();
+        cells.increase(data, 1).join();
         Task<Void> spoiler = cells.spoil(data, 1);
         Task<Integer> follower = cells.add(data, 10);
         assertThatThrownBy(data::read).isInstanceOf(TaskFailedException.class).hasMessageContaining("half done");

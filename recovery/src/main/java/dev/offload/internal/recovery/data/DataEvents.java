@@ -179,6 +179,15 @@ final class DataEvents implements DataEvent.Handler {
         stores.onListed(stores.named(event.store()), event.bytesIds());
     }
 
+    @Override
+    public void onInheritedWritten(DataEvent.InheritedWritten event) {
+        if (event.found()) {
+            stores.inheritedWrites.forget(event.bytesId());
+        } else {
+            stores.inheritedWrites.onMissing(event.bytesId());
+        }
+    }
+
     private Value restore(DataEvent.Restored restored) {
         Value value =
                 ValueIds.isResult(restored.value()) ? table.create(restored.value(), 0) : table.get(restored.value());

@@ -70,7 +70,8 @@ final class Durability {
     }
 
     boolean isWriting() {
-        return !writes.isEmpty();
+        return !writes.isEmpty()
+                || (savingAll && table.stores.all().stream().anyMatch(table.stores.inheritedWrites::isAnyUnsavedIn));
     }
 
     /** Comes before the next writer can change the outputs in place. */
@@ -131,6 +132,9 @@ final class Durability {
 
     void sweep() {
         trustSavedIfFull();
+        if (savingAll) {
+            table.stores.all().forEach(table.stores.inheritedWrites::writeAllIn);
+        }
         boolean wasIdle = writes.isEmpty();
         while (!unsaved.isEmpty() && isDue(unsaved.first(), wasIdle)) {
             Value value = requireNonNull(unsaved.pollFirst());

@@ -69,14 +69,30 @@ final class Evacuation {
 
     private @Nullable Store storeToEmpty(Node node) {
         Store store = stores.of(node);
-        return store == null || store.values.isEmpty() || store.isInUse() ? null : store;
+        if (store != null || node.isInUse()) {
+            return store != null && !store.isInUse() && hasAnythingToLose(store) ? store : null;
+        }
+        return stores.all().stream()
+                .filter(other -> mayBeAnyNodes(other) && hasAnythingToLose(other))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private boolean hasAnythingToLose(Store store) {
+        return !store.values.isEmpty() || stores.inheritedWrites.isAnyUnsavedIn(store);
+    }
+
+    /** A rank names its store only when it first uses it. */
+    private static boolean mayBeAnyNodes(Store store) {
+        return store.isInherited && store.nodes.isEmpty();
     }
 
     private boolean isLeft(Store store) {
-        return !store.isInUse() && store.nodes.stream().anyMatch(leaving::contains);
+        return mayBeAnyNodes(store) || (!store.isInUse() && store.nodes.stream().anyMatch(leaving::contains));
     }
 
     private void empty(Store store) {
+        stores.inheritedWrites.writeAllIn(store);
         List<Value> elsewhere = new ArrayList<>();
         int moves = 0;
         for (Iterator<Value> values = store.values.iterator(); values.hasNext() && moves < MOST_MOVES; ) {

@@ -19,6 +19,9 @@ final class Store {
     /** Empty until a rank names it. Two names of one machine share a store. */
     final List<Node> nodes = new ArrayList<>(1);
 
+    /** Whether it served an earlier host. */
+    boolean isInherited;
+
     long bytes;
     long budgetBytes;
 

@@ -26,6 +26,8 @@ final class Stores {
     /** A reader is told of this many holders, however many there are. */
     private static final int MOST_NAMED = 3;
 
+    final InheritedWrites inheritedWrites;
+
     private final Map<Long, Store> byId = new LinkedHashMap<>();
     private final Map<Node, Store> byNode = new HashMap<>();
     private final Map<Long, Value> byBytesId = new HashMap<>();
@@ -41,6 +43,7 @@ final class Stores {
 
     Stores(Consumer<Effect> effects) {
         this.effects = effects;
+        inheritedWrites = new InheritedWrites(effects);
     }
 
     Store named(long id) {
@@ -99,9 +102,11 @@ final class Stores {
     }
 
     void onListed(Store store, Set<Long> bytesIds) {
+        store.isInherited = true;
         for (long id : bytesIds) {
             if (namedByJournal.contains(id) && store.inherited.add(id)) {
                 inheritedBy.computeIfAbsent(id, any -> new ArrayList<>(1)).add(store);
+                inheritedWrites.onListed(id);
             }
         }
         freeStrays(store);
@@ -138,6 +143,7 @@ final class Stores {
         byBytesId.put(sealed.id(), value);
         location.stores().forEach(store -> add(value, named(store)));
         for (Store store : requireNonNullElseGet(inheritedBy.remove(sealed.id()), List::<Store>of)) {
+            inheritedWrites.forget(sealed.id());
             if (store.inherited.remove(sealed.id())) {
                 add(value, store);
             }
@@ -222,6 +228,7 @@ final class Stores {
             remove(value, store);
         }
         store.inherited.clear();
+        inheritedWrites.onLost(store);
         onBudget(store, 0);
         byId.remove(store.id);
         lost.add(store.id);

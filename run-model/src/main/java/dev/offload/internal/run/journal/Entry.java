@@ -256,6 +256,14 @@ public sealed interface Entry {
         }
     }
 
+    /** The results so far may be wrong, and the run has stopped for that. It holds until a new host opens the journal. */
+    record Doubted(String reason) implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onDoubted(this);
+        }
+    }
+
     /** The program closed its runtime without an exception. */
     record Finished() implements Entry {
         @Override

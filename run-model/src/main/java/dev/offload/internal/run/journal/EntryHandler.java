@@ -56,5 +56,7 @@ public interface EntryHandler {
 
     void onKept(Entry.Kept entry);
 
+    void onDoubted(Entry.Doubted entry);
+
     void onFinished(Entry.Finished entry);
 }

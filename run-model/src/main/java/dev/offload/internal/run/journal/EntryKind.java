@@ -31,7 +31,8 @@ enum EntryKind {
     ASSUMED(25),
     FILE_NAMED(26),
     VOIDED(27),
-    LOCATED(28);
+    LOCATED(28),
+    DOUBTED(29);
 
     private static final @Nullable EntryKind[] BY_NUMBER = new EntryKind[256];
 

@@ -87,6 +87,7 @@ public final class EntryReader {
                         Texts.get(in),
                         Entry.FileNamed.Use.values()[in.get()]);
             case VOIDED -> new Entry.Voided(in.getLong());
+            case DOUBTED -> new Entry.Doubted(Texts.get(in));
             case LOCATED -> new Entry.Located(in.getLong(), StoredFormat.read(in), in.getLong(), in.get() != 0);
         };
     }

@@ -173,6 +173,11 @@ public final class EntryWriter implements EntryHandler {
     }
 
     @Override
+    public void onDoubted(Entry.Doubted e) {
+        putTexts(begin(EntryKind.DOUBTED), e.reason());
+    }
+
+    @Override
     public void onMoved(Entry.Moved e) {
         putFlag(putRank(begin(EntryKind.MOVED).putLong(e.version()), e.rank()).putLong(e.bytes()), e.fromRank());
     }

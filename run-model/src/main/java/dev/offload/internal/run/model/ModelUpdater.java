@@ -212,6 +212,9 @@ final class ModelUpdater implements EntryHandler {
     }
 
     @Override
+    public void onDoubted(Entry.Doubted ignored) {}
+
+    @Override
     public void onFinished(Entry.Finished entry) {
         host.finished = true;
         pool.onFinished(nanos);

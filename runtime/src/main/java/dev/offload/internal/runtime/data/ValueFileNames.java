@@ -1,11 +1,13 @@
 package dev.offload.internal.runtime.data;
 
+import dev.offload.internal.recovery.DataEvent.Restored;
 import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.runtime.resume.PastValues;
 import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.store.objects.ValueFolder;
 import dev.offload.internal.values.SavedCopy;
 import dev.offload.internal.values.StoreOrders;
+import dev.offload.internal.values.ValueRef;
 import java.util.List;
 import java.util.Set;
 
@@ -32,8 +34,8 @@ public final class ValueFileNames {
         return References.savedCopyOf(References.refOf(bytes), folder);
     }
 
-    public void orderWrite(StoreOrders store, ValueBytes bytes) {
-        store.writeBehind(References.refOf(bytes), folder.fileOf(bytes.id()));
+    public void orderWrite(StoreOrders store, ValueRef value) {
+        store.writeBehind(value, folder.fileOf(value.id()));
     }
 
     public boolean areAnyInherited() {
@@ -53,6 +55,18 @@ public final class ValueFileNames {
     /** The other inherited ones, unless this host has taken them over. */
     public List<Long> notAskedFor() {
         return past.filesNotAskedFor();
+    }
+
+    public boolean isUnadopted(long bytesId) {
+        return past.hasUnadoptedFile(bytesId);
+    }
+
+    public void onInheritedWritten(long bytesId) {
+        past.onWritten(bytesId);
+    }
+
+    public Restored withLateFile(Restored value) {
+        return past.withLateFile(value);
     }
 
     public void onAdopted(long bytesId) {

@@ -149,6 +149,9 @@ final class EntryCounter implements EntryHandler {
     public void onKept(Entry.Kept ignored) {}
 
     @Override
+    public void onDoubted(Entry.Doubted ignored) {}
+
+    @Override
     public void onFinished(Entry.Finished ignored) {}
 
     /** Called when the records are safe, so that a killed host has counted what its journal holds. */

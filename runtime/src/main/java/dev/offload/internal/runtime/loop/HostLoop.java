@@ -47,7 +47,8 @@ public final class HostLoop {
         this.commands = commands;
         storage = parts.storage();
         watch = new LoopWatch(parts.settings().duration(Setting.START_TIMEOUT), ranks::wake, onStuck);
-        channels = new RankChannels(ranks, parts.faults(), this::onEvent, this::onStore, this::isPaused);
+        channels = new RankChannels(
+                ranks, parts.faults(), this::onEvent, this::onStore, this::onInputChanged, this::isPaused);
         runner = new EffectRunner(parts, channels);
     }
 
@@ -107,6 +108,10 @@ public final class HostLoop {
 
     private void onStore(StoreAddress store) {
         runner.onStore(store);
+    }
+
+    private void onInputChanged(String reason) {
+        runner.onInputChanged(reason);
     }
 
     private boolean isPaused(RankId rank) {

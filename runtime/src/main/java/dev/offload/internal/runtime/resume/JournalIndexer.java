@@ -27,6 +27,9 @@ final class JournalIndexer implements EntryHandler {
     @Nullable
     Stored checkpoint;
 
+    @Nullable
+    String doubt;
+
     long checkpoints;
     long lastMicros;
     boolean finished;
@@ -55,6 +58,8 @@ final class JournalIndexer implements EntryHandler {
         tasks.onOpened(opened);
         classPathDigest = opened.classPathDigest();
         origin = opened.origin();
+        // A host gets that far only if the user has chosen to keep the results.
+        doubt = opened.byNewHost() ? null : doubt;
     }
 
     @Override
@@ -161,6 +166,11 @@ final class JournalIndexer implements EntryHandler {
         keptByNext.clear();
         checkpoint = checkpointed.state();
         checkpoints = checkpointed.number();
+    }
+
+    @Override
+    public void onDoubted(Entry.Doubted doubted) {
+        doubt = doubted.reason();
     }
 
     @Override

@@ -71,7 +71,8 @@ final class PastOutputs {
         return new Answer(new Outcome.Value(small, attempts, parts.isEmpty() ? null : new LargeResult(parts)), values);
     }
 
-    Restored versionOf(ResidentVersion version, PastTask writer) {
+    /** {@code seen} says that the writer has returned something small, which may tell of the version. */
+    Restored versionOf(ResidentVersion version, PastTask writer, boolean seen) {
         ValueBytes bytes = null;
         long digest = 0;
         Entry.Located newest = writer.newestLocation(version.id());
@@ -82,7 +83,7 @@ final class PastOutputs {
             bytes = past.formatOne().adopt(version.name());
         }
         return new Restored(
-                version.id(), bytes, digest, bytes != null && isSaved(bytes), writer.used() || isNoted(bytes));
+                version.id(), bytes, digest, bytes != null && isSaved(bytes), seen || writer.used() || isNoted(bytes));
     }
 
     boolean isSaved(ValueBytes bytes) {

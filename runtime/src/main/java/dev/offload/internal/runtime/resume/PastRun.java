@@ -108,6 +108,11 @@ public final class PastRun implements AutoCloseable {
         return found.kept.get(name);
     }
 
+    /** Why the results may be wrong, if the last host stopped for that. */
+    public Optional<String> doubt() {
+        return Optional.ofNullable(found.doubt);
+    }
+
     public boolean finished() {
         return found.finished;
     }

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.resume;
 
+import dev.offload.internal.recovery.DataEvent.Restored;
 import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Stored;
@@ -20,6 +21,7 @@ public final class PastValues {
 
     private final Set<Long> askedFor = new HashSet<>();
     private final Set<Long> kept = new HashSet<>();
+    private final Set<Long> writtenSinceStart = new HashSet<>();
     private final LongTable named;
     private final boolean hasFiles;
 
@@ -55,6 +57,24 @@ public final class PastValues {
 
     public synchronized void onAdopted(long bytesId) {
         unadopted.remove(bytesId);
+    }
+
+    public synchronized boolean hasUnadoptedFile(long bytesId) {
+        return unadopted.contains(bytesId);
+    }
+
+    /** For bytes that this host has written before the program came to them. */
+    public synchronized void onWritten(long bytesId) {
+        unadopted.add(bytesId);
+        writtenSinceStart.add(bytesId);
+    }
+
+    /** The file may have come since the program's thread looked for it. */
+    public synchronized Restored withLateFile(Restored value) {
+        ValueBytes bytes = value.bytes();
+        return bytes != null && writtenSinceStart.remove(bytes.id())
+                ? new Restored(value.value(), bytes, value.checksum(), true, value.used())
+                : value;
     }
 
     /** Looks at its size, and reads nothing. */

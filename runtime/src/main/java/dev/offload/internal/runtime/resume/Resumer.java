@@ -272,7 +272,8 @@ public final class Resumer {
     private Submission withVersions(Submission answered, PastTask writer) {
         Submission.Progress earlier = answered.earlier();
         List<DataEvent.Restored> all = new ArrayList<>(earlier.outputs());
-        answered.arguments().outputs().forEach(version -> all.add(outputs.versionOf(version, writer)));
+        boolean seen = all.isEmpty() && answered.call().options.policy().returnsValue();
+        answered.arguments().outputs().forEach(version -> all.add(outputs.versionOf(version, writer, seen)));
         return new Submission(
                 answered.call(),
                 answered.arguments(),

@@ -58,7 +58,7 @@ public final class Call {
         ordinal = writer.ordinal;
     }
 
-    /** The same call again, for the versions that it writes. Nobody sees its result. */
+    /** The same call again, for the versions that it writes. Its result is only compared. */
     public Call asRebuild() {
         return new Call(this);
     }

@@ -1,6 +1,5 @@
 package dev.offload.internal.runtime.loop.channels;
 
-import dev.offload.OffloadException;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.LastingError;
@@ -24,8 +23,10 @@ final class Inbox implements ReportsToHost {
     private final RankId rank;
     private final Consumer<Event> events;
     private final Consumer<StoreAddress> stores;
+    private final Consumer<String> doubts;
 
-    Inbox(RankId rank, Consumer<Event> events, Consumer<StoreAddress> stores) {
+    Inbox(RankId rank, Consumer<Event> events, Consumer<StoreAddress> stores, Consumer<String> doubts) {
+        this.doubts = doubts;
         this.stores = stores;
         this.rank = rank;
         this.events = events;
@@ -91,7 +92,7 @@ final class Inbox implements ReportsToHost {
 
     @Override
     public void onInputChanged(String reason) {
-        throw new OffloadException(reason);
+        doubts.accept(reason);
     }
 
     @Override

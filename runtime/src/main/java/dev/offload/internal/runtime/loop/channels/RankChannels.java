@@ -33,6 +33,9 @@ public final class RankChannels implements RankPort, Ranks.Listener {
     private final Consumer<Event> events;
     private final Consumer<StoreAddress> stores;
 
+    /** Told why the results so far may be wrong. */
+    private final Consumer<String> doubts;
+
     /** The ranks whose rings are not to be read for now. Their signals and their deaths are still heard. */
     private final Predicate<RankId> paused;
 
@@ -41,7 +44,9 @@ public final class RankChannels implements RankPort, Ranks.Listener {
             FaultPoints faults,
             Consumer<Event> events,
             Consumer<StoreAddress> stores,
+            Consumer<String> doubts,
             Predicate<RankId> paused) {
+        this.doubts = doubts;
         this.stores = stores;
         this.paused = paused;
         this.ranks = ranks;
@@ -80,7 +85,7 @@ public final class RankChannels implements RankPort, Ranks.Listener {
 
     @Override
     public void onJoined(RankId rank, Link link) {
-        ReportReader reports = new ReportReader(rank.number(), link.reader(), new Inbox(rank, events, stores));
+        ReportReader reports = new ReportReader(rank.number(), link.reader(), new Inbox(rank, events, stores, doubts));
         byRank.put(rank, new Channel(rank, new Outbox(link.writer()), reports));
         faults.onJoined(rank);
         events.accept(new Event.Joined(rank, link.exact()));

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.loop.effects;
 
+import dev.offload.OffloadException;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Event;
@@ -82,6 +83,15 @@ public final class EffectRunner {
     /** A rank has named its store. */
     public void onStore(StoreAddress store) {
         values.stores().links.add(store);
+    }
+
+    /** Stops the run, once the journal has what keeps a resumed one from trusting the results. */
+    public void onInputChanged(String reason) {
+        commit.write(new Entry.Doubted(reason));
+        commit.then(() -> {
+            throw new OffloadException(
+                    reason + " Find the task with --check-reads, mend it, and start over with --fresh.");
+        });
     }
 
     /** Hears the stores, and looks after the program's handles. Returns how much there was to do. */

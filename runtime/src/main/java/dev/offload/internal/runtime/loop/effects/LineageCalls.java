@@ -1,10 +1,15 @@
 package dev.offload.internal.runtime.loop.effects;
 
+import dev.offload.OffloadException;
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.Result;
 import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.recovery.data.ValueIds;
+import dev.offload.internal.run.journal.Texts;
+import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.codec.bytes.CodecException;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.submission.Arguments;
 import dev.offload.internal.runtime.submission.Backpressure;
@@ -25,18 +30,21 @@ final class LineageCalls {
     private static final long INPUT_BYTES = 256;
     private static final String LOST = "was lost, and cannot be rebuilt, because ";
 
-    private record Maker(TaskState task, Arguments arguments, long bytes) {}
+    /** The result is empty if it is large. */
+    private record Maker(TaskState task, Arguments arguments, Payload result, long bytes) {}
 
     private final Map<Long, Maker> byTask = new HashMap<>();
     private final TaskTable tasks;
     private final EventFeed feed;
     private final Backpressure backpressure;
+    private final Codec codec;
     private final long limitBytes;
     private long bytes;
 
     LineageCalls(EffectContext context, EffectParts parts) {
         tasks = context.tasks();
         feed = context.feed();
+        codec = context.codec();
         backpressure = parts.backpressure();
         limitBytes = Math.min(MOST_BYTES, parts.heapBytes() / 16);
     }
@@ -50,7 +58,7 @@ final class LineageCalls {
                             ? value.bytes().length()
                             : 0);
         }
-        byTask.put(task.call.id, new Maker(task, arguments, size));
+        byTask.put(task.call.id, new Maker(task, arguments, result, size));
         count(size);
     }
 
@@ -67,9 +75,24 @@ final class LineageCalls {
         }
     }
 
-    String nameOf(long task) {
+    /**
+     * Whether a writer's small result shows that it has made other versions than before. A loop of writers hashes none, so
+     * that may be the only trace. If the coordinator could compare them all, the result is free to differ.
+     */
+    boolean hasDiverged(long task, Result remade) {
         Maker maker = byTask.get(task);
-        return maker == null ? String.valueOf(task) : maker.task.call.name.toString();
+        return maker != null
+                && maker.result.length() > 0
+                && remade.versions().stream().anyMatch(version -> version.checksum() == 0)
+                && (remade.large() != null || !areEqual(maker.result, remade.value()));
+    }
+
+    OffloadException divergenceOf(long task) {
+        Maker maker = byTask.get(task);
+        return new OffloadException("task " + (maker == null ? task : maker.task.call.name)
+                + " ran again because what it had made was lost, and has made something else. The program may have"
+                + " seen what came of the first. Make the task and the earlier writers of its residents deterministic,"
+                + " or mark them @Offload(repeatable = false), and start over with --fresh.");
     }
 
     Optional<TaskState> rebuildOf(long task) {
@@ -78,6 +101,16 @@ final class LineageCalls {
             return new TaskState(new Submission(
                     maker.task.call.asRebuild(), maker.arguments, Submission.Progress.of(history, false)));
         });
+    }
+
+    /** Equal values have other bytes in another JVM if they hold something in hash order. */
+    private boolean areEqual(Payload first, Payload second) {
+        try {
+            return Texts.unpack(first).equals(Texts.unpack(second))
+                    || codec.digest(codec.decode(first)) == codec.digest(codec.decode(second));
+        } catch (CodecException e) {
+            return false;
+        }
     }
 
     private void count(long change) {

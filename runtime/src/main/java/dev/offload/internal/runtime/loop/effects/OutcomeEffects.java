@@ -139,6 +139,10 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
     private void complete(TaskState task, RankId rank, long elapsedNanos, Result result, Map<Integer, Location> large) {
         Call call = task.call;
         if (call.isRebuild()) {
+            if (values.lineage().hasDiverged(-call.id, result)) {
+                // At once: the coordinator has taken the new versions, and would hand them on in this cycle.
+                throw values.lineage().divergenceOf(-call.id);
+            }
             steps.about(task, null)
                     .write(new Entry.Completed(call.id, call.key, rank, elapsedNanos, new Stored.NotKept(0), 0));
             end(task, rank, Payload.EMPTY, null);

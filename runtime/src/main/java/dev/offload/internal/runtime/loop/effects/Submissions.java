@@ -72,6 +72,7 @@ final class Submissions {
         if (outputs.isEmpty() || !(task.outcome instanceof Outcome.Value result)) {
             return;
         }
+        outputs = outputs.stream().map(values.stores()::withLateFile).toList();
         Call call = task.call;
         Arguments arguments = submission.arguments();
         long bytes = 0;

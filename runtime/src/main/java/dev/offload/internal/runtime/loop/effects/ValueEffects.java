@@ -94,6 +94,11 @@ final class ValueEffects implements DataEffect.Handler {
     }
 
     @Override
+    public void onWriteInherited(DataEffect.WriteInherited effect) {
+        values.writeInherited(effect);
+    }
+
+    @Override
     public void onDelete(DataEffect.Delete effect) {
         values.files.release(effect.value(), effect.bytes().id());
     }
@@ -131,14 +136,9 @@ final class ValueEffects implements DataEffect.Handler {
 
     @Override
     public void onDiverged(DataEffect.Diverged effect) {
-        String message =
-                "task " + lineage.nameOf(effect.task()) + " ran again because what it had made was lost, and has made"
-                        + " something else. The program may have seen what came of the"
-                        + " first. Make the task deterministic, or mark it"
-                        + " @Offload(repeatable = false), and start over with"
-                        + " --fresh.";
+        OffloadException failure = lineage.divergenceOf(effect.task());
         steps.afterAll().then(() -> {
-            throw new OffloadException(message);
+            throw failure;
         });
     }
 

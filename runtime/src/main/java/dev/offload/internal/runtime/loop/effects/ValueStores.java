@@ -20,6 +20,7 @@ import dev.offload.internal.runtime.stored.StoreFailure;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.values.StoreAddress;
 import dev.offload.internal.values.StoreOrders;
+import dev.offload.internal.values.ValueRef;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,6 +43,9 @@ final class ValueStores implements StoreLinks.Listener {
 
     /** By the ids of their bytes. */
     private final Map<Long, DataEffect.Write> writes = new HashMap<>();
+
+    /** The stores that are writing inherited bytes, by the ids of those. */
+    private final Map<Long, Long> inheritedWrites = new HashMap<>();
 
     private final List<Runnable> awaitingWrite = new ArrayList<>();
     private final EffectParts parts;
@@ -109,13 +113,25 @@ final class ValueStores implements StoreLinks.Listener {
             onDurable(write);
             return;
         }
-        if (!folderMade) {
-            folderMade = true;
-            steps.afterJob(null, null, jobs.createValueFolder(), (done, step) -> {});
-        }
         writes.put(bytes.id(), write);
         files.onWriteOrdered(write.value(), bytes.id());
-        order(write.location().stores().get(0), store -> names.orderWrite(store, bytes));
+        Long from = write.location().stores().get(0);
+        if (!from.equals(inheritedWrites.remove(bytes.id()))) {
+            orderWrite(from, References.refOf(bytes));
+        }
+    }
+
+    void writeInherited(DataEffect.WriteInherited write) {
+        if (files.needsInherited(write.bytesId())) {
+            inheritedWrites.put(write.bytesId(), write.store());
+            orderWrite(write.store(), links.inherited(write.bytesId()));
+        } else {
+            feed.next(new DataEvent.InheritedWritten(write.bytesId(), true));
+        }
+    }
+
+    DataEvent.Restored withLateFile(DataEvent.Restored value) {
+        return names.withLateFile(value);
     }
 
     void afterNextWrite(Runnable action) {
@@ -147,6 +163,11 @@ final class ValueStores implements StoreLinks.Listener {
 
     @Override
     public void onWritten(long bytesId) {
+        if (inheritedWrites.remove(bytesId) != null) {
+            files.onInheritedWritten(bytesId);
+            feed.on(new DataEvent.InheritedWritten(bytesId, true));
+            return;
+        }
         DataEffect.Write write = endWrite(bytesId, true);
         if (write != null) {
             onDurable(write);
@@ -156,14 +177,19 @@ final class ValueStores implements StoreLinks.Listener {
     @Override
     public void onWriteFailed(long store, long bytesId, @Nullable String disk) {
         DataEffect.Write write = writes.get(bytesId);
-        if (write == null || write.location().stores().get(0) != store) {
+        boolean inherited = inheritedWrites.remove(bytesId, store);
+        if (!inherited && (write == null || write.location().stores().get(0) != store)) {
             return;
         }
         if (disk != null) {
             throw StoreFailure.stop(disk);
         }
-        endWrite(bytesId, false);
-        feed.on(new DataEvent.Missing(write.location()));
+        if (write == null) {
+            feed.on(new DataEvent.InheritedWritten(bytesId, false));
+        } else {
+            endWrite(bytesId, false);
+            feed.on(new DataEvent.Missing(write.location()));
+        }
     }
 
     @Override
@@ -176,10 +202,19 @@ final class ValueStores implements StoreLinks.Listener {
     @Override
     public void onLost(StoreAddress store, String cause) {
         parts.notices().loss("lost " + store + " (" + cause + ")");
+        inheritedWrites.values().removeIf(from -> from == store.id());
         List.copyOf(writes.values()).stream()
                 .map(DataEffect.Write::location)
                 .filter(from -> from.stores().get(0) == store.id())
                 .forEach(from -> endWrite(from.bytes().id(), false));
+    }
+
+    private void orderWrite(long from, ValueRef value) {
+        if (!folderMade) {
+            folderMade = true;
+            steps.afterJob(null, null, jobs.createValueFolder(), (done, step) -> {});
+        }
+        order(from, store -> names.orderWrite(store, value));
     }
 
     private DataEffect.@Nullable Write endWrite(long bytesId, boolean written) {

@@ -48,6 +48,7 @@ public final class StoreLinks {
     private final Set<Long> lost = new HashSet<>();
     private final Set<Long> unlisted = new HashSet<>();
     private final Map<Long, Set<Long>> listed = new LinkedHashMap<>();
+    private final Map<Long, ValueRef> inherited = new HashMap<>();
     private final StoreEvents events = new Events();
     private final Stores stores;
     private final HostStorage storage;
@@ -84,6 +85,11 @@ public final class StoreLinks {
         if (!lost.contains(store.id()) && live.putIfAbsent(store.id(), store) == null) {
             var unused = stores.ordersTo(store);
         }
+    }
+
+    /** For bytes that a store has listed. */
+    public ValueRef inherited(long bytesId) {
+        return Objects.requireNonNull(inherited.get(bytesId));
     }
 
     public void onValueMade() {
@@ -156,6 +162,9 @@ public final class StoreLinks {
         public void onListed(StoreAddress store, List<ValueRef> values) {
             storage.thread.start(storage.jobs.findInJournal(values), named -> {
                 if (unlisted.contains(store.id())) {
+                    values.stream()
+                            .filter(value -> named.contains(value.id()))
+                            .forEach(value -> inherited.put(value.id(), value));
                     listed.put(store.id(), named);
                     onAnswered(store.id());
                 }

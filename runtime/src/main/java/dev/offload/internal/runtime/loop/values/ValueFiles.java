@@ -40,6 +40,7 @@ public final class ValueFiles {
     private final ValueDeleter deleter;
     private Set<Long> kept;
     private boolean anyFile;
+    private boolean checkpointed;
 
     public ValueFiles(ValueFileNames names, HeldSteps steps, ValueDeleter deleter) {
         this.names = names;
@@ -60,6 +61,17 @@ public final class ValueFiles {
         } else {
             delete(bytesId);
         }
+    }
+
+    /** For bytes that the program has not come to. After a checkpoint it never will. */
+    public boolean needsInherited(long bytesId) {
+        return !checkpointed && !names.isUnadopted(bytesId);
+    }
+
+    /** No value has the file yet. */
+    public void onInheritedWritten(long bytesId) {
+        anyFile = true;
+        names.onInheritedWritten(bytesId);
     }
 
     public boolean has(long bytesId) {
@@ -103,6 +115,7 @@ public final class ValueFiles {
     /** Comes before the checkpoint's step. Returns what to run after that, which then says when it is done. */
     public Consumer<Runnable> onCheckpoint(Set<Long> named) {
         kept = named;
+        checkpointed = true;
         Set<Long> toSpare = new HashSet<>(named);
         for (File file : live.values()) {
             file.journalled = false;

@@ -141,7 +141,10 @@ public final class AttemptResources {
         });
         for (SharedInput input : sharedInputs) {
             check.addShared(
-                    input.copy.watch, input.parameter, input.reloaded, () -> residents.discardChanged(input.value, input.copy));
+                    input.copy.watch,
+                    input.parameter,
+                    input.reloaded,
+                    () -> residents.discardChanged(input.value, input.copy));
         }
     }
 
