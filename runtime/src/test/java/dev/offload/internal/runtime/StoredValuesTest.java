@@ -53,6 +53,29 @@ class StoredValuesTest extends WithRunFolder {
     }
 
     @Offload
+    static long[] makeMebibytes(int mebibytes, long last) {
+        long[] values = new long[mebibytes << 17];
+        values[values.length - 1] = last;
+        return values;
+    }
+
+    /** Reads {@code a} and {@code b} after another task has read {@code other} on this rank. */
+    @Offload
+    static long lastDigits(TaskContext context, long[] a, long[] b, long other) {
+        StoredValuesTestTasks tasks = StoredValuesTestTasks.on(context);
+        if (other != 0) {
+            Task<long[]> made = tasks.makeMebibytes(1, other);
+            tasks.lastDigits(made, made, Input.of(0L)).join();
+        }
+        return 10 * a[a.length - 1] + b[b.length - 1];
+    }
+
+    @Offload
+    static long takeLast(long[] values) {
+        return values[values.length - 1]--;
+    }
+
+    @Offload
     static long weigh(int before, @In Model model, int after) {
         return before + model.weights[0] + after;
     }
@@ -98,6 +121,21 @@ class StoredValuesTest extends WithRunFolder {
             last = tasks.increment(last);
         }
         return last;
+    }
+
+    @Test
+    void arraysThatARankUsesAgainHoldTheirOwnValues() {
+        try (OffloadRuntime runtime = settings().ranks(1).start()) {
+            StoredValuesTestTasks tasks = StoredValuesTestTasks.on(runtime);
+            Task<long[]> one = tasks.makeMebibytes(1, 1);
+            Task<long[]> two = tasks.makeMebibytes(1, 2);
+            Task<long[]> longer = tasks.makeMebibytes(2, 3);
+            assertThat(tasks.lastDigits(one, one, Input.of(0L)).join()).isEqualTo(11);
+            assertThat(tasks.takeLast(one).join()).isEqualTo(1);
+            assertThat(tasks.lastDigits(two, one, Input.of(0L)).join()).isEqualTo(21);
+            assertThat(tasks.lastDigits(longer, two, Input.of(0L)).join()).isEqualTo(32);
+            assertThat(tasks.lastDigits(one, two, Input.of(7L)).join()).isEqualTo(12);
+        }
     }
 
     @Test

@@ -59,7 +59,7 @@ public final class Entry {
     }
 
     /** A stub's invoker calls task number N from a method named {@code task_N}. Null for any other invoker. */
-    private static @Nullable Entry ofStub(ClassCode invoker, int index) {
+    static @Nullable Entry ofStub(ClassCode invoker, int index) {
         String suffix = "_" + index + "(Ldev/offload/TaskContext;[Ljava/lang/Object;)Ljava/lang/Object;";
         for (String name : invoker.methods().keySet()) {
             MethodCode adapter = name.endsWith(suffix) ? invoker.method(name) : null;

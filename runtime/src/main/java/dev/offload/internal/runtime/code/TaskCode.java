@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.code;
 
 import dev.offload.internal.runtime.call.CallName;
+import dev.offload.internal.runtime.code.classfile.ArrayUse;
 import dev.offload.internal.runtime.code.classfile.ClassCode;
 import dev.offload.internal.runtime.code.classfile.Program;
 import dev.offload.spi.TaskMethod;
@@ -50,6 +51,12 @@ public final class TaskCode {
         ArgumentObjects objects = new ArgumentObjects(arguments, MOST_OBJECTS_BEFORE_A_FAILURE);
         Entry entry = Entry.ofAttempt(invoker, index, arguments);
         return entry == null || objects.hasUnknownLambda || new Behaviour(objects.addTo(entry.reach(false))).acts(true);
+    }
+
+    /** Whether this parameter, not counting the context, is a primitive array that the task is sure only to read. */
+    public static boolean onlyReadsArray(Class<?> invoker, int index, int parameter) {
+        Entry entry = Entry.ofStub(ClassCode.of(invoker), index);
+        return entry != null && ArrayUse.isOnlyRead(entry.call, entry.takesContext() ? parameter + 1 : parameter);
     }
 
     /**

@@ -21,6 +21,7 @@ import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.ChildProcesses;
 import dev.offload.internal.runtime.rank.readonly.ReadCheck;
 import dev.offload.internal.runtime.rank.residents.AttemptResources;
+import dev.offload.internal.runtime.rank.values.SpareArrays;
 import dev.offload.internal.runtime.rank.values.StoreBuffers;
 import dev.offload.internal.runtime.stored.InlineLimits;
 import dev.offload.internal.runtime.stored.LocatedValue;
@@ -34,6 +35,7 @@ import dev.offload.spi.TaskSubmitter;
 import java.io.IOException;
 import java.nio.Buffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -48,6 +50,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     private @Nullable LocatedValue lastSave;
     private @Nullable TaskPlan plan;
     private @Nullable StoreBuffers buffers;
+    private @Nullable List<SpareArrays.Loan> loans;
     private volatile @Nullable StoreFailure storeFailure;
     private @Nullable Location largeResult;
     private List<Result.Version> versions = List.of();
@@ -252,6 +255,18 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         return member == null ? resources : null;
     }
 
+    /** The task's own copy of an array that it is proven only to read. */
+    @Nullable
+    Object borrowArray(LocatedValue value) {
+        SpareArrays.Loan loan = rank.spareArrays().lend(value, rank.storeCodec());
+        if (loan == null) {
+            return rank.storeCodec().decode(value);
+        }
+        loans = loans != null ? loans : new ArrayList<>(1);
+        loans.add(loan);
+        return loan.array();
+    }
+
     synchronized StoreBuffers buffers() {
         requireRunning();
         if (buffers == null) {
@@ -388,6 +403,10 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         ended = true;
         if (buffers != null) {
             buffers.close();
+        }
+        if (loans != null) {
+            loans.forEach(rank.spareArrays()::takeBack);
+            loans = null;
         }
         if (!succeeded || isCancelled()) {
             rank.control().processes().onFailed(task.attempt());

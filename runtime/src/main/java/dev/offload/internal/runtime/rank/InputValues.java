@@ -7,6 +7,7 @@ import dev.offload.internal.runtime.codec.bytes.PayloadSource;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.TaskStream;
 import dev.offload.internal.runtime.rank.residents.AttemptResources;
+import dev.offload.internal.runtime.rank.values.SpareArrays;
 import dev.offload.internal.runtime.stored.LocatedValue;
 import dev.offload.internal.runtime.stored.StoreCodec;
 import java.util.ArrayList;
@@ -15,8 +16,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives an attempt's plain arguments and the results of its inputs, each in order, from its message or from the store. */
 final class InputValues {
+    static final int NO_PARAMETER = -1;
+
     private final TaskStream tasks;
     private final StoreCodec codec;
+    private final RankMethods.Method method;
     private final AttemptContext context;
     private final @Nullable Object[] plain;
     private final List<TaskPlan.Large> large;
@@ -26,21 +30,29 @@ final class InputValues {
     private int nextLargeResult;
     private int nextPlain;
     private int nextResult;
+    private int parameter = NO_PARAMETER;
 
     InputValues(
             TaskStream tasks,
             StoreCodec codec,
+            RankMethods.Method method,
             AttemptContext context,
             @Nullable Object[] plain,
             List<TaskPlan.Large> large) {
         this.tasks = tasks;
         this.codec = codec;
+        this.method = method;
         this.context = context;
         this.plain = plain;
         this.large = large;
         while (isLargeOf(nextLargeResult, TaskPlan.Large.ARGUMENTS)) {
             nextLargeResult++;
         }
+    }
+
+    /** Names the parameter that takes the next value as it is, and alone. */
+    void readFor(int parameter) {
+        this.parameter = parameter;
     }
 
     @Nullable
@@ -102,9 +114,16 @@ final class InputValues {
             return context.buffers().view(stored, reading.viewDepth());
         }
         AttemptResources sharing = context.resourcesToShare();
-        return reading.sharedBy() != null && sharing != null
-                ? sharing.share(value, stored, reading.sharedBy())
-                : codec.decode(stored);
+        if (sharing == null) {
+            return codec.decode(stored);
+        }
+        if (reading.sharedBy() != null) {
+            return sharing.share(value, stored, reading.sharedBy());
+        }
+        boolean reusable = parameter != NO_PARAMETER
+                && stored.bytes().length() >= SpareArrays.FEWEST_BYTES
+                && method.onlyReadsArray(parameter);
+        return reusable ? context.borrowArray(stored) : codec.decode(stored);
     }
 
     @Nullable

@@ -21,6 +21,7 @@ import dev.offload.internal.runtime.rank.residents.Declined;
 import dev.offload.internal.runtime.rank.residents.RankResidents;
 import dev.offload.internal.runtime.rank.residents.VersionSender;
 import dev.offload.internal.runtime.rank.values.RankStore;
+import dev.offload.internal.runtime.rank.values.SpareArrays;
 import dev.offload.internal.runtime.stored.StoreCodec;
 import dev.offload.internal.runtime.stored.StoreFailure;
 import dev.offload.internal.transport.MpiLender;
@@ -76,6 +77,7 @@ public final class RankLoop {
                 new RankLocals(),
                 store,
                 newCodec.get(),
+                new SpareArrays(),
                 mpi,
                 new CodeCheck(requireNonNull(setup.staging().getParent())));
         codec = parts.codec();
@@ -278,7 +280,7 @@ public final class RankLoop {
         if (shape == null && large.isEmpty()) {
             return plain;
         }
-        InputValues values = new InputValues(tasks, parts.storeCodec(), context, plain, large);
+        InputValues values = new InputValues(tasks, parts.storeCodec(), method, context, plain, large);
         return new ShapedArguments(shape != null ? shape : ShapedArguments.allPlain(plain.length), values, resources)
                 .read(method.signature());
     }

@@ -22,6 +22,7 @@ final class RankMethods {
         final CheckBudget readChecks;
         private final String invokerClass;
         private final int index;
+        private final Map<Integer, Boolean> onlyReadByParameter = new HashMap<>(0);
         private @Nullable TaskInvoker invoker;
         private TaskSignature signature = TaskSignature.PLAIN;
 
@@ -51,6 +52,12 @@ final class RankMethods {
         @Nullable
         Object invoke(TaskContext context, @Nullable Object[] arguments) throws Throwable {
             return requireNonNull(invoker).invoke(index, context, arguments);
+        }
+
+        boolean onlyReadsArray(int parameter) {
+            return onlyReadByParameter.computeIfAbsent(
+                    parameter,
+                    first -> TaskCode.onlyReadsArray(requireNonNull(invoker).getClass(), index, parameter));
         }
 
         /** Whether, with arguments of these very classes, it may do more than change them. */

@@ -4,6 +4,7 @@ import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.rank.control.RankControl;
 import dev.offload.internal.runtime.rank.control.Reporter;
 import dev.offload.internal.runtime.rank.values.RankStore;
+import dev.offload.internal.runtime.rank.values.SpareArrays;
 import dev.offload.internal.runtime.stored.StoreCodec;
 import dev.offload.internal.transport.MpiLender;
 
@@ -16,6 +17,7 @@ record RankParts(
         RankLocals locals,
         RankStore store,
         StoreCodec storeCodec,
+        SpareArrays spareArrays,
         MpiLender mpi,
         CodeCheck code) {
     Codec codec() {

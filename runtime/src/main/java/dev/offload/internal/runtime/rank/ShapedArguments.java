@@ -41,6 +41,9 @@ final class ShapedArguments {
     Object[] read(TaskSignature signature) {
         List<@Nullable Object> arguments = new ArrayList<>();
         while (shape.hasRemaining()) {
+            int kind = shape.get(shape.position());
+            boolean whole = kind == ArgumentShape.PLAIN || kind == ArgumentShape.RESULT;
+            values.readFor(whole ? arguments.size() : InputValues.NO_PARAMETER);
             arguments.add(next(Reading.of(signature, arguments.size())));
         }
         return arguments.toArray();

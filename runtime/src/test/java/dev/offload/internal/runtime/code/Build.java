@@ -28,12 +28,16 @@ record Build(URLClassLoader loader) {
     }
 
     TaskCode task(String name) throws ReflectiveOperationException {
+        return TaskCode.of(method(name));
+    }
+
+    TaskMethod method(String name) throws ReflectiveOperationException {
         for (Field field : loader.loadClass("p.PTasks").getDeclaredFields()) {
             field.setAccessible(true);
             if (field.getType() == TaskMethod.class
                     && field.get(null) instanceof TaskMethod method
                     && method.name().equals("P." + name)) {
-                return TaskCode.of(method);
+                return method;
             }
         }
         throw new NoSuchMethodException(name);
