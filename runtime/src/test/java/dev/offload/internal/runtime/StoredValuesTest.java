@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Large values that pass through the store, and what the run's folder keeps of them. */
 class StoredValuesTest extends WithRunFolder {
@@ -68,6 +69,13 @@ class StoredValuesTest extends WithRunFolder {
             tasks.lastDigits(made, made, Input.of(0L)).join();
         }
         return 10 * a[a.length - 1] + b[b.length - 1];
+    }
+
+    @Offload(repeatable = false)
+    static long[] measure(TaskContext context, Path log) throws IOException, InterruptedException {
+        Files.writeString(context.outputFile(log), "measured");
+        Probe.stopAt(log.getFileName().toString());
+        return new long[4 << 20];
     }
 
     @Offload
@@ -136,6 +144,25 @@ class StoredValuesTest extends WithRunFolder {
             assertThat(tasks.lastDigits(longer, two, Input.of(0L)).join()).isEqualTo(32);
             assertThat(tasks.lastDigits(one, two, Input.of(7L)).join()).isEqualTo(12);
         }
+    }
+
+    @Test
+    void outputFilesOutliveARankThatLeavesWhileTheirResultIsWritten(@TempDir Path logs) throws Exception {
+        List<String> names = List.of("first", "second");
+        run(settings().ranks(2), (runtime, tasks) -> {
+            List<Task<long[]>> measured = names.stream()
+                    .map(logs::resolve)
+                    .map(log -> StoredValuesTestTasks.on(runtime).measure(log))
+                    .toList();
+            names.forEach(Probe::awaitEvent);
+            Thread shrinking = new Thread(() -> runtime.resize(1));
+            shrinking.start();
+            Probe.awaitBlockedIn(shrinking, "resize");
+            names.forEach(Probe::open);
+            measured.forEach(Task::join);
+            shrinking.join();
+        });
+        names.forEach(name -> assertThat(logs.resolve(name)).hasContent("measured"));
     }
 
     @Test

@@ -34,8 +34,12 @@ public interface Ranks {
 
     void kill(RankId rank);
 
-    /** Frees what the rank held. The host will not touch its link again. */
-    void release(RankId rank);
+    /**
+     * Frees what the rank held. The host will not touch its link again.
+     *
+     * @param keepStaged whether its staged output files are to stay until the host ends
+     */
+    void release(RankId rank, boolean keepStaged);
 
     /** Where the rank's output is kept, if anywhere. */
     Optional<Path> log(RankId rank);

@@ -139,11 +139,13 @@ public final class ProcessRanks implements FaultableRanks {
     }
 
     @Override
-    public void release(RankId id) {
+    public void release(RankId id, boolean keepStaged) {
         dismiss(requireNonNull(ranks.remove(id)));
-        File staging = RankCommand.stagingOf(folder.live(), id).toFile();
-        unfinishedWork.add(CompletableFuture.runAsync(
-                () -> FileUtils.deleteQuietly(staging), work -> Daemons.start("offload-staging", work)));
+        if (!keepStaged) {
+            File staging = RankCommand.stagingOf(folder.live(), id).toFile();
+            unfinishedWork.add(CompletableFuture.runAsync(
+                    () -> FileUtils.deleteQuietly(staging), work -> Daemons.start("offload-staging", work)));
+        }
         watchdog.onLoss();
     }
 

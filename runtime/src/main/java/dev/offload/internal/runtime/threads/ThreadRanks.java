@@ -103,12 +103,14 @@ public final class ThreadRanks implements FaultableRanks {
     }
 
     @Override
-    public void release(RankId id) {
+    public void release(RankId id, boolean keepStaged) {
         ThreadRank rank = requireNonNull(ranks.remove(id));
         rank.control.stop();
         rank.control.processes().killAll();
         rank.store.close();
-        FileUtils.deleteQuietly(rank.staging.toFile());
+        if (!keepStaged) {
+            FileUtils.deleteQuietly(rank.staging.toFile());
+        }
         FileUtils.deleteQuietly(rank.scratch.toFile());
     }
 

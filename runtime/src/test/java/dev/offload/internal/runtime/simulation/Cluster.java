@@ -116,7 +116,7 @@ final class Cluster implements Ranks {
     }
 
     @Override
-    public void release(RankId id) {
+    public void release(RankId id, boolean keepStaged) {
         host.poolChecker.onRelease(held(id));
         held.remove(id).release();
     }

@@ -24,12 +24,18 @@ final class Inbox implements ReportsToHost {
     private final Consumer<Event> events;
     private final Consumer<StoreAddress> stores;
     private final Consumer<String> doubts;
+    private boolean stagedFilesBesideValues;
 
     Inbox(RankId rank, Consumer<Event> events, Consumer<StoreAddress> stores, Consumer<String> doubts) {
         this.doubts = doubts;
         this.stores = stores;
         this.rank = rank;
         this.events = events;
+    }
+
+    /** Such a task may be completed only once its values are written, which can be after its rank has gone. */
+    boolean hasStagedFilesBesideValues() {
+        return stagedFilesBesideValues;
     }
 
     @Override
@@ -49,6 +55,8 @@ final class Inbox implements ReportsToHost {
 
     @Override
     public void onReturned(long attempt, long elapsedNanos, Result result) {
+        stagedFilesBesideValues |= !result.outputFiles().isEmpty()
+                && (result.large() != null || !result.versions().isEmpty());
         events.accept(new RankReport.Returned(rank, attempt, elapsedNanos, result));
     }
 

@@ -25,7 +25,7 @@ import java.util.function.Predicate;
 
 /** The host's ends of the links to its ranks: tasks go out, and whatever comes back becomes events. */
 public final class RankChannels implements RankPort, Ranks.Listener {
-    private record Channel(RankId rank, Outbox out, ReportReader in) {}
+    private record Channel(RankId rank, Outbox out, ReportReader in, Inbox inbox) {}
 
     private final Map<RankId, Channel> byRank = new LinkedHashMap<>();
     private final Ranks ranks;
@@ -85,8 +85,9 @@ public final class RankChannels implements RankPort, Ranks.Listener {
 
     @Override
     public void onJoined(RankId rank, Link link) {
-        ReportReader reports = new ReportReader(rank.number(), link.reader(), new Inbox(rank, events, stores, doubts));
-        byRank.put(rank, new Channel(rank, new Outbox(link.writer()), reports));
+        Inbox inbox = new Inbox(rank, events, stores, doubts);
+        ReportReader reports = new ReportReader(rank.number(), link.reader(), inbox);
+        byRank.put(rank, new Channel(rank, new Outbox(link.writer()), reports, inbox));
         faults.onJoined(rank);
         events.accept(new Event.Joined(rank, link.exact()));
     }
@@ -157,9 +158,9 @@ public final class RankChannels implements RankPort, Ranks.Listener {
 
     @Override
     public void release(RankId rank) {
-        byRank.remove(rank);
+        Channel channel = byRank.remove(rank);
         faults.onReleased(rank);
-        ranks.release(rank);
+        ranks.release(rank, channel != null && channel.inbox().hasStagedFilesBesideValues());
     }
 
     @Override
