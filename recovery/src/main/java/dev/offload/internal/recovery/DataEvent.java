@@ -44,6 +44,8 @@ public sealed interface DataEvent extends Event {
 
         void onListed(Listed event);
 
+        void onInheritedWanted(InheritedWanted event);
+
         void onInheritedWritten(InheritedWritten event);
     }
 
@@ -194,6 +196,14 @@ public sealed interface DataEvent extends Event {
         @Override
         public void accept(Handler handler) {
             handler.onListed(this);
+        }
+    }
+
+    /** The run is stopping without a suspension, so what the program has not come to is to be written. */
+    record InheritedWanted() implements DataEvent {
+        @Override
+        public void accept(Handler handler) {
+            handler.onInheritedWanted(this);
         }
     }
 

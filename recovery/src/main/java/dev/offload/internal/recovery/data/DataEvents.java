@@ -180,6 +180,11 @@ final class DataEvents implements DataEvent.Handler {
     }
 
     @Override
+    public void onInheritedWanted(DataEvent.InheritedWanted event) {
+        stores.all().forEach(stores.inheritedWrites::writeAllIn);
+    }
+
+    @Override
     public void onInheritedWritten(DataEvent.InheritedWritten event) {
         if (event.found()) {
             stores.inheritedWrites.forget(event.bytesId());

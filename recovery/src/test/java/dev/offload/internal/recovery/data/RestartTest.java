@@ -95,6 +95,14 @@ class RestartTest {
         assertIsAnsweredOnlyOnceWritten(two, store);
     }
 
+    @Test
+    void soDoesAStop() {
+        story.on(new DataEvent.Inherited(List.of(0L), Set.of(50L)));
+        story.on(new DataEvent.Listed(0, Set.of(50L)));
+        story.on(new DataEvent.InheritedWanted());
+        assertThat(story.all(DataEffect.WriteInherited.class)).containsExactly(new DataEffect.WriteInherited(0, 50));
+    }
+
     private static void assertIsAnsweredOnlyOnceWritten(DataStory story, long store) {
         assertThat(story.all(DataEffect.WriteInherited.class))
                 .containsExactly(new DataEffect.WriteInherited(store, 50));

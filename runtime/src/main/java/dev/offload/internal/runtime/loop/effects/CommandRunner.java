@@ -155,7 +155,7 @@ final class CommandRunner implements Command.Handler {
 
     @Override
     public void onSaveResults(Command.SaveResults command) {
-        results.saveAll(() -> command.done().complete(true));
+        values.saveInherited(() -> results.saveAll(() -> command.done().complete(true)));
     }
 
     @Override

@@ -54,6 +54,7 @@ final class ValueStores implements StoreLinks.Listener {
     private final DataJobs jobs;
     private final ValueFileNames names;
     private boolean folderMade;
+    private @Nullable Runnable afterInheritedWrites;
 
     ValueStores(EffectContext context, EffectParts parts) {
         this.parts = parts;
@@ -119,6 +120,7 @@ final class ValueStores implements StoreLinks.Listener {
         if (!from.equals(inheritedWrites.remove(bytes.id()))) {
             orderWrite(from, References.refOf(bytes));
         }
+        continueIfInheritedAreWritten();
     }
 
     void writeInherited(DataEffect.WriteInherited write) {
@@ -128,6 +130,13 @@ final class ValueStores implements StoreLinks.Listener {
         } else {
             feed.next(new DataEvent.InheritedWritten(write.bytesId(), true));
         }
+    }
+
+    /** For a run that is stopping. */
+    void saveInherited(Runnable then) {
+        feed.on(new DataEvent.InheritedWanted());
+        afterInheritedWrites = then;
+        continueIfInheritedAreWritten();
     }
 
     DataEvent.Restored withLateFile(DataEvent.Restored value) {
@@ -166,6 +175,7 @@ final class ValueStores implements StoreLinks.Listener {
         if (inheritedWrites.remove(bytesId) != null) {
             files.onInheritedWritten(bytesId);
             feed.on(new DataEvent.InheritedWritten(bytesId, true));
+            continueIfInheritedAreWritten();
             return;
         }
         DataEffect.Write write = endWrite(bytesId, true);
@@ -186,6 +196,7 @@ final class ValueStores implements StoreLinks.Listener {
         }
         if (write == null) {
             feed.on(new DataEvent.InheritedWritten(bytesId, false));
+            continueIfInheritedAreWritten();
         } else {
             endWrite(bytesId, false);
             feed.on(new DataEvent.Missing(write.location()));
@@ -203,10 +214,18 @@ final class ValueStores implements StoreLinks.Listener {
     public void onLost(StoreAddress store, String cause) {
         parts.notices().loss("lost " + store + " (" + cause + ")");
         inheritedWrites.values().removeIf(from -> from == store.id());
+        continueIfInheritedAreWritten();
         List.copyOf(writes.values()).stream()
                 .map(DataEffect.Write::location)
                 .filter(from -> from.stores().get(0) == store.id())
                 .forEach(from -> endWrite(from.bytes().id(), false));
+    }
+
+    private void continueIfInheritedAreWritten() {
+        if (afterInheritedWrites != null && inheritedWrites.isEmpty()) {
+            feed.later(afterInheritedWrites);
+            afterInheritedWrites = null;
+        }
     }
 
     private void orderWrite(long from, ValueRef value) {
