@@ -6,6 +6,7 @@ import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -220,6 +221,11 @@ public final class MemoryStore implements Store {
                         .toList()
                         .forEach(MemoryStore.this::remove);
             }
+        }
+
+        @Override
+        public void forceSoon(Path file) {
+            // No later host reads the file.
         }
 
         @Override

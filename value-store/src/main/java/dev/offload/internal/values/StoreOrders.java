@@ -13,6 +13,9 @@ public interface StoreOrders {
      */
     void writeBehind(ValueRef value, Path file);
 
+    /** The same, but the file only outlasts processes. It is for the caller to force it, and its folder, to disk. */
+    void writeUnforced(ValueRef value, Path file);
+
     /** Who is reading the value goes on undisturbed. */
     void free(long id);
 

@@ -77,6 +77,11 @@ final class Flusher implements AutoCloseable {
         unforced.add(layout.segment(blob.segment()));
     }
 
+    synchronized void onFile(Path file) {
+        unforced.add(file);
+        unforced.add(file.resolveSibling("."));
+    }
+
     synchronized void onDiscard(BlobRef blob) {
         discarded.add(layout.blob(blob.segment(), blob.number()));
     }

@@ -98,6 +98,11 @@ public final class FolderJournal implements Journal {
     }
 
     @Override
+    public void forceSoon(Path file) {
+        flusher.onFile(file);
+    }
+
+    @Override
     public void force() {
         flusher.flush();
     }

@@ -1,6 +1,7 @@
 package dev.offload.internal.store.log;
 
 import dev.offload.internal.store.objects.BlobRef;
+import java.nio.file.Path;
 import java.util.List;
 
 /** The writing end of a {@code Store}. It has one owner thread, which need not be the one that opened it. */
@@ -21,6 +22,9 @@ public interface Journal extends AutoCloseable {
 
     /** Forces the current segment, then deletes all older ones and their blobs. A crash midway leaves no damage. */
     void dropOlderSegments();
+
+    /** Has the next force begin with this file and its folder, as it does with a blob. Any thread may call this. */
+    void forceSoon(Path file);
 
     /** Forces all that was appended to disk. Any thread may call this. */
     void force();

@@ -34,7 +34,7 @@ public final class HostStorage {
                 past.formatOne(),
                 deletions,
                 () -> journal().force());
-        valueFiles = new ValueFileNames(past.values());
+        valueFiles = new ValueFileNames(past.values(), file -> journal().forceSoon(file));
         jobs = new DataJobs(this::journal, past.values(), resumer, loader);
     }
 

@@ -8,15 +8,19 @@ import dev.offload.internal.store.objects.ValueFolder;
 import dev.offload.internal.values.SavedCopy;
 import dev.offload.internal.values.StoreOrders;
 import dev.offload.internal.values.ValueRef;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** What the loop may know of the values' files without touching one: their names, and which an earlier host left. */
 public final class ValueFileNames {
     private final PastValues past;
     private final ValueFolder folder;
+    private final Consumer<Path> forceSoon;
 
-    ValueFileNames(PastValues past) {
+    ValueFileNames(PastValues past, Consumer<Path> forceSoon) {
+        this.forceSoon = forceSoon;
         this.past = past;
         folder = past.folder;
     }
@@ -36,6 +40,15 @@ public final class ValueFileNames {
 
     public void orderWrite(StoreOrders store, ValueRef value) {
         store.writeBehind(value, folder.fileOf(value.id()));
+    }
+
+    /** {@link #onWrittenUnforced} must follow the store's report. */
+    public void orderUnforcedWrite(StoreOrders store, ValueRef value) {
+        store.writeUnforced(value, folder.fileOf(value.id()));
+    }
+
+    public void onWrittenUnforced(long bytesId) {
+        forceSoon.accept(folder.fileOf(bytesId));
     }
 
     public boolean areAnyInherited() {

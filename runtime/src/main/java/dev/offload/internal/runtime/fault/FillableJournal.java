@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.fault;
 import dev.offload.internal.store.disk.StoreException;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
@@ -34,6 +35,11 @@ record FillableJournal(Journal journal, BooleanSupplier full) implements Journal
     @Override
     public void dropOlderSegments() {
         journal.dropOlderSegments();
+    }
+
+    @Override
+    public void forceSoon(Path file) {
+        journal.forceSoon(file);
     }
 
     @Override

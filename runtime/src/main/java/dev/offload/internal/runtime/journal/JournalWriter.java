@@ -10,6 +10,7 @@ import dev.offload.internal.store.log.Journal;
 import dev.offload.spi.TaskMethod;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -92,6 +93,11 @@ public final class JournalWriter implements AutoCloseable {
                 counter.publish();
             }
         }
+    }
+
+    /** For any thread: the file goes to disk with the next force. */
+    public void forceSoon(Path file) {
+        journal.forceSoon(file);
     }
 
     /** For any thread: forces what has been committed to disk. */

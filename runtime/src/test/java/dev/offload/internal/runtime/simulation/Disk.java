@@ -12,6 +12,7 @@ import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -113,6 +114,11 @@ final class Disk implements Store {
             force();
             droppedFrames = firstOfSegment;
             ofBlobs.dropOlderSegments();
+        }
+
+        @Override
+        public void forceSoon(Path file) {
+            // The values' files are real, and lose nothing in a simulated power cut.
         }
 
         @Override

@@ -52,9 +52,18 @@ final class HostOrders implements StoreOrders {
 
     @Override
     public void writeBehind(ValueRef value, Path file) {
+        write(value, file, /* force= */ true);
+    }
+
+    @Override
+    public void writeUnforced(ValueRef value, Path file) {
+        write(value, file, /* force= */ false);
+    }
+
+    private void write(ValueRef value, Path file, boolean force) {
         writes.add(value.id(), () -> {
             try {
-                writeBehind.write(value, file);
+                writeBehind.write(value, file, force);
                 send(events -> events.onWritten(address, value));
             } catch (ValueException e) {
                 send(events -> events.onWriteFailed(address, value, e));

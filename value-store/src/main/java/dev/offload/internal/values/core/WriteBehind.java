@@ -19,7 +19,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Copies values to files, each of which gets its name only once it is whole and on disk. */
+/** Copies values to files, each of which gets its name only once it is whole and, if it is forced, on disk. */
 final class WriteBehind {
     private final Store store;
     private final StoreParts parts;
@@ -30,7 +30,7 @@ final class WriteBehind {
         this.parts = parts;
     }
 
-    void write(ValueRef value, Path target) {
+    void write(ValueRef value, Path target, boolean force) {
         Path draft = target.resolveSibling(target.getFileName() + "."
                 + Long.toHexString(parts.address().id()) + "-" + drafts.incrementAndGet() + ".new");
         try {
@@ -38,11 +38,15 @@ final class WriteBehind {
                 try (Pin pin = store.fetcher.pin(value, BlockRange.allOf(value), Sources.NONE)) {
                     copy(value, pin, file);
                 }
-                file.force();
+                if (force) {
+                    file.force();
+                }
             }
             store.life.check();
             Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
-            forceFolderOf(target);
+            if (force) {
+                forceFolderOf(target);
+            }
             store.reports.writtenBehindBytes.addAndGet(value.length());
             store.reports.onUsageChanged();
         } catch (IOException e) {

@@ -13,6 +13,7 @@ public final class OrdersCodec implements StoreOrders {
     private enum Kind {
         PREFETCH,
         WRITE_BEHIND,
+        WRITE_UNFORCED,
         FREE,
         KEEP_ONLY,
         LIST,
@@ -39,6 +40,7 @@ public final class OrdersCodec implements StoreOrders {
         Runnable order = switch (in.constant(Kind.class)) {
             case PREFETCH -> () -> orders.prefetch(in.value(), in.number(), in.number(), in.sources());
             case WRITE_BEHIND -> () -> orders.writeBehind(in.value(), in.path());
+            case WRITE_UNFORCED -> () -> orders.writeUnforced(in.value(), in.path());
             case FREE -> () -> orders.free(in.number());
             case KEEP_ONLY -> () -> orders.keepOnly(in.numbers());
             case LIST -> orders::list;
@@ -62,6 +64,11 @@ public final class OrdersCodec implements StoreOrders {
     @Override
     public void writeBehind(ValueRef value, Path file) {
         out.accept(FrameWriter.of(Kind.WRITE_BEHIND).value(value).text(file.toAbsolutePath()));
+    }
+
+    @Override
+    public void writeUnforced(ValueRef value, Path file) {
+        out.accept(FrameWriter.of(Kind.WRITE_UNFORCED).value(value).text(file.toAbsolutePath()));
     }
 
     @Override

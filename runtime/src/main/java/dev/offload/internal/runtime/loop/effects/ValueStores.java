@@ -23,8 +23,10 @@ import dev.offload.internal.values.StoreOrders;
 import dev.offload.internal.values.ValueRef;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +48,9 @@ final class ValueStores implements StoreLinks.Listener {
 
     /** The stores that are writing inherited bytes, by the ids of those. */
     private final Map<Long, Long> inheritedWrites = new HashMap<>();
+
+    /** The ids of the bytes in {@link #writes} whose files the journal is to force. */
+    private final Set<Long> unforced = new HashSet<>();
 
     private final List<Runnable> awaitingWrite = new ArrayList<>();
     private final EffectParts parts;
@@ -118,15 +123,29 @@ final class ValueStores implements StoreLinks.Listener {
         files.onWriteOrdered(write.value(), bytes.id());
         Long from = write.location().stores().get(0);
         if (!from.equals(inheritedWrites.remove(bytes.id()))) {
-            orderWrite(from, References.refOf(bytes));
+            ValueRef value = References.refOf(bytes);
+            if (mayGoToDiskWithJournal(write.value(), from)) {
+                unforced.add(bytes.id());
+                orderWrite(from, store -> names.orderUnforcedWrite(store, value));
+            } else {
+                orderWrite(from, store -> names.orderWrite(store, value));
+            }
         }
         continueIfInheritedAreWritten();
+    }
+
+    /** A join does not wait for the disk if only this node's death, which costs the journal its last second too, can lose the file. */
+    private boolean mayGoToDiskWithJournal(long value, long store) {
+        return ValueIds.isResult(value)
+                && waiters.isWantedFor(value, DataEvent.Purpose.HAND_OVER)
+                && links.isOnThisNode(store);
     }
 
     void writeInherited(DataEffect.WriteInherited write) {
         if (files.needsInherited(write.bytesId())) {
             inheritedWrites.put(write.bytesId(), write.store());
-            orderWrite(write.store(), links.inherited(write.bytesId()));
+            ValueRef value = links.inherited(write.bytesId());
+            orderWrite(write.store(), store -> names.orderWrite(store, value));
         } else {
             feed.next(new DataEvent.InheritedWritten(write.bytesId(), true));
         }
@@ -228,16 +247,19 @@ final class ValueStores implements StoreLinks.Listener {
         }
     }
 
-    private void orderWrite(long from, ValueRef value) {
+    private void orderWrite(long from, Consumer<StoreOrders> write) {
         if (!folderMade) {
             folderMade = true;
             steps.afterJob(null, null, jobs.createValueFolder(), (done, step) -> {});
         }
-        order(from, store -> names.orderWrite(store, value));
+        order(from, write);
     }
 
     private DataEffect.@Nullable Write endWrite(long bytesId, boolean written) {
         DataEffect.Write write = writes.remove(bytesId);
+        if (unforced.remove(bytesId) && written) {
+            names.onWrittenUnforced(bytesId);
+        }
         if (write != null && written) {
             files.onWritten(write.value(), bytesId);
         }

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.loop.values;
 
+import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.ValueBytes;
@@ -102,6 +103,11 @@ public final class StoreLinks {
         if (address != null) {
             order.accept(stores.ordersTo(address));
         }
+    }
+
+    public boolean isOnThisNode(long store) {
+        StoreAddress address = live.get(store);
+        return address != null && ThisNode.isNamed(address.node());
     }
 
     public LocatedValue resolve(Location location) {

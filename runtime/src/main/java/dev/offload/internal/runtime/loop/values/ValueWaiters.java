@@ -31,6 +31,10 @@ public final class ValueWaiters {
         nextEvent.accept(new DataEvent.Wanted(value, purpose));
     }
 
+    public boolean isWantedFor(long value, Purpose purpose) {
+        return byValue.getOrDefault(value, List.of()).stream().anyMatch(waiter -> waiter.purpose == purpose);
+    }
+
     public void onDelivered(long value, LocatedValue stored) {
         boolean durable = stored.bytes().inline() != null || stored.sources().saved() != null;
         take(value, waiter -> durable || waiter.purpose == Purpose.READ)
