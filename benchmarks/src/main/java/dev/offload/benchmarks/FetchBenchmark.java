@@ -29,6 +29,9 @@ public final class FetchBenchmark {
     private static final int WARM_UP_PAIRS = 5;
     private static final int PAIRS = 11;
     private static final long POLL_NANOS = 1_000_000;
+    /** Behind a younger task, the reader would first wait for the rank that has the array. */
+    private static final long LONG_TASK_NANOS = 300_000_000;
+
     private static final Path NOTE = Path.of("note").toAbsolutePath();
 
     private final FetchBenchmarkTasks tasks;
@@ -127,6 +130,9 @@ public final class FetchBenchmark {
         Task<Void> onMaker = tasks.occupy(NOTE);
         awaitNote(onMaker);
         onReader.cancel(true);
+        for (long end = System.nanoTime() + LONG_TASK_NANOS; System.nanoTime() < end; ) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
         long readerLinkBefore = tasks.linkBytes().join();
         long start = System.nanoTime();
         readLast(array);

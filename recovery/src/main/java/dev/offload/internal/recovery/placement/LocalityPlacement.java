@@ -169,9 +169,13 @@ public final class LocalityPlacement {
             candidates = available.busyWithRoom.newest(most, rank -> mayQueueOn(rank, task));
         }
         long fewestMissing = Long.MAX_VALUE;
+        long busyNanos = Long.MAX_VALUE;
         for (Rank near : inputs.nearbyRanks(home)) {
             if (placement.suits(near, task)) {
                 fewestMissing = Math.min(fewestMissing, inputs.bytesMissingOn(near));
+                busyNanos = near.attempts.isEmpty()
+                        ? busyNanos
+                        : Math.min(busyNanos, clock.nowNanos() - near.attempts.progressAtNanos());
                 boolean isQuick = near.attempts.lastElapsedNanos() < Recalls.STALL_NANOS;
                 if (near.isIdle()
                         || (near.isBusyWithRoom()
@@ -188,7 +192,8 @@ public final class LocalityPlacement {
         }
         long missing = inputs.bytesMissingOn(rank);
         long extraBytes = missing - fewestMissing;
-        if (extraBytes > missing / SLIGHT_SAVING && !(mayMove && hasWaitedFor(task, inputs, rank, extraBytes))) {
+        if (extraBytes > missing / SLIGHT_SAVING
+                && !(mayMove && hasWaitedFor(task, inputs, rank, extraBytes, busyNanos))) {
             return false;
         }
         if (values.inputs.prepareFor(task, rank)) {
@@ -222,11 +227,13 @@ public final class LocalityPlacement {
         return best;
     }
 
-    private boolean hasWaitedFor(PendingTask task, InputPlaces inputs, Rank rank, long bytes) {
-        long sinceNanos = inputs.passOver(rank, clock.nowNanos());
+    /** The time for which all the busy ranks nearby have been at their tasks counts too: a long task tends to go on. */
+    private boolean hasWaitedFor(PendingTask task, InputPlaces inputs, Rank rank, long bytes, long busyNanos) {
+        long waitedNanos = Math.max(
+                clock.nowNanos() - inputs.passOver(rank, clock.nowNanos()),
+                busyNanos == Long.MAX_VALUE ? 0 : busyNanos);
         // Once its data has been sealed for it, it waits no longer for the rank that had it.
-        boolean enough = task.hasHadReservation()
-                || clock.nowNanos() - sinceNanos >= Recalls.STALL_NANOS + bytes * MOVE_NANOS_PER_BYTE;
+        boolean enough = task.hasHadReservation() || waitedNanos >= Recalls.STALL_NANOS + bytes * MOVE_NANOS_PER_BYTE;
         passedOverRank |= !enough;
         return enough;
     }

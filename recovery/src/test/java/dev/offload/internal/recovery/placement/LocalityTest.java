@@ -43,6 +43,17 @@ class LocalityTest {
     }
 
     @Test
+    void itDoesNotWaitBehindATaskThatHasRunThatLongAlready() {
+        story.call(1);
+        story.makes(1);
+        story.call(2, 1);
+        story.secondsPass(0.2);
+        story.call(3, 1);
+        assertThat(story.dispatched()).containsExactly(1L, 2L, 3L);
+        assertThat(story.nodeOf(3)).isNotEqualTo(story.nodeOf(1));
+    }
+
+    @Test
     void inputsArePrefetchedWhileATaskWaitsInItsQueue() {
         DataStory alone = new DataStory(1, 1);
         alone.on(new DataEvent.Created(-5, Location.inStore(ValueBytes.inStore(50, MIB, 5, 0), 9)));
