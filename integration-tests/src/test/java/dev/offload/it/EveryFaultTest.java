@@ -4,6 +4,7 @@ import static dev.offload.it.Scrambles.assertRight;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.OffloadRuntime;
+import dev.offload.Task;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.testkit.Harness;
 import dev.offload.testkit.History;
@@ -12,6 +13,8 @@ import dev.offload.testkit.OffloadTest;
 import dev.offload.testkit.Program;
 import dev.offload.testkit.Run;
 import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 
@@ -20,10 +23,11 @@ class EveryFaultTest {
     private static final List<FaultPoint> START_UP =
             Stream.of(FaultPoint.values()).filter(FaultPoint::isInStartUp).toList();
     private static final List<FaultPoint> OF_A_TASK = Stream.of(FaultPoint.values())
-            .filter(point -> !point.isInStartUp() && !point.isOfGang())
+            .filter(point -> !point.isInStartUp() && !point.isOfGang() && !point.isInStore())
             .toList();
-    private static final List<FaultPoint> ALL =
-            Stream.of(FaultPoint.values()).filter(point -> !point.isOfGang()).toList();
+    private static final List<FaultPoint> ALL = Stream.of(FaultPoint.values())
+            .filter(point -> !point.isOfGang() && !point.isInStore())
+            .toList();
     /** A rank does not wait at the host's points, so the last two leave its signal time to arrive before the next. */
     private static final List<Integer> CALLS = List.of(1, 3, 5, 7, 9, 15);
 
@@ -155,6 +159,24 @@ class EveryFaultTest {
                 .awaitRanksLost(0);
     }
 
+    /** The faults are armed one after the other, so the program passes each point several times. */
+    @OffloadTest(
+            nodes = 2,
+            ranks = 1,
+            settings = {"hosts=n2", "store-memory=1m"},
+            faults = {
+                "kill-store at store-write",
+                "kill-store at store-spill on n2",
+                "kill-store at store-serve",
+                "kill-store at store-fetch"
+            })
+    void killStoreAtEachOfItsPoints(Harness harness) {
+        Run run = harness.program(LargeValues.class).run().assertSucceeded();
+
+        assertThat(run.errorOutput().lines().filter(line -> line.startsWith("offload: lost the store")))
+                .hasSize(4);
+    }
+
     /** The one rank always goes to the first node that is left, and the host's comes last. */
     @OffloadTest(nodes = 11, ranks = 1, settings = "hosts=n2,n3,n4,n5,n6,n7,n8,n9,n10,n11,n1", timeout = "4m")
     void loseNode(Harness harness, Mode mode) {
@@ -174,5 +196,25 @@ class EveryFaultTest {
             assertThat(tasks.scramble(1, new long[] {2}).join()).containsExactly(63);
             return history.ranksLost() == 4;
         });
+    }
+
+    static final class LargeValues {
+        private LargeValues() {}
+
+        public static void main(String[] args) {
+            try (OffloadRuntime runtime = OffloadRuntime.start()) {
+                WorkTasks tasks = WorkTasks.on(runtime);
+                for (int round = 0; round < 6; round++) {
+                    // A store has room for two of the arguments and results.
+                    long[] values = LongStream.range(round, round + 50_000).toArray();
+                    List<Task<long[]>> results = IntStream.range(0, 3)
+                            .mapToObj(salt -> tasks.scramble(salt, values))
+                            .toList();
+                    for (int salt = 0; salt < results.size(); salt++) {
+                        assertThat(results.get(salt).join()).isEqualTo(Work.scramble(salt, values));
+                    }
+                }
+            }
+        }
     }
 }

@@ -151,9 +151,8 @@ public final class Bootstrap implements RuntimeProvider {
             ranks = new ProcessRanks(TransportProvider.find(), settings, pool, run, launcher, notices);
         } else {
             EmbeddedNodes nodes = storeSetup.inProcess(storage.past.values().folder);
-            String node = ThisNode.name();
-            stores = new EmbeddedStores(nodes, node);
-            ranks = new ThreadRanks(settings, storage.live, loader, () -> nodes.connect(node), launcher);
+            stores = new EmbeddedStores(nodes, ThisNode.name());
+            ranks = new ThreadRanks(settings, storage.live, loader, nodes::connect, launcher);
         }
         stores.wakeWith(ranks::wake);
         ValueFolder values = storage.past.values().folder;
@@ -162,7 +161,7 @@ public final class Bootstrap implements RuntimeProvider {
         }
         // The tally of firings is the run's, so one host keeps it.
         FaultPoints faults = launcher != null && share.index() == 0 && launcher.has(LaunchFolder.Fact.FAULT_PLAN)
-                ? new FaultInjector(launcher, ranks)
+                ? new FaultInjector(launcher, ranks, stores)
                 : FaultPoints.NONE;
         return new HostParts(
                 settings,
@@ -191,7 +190,7 @@ public final class Bootstrap implements RuntimeProvider {
                     }
                     stores.close();
                     if (last) {
-                        values.deleteDrafts();
+                        storage.past.values().deleteUnneededFiles();
                     }
                     storage.close();
                     hosts.onClosed(finished);

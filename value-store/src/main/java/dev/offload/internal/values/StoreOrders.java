@@ -27,4 +27,7 @@ public interface StoreOrders {
 
     /** An injected fault: the store dies when it next gets there. */
     void dieAt(StoreStep step);
+
+    /** Takes back every {@link #dieAt}. */
+    void disarm();
 }

@@ -45,7 +45,8 @@ final class Chaos {
         }
         out.println("Without faults: " + Phrases.count(clean.tasks().size(), "task") + ". Trying faults for "
                 + Durations.format(budget) + " at most, with seed " + seed + ".");
-        Iterator<FaultSpec> faults = ChaosPlan.faultsFor(clean.tasks(), seed).iterator();
+        Iterator<FaultSpec> faults =
+                ChaosPlan.faultsFor(clean.tasks(), clean.stores(), seed).iterator();
         int tried = 0;
         do {
             tryFault(faults.next(), clean);

@@ -2,6 +2,7 @@ package dev.offload.internal.cli.chaos;
 
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.fault.FaultSpec;
+import dev.offload.internal.run.model.StoreTable;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -27,15 +28,16 @@ final class ChaosPlan {
     private ChaosPlan() {}
 
     /** Every method gets a fault at every point before any method gets a fault at the same point again. */
-    static Stream<FaultSpec> faultsFor(List<TrialTask> clean, long seed) {
+    static Stream<FaultSpec> faultsFor(List<TrialTask> clean, List<StoreTable.Node> stores, long seed) {
         Map<String, List<TrialTask>> byMethod = callsByMethod(clean);
         Random random = new Random(seed);
         byMethod.values().forEach(calls -> Collections.shuffle(calls, random));
         int rounds = byMethod.values().stream().mapToInt(List::size).max().orElse(1);
         return IntStream.range(0, rounds)
                 .boxed()
-                .flatMap(round ->
-                        Stream.concat(ofRound(byMethod.values(), round), round == 0 ? ofStartUp() : Stream.empty()));
+                .flatMap(round -> Stream.concat(
+                        ofRound(byMethod.values(), round),
+                        round == 0 ? Stream.concat(ofStores(stores), ofStartUp()) : Stream.empty()));
     }
 
     static FaultSpec at(FaultPoint point, TrialTask task) {
@@ -55,6 +57,23 @@ final class ChaosPlan {
                 .flatMap(point -> methods.stream()
                         .filter(calls -> round < calls.size())
                         .map(calls -> at(point, calls.get((round + TASK_POINTS.indexOf(point)) % calls.size()))));
+    }
+
+    private static Stream<FaultSpec> ofStores(List<StoreTable.Node> stores) {
+        return Stream.of(FaultPoint.values())
+                .filter(point -> stores.stream().anyMatch(store -> hasPassed(store, point)))
+                .map(point -> FaultSpec.parse("kill-store at " + point));
+    }
+
+    /** If this one has fetched, another has served. */
+    private static boolean hasPassed(StoreTable.Node store, FaultPoint point) {
+        return switch (point) {
+            case STORE_FETCH -> store.fetchedBytes() + store.loadedBytes() > 0;
+            case STORE_SERVE -> store.fetchedBytes() > 0;
+            case STORE_SPILL -> store.mostSpilledBytes() > 0;
+            case STORE_WRITE -> store.writtenBytes() > 0;
+            default -> false;
+        };
     }
 
     private static Stream<FaultSpec> ofStartUp() {

@@ -6,7 +6,9 @@ import dev.offload.internal.cli.run.Foreground;
 import dev.offload.internal.common.fault.FaultSpec;
 import dev.offload.internal.common.fault.FaultTally;
 import dev.offload.internal.launcher.RunRequest;
+import dev.offload.internal.run.model.HostModel;
 import dev.offload.internal.run.model.JournalCursor;
+import dev.offload.internal.run.model.StoreTable;
 import dev.offload.internal.settings.Setting;
 import java.io.IOException;
 import java.io.PrintStream;
@@ -21,7 +23,14 @@ import org.apache.commons.io.FileUtils;
 
 /** Runs one program again and again, each time from the start, in a folder of its own. */
 final class Trials {
-    record Trial(int status, boolean hung, Duration time, boolean faultFired, List<TrialTask> tasks, Path folder) {
+    record Trial(
+            int status,
+            boolean hung,
+            Duration time,
+            boolean faultFired,
+            List<TrialTask> tasks,
+            List<StoreTable.Node> stores,
+            Path folder) {
         Path output() {
             return folder.resolve("output.log");
         }
@@ -55,12 +64,16 @@ final class Trials {
                 var unused = overdue.thenRun(supervisor::abort);
                 long startNanos = System.nanoTime();
                 int status = supervisor.run();
+                boolean hung = !overdue.cancel(false);
+                Duration time = Duration.ofNanos(System.nanoTime() - startNanos);
+                HostModel host = JournalCursor.readAll(runFolder);
                 return new Trial(
                         status,
-                        !overdue.cancel(false),
-                        Duration.ofNanos(System.nanoTime() - startNanos),
+                        hung,
+                        time,
                         FaultTally.unfired(supervisor.launchFolder()).isEmpty(),
-                        TrialTask.allOf(JournalCursor.readAll(runFolder)),
+                        TrialTask.allOf(host),
+                        List.copyOf(host.stores.nodes()),
                         folder);
             });
         }

@@ -6,6 +6,7 @@ import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.run.model.HostModel;
 import dev.offload.internal.run.model.RankIncarnation;
 import dev.offload.internal.run.model.RunModel;
+import dev.offload.internal.run.model.StoreTable;
 import java.io.IOException;
 import java.util.List;
 import java.util.Locale;
@@ -24,6 +25,7 @@ final class StatusJson {
         json.name("rebuilds").value(run.sum(host -> host.rebuilds));
         json.name("wasted_s").value(run.wastedNanos() / 1e9);
         writeRanks(run, json);
+        writeStores(run, json);
         json.name("host_starts").value(run.hostStarts());
         List<HostModel.Uptime> uptimes = run.uptimes();
         json.name("started")
@@ -39,6 +41,25 @@ final class StatusJson {
 
     static JsonWriter writePlace(RankIncarnation rank, JsonWriter json) throws IOException {
         return json.name("rank").value(rank.id.number()).name("node").value(rank.node.isEmpty() ? null : rank.node);
+    }
+
+    private static void writeStores(RunModel run, JsonWriter json) throws IOException {
+        json.name("stores").beginArray();
+        for (HostModel host : run.hosts()) {
+            for (StoreTable.Node node : host.stores.nodes()) {
+                json.beginObject().name("host").value(host.name).name("node").value(node.name());
+                json.name("budget_bytes").value(node.budgetBytes());
+                json.name("memory_bytes").value(node.memoryBytes());
+                json.name("spilled_bytes").value(node.spilledBytes());
+                json.name("most_memory_bytes").value(node.mostMemoryBytes());
+                json.name("most_spilled_bytes").value(node.mostSpilledBytes());
+                json.name("fetched_bytes").value(node.fetchedBytes());
+                json.name("loaded_bytes").value(node.loadedBytes());
+                json.name("written_bytes").value(node.writtenBytes());
+                json.name("losses").value(node.losses()).endObject();
+            }
+        }
+        json.endArray();
     }
 
     private static void writeRanks(RunModel run, JsonWriter json) throws IOException {

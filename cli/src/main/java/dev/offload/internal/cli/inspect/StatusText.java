@@ -4,6 +4,7 @@ import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.run.model.HostModel;
 import dev.offload.internal.run.model.RankIncarnation;
 import dev.offload.internal.run.model.RunModel;
+import dev.offload.internal.run.model.StoreTable;
 import dev.offload.internal.run.model.TaskState;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -11,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.ToLongFunction;
 
 /** A run's status for people. */
 final class StatusText {
@@ -41,6 +43,7 @@ final class StatusText {
                 run.hosts().stream().map(host -> host.qualify(ranksOf(host))).toList());
         List<String> losses = losses();
         rows("Losses", losses.isEmpty() ? List.of("none") : losses);
+        printStores();
         row("Host starts", Phrases.number(run.hostStarts()));
         List<HostModel.Uptime> uptimes = run.uptimes();
         if (!uptimes.isEmpty()) {
@@ -52,6 +55,37 @@ final class StatusText {
         }
         row("Disk", Phrases.bytes(diskBytes));
         rows("Damage", run.damage());
+    }
+
+    /** Nothing for a run that has had only small values. */
+    private void printStores() {
+        List<String> stores = run.hosts().stream()
+                .flatMap(host -> host.stores.nodes().stream().map(node -> host.qualify(storeOf(node, host.live))))
+                .toList();
+        rows("Stores", stores);
+        if (!stores.isEmpty()) {
+            row(
+                    "Values moved",
+                    moved(StoreTable.Node::fetchedBytes) + " between nodes, " + moved(StoreTable.Node::writtenBytes)
+                            + " to the run's folder, " + moved(StoreTable.Node::loadedBytes) + " from it");
+        }
+    }
+
+    private String moved(ToLongFunction<StoreTable.Node> figure) {
+        return Phrases.bytes(run.sum(host -> host.stores.sum(figure)));
+    }
+
+    private static String storeOf(StoreTable.Node node, boolean live) {
+        return node.name() + ": " + held(node.memoryBytes(), node.mostMemoryBytes(), live) + " of "
+                + Phrases.bytes(node.budgetBytes()) + " in memory, "
+                + (node.mostSpilledBytes() == 0 ? "nothing" : held(node.spilledBytes(), node.mostSpilledBytes(), live))
+                + " spilled"
+                + (node.losses() == 0 ? "" : ", lost " + Phrases.count(node.losses(), "time"));
+    }
+
+    private static String held(long nowBytes, long mostBytes, boolean live) {
+        String most = "at most " + Phrases.bytes(mostBytes);
+        return live ? Phrases.bytes(nowBytes) + " (" + most + ")" : most;
     }
 
     private String tasks() {

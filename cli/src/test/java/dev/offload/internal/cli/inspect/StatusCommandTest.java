@@ -38,6 +38,34 @@ class StatusCommandTest {
     }
 
     @Test
+    void theStoresOfANodeAreAddedUpAndTheRecordsOfOneAreNot() throws IOException {
+        try (ScriptedHost host = new ScriptedHost(dir, 0)) {
+            host.join(RANK_0).call(1, "A.a", "").at(1);
+            assertThat(status().out()).doesNotContain("Stores");
+
+            host.write(new Entry.StoreUsed(7, "n1", 900, 800, 50, 800, 50, 10, 1, 100, false))
+                    .write(new Entry.StoreUsed(7, "n1", 900, 300, 0, 300, 0, 20, 1, 100, true))
+                    .write(new Entry.StoreUsed(8, "n1", 900, 200, 0, 400, 0, 5, 2, 0, false))
+                    .write(new Entry.StoreUsed(9, "n2", 900, 0, 0, 60, 0, 40, 0, 11, false))
+                    .at(2);
+            assertThat(status().out())
+                    .contains("n1: 200 B (at most 800 B) of 900 B in memory, 0 B (at most 50 B) spilled, lost 1 time");
+        }
+        assertThat(status().out())
+                .contains(
+                        "n2: at most 60 B of 900 B in memory, nothing spilled",
+                        "65 B between nodes, 111 B to the run's folder, 3 B from it");
+        JsonObject first = Ran.expect(0, new StatusCommand(), dir, "--json")
+                .json()
+                .getAsJsonArray("stores")
+                .get(0)
+                .getAsJsonObject();
+        assertThat(first.get("fetched_bytes").getAsLong()).isEqualTo(25);
+        assertThat(first.get("most_spilled_bytes").getAsLong()).isEqualTo(50);
+        assertThat(first.get("losses").getAsInt()).isOne();
+    }
+
+    @Test
     void openTasksAreRunningQueuedOrWaitingUntilTheirHostEnds() throws IOException {
         try (ScriptedHost host = new ScriptedHost(dir, 0)) {
             host.join(RANK_0).call(1, "A.a", "").call(2, "A.a", "").call(3, "A.a", "");

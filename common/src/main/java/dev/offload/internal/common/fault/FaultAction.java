@@ -12,6 +12,8 @@ public enum FaultAction {
     FAIL_SPAWN,
     KILL_HOST,
     KILL_MPIEXEC,
+    /** Ends a node's value store. */
+    KILL_STORE,
     /** Makes journal writes fail from now on, as on a full disk. */
     FILL_DISK,
     LOSE_NODE,

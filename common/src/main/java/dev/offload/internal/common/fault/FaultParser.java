@@ -64,6 +64,11 @@ final class FaultParser {
     private void checkClauses(FaultAction action, @Nullable FaultPoint point) {
         boolean ofSpawn = action == FaultAction.FAIL_SPAWN;
         allow("for", action.canLast(), action + " has no duration");
+        boolean inStore = point != null && point.isInStore();
+        allow("at", !inStore || action == FaultAction.KILL_STORE, "a point in a store goes with kill-store");
+        if (action == FaultAction.KILL_STORE && !inStore) {
+            throw wrong(words.get(0), "say where, with 'at' and store-fetch, store-serve, store-spill or store-write");
+        }
         allow("at", !ofSpawn, "fail-spawn has no point");
         allow("after", point == null, "a fault comes at a point or after a delay, not both");
         allow("every", point == null && !clauses.containsKey("after"), "'every' goes with neither 'at' nor 'after'");
@@ -74,7 +79,10 @@ final class FaultParser {
                 ofSpawn || (point != null && point.isInStartUp()),
                 "'spawn' goes with fail-spawn, or a point of start-up");
         for (String condition : List.of("of", "call", "attempt")) {
-            allow(condition, point != null && !point.isInStartUp(), "'" + condition + "' goes with a point of a task");
+            allow(
+                    condition,
+                    point != null && !point.isInStartUp() && !inStore,
+                    "'" + condition + "' goes with a point of a task");
         }
         if (action == FaultAction.SLOW_RANK) {
             allow("at", point == null || !point.isOnHost(), "slow-rank needs a point on a rank");

@@ -29,7 +29,15 @@ public enum FaultPoint {
     /** The host has the result, and has not journalled it. */
     BEFORE_JOURNAL,
     /** The result is in the journal, and the program has not seen it. */
-    AFTER_JOURNAL;
+    AFTER_JOURNAL,
+    /** A store has half of a value from another store, or from the run's folder. */
+    STORE_FETCH,
+    /** A store has sent half of a value to another. */
+    STORE_SERVE,
+    /** A store has moved half of a value to its node's disk. */
+    STORE_SPILL,
+    /** A store has written half of a value to the run's folder. */
+    STORE_WRITE;
 
     private static final List<FaultPoint> ALL = List.of(values());
 
@@ -51,7 +59,11 @@ public enum FaultPoint {
     }
 
     public boolean isOnHost() {
-        return compareTo(BEFORE_JOURNAL) >= 0;
+        return this == BEFORE_JOURNAL || this == AFTER_JOURNAL;
+    }
+
+    public boolean isInStore() {
+        return compareTo(STORE_FETCH) >= 0;
     }
 
     @Override

@@ -57,6 +57,9 @@ class FaultSpecTest {
         kill-rank after 1s [times] 2            | comes once
         kill-rank at task-start [spawn] 2       | a point of start-up
         kill-rank at rank-init [of] Survey.image | a point of a task
+        [kill-store] after 1s                   | say where
+        kill-rank [at] store-spill              | goes with kill-store
+        kill-store at store-write [call] 2      | a point of a task
         """)
     void aMistakeIsExplainedAndUnderlined(String marked, String problem) {
         String text = marked.replaceAll("[\\[\\]]", "");

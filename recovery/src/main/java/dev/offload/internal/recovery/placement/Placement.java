@@ -102,7 +102,7 @@ public final class Placement {
     public List<Rank> freeRanksForGang(PendingTask gang) {
         Predicate<Rank> fits = rank -> rank.canBeReservedFor(gang);
         List<Rank> free = available.idle.newest(Integer.MAX_VALUE, fits);
-        free.addAll(available.waiting.newest(Integer.MAX_VALUE, fits));
+        free.addAll(available.waiting.newest(Integer.MAX_VALUE, fits.and(rank -> !isAboutToGoOn(rank))));
         return free;
     }
 
@@ -159,11 +159,16 @@ public final class Placement {
 
     /** Depth is bounded, so the pile is too. A remake always fits: every rank may wait for a child that needs its value. */
     private boolean fitsOnTop(Rank rank, PendingTask task) {
-        return (task.isRemake() || !task.usesLiveValues())
+        return (task.isRemake() || !(task.usesLiveValues() || isAboutToGoOn(rank)))
                 && avoidance.otherRanksFor(task).test(rank)
                 && rank.node.mayHave(task.needs.devices())
                 && (task.isRemake()
                         || task.depth > rank.attempts.last().task.depth
                         || (rank.takesWork() && rank.attempts.size() < MOST_WAITING));
+    }
+
+    /** Its parent is left alone, so that a death is clearly that one's. But it may be waiting for a lost result. */
+    private static boolean isAboutToGoOn(Rank rank) {
+        return rank.attempts.last().isSuspectThatGoesOn();
     }
 }

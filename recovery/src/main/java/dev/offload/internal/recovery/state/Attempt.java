@@ -103,7 +103,7 @@ public final class Attempt {
     }
 
     /** A suspect that waits for no unfinished child has its answer on the way. Its rank may die before it says so. */
-    boolean isSuspectThatGoesOn() {
+    public boolean isSuspectThatGoesOn() {
         return waiting && !rank.isExact() && task.isSuspect() && !task.hasUnfinishedChildren();
     }
 }

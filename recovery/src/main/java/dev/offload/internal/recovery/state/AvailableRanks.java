@@ -67,7 +67,6 @@ public final class AvailableRanks {
             return attempts.isEmpty() ? idle : busyWithRoom;
         }
         // Even a rank that is leaving runs what its parents wait for: there may be no other.
-        boolean waits = attempts.allWait() && !attempts.last().isSuspectThatGoesOn();
-        return waits && rank.stage() == Rank.Stage.READY ? waiting : null;
+        return attempts.allWait() && rank.stage() == Rank.Stage.READY ? waiting : null;
     }
 }

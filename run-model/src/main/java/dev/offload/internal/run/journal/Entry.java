@@ -236,6 +236,32 @@ public sealed interface Entry {
         }
     }
 
+    /**
+     * What one life of a node's store holds, the most that this host has seen it hold, and what it has moved since its start.
+     *
+     * @param fetchedBytes from other stores
+     * @param loadedBytes from the run's folder
+     * @param writtenBytes to the run's folder
+     */
+    record StoreUsed(
+            long store,
+            String node,
+            long budgetBytes,
+            long memoryBytes,
+            long spilledBytes,
+            long mostMemoryBytes,
+            long mostSpilledBytes,
+            long fetchedBytes,
+            long loadedBytes,
+            long writtenBytes,
+            boolean lost)
+            implements Entry {
+        @Override
+        public void accept(EntryHandler handler) {
+            handler.onStoreUsed(this);
+        }
+    }
+
     /** A version left a rank, or came to one, without a task. */
     record Moved(long version, RankId rank, long bytes, boolean fromRank) implements Entry {
         @Override

@@ -52,6 +52,8 @@ public interface EntryHandler {
 
     void onLocated(Entry.Located entry);
 
+    void onStoreUsed(Entry.StoreUsed entry);
+
     void onMoved(Entry.Moved entry);
 
     void onKept(Entry.Kept entry);

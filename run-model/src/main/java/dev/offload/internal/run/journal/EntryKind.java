@@ -32,7 +32,8 @@ enum EntryKind {
     FILE_NAMED(26),
     VOIDED(27),
     LOCATED(28),
-    DOUBTED(29);
+    DOUBTED(29),
+    STORE_USED(30);
 
     private static final @Nullable EntryKind[] BY_NUMBER = new EntryKind[256];
 

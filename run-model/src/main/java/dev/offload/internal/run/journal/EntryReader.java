@@ -88,6 +88,20 @@ public final class EntryReader {
                         Entry.FileNamed.Use.values()[in.get()]);
             case VOIDED -> new Entry.Voided(in.getLong());
             case DOUBTED -> new Entry.Doubted(Texts.get(in));
+
+            case STORE_USED ->
+                new Entry.StoreUsed(
+                        in.getLong(),
+                        Texts.get(in),
+                        in.getLong(),
+                        in.getLong(),
+                        in.getLong(),
+                        in.getLong(),
+                        in.getLong(),
+                        in.getLong(),
+                        in.getLong(),
+                        in.getLong(),
+                        in.get() != 0);
             case LOCATED -> new Entry.Located(in.getLong(), StoredFormat.read(in), in.getLong(), in.get() != 0);
         };
     }

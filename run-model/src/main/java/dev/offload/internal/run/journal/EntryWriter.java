@@ -178,6 +178,21 @@ public final class EntryWriter implements EntryHandler {
     }
 
     @Override
+    public void onStoreUsed(Entry.StoreUsed e) {
+        putFlag(
+                putTexts(begin(EntryKind.STORE_USED).putLong(e.store()), e.node())
+                        .putLong(e.budgetBytes())
+                        .putLong(e.memoryBytes())
+                        .putLong(e.spilledBytes())
+                        .putLong(e.mostMemoryBytes())
+                        .putLong(e.mostSpilledBytes())
+                        .putLong(e.fetchedBytes())
+                        .putLong(e.loadedBytes())
+                        .putLong(e.writtenBytes()),
+                e.lost());
+    }
+
+    @Override
     public void onMoved(Entry.Moved e) {
         putFlag(putRank(begin(EntryKind.MOVED).putLong(e.version()), e.rank()).putLong(e.bytes()), e.fromRank());
     }

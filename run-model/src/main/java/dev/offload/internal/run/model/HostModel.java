@@ -20,6 +20,7 @@ public final class HostModel {
     public final AttemptTable attempts = new AttemptTable(ranks, tasks);
     public final ResultTable results = new ResultTable();
     public final StoredValues values = new StoredValues();
+    public final StoreTable stores = new StoreTable();
     public final List<RunEvent> events = new ArrayList<>();
     public final List<Uptime> uptimes = new ArrayList<>();
     public List<String> damage = List.of();

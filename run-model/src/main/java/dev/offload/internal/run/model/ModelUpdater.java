@@ -207,6 +207,11 @@ final class ModelUpdater implements EntryHandler {
     }
 
     @Override
+    public void onStoreUsed(Entry.StoreUsed used) {
+        host.stores.onUsed(used);
+    }
+
+    @Override
     public void onMoved(Entry.Moved moved) {
         host.values.count(moved.fromRank() ? Traffic.RESIDENTS_FROM_RANKS : Traffic.RESIDENTS_TO_RANKS, moved.bytes());
     }

@@ -5,6 +5,7 @@ import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.common.launch.TemporaryFolders;
 import dev.offload.internal.recovery.DataEvent.Purpose;
 import dev.offload.internal.runtime.codec.bytes.RangeStream;
+import dev.offload.internal.runtime.data.GarbageCollector;
 import dev.offload.internal.runtime.stored.LocatedValue;
 import dev.offload.internal.runtime.stored.StoreCodec;
 import dev.offload.internal.runtime.stored.StoreFailure;
@@ -46,9 +47,9 @@ final class HeldResults {
     }
 
     /** For a program that has finished. */
-    void keepAll() throws InterruptedException {
+    void keepAll(GarbageCollector collector) throws InterruptedException {
         if (loop.<Boolean>await("the results", Command.HasUnsavedResults::new)) {
-            System.gc();
+            collector.collect();
             List<Call> held = loop.await("the results", Command.HoldResults::new);
             held.stream()
                     .filter(this::goesToFolder)

@@ -248,7 +248,7 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
         try {
             if (!CloseSite.isUnwinding()) {
                 backpressure.awaitNone(!calls.isInCallback());
-                calls.heldResults().keepAll();
+                calls.heldResults().keepAll(parts.resources().collector());
                 loop.ask(Command.Finish::new);
                 checkFailures.run();
                 finished = true;

@@ -73,7 +73,8 @@ final class TaskCalls {
         this.unseenFailures = unseenFailures;
         hosts = parts.hosts();
         ClassLoader loader = parts.loader();
-        codecs = ThreadLocal.withInitial(() -> new StoreCodec(new Codec(loader), parts.stores()::local));
+        HostStore store = new HostStore(parts.stores(), loop);
+        codecs = ThreadLocal.withInitial(() -> new StoreCodec(new Codec(loader), store::get));
         ValueFolder folder = parts.past().values().folder;
         reads = new ValueReads(codecs::get, loop, folder);
         storedArguments = new StoredArguments(codecs::get, loop, valueIds);

@@ -80,10 +80,10 @@ public final class DataJobs {
     }
 
     /** Gives the nanoseconds that it took. */
-    public DataJob<Long> collectGarbage() {
+    public DataJob<Long> collectGarbage(GarbageCollector collector) {
         return new DataJob<>(() -> {
             long startNanos = Waits.nanoTime();
-            System.gc();
+            collector.collect();
             return Waits.nanoTime() - startNanos;
         });
     }

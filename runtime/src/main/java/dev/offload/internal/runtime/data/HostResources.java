@@ -11,11 +11,14 @@ import java.util.concurrent.Executors;
  * @param data runs what a record, an attempt or an answer is waiting for
  * @param deletions deletes the files of values, which would keep results waiting
  */
-public record HostResources(long heapBytes, Executor data, Executor deletions) {
+public record HostResources(long heapBytes, Executor data, Executor deletions, GarbageCollector collector) {
     /** Each thread starts with its first job. */
     public static HostResources ofThisJvm() {
         return new HostResources(
-                Runtime.getRuntime().maxMemory(), thread("offload-data"), thread("offload-value-deleter"));
+                Runtime.getRuntime().maxMemory(),
+                thread("offload-data"),
+                thread("offload-value-deleter"),
+                GarbageCollector.OF_THIS_JVM);
     }
 
     private static Executor thread(String name) {

@@ -14,6 +14,7 @@ public final class HostStorage {
     public final DataJobs jobs;
     public final ValueDeleter deleter;
     public final ValueFileNames valueFiles;
+    public final GarbageCollector collector;
 
     private final DataThread deletions;
     private final Supplier<JournalWriter> openJournal;
@@ -27,6 +28,7 @@ public final class HostStorage {
             HostResources resources,
             Runnable wakeLoop) {
         this.openJournal = openJournal;
+        collector = resources.collector();
         thread = new DataThread(resources.data(), wakeLoop);
         deletions = new DataThread(resources.deletions(), wakeLoop);
         deleter = new ValueDeleter(

@@ -9,7 +9,6 @@ import dev.offload.internal.values.SavedCopy;
 import dev.offload.internal.values.StoreOrders;
 import dev.offload.internal.values.ValueRef;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -65,11 +64,6 @@ public final class ValueFileNames {
         return past.isAskedFor(bytesId);
     }
 
-    /** The other inherited ones, unless this host has taken them over. */
-    public List<Long> notAskedFor() {
-        return past.filesNotAskedFor();
-    }
-
     public boolean isUnadopted(long bytesId) {
         return past.hasUnadoptedFile(bytesId);
     }
@@ -84,5 +78,9 @@ public final class ValueFileNames {
 
     public void onAdopted(long bytesId) {
         past.onAdopted(bytesId);
+    }
+    /** All but these, and those that are asked for, are deleted once the stores have ended. */
+    public void onFinished(Set<Long> needed) {
+        past.onFinished(needed);
     }
 }

@@ -12,6 +12,8 @@ import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.pool.FaultableRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.store.log.Journal;
+import dev.offload.internal.values.StoreAddress;
+import dev.offload.internal.values.Stores;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +29,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class FaultInjector implements FaultPoints {
     private static final int START_UP_POINTS = bitsOf(FaultPoint::isInStartUp);
-    private static final int TASK_POINTS = bitsOf(point -> !point.isInStartUp() && !point.isOnHost());
+    private static final int TASK_POINTS =
+            bitsOf(point -> !point.isInStartUp() && !point.isOnHost() && !point.isInStore());
 
     private record Life(String node, long spawn) {}
 
@@ -39,6 +42,7 @@ public final class FaultInjector implements FaultPoints {
     private final Map<Long, Subject> trapped = new HashMap<>();
     private final List<Timer> timers = new ArrayList<>();
     private final FaultableRanks ranks;
+    private final StoreFaults storeFaults;
     private long nowNanos = System.nanoTime();
     private long spawns;
     private boolean clocksStarted;
@@ -46,11 +50,16 @@ public final class FaultInjector implements FaultPoints {
     /** The data thread reads it too. */
     private volatile boolean diskFull;
 
-    public FaultInjector(LaunchFolder launch, FaultableRanks ranks) {
+    public FaultInjector(LaunchFolder launch, FaultableRanks ranks, Stores stores) {
         this.ranks = ranks;
         for (String line : launch.read(LaunchFolder.Fact.FAULT_PLAN)) {
             plan.add(new PlannedFault(plan.size(), FaultSpec.parse(line), launch));
         }
+        storeFaults = new StoreFaults(
+                plan.stream()
+                        .filter(fault -> fault.spec.action() == FaultAction.KILL_STORE)
+                        .toList(),
+                stores);
     }
 
     @Override
@@ -130,6 +139,16 @@ public final class FaultInjector implements FaultPoints {
         if (due != null) {
             fire(due, subject.rank(), () -> {});
         }
+    }
+
+    @Override
+    public void onStoreFound(StoreAddress store) {
+        storeFaults.onFound(store, nowNanos);
+    }
+
+    @Override
+    public void onStoreLost(StoreAddress store) {
+        storeFaults.onLost(store, nowNanos);
     }
 
     @Override
@@ -227,6 +246,7 @@ public final class FaultInjector implements FaultPoints {
             case LOSE_NODE -> ranks.loseNode(node);
             case KILL_HOST -> ranks.killHost();
             case KILL_MPIEXEC -> ranks.killMpiexec();
+            case KILL_STORE -> throw new IllegalStateException("a store dies by itself");
             case FAIL_SPAWN -> throw new IllegalStateException("a spawn fails as it is made");
         }
     }

@@ -6,6 +6,7 @@ import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.store.log.Journal;
+import dev.offload.internal.values.StoreAddress;
 
 /** The host's side of the named fault points. Without a plan, each is an empty call. Used by the host's loop alone. */
 public interface FaultPoints {
@@ -36,6 +37,10 @@ public interface FaultPoints {
 
     /** The host itself is at a point. */
     default void pass(FaultPoint point, Subject subject) {}
+
+    default void onStoreFound(StoreAddress store) {}
+
+    default void onStoreLost(StoreAddress store) {}
 
     default void onTick(long nowNanos) {}
 

@@ -143,6 +143,9 @@ final class EntryCounter implements EntryHandler {
     public void onLocated(Entry.Located ignored) {}
 
     @Override
+    public void onStoreUsed(Entry.StoreUsed ignored) {}
+
+    @Override
     public void onMoved(Entry.Moved ignored) {}
 
     @Override

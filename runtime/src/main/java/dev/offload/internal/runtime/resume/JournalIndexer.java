@@ -202,5 +202,8 @@ final class JournalIndexer implements EntryHandler {
     public void onResidentStored(Entry.ResidentStored ignored) {}
 
     @Override
+    public void onStoreUsed(Entry.StoreUsed ignored) {}
+
+    @Override
     public void onMoved(Entry.Moved ignored) {}
 }

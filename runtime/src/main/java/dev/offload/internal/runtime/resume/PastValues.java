@@ -9,8 +9,8 @@ import dev.offload.internal.store.objects.ValueFolder;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The large values of earlier starts: which the journal names, and which have files. Safe for many threads. */
 public final class PastValues {
@@ -24,6 +24,7 @@ public final class PastValues {
     private final Set<Long> writtenSinceStart = new HashSet<>();
     private final LongTable named;
     private final boolean hasFiles;
+    private @Nullable Set<Long> neededAtEnd;
 
     PastValues(ValueFolder folder, Path scratch) {
         this.folder = folder;
@@ -51,8 +52,22 @@ public final class PastValues {
         return Set.copyOf(kept);
     }
 
-    public synchronized List<Long> filesNotAskedFor() {
-        return unadopted.stream().filter(id -> !askedFor.contains(id)).toList();
+    /** The run has finished, and needs no files but these, and those that earlier hosts have handed over. */
+    public synchronized void onFinished(Set<Long> needed) {
+        neededAtEnd = new HashSet<>(needed);
+        neededAtEnd.addAll(askedFor);
+    }
+
+    /**
+     * For when the journal is closed and the stores have ended. Until then a write may still arrive, even one that an earlier host ordered.
+     */
+    public synchronized void deleteUnneededFiles() {
+        folder.deleteDrafts();
+        Set<Long> needed = neededAtEnd;
+        if (needed != null) {
+            // A negative id is a second name of a blob or a snapshot.
+            folder.list().stream().filter(id -> id > 0 && !needed.contains(id)).forEach(folder::delete);
+        }
     }
 
     public synchronized void onAdopted(long bytesId) {

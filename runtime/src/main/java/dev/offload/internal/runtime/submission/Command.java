@@ -23,6 +23,7 @@ public sealed interface Command
                 Command.Note,
                 Command.Checkpoint,
                 Command.Barrier,
+                Command.UseStore,
                 Command.Finish,
                 Command.GiveOrder,
                 Command.CreateValue,
@@ -49,6 +50,8 @@ public sealed interface Command
         void onCheckpoint(Checkpoint command);
 
         void onBarrier(Barrier command);
+
+        void onUseStore(UseStore command);
 
         void onFinish(Finish command);
 
@@ -144,6 +147,14 @@ public sealed interface Command
         @Override
         public void accept(Handler handler) {
             handler.onBarrier(this);
+        }
+    }
+
+    /** The host is about to read through this store, so the loop must hear of the copies that it fetches. */
+    record UseStore(StoreAddress store, CompletableFuture<Boolean> done) implements Command {
+        @Override
+        public void accept(Handler handler) {
+            handler.onUseStore(this);
         }
     }
 

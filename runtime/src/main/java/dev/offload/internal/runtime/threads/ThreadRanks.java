@@ -28,7 +28,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -44,14 +44,14 @@ public final class ThreadRanks implements FaultableRanks {
     private final long startTimeoutNanos;
     private final Path live;
     private final ClassLoader loader;
-    private final Supplier<NodeStore> connectToStore;
+    private final Function<String, NodeStore> connectToStore;
     private final @Nullable LaunchFolder launch;
 
     public ThreadRanks(
             Settings settings,
             Path live,
             ClassLoader loader,
-            Supplier<NodeStore> connectToStore,
+            Function<String, NodeStore> connectToStore,
             @Nullable LaunchFolder launch) {
         this.settings = settings;
         startTimeoutNanos = settings.duration(Setting.START_TIMEOUT).toNanos();
@@ -79,7 +79,7 @@ public final class ThreadRanks implements FaultableRanks {
                 scratch,
                 folder,
                 loader,
-                connectToStore.get());
+                connectToStore.apply(isHostNode(spec.node()) ? ThisNode.name() : spec.node()));
         ThreadRank rank = new ThreadRank(id, setup, spec.traps(), delivery -> post(id, delivery), this::wake);
         ranks.put(id, rank);
         if (spec.failsToStart()) {

@@ -12,6 +12,8 @@ import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Result;
 import dev.offload.internal.runtime.fault.FaultPoints.Subject;
 import dev.offload.internal.runtime.threads.ThreadRanks;
+import dev.offload.internal.values.embedded.EmbeddedNodes;
+import dev.offload.internal.values.embedded.EmbeddedStores;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,10 +35,11 @@ class FaultInjectorTest {
                         Settings.of(Map.of()),
                         folder,
                         getClass().getClassLoader(),
-                        () -> {
+                        node -> {
                             throw new AssertionError("no rank is started");
                         },
-                        launch));
+                        launch),
+                new EmbeddedStores(new EmbeddedNodes(0, List.of(folder), new EmbeddedNodes.Environment() {}), "n1"));
         faults.specFor(RANK, "n1");
         List<WeakReference<Subject>> attempts =
                 IntStream.range(0, 7).mapToObj(id -> trap(faults, id)).toList();

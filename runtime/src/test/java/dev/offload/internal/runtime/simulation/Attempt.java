@@ -9,10 +9,12 @@ import dev.offload.Input;
 import dev.offload.Task;
 import dev.offload.TaskContext;
 import dev.offload.TaskFailedException;
+import dev.offload.internal.runtime.simulation.Script.Bulk;
 import dev.offload.internal.runtime.simulation.Script.Child;
 import dev.offload.internal.runtime.simulation.Script.Then;
 import dev.offload.internal.runtime.simulation.Script.Vice;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.stream.LongStream;
@@ -20,6 +22,7 @@ import java.util.stream.LongStream;
 /** A task's own code, which follows its {@link Script} on a rank, and notes what really became of it. */
 final class Attempt {
     private static final String ARRAY = "cells";
+    private static final int STORED_BALLAST_LONGS = 140_000;
 
     final Rank rank;
     final Script script;
@@ -39,6 +42,7 @@ final class Attempt {
     boolean spoiled;
 
     boolean atIterationStart;
+    boolean saving;
 
     private final Host host;
     private final World world;
@@ -55,14 +59,33 @@ final class Attempt {
         world = rank.world;
     }
 
-    static Task<?> call(MethodsTasks methods, Script script, List<Task<?>> inputs) {
+    static Task<?> call(MethodsTasks methods, Script script, List<? extends Input<?>> inputs) {
         MethodsTasks stub = methods.with(script.options());
         Input<Integer> number = Input.of(script.number());
-        return script.isGang() ? stub.gang(number, Input.all(inputs)) : stub.plain(number, Input.all(inputs));
+        Input<List<Object>> values = inputsOf(script, inputs);
+        if (script.isGang()) {
+            return stub.gang(number, values);
+        }
+        return script.bulk() == Bulk.PARTS ? stub.parts(number, values) : stub.plain(number, values);
+    }
+
+    /** With the script's large argument, if it has one. */
+    static Input<List<Object>> inputsOf(Script script, List<? extends Input<?>> inputs) {
+        List<Input<?>> all = new ArrayList<>(inputs);
+        if (script.bulk() == Bulk.ARGUMENT) {
+            all.add(0, Input.of(argumentOf(script)));
+        }
+        return Input.all(all);
+    }
+
+    private static long[] argumentOf(Script script) {
+        long[] argument = new long[Script.ARGUMENT_LONGS];
+        Arrays.fill(argument, script.number());
+        return argument;
     }
 
     /** {@code written} is the resident that it writes, or null. */
-    long[] run(List<Object> values, long[] written) throws InterruptedException {
+    long[] run(List<Object> given, long[] written) throws InterruptedException {
         if (rank.isDead()) {
             throw new ThreadSet.Killed();
         }
@@ -74,11 +97,19 @@ final class Attempt {
         step = script.isGang() ? context.gang().firstIteration() : save == null ? 0 : (int) save[1];
         begin();
         try {
+            List<Object> values = withoutArgument(given);
             long start = script.start(values.stream().map(Script::valueOf).toList());
             long result = script.isGang() ? iterate(start) : work(start, save);
             host.faults.onCue("result", rank);
             rank.whenHeard(() -> world.markIf(rank.fenced, Branch.RESULT_CAME_AFTER_FENCE));
-            return script.pack(result, script.steps());
+            long stamp = host.run.makings.stampOf(script, start, values);
+            if (written
+                    != null) { // A version that stays on its rank has no checksum, so only a large result shows that
+                // its rebuild differs.
+                written[Script.STAMP] =
+                        script.bulk() == Bulk.NONE ? host.run.makings.stampWithDraw(script, ~start, values) : stamp;
+            }
+            return script.pack(result, script.steps(), stamp);
         } catch (Error e) {
             world.check(rank.isDead() || rank.gang != null, "a busy rank was dismissed", this, e);
             throw e;
@@ -105,8 +136,21 @@ final class Attempt {
         return "attempt " + context.attempt() + " of task " + task + ", " + script;
     }
 
+    private List<Object> withoutArgument(List<Object> given) {
+        if (script.bulk() != Bulk.ARGUMENT) {
+            return given;
+        }
+        world.mark(Branch.TOOK_A_LARGE_ARGUMENT);
+        world.check(Arrays.equals((long[]) given.get(0), argumentOf(script)), "a large argument has changed", this);
+        return given.subList(1, given.size());
+    }
+
     private void begin() {
-        script.options().timeout().ifPresent(timeout -> timeoutAtNanos = world.nowNanos() + timeout.toNanos());
+        script.options()
+                .timeout()
+                .ifPresent(timeout ->
+                        timeoutAtNanos = Math.min(world.nowNanos(), rank.readingSinceNanos) + timeout.toNanos());
+        rank.readingSinceNanos = NEVER;
         host.taskChecker.onBegin(this);
         world.trace(rank.id, "begins " + this + " at step " + step);
         world.markIf(!rank.stack.isEmpty(), Branch.RAN_ON_WAITING_PARENT);
@@ -142,7 +186,10 @@ final class Attempt {
                 written[0] = state;
             }
             if (step < script.steps()) {
-                context.save(script.pack(state, step));
+                host.ledger.of(task).deathsInDoubt |= script.bulk() != Bulk.NONE;
+                saving = true;
+                context.save(script.pack(state, step, 0));
+                saving = false;
                 confirmSaved();
             }
         }
@@ -202,12 +249,28 @@ final class Attempt {
                 .mapToLong(cell -> step == 0 ? start + cell : 0)
                 .toArray();
         gang.register(ARRAY, cells, Distribution.block(), Script.CELLS);
+        if (script.bulk() != Bulk.NONE) {
+            registerBallast(gang);
+        }
         for (; step < script.steps(); step++) {
             beginIteration(gang);
             spendStep(gang.index() == script.number() % gang.size());
             Script.iterate(cells, rank.gang.sum(rank, step, LongStream.of(cells).sum()));
         }
         return LongStream.of(cells).sum();
+    }
+
+    /** Makes its checkpoints too large for a record. One in two is even too large for the host, and goes to the stores. */
+    private void registerBallast(GangMember gang) {
+        int length = script.checkpointsToStores() ? STORED_BALLAST_LONGS : Script.BULKY_LONGS;
+        long[] own = Distribution.block()
+                .indices(length, gang.index(), gang.size())
+                .asLongStream()
+                .toArray();
+        long[] ballast = step == 0 ? own.clone() : new long[own.length];
+        gang.register("ballast", ballast, Distribution.block(), length);
+        world.check(Arrays.equals(ballast, own), "an array is not as it was at the checkpoint", this);
+        world.markIf(step > 0 && script.checkpointsToStores(), Branch.GANG_RESTORED_FROM_STORES);
     }
 
     private void beginIteration(GangMember gang) {
@@ -222,6 +285,7 @@ final class Attempt {
         }
         long beforeNanos = world.nowNanos();
         atIterationStart = true;
+        host.ledger.of(task).deathsInDoubt |= script.bulk() != Bulk.NONE;
         gang.beginIteration(step);
         atIterationStart = false;
         world.markIf(!saves && world.nowNanos() > beforeNanos, Branch.MEMBER_HELD_AT_ITERATION);
@@ -232,7 +296,7 @@ final class Attempt {
 
     private void confirmSaved() {
         world.check(
-                context.isCancelled() || host.ledger.of(task).savedStep == step,
+                context.isCancelled() || script.checkpointsToStores() || host.ledger.of(task).savedStep == step,
                 "a save was acknowledged before it was journalled",
                 this);
     }

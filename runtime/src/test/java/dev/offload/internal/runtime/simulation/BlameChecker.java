@@ -58,7 +58,7 @@ final class BlameChecker {
             return;
         }
         world.check(
-                fails == (account.deaths + 1 >= script.maxRankDeaths()),
+                fails == (account.deaths + 1 >= script.maxRankDeaths()) || (!fails && account.deathsInDoubt),
                 fails ? "a task failed before its last death" : "a task outlived its last death",
                 task);
         List<Rank> ranks = host.taskChecker.ranksOf(task);

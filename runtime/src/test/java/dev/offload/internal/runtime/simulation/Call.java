@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.simulation;
 
+import dev.offload.OffloadException;
 import dev.offload.Task;
 import dev.offload.TaskFailedException;
 import java.util.LinkedHashSet;
@@ -35,6 +36,9 @@ final class Call {
 
     boolean cancelled;
 
+    /** Whether it has no resident, so that its result is all that it makes. */
+    final boolean plain;
+
     private final List<Call> inputs;
     private final List<Version> reads;
     private Long expected;
@@ -45,6 +49,7 @@ final class Call {
         this.task = task;
         this.inputs = inputs;
         this.reads = reads;
+        plain = takes.isEmpty();
         inputs.forEach(input -> ancestry.addAll(input.ancestry));
         takes.stream()
                 .map(Version::writer)
@@ -68,6 +73,11 @@ final class Call {
             return true;
         } catch (TaskFailedException | CancellationException e) {
             return false;
+        } catch (OffloadException e) {
+            if (!Main.isLost(e)) {
+                throw e;
+            }
+            return true;
         }
     }
 

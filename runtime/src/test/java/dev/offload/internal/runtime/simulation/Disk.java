@@ -30,6 +30,7 @@ final class Disk implements Store {
     private int forcedFrames;
     private int droppedFrames;
     private Host host;
+    private boolean lostTail;
 
     Disk(World world) {
         this.world = world;
@@ -44,9 +45,14 @@ final class Disk implements Store {
         return frames.stream().flatMap(frame -> frame.entries.stream());
     }
 
+    boolean hasLostTail() {
+        return lostTail;
+    }
+
     /** As when the host's node loses power. */
     void loseTail() {
         int kept = Math.max(forcedFrames, frames.size() - world.between(1, 12));
+        lostTail |= kept < frames.size();
         world.markIf(kept < frames.size(), Branch.JOURNAL_TAIL_LOST);
         world.trace("fault", "the journal loses " + (frames.size() - kept) + " frames");
         frames.subList(kept, frames.size()).clear();
@@ -91,7 +97,7 @@ final class Disk implements Store {
 
         @Override
         public BlobRef putBlob(List<byte[]> chunks) {
-            host.passFuse(Branch.HOST_DIED_AT_A_BLOB);
+            host.passRareFuse(Branch.HOST_DIED_AT_A_BLOB);
             return ofBlobs.putBlob(chunks);
         }
 

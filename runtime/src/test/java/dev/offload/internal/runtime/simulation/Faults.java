@@ -23,6 +23,7 @@ final class Faults {
         LATE_RING,
         LATE_LIFELINE,
         CUT_NODE,
+        LOSE_NODE,
         FAILED_SPAWNS,
         HOST_PAUSE
     }
@@ -35,6 +36,7 @@ final class Faults {
     private final double orderShare;
     private int faultsLeft;
     private int ambushesLeft;
+    private boolean stopped;
 
     Faults(Host host) {
         this.host = host;
@@ -42,6 +44,9 @@ final class Faults {
         // Most runs lack some kinds, so that the others come thick enough to meet.
         for (int count = world.between(1, 8); kinds.size() < count; ) {
             kinds.add(world.oneOf(List.of(Kind.values())));
+        }
+        if (host.run.scripts.areAboutData) {
+            kinds.add(Kind.LOSE_NODE);
         }
         longestGapNanos = world.nanosBetween(10 * MILLISECOND, 10 * SECOND);
         orderShare = world.oneOf(List.of(0.0, 0.0, 0.5));
@@ -58,7 +63,12 @@ final class Faults {
         });
     }
 
+    boolean haveStopped() {
+        return stopped;
+    }
+
     void stop() {
+        stopped = true;
         faultsLeft = 0;
         ambushesLeft = 0;
     }
@@ -95,10 +105,22 @@ final class Faults {
             case LATE_RING -> rank.holdUpRing(nanos);
             case LATE_LIFELINE -> ifUndisturbed(rank, () -> rank.holdUpLifeline(nanos));
             case CUT_NODE -> host.cluster.cutOff(rank.node, nanos);
+            case LOSE_NODE -> loseNode(rank.node);
             case FAILED_SPAWNS -> host.cluster.doomSpawns(world.between(1, 6));
             case HOST_PAUSE -> {
                 world.markIf(nanos > Run.RANK_TIMEOUT_NANOS, Branch.HOST_PAUSED_PAST_RANK_TIMEOUT);
                 host.pause(nanos);
+            }
+        }
+    }
+
+    /** Under Open MPI that ends the host too, but a store and ranks can also be killed without it. */
+    private void loseNode(String node) {
+        if (host.run.stores.lose(node)) {
+            world.mark(Branch.NODE_LOST);
+            host.cluster.ranks().stream().filter(rank -> rank.node.equals(node)).forEach(rank -> rank.die(Rank.KILLED));
+            if (world.chance(0.5)) {
+                host.kill();
             }
         }
     }

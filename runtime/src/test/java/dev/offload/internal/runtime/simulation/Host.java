@@ -20,9 +20,11 @@ import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.pool.HostKilled;
 import dev.offload.internal.runtime.resume.PastRun;
 import dev.offload.internal.runtime.simulation.Script.Vice;
+import dev.offload.internal.values.Stores;
 import dev.offload.internal.values.embedded.EmbeddedStores;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.io.FileUtils;
@@ -34,6 +36,9 @@ final class Host extends ThreadSet {
 
     private static final int MOST_RECORDS = 20_000;
 
+    private static final int LONGEST_COLLECTION_SECONDS = 200;
+    private static final int STORES_TRIED = 3;
+
     final Run run;
     final boolean resumed;
     final Ledger ledger;
@@ -43,12 +48,15 @@ final class Host extends ThreadSet {
     final Main main;
     final TaskChecker taskChecker;
     final PoolChecker poolChecker;
+    final Handles handles;
     HostRuntime runtime;
 
     /** Grows whenever the loop has run all commands, and has journalled all that it has decided. */
     long timesCaughtUp;
 
     private final BlameChecker blameChecker;
+    private final ValueChecker valueChecker;
+    private final Stores stores;
     private final List<Runnable> checksDue = new ArrayList<>();
     private final boolean mortal;
     private long fusePointsLeft;
@@ -71,9 +79,13 @@ final class Host extends ThreadSet {
         taskChecker = new TaskChecker(this);
         poolChecker = new PoolChecker(this);
         blameChecker = new BlameChecker(this);
+        valueChecker = new ValueChecker(this);
+        handles = new Handles(world);
+        stores = new EmbeddedStores(run.stores.nodes, Cluster.HOST_NODE);
+        stores.wakeWith(cluster::wake);
     }
 
-    /** Returns whether the program finished. By then the host and its ranks have no thread left. */
+    /** Returns whether the run is over. By then the host and its ranks have no thread left. */
     boolean start() {
         run.disk.attach(this);
         FileUtils.deleteQuietly(run.folder.toFile());
@@ -86,6 +98,7 @@ final class Host extends ThreadSet {
         kill();
         world.check(
                 scheduler.await(() -> !hasThreads() && !cluster.hasThreads(), 60 * SECOND), "a thread does not end");
+        stores.close();
         return finished;
     }
 
@@ -109,6 +122,12 @@ final class Host extends ThreadSet {
         requireAlive();
     }
 
+    /** For a point that is seldom passed, and so would hardly ever be the one. */
+    void passRareFuse(Branch point) {
+        fusePointsLeft = mortal && world.chance(0.2) ? 1 : fusePointsLeft;
+        passFuse(point);
+    }
+
     void onAppend(Entry entry) {
         world.trace(
                 "journal",
@@ -116,6 +135,7 @@ final class Host extends ThreadSet {
         world.check(++records < MOST_RECORDS, "the run goes round in circles");
         taskChecker.onAppend(entry);
         blameChecker.onAppend(entry);
+        valueChecker.onAppend(entry);
         poolChecker.onAppend(entry);
         orders.onAppend(entry);
         ledger.add(entry);
@@ -158,11 +178,20 @@ final class Host extends ThreadSet {
             orders.start(main.lengthNanos(), mortal);
             main.run();
             checkForLeaks();
+            Set<Script> held = main.scriptsHeld();
             runtime.close();
             finished = !isDead();
+            if (finished) {
+                valueChecker.checkFolder(held);
+            }
         } catch (OffloadException e) {
             if (!isDead() && String.valueOf(e.getMessage()).startsWith("no rank is left")) {
                 poolChecker.onNoRankLeft(e.getMessage());
+            } else if (!isDead() && String.valueOf(e.getMessage()).contains("has made something else")) {
+                run.makings.onDiverged(e.getMessage());
+                finished = true;
+            } else if (!isDead() && String.valueOf(e.getMessage()).endsWith("has ended. The run can be resumed.")) {
+                world.check(run.stores.losses() >= STORES_TRIED, "the run gave up its store too soon", e);
             } else if (!isDead()) {
                 world.fail(e);
             }
@@ -187,6 +216,21 @@ final class Host extends ThreadSet {
         cluster.ranks().forEach(rank -> rank.harm = Vice.NONE);
         world.check(main.callAndJoin(run.scripts.harmless(poolChecker.size())), "a gang of all ranks fails");
         resizeTo(1);
+        if (world.chance(0.7)) {
+            main.dropAll();
+            awaitEmptyStores();
+        }
+    }
+
+    /** It looks only now and then, because a condition would be tried after every step of every thread. */
+    private void awaitEmptyStores() {
+        for (int seconds = 0; seconds < LONGEST_COLLECTION_SECONDS && !valueChecker.areStoresEmpty(); seconds++) {
+            sleep(SECOND);
+        }
+        world.check(
+                cluster.closed || valueChecker.areStoresEmpty(),
+                "a store holds what nobody needs",
+                run.stores.values());
     }
 
     private void resizeTo(int ranks) {
@@ -212,24 +256,31 @@ final class Host extends ThreadSet {
                 run.settings,
                 run.pool,
                 cluster,
-                new EmbeddedStores(run.stores, Cluster.HOST_NODE),
+                stores,
                 past,
                 basis,
                 resumed,
                 () -> new JournalWriter(run.disk.openJournal(), basis),
                 run.folder,
                 getClass().getClassLoader(),
-                new HostResources(heapBytes, slowThread(), slowThread()),
+                new HostResources(heapBytes, slowThread(), slowThread(), handles),
                 new Notices(null),
                 Tally.NONE,
                 FaultPoints.NONE,
                 new Hosts(null),
                 () -> {},
                 reason -> {
+                    valueChecker.onRelaunch(reason);
                     kill();
                     requireAlive();
                 },
-                closed -> past.close());
+                finished -> {
+                    if (finished && !isDead()) {
+                        run.stores.nodes.close();
+                        past.values().deleteUnneededFiles();
+                    }
+                    past.close();
+                });
     }
 
     /** Stands in for a thread that does I/O. It keeps the order of its work, and is slow at times. */

@@ -26,6 +26,9 @@ final class Ledger {
         int retries;
         int deaths;
 
+        /** A large save starts the count again when it is reported, though it may never get its record. */
+        boolean deathsInDoubt;
+
         /** The step from which its next attempt must start. */
         int savedStep;
 
@@ -114,6 +117,7 @@ final class Ledger {
             Account account = of(saved.task());
             account.savedStep = run.iterationOfSave.getOrDefault(entry, account.savedStep + 1);
             account.deaths = 0;
+            account.deathsInDoubt = false;
         }
     }
 }

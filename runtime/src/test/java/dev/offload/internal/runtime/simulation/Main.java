@@ -14,6 +14,7 @@ import dev.offload.internal.runtime.simulation.Call.Version;
 import dev.offload.internal.runtime.simulation.Program.Action;
 import dev.offload.internal.runtime.simulation.Program.Line;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -32,6 +34,7 @@ final class Main {
     private static final int FIRST_VALUES = 2;
 
     private final Map<Integer, Call> callsByName = new LinkedHashMap<>();
+    private final List<Call> allCalls = new ArrayList<>();
     private final List<Integer> scriptsCalled = new ArrayList<>();
     private final Set<Integer> scriptsNeeded = new HashSet<>();
     private final Set<Integer> scriptsWithResidents = new HashSet<>();
@@ -42,6 +45,7 @@ final class Main {
     private final long longestGapNanos;
     private final double cancelShare;
     private final double joinShare;
+    private final double dropShare;
 
     Main(Host host) {
         this.host = host;
@@ -49,6 +53,7 @@ final class Main {
         longestGapNanos = world.nanosBetween(100 * MICROSECOND, 2 * SECOND);
         cancelShare = world.oneOf(List.of(0.0, 0.0, 0.05, 0.3));
         joinShare = world.oneOf(List.of(0.0, 0.1, 0.3));
+        dropShare = world.oneOf(List.of(0.0, 0.5, 1.0));
     }
 
     long lengthNanos() {
@@ -67,6 +72,9 @@ final class Main {
                 case CHECKPOINT -> checkpoint(at + 1);
                 default -> call(line);
             }
+            if (world.chance(dropShare)) {
+                dropUnused(lines.subList(at + 1, lines.size()));
+            }
             if (!callsByName.isEmpty() && world.chance(joinShare)) {
                 join(world.oneOf(List.copyOf(callsByName.values())));
             }
@@ -74,6 +82,29 @@ final class Main {
         callsByName.values().forEach(this::join);
         IntStream.range(0, residents.size()).forEach(this::read);
         residents.forEach(Resident::close);
+    }
+
+    static boolean isLost(OffloadException e) {
+        return String.valueOf(e.getMessage()).contains("cannot be rebuilt");
+    }
+
+    /** Those of which it has a handle, as far as the host can know. */
+    Set<Script> scriptsHeld() {
+        return allCalls.stream()
+                .filter(call -> !host.handles.isCollected(call.task))
+                .map(call -> call.script)
+                .collect(Collectors.toSet());
+    }
+
+    void dropAll() {
+        List.copyOf(callsByName.keySet()).forEach(this::drop);
+    }
+
+    /** Whether the result is all that the task has made, is to be kept, and has been wanted by every host so far. */
+    boolean holdsResultOf(Script script) {
+        return script.options().keepResult().orElse(true)
+                && !host.run.scriptsDropped.contains(script.number())
+                && callsByName.values().stream().anyMatch(call -> call.plain && call.script.equals(script));
     }
 
     /** Returns whether it succeeded. */
@@ -107,7 +138,7 @@ final class Main {
         for (int i = 0; i < host.run.program.residents; i++) {
             @SuppressWarnings("unchecked") // See checkpoint.
             Resident<long[]> restored = state == null ? null : (Resident<long[]>) state.get(1 + i);
-            residents.add(restored != null ? restored : host.runtime.resident(new long[1]));
+            residents.add(restored != null ? restored : newResident(0));
             versions.add(new Version(numbers[1 + i]));
             world.markIf(restored != null, Branch.RESUMED_FROM_CHECKPOINT_WITH_RESIDENTS);
         }
@@ -126,15 +157,54 @@ final class Main {
 
     /** Equal first values share one stored copy. */
     private void replace(int index, long first) {
-        residents.set(index, host.runtime.resident(new long[] {first})).close();
+        residents.set(index, newResident(first)).close();
         versions.set(index, new Version(first));
+    }
+
+    private Resident<long[]> newResident(long first) {
+        return host.runtime.resident(Arrays.copyOf(new long[] {first}, host.run.program.residentLongs));
+    }
+
+    /** Lets go of the results that the rest of the program does not take, without having looked at them. */
+    private void dropUnused(List<Line> rest) {
+        for (int name : List.copyOf(callsByName.keySet())) {
+            Call call = callsByName.get(name);
+            List<Ledger.Account> accounts = host.ledger.of(call.script).toList();
+            if (call.plain
+                    && !isKeptByTaker(call)
+                    && rest.stream().noneMatch(line -> line.inputs().contains(name))
+                    && accounts.size() == callsOf(call.script)
+                    && accounts.stream()
+                            .allMatch(
+                                    account -> account.outcome instanceof Entry.Completed && !account.hasUnkeptResult())
+                    && call.task.isDone()) {
+                drop(name);
+            }
+        }
+    }
+
+    /** The handle of an unkept result holds its inputs' handles, in case it has to be computed again. */
+    private boolean isKeptByTaker(Call input) {
+        return allCalls.stream()
+                .anyMatch(call -> !call.equals(input)
+                        && call.ancestry.contains(input)
+                        && !call.script.options().keepResult().orElse(true));
+    }
+
+    private void drop(int name) {
+        Call call = callsByName.remove(name);
+        world.trace("drop", call);
+        host.run.scriptsDropped.add(call.script.number());
+        host.handles.drop(call.task);
     }
 
     private void read(int index) {
         try {
             unlessRefused(() -> {
-                long value = residents.get(index).read()[0];
-                world.check(value == versions.get(index).value(), "a resident is not that of a sequential run", index);
+                long[] value = residents.get(index).read();
+                host.run.makings.onSeenByMain(value, "resident " + index);
+                world.check(
+                        value[0] == versions.get(index).value(), "a resident is not that of a sequential run", index);
             });
         } catch (TaskFailedException | CancellationException ofItsWriter) {
             join(versions.get(index).writer());
@@ -145,7 +215,7 @@ final class Main {
         try {
             useOfResidents.run();
         } catch (OffloadException e) {
-            if (host.cluster.closed || e instanceof TaskFailedException) {
+            if (!isLost(e) || e instanceof TaskFailedException) {
                 throw e;
             }
             world.mark(Branch.READ_REFUSED);
@@ -166,10 +236,13 @@ final class Main {
         if (line.action() == Action.COMBINE) {
             takes.add(versions.get(line.other()));
         }
-        Task<?> task =
-                submit(line, inputs.stream().<Task<?>>map(input -> input.task).toList());
+        Task<?> task = submit(
+                line,
+                inputs.stream().<Input<?>>map(input -> inputOf(input, script)).toList());
+        host.handles.add(task);
         Call call = new Call(script, task, inputs, takes, line.action() == Action.OVERWRITE ? List.of() : takes);
         callsByName.put(line.name(), call);
+        allCalls.add(call);
         if (line.action().writes()) {
             versions.set(line.resident(), new Version(0, call, takes.get(0)));
         }
@@ -182,14 +255,24 @@ final class Main {
         return call;
     }
 
-    private Task<?> submit(Line line, List<Task<?>> inputs) {
+    /** Every other taker of a list takes only the element that counts. */
+    @SuppressWarnings("unchecked") // See Attempt.call.
+    private Input<?> inputOf(Call call, Script taker) {
+        if (!call.plain || call.script.isGang() || call.script.bulk() != Script.Bulk.PARTS || taker.number() % 2 == 0) {
+            return call.task;
+        }
+        world.mark(Branch.TOOK_A_PART);
+        return Input.part((Task<List<long[]>>) call.task, 1);
+    }
+
+    private Task<?> submit(Line line, List<Input<?>> inputs) {
         MethodsTasks methods = MethodsTasks.on(host.runtime);
         if (line.action() == Action.CALL) {
             return Attempt.call(methods, line.script(), inputs);
         }
         MethodsTasks stub = methods.with(line.script().options());
         Input<Integer> script = Input.of(line.script().number());
-        Input<List<Object>> values = Input.all(inputs);
+        Input<List<Object>> values = Attempt.inputsOf(line.script(), inputs);
         Resident<long[]> resident = residents.get(line.resident());
         return switch (line.action()) {
             case READ -> stub.read(script, values, resident);
@@ -220,7 +303,9 @@ final class Main {
     private boolean join(Call call) {
         scriptsNeeded.add(call.script.number());
         try {
-            long result = Script.valueOf(call.task.join());
+            Object value = call.task.join();
+            host.run.makings.onSeenByMain(value, call);
+            long result = Script.valueOf(value);
             world.check(
                     host.ledger.of(call.script).anyMatch(account -> account.outcome instanceof Entry.Completed),
                     "a result was published before it was journalled",
@@ -236,6 +321,11 @@ final class Main {
         } catch (CancellationException e) {
             world.check(call.ancestry.stream().anyMatch(each -> each.cancelled), "a task ended for no reason", call);
             world.mark(Branch.CANCELLED);
+        } catch (OffloadException e) {
+            if (!isLost(e)) {
+                throw e;
+            }
+            host.checkOnceJournalled(host.taskChecker::hasRebuildFailed, "a result was refused", e);
         }
         return false;
     }

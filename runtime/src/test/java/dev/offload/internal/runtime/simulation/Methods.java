@@ -8,6 +8,7 @@ import dev.offload.Out;
 import dev.offload.TaskContext;
 import java.nio.LongBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** The task methods. Each hands the number of its script, and the values that it was given, to the rank it is on. */
@@ -27,6 +28,13 @@ final class Methods {
         return RUNNER.get().run(context, script, inputs, null);
     }
 
+    /** Its second element is what counts. */
+    @Offload
+    static List<long[]> parts(TaskContext context, int script, List<Object> inputs) throws InterruptedException {
+        long[] result = RUNNER.get().run(context, script, inputs, null);
+        return List.of(new long[result.length], result, new long[result.length]);
+    }
+
     @Offload
     @Gang
     static long[] gang(TaskContext context, int script, List<Object> inputs) throws InterruptedException {
@@ -36,13 +44,13 @@ final class Methods {
     @Offload
     static long[] read(TaskContext context, int script, List<Object> inputs, @In long[] resident)
             throws InterruptedException {
-        return RUNNER.get().run(context, script, with(inputs, resident[0]), null);
+        return RUNNER.get().run(context, script, with(inputs, resident), null);
     }
 
     @Offload
     static long[] readMapped(TaskContext context, int script, List<Object> inputs, @In LongBuffer resident)
             throws InterruptedException {
-        return RUNNER.get().run(context, script, with(inputs, resident.get(0)), null);
+        return RUNNER.get().run(context, script, with(inputs, resident.get(0), 0, resident.get(Script.STAMP)), null);
     }
 
     @Offload
@@ -54,19 +62,19 @@ final class Methods {
     @Offload
     static long[] update(TaskContext context, int script, List<Object> inputs, @InOut long[] resident)
             throws InterruptedException {
-        return RUNNER.get().run(context, script, with(inputs, resident[0]), resident);
+        return RUNNER.get().run(context, script, with(inputs, resident), resident);
     }
 
     @Offload
     static long[] combine(
             TaskContext context, int script, List<Object> inputs, @InOut long[] resident, @In long[] other)
             throws InterruptedException {
-        return RUNNER.get().run(context, script, with(with(inputs, resident[0]), other[0]), resident);
+        return RUNNER.get().run(context, script, with(with(inputs, resident), other), resident);
     }
 
-    private static List<Object> with(List<Object> values, long value) {
+    private static List<Object> with(List<Object> values, long... value) {
         List<Object> all = new ArrayList<>(values);
-        all.add(new long[] {value});
+        all.add(Arrays.copyOf(value, Script.SMALL_LONGS));
         return all;
     }
 }

@@ -56,6 +56,9 @@ final class Program {
     /** How many of the residents it has. */
     final int residents;
 
+    /** Of each resident: one that rides in messages, or one that goes to the stores. */
+    final int residentLongs;
+
     private final List<Integer> callsSinceCheckpoint = new ArrayList<>();
     private final World world;
     private final Scripts scripts;
@@ -65,6 +68,7 @@ final class Program {
         this.scripts = scripts;
         double residentShare = world.oneOf(List.of(0.0, 0.3, 0.9));
         double checkpointShare = world.oneOf(List.of(0.0, 0.0, 0.15));
+        residentLongs = world.oneOf(List.of(Script.SMALL_LONGS, Script.BULKY_LONGS));
         int inUse = world.between(1, RESIDENTS);
         residents = residentShare > 0 ? RESIDENTS : 0;
         for (int count = world.between(2, 20); lines.size() < count; ) {
@@ -84,7 +88,9 @@ final class Program {
         }
     }
 
-    void maybeChange() {
+    /** Returns whether it did. */
+    boolean maybeChange() {
+        List<Line> before = List.copyOf(lines);
         for (int left = world.chance(0.4) ? lines.size() : 0; left > 0; left--) {
             int at = world.between(1, lines.size() - 1);
             Line first = lines.get(at - 1);
@@ -100,6 +106,7 @@ final class Program {
             world.mark(Branch.RESUMED_WITH_CHANGED_CALL);
             lines.set(at, new Line(old.name, old.action, scripts.next(false), old.inputs, old.resident));
         }
+        return !lines.equals(before);
     }
 
     private void addUseOf(int resident) {
@@ -121,7 +128,7 @@ final class Program {
 
     private List<Integer> randomInputs() {
         List<Integer> inputs = new ArrayList<>();
-        while (!callsSinceCheckpoint.isEmpty() && world.chance(0.25)) {
+        while (!callsSinceCheckpoint.isEmpty() && world.chance(scripts.areAboutData ? 0.55 : 0.25)) {
             inputs.add(world.oneOf(callsSinceCheckpoint));
         }
         return inputs;

@@ -17,6 +17,8 @@ import dev.offload.internal.runtime.rank.control.RankControl;
 import dev.offload.internal.runtime.simulation.Script.Vice;
 import dev.offload.internal.transport.MpiLender;
 import dev.offload.internal.transport.link.Link;
+import dev.offload.internal.values.NodeStore;
+import dev.offload.internal.values.ValueStore;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -62,6 +64,9 @@ final class Rank extends ThreadSet {
     /** When the first task that was cancelled on it had to have stopped. */
     long graceEndNanos = NEVER;
 
+    /** When it first used its store since its last task began. A timeout counts the reading of the inputs. */
+    long readingSinceNanos = NEVER;
+
     boolean joined;
     boolean fenced;
     boolean cutOff;
@@ -77,6 +82,8 @@ final class Rank extends ThreadSet {
     private final Channel lifelineIn;
     private final Channel lifelineOut;
     private final Queue<Runnable> unreadSignals = new ArrayDeque<>();
+    private final NodeStore store;
+    private boolean usedStore;
     private boolean released;
     private long disturbedUntilNanos;
     private long longestSilenceNanos;
@@ -88,6 +95,7 @@ final class Rank extends ThreadSet {
         this.node = node;
         this.exact = exact;
         this.gang = gang;
+        store = host.run.stores.nodes.connect(node);
         thread = newThread("rank " + id, this::run);
         control = new RankControl(new SignalEvents(id, this::tellHost), thread, ProcessHooks.NONE);
         ringIn = new RingRelay(world, control::wake);
@@ -118,7 +126,7 @@ final class Rank extends ThreadSet {
 
     /** Whether it may have taken a task and yet not begun its code, because it was still reading the arguments. */
     boolean mayHaveBeenReading() {
-        return ringIn.hasSplit;
+        return ringIn.hasSplit || usedStore;
     }
 
     boolean mayBeUnfit() {
@@ -159,6 +167,7 @@ final class Rank extends ThreadSet {
     /** The host never hears of it again, not even of its end. */
     void cutOff() {
         cutOff = true;
+        host.run.stores.onNodeSilent(node);
         stop();
         ringOut.channel.loseAll();
         lifelineOut.loseAll();
@@ -205,7 +214,7 @@ final class Rank extends ThreadSet {
                 folder,
                 folder,
                 getClass().getClassLoader(),
-                host.run.stores.connect(node),
+                new WatchedStore(),
                 host.run.devices.get(node));
         Link link = new Link(ringIn.to, ringOut.from, this::wakeHost, exact);
         new RankLoop(setup, link, control, MpiLender.NONE).run();
@@ -234,6 +243,7 @@ final class Rank extends ThreadSet {
         ringOut.cut();
         ringIn.channel.loseAll();
         control.stop();
+        store.close();
     }
 
     private void recycleIfUnused() {
@@ -282,5 +292,22 @@ final class Rank extends ThreadSet {
     private void onSilence(long nanos) {
         disturbedUntilNanos = world.nowNanos() + nanos + SECOND;
         longestSilenceNanos = Math.max(longestSilenceNanos, nanos);
+    }
+
+    private final class WatchedStore implements NodeStore {
+        @Override
+        public ValueStore get() {
+            usedStore = true;
+            readingSinceNanos = Math.min(readingSinceNanos, world.nowNanos());
+            if (!isDead()) {
+                host.run.stores.onUsedBy(Rank.this);
+            }
+            return store.get();
+        }
+
+        @Override
+        public void close() {
+            store.close();
+        }
     }
 }

@@ -8,15 +8,16 @@ import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.objects.ValueFolder;
-import dev.offload.internal.values.embedded.EmbeddedNodes;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.commons.io.FileUtils;
 
 /** One run: a cluster and a program, and a supervisor that starts the host again until the program is done. */
@@ -37,10 +38,14 @@ final class Run {
     final Scripts scripts;
     final Program program;
     final Map<String, Devices> devices = new HashMap<>();
-    final EmbeddedNodes stores;
+    final NodeStores stores;
+    final Makings makings;
 
     /** The iteration that the members were really at, for each of the journal's checkpoints of gangs. */
     final IdentityHashMap<Entry, Integer> iterationOfSave = new IdentityHashMap<>();
+
+    /** Those whose results some start of {@code main} has let go. */
+    final Set<Integer> scriptsDropped = new HashSet<>();
 
     private Host host;
 
@@ -63,12 +68,17 @@ final class Run {
                 CANCEL_GRACE_NANOS,
                 world.oneOf(List.of(0, 0, 1, 2)),
                 world.chance(0.5) ? 0 : world.nanosBetween(MILLISECOND, 5 * SECOND));
-        // Room on a rank for no resident beyond its task's, for two, or for all.
-        settings = Settings.of(Map.of(Setting.RESIDENT_MEMORY, world.oneOf(List.of("1", "30", "1m"))));
-        stores = new EmbeddedNodes(1 << 20, List.of(folder), new EmbeddedNodes.Environment() {});
+        // Room on a rank for no resident beyond its task's, for two small ones, for two large ones, or for all.
+        settings = Settings.of(Map.of(Setting.RESIDENT_MEMORY, world.oneOf(List.of("1", "60", "150k", "1m"))));
+        stores = new NodeStores(this, folder.getParent());
+        makings = new Makings(world);
         disk = new Disk(world);
         scripts = new Scripts(world, pool.ranks());
         program = new Program(world, scripts);
+    }
+
+    Host host() {
+        return host;
     }
 
     void simulate() throws InterruptedException {
@@ -79,7 +89,7 @@ final class Run {
                 host.onNotice(notice);
             }
         });
-        try (stores) {
+        try {
             world.scheduler.run(this::supervise);
         } finally {
             System.setErr(standardError);
@@ -91,12 +101,21 @@ final class Run {
             world.trace("start", pool);
             host = new Host(this, host != null, deathsLeft > 0);
             if (host.start()) {
-                return;
+                break;
             }
             if (world.chance(0.3)) {
                 disk.loseTail();
+                makings.forgetSeen();
             }
-            program.maybeChange();
+            if (world.chance(0.3)) {
+                world.markIf(
+                        stores.lose(world.oneOf(List.copyOf(pool.slotsByNode().keySet()))),
+                        Branch.STORE_LOST_BETWEEN_HOSTS);
+            }
+            if (program.maybeChange()) {
+                makings.forgetSeen();
+            }
         }
+        stores.close();
     }
 }

@@ -15,7 +15,8 @@ import java.util.stream.LongStream;
  * @param badAttempts the vice shows in the attempts up to this number
  * @param savesEvery a gang asks for a checkpoint before each iteration whose number this divides; 0 for never
  * @param wantsSize the size that a gang asks for from half-way on, or 0
- * @param bulky whether its saves and its result are too large for a journal record
+ * @param bulk what of it is too large for a record or a message
+ * @param erratic whether each attempt makes something else. See {@link Makings}.
  */
 record Script(
         int number,
@@ -27,13 +28,29 @@ record Script(
         int badAttempts,
         int savesEvery,
         int wantsSize,
-        boolean bulky,
+        Bulk bulk,
+        boolean erratic,
         List<Child> children) {
 
     /** The length of a gang's distributed array. Large gangs have empty parts. */
     static final int CELLS = 5;
 
-    private static final int BULKY_LONGS = 9_000;
+    /** Every value is an array that begins with a state, a number of steps, and this: a stamp of {@link Makings}. */
+    static final int STAMP = 2;
+
+    static final int SMALL_LONGS = 3;
+    static final int BULKY_LONGS = 9_000;
+    static final int ARGUMENT_LONGS = 33_000;
+
+    /** Each but the first includes its saves and its result. */
+    enum Bulk {
+        NONE,
+        RESULT,
+        /** Its result is a list, of which others may take a part. */
+        PARTS,
+        /** Its first input is a large argument. */
+        ARGUMENT
+    }
 
     enum Vice {
         NONE,
@@ -98,12 +115,21 @@ record Script(
         return options.maxRankDeaths().orElseThrow();
     }
 
+    boolean isRepeatable() {
+        return options.repeatable().orElse(true);
+    }
+
+    /** A gang goes on from such a checkpoint while that is being written, so the journal does not say where it is. */
+    boolean checkpointsToStores() {
+        return isGang() && bulk != Bulk.NONE && number % 2 == 1;
+    }
+
     DeviceKind device() {
         return options.device().orElse(DeviceKind.NONE);
     }
 
-    long[] pack(long state, int stepsDone) {
-        return Arrays.copyOf(new long[] {state, stepsDone}, bulky ? BULKY_LONGS : 2);
+    long[] pack(long state, int stepsDone, long stamp) {
+        return Arrays.copyOf(new long[] {state, stepsDone, stamp}, bulk == Bulk.NONE ? SMALL_LONGS : BULKY_LONGS);
     }
 
     /** {@code values} are the results of its inputs, and then the residents that it reads. */
@@ -132,6 +158,8 @@ record Script(
     @Override
     public String toString() {
         return "script " + number + " (" + steps + " steps, " + vice
+                + (bulk == Bulk.NONE ? "" : ", large " + bulk) + (erratic ? ", erratic" : "")
+                + (isRepeatable() ? "" : ", not repeatable")
                 + options.gang()
                         .map(size -> ", gang " + size.min() + ".." + size.max())
                         .orElse("")

@@ -7,6 +7,7 @@ import static dev.offload.internal.runtime.simulation.Scheduler.SECOND;
 import dev.offload.DeviceKind;
 import dev.offload.GangSize;
 import dev.offload.TaskOptions;
+import dev.offload.internal.runtime.simulation.Script.Bulk;
 import dev.offload.internal.runtime.simulation.Script.Child;
 import dev.offload.internal.runtime.simulation.Script.Then;
 import dev.offload.internal.runtime.simulation.Script.Vice;
@@ -19,6 +20,9 @@ final class Scripts {
     private static final int DEEPEST = 3;
     private static final int MOST_WITH_CHILDREN = 30;
 
+    /** Whether most of its results are large, and go into other tasks, which seldom fail. */
+    final boolean areAboutData;
+
     private final List<Script> byNumber = new ArrayList<>();
     private final World world;
     private final int ranks;
@@ -28,6 +32,8 @@ final class Scripts {
     private final double deviceShare;
     private final double viceShare;
     private final double bulkyShare;
+    private final double erraticShare;
+    private final double unrepeatableShare;
     private final List<Vice> vices;
 
     /** Whether its first task makes its rank fail all others, and these have retries to spare. */
@@ -38,10 +44,13 @@ final class Scripts {
         this.ranks = ranks;
         longestStepNanos = world.nanosBetween(100 * MICROSECOND, 5 * SECOND);
         sickly = ranks > 1 && world.chance(0.1);
-        gangShare = sickly ? 0 : world.oneOf(List.of(0.0, 0.1, 0.3, 0.8));
+        areAboutData = !sickly && world.chance(0.35);
+        gangShare = sickly ? 0 : areAboutData ? 0.05 : world.oneOf(List.of(0.0, 0.1, 0.3, 0.8));
         parentShare = world.oneOf(List.of(0.0, 0.1, 0.4));
-        deviceShare = world.oneOf(List.of(0.0, 0.0, 0.3));
-        bulkyShare = world.oneOf(List.of(0.0, 0.05, 0.25));
+        deviceShare = areAboutData ? 0.05 : world.oneOf(List.of(0.0, 0.0, 0.3));
+        erraticShare = areAboutData ? world.oneOf(List.of(0.0, 0.3, 0.7)) : 0;
+        unrepeatableShare = world.oneOf(List.of(0.0, 0.0, 0.3));
+        bulkyShare = areAboutData ? 0.85 : world.oneOf(List.of(0.0, 0.05, 0.25));
         viceShare = world.oneOf(List.of(0.0, 0.1, 0.3, 0.7));
         vices = world.chance(0.5) ? List.of(Vice.values()) : List.of(Vice.LOOPS, world.oneOf(List.of(Vice.values())));
     }
@@ -67,7 +76,7 @@ final class Scripts {
     Script harmless(int gangSize) {
         TaskOptions options = labelled(TaskOptions.none().withRetries(0).withMaxRankDeaths(3));
         options = gangSize == 0 ? options : options.withGang(GangSize.of(gangSize));
-        return add(new Script(count(), options, 1, MILLISECOND, Vice.NONE, 0, 0, 0, 0, false, List.of()));
+        return add(new Script(count(), options, 1, MILLISECOND, Vice.NONE, 0, 0, 0, 0, Bulk.NONE, false, List.of()));
     }
 
     private Script next(boolean mayBeGang, int depth) {
@@ -79,10 +88,14 @@ final class Scripts {
         Vice vice = sickly ? (count() == 0 ? Vice.SICKENS_ITS_RANK : Vice.NONE) : randomVice();
         boolean harmsRank = vice == Vice.SICKENS_ITS_RANK || vice == Vice.SPOILS_ITS_RANK;
 
+        boolean erratic = depth == 0 && gang == null && !parent && world.chance(erraticShare);
         TaskOptions options = TaskOptions.none()
                 .withRetries(sickly ? 2 : world.between(0, 2))
                 .withMaxRankDeaths(world.between(1, 4))
-                .withKeepResult(world.chance(0.8));
+                .withKeepResult(erratic || world.chance(0.8));
+        if (world.chance(unrepeatableShare)) {
+            options = options.withRepeatable(false);
+        }
         if (vice == Vice.LOOPS || world.chance(0.15)) {
             options = options.withTimeout(
                     Duration.ofNanos(steps * stepNanos + world.nanosBetween(100 * MILLISECOND, 3 * SECOND)));
@@ -103,8 +116,13 @@ final class Scripts {
                 world.chance(0.4) ? Integer.MAX_VALUE : 1,
                 world.between(0, 3),
                 gang != null && world.chance(0.2) ? world.between(gang.min(), gang.max()) : 0,
-                world.chance(bulkyShare),
+                world.chance(bulkyShare) ? randomBulk() : Bulk.NONE,
+                erratic,
                 children));
+    }
+
+    private Bulk randomBulk() {
+        return world.chance(0.1) ? Bulk.ARGUMENT : world.chance(0.25) ? Bulk.PARTS : Bulk.RESULT;
     }
 
     private Vice randomVice() {

@@ -30,6 +30,7 @@ final class TaskChecker {
 
     private final Set<Script> cancelledScripts = new HashSet<>();
     private final Map<Long, Integer> spoiledAttempts = new HashMap<>();
+    private final Map<Long, Integer> timesSent = new HashMap<>();
     private final Set<Long> rebuilt = new HashSet<>();
     private final Host host;
     private final World world;
@@ -88,7 +89,7 @@ final class TaskChecker {
         Account account = ledger.of(task);
         world.check(attempt.script.isGang() == (attempt.rank.gang != null), "wrong kind of rank", attempt);
         world.check(
-                !account.isOpen() || attempt.step == account.savedStep,
+                !account.isOpen() || attempt.script.checkpointsToStores() || attempt.step == account.savedStep,
                 "an attempt does not start from the last save",
                 attempt,
                 attempt.step,
@@ -109,7 +110,8 @@ final class TaskChecker {
         } else if (entry instanceof Entry.Dispatched dispatched) {
             onDispatched(dispatched);
         } else if (entry instanceof Entry.Saved saved
-                && ledger.of(saved.task()).script.isGang()) {
+                && ledger.of(saved.task()).script.isGang()
+                && !ledger.of(saved.task()).script.checkpointsToStores()) {
             onGangSaved(saved);
         } else if (entry instanceof Entry.Completed completed) {
             checkOpen(completed.task(), entry);
@@ -123,7 +125,9 @@ final class TaskChecker {
             onDropped(dropped.task());
         } else if (entry instanceof Entry.Rebuilding rebuilding) {
             host.checkOnceJournalled(
-                    () -> mayHaveLostAVersion, "a version is rebuilt, though nothing went wrong", entry);
+                    () -> mayHaveLostAVersion || host.run.stores.hasLostAny(),
+                    "a version is rebuilt, though nothing went wrong",
+                    entry);
             rebuilt.add(rebuilding.task());
         } else if (entry instanceof Entry.Moved moved) {
             world.mark(moved.fromRank() ? Branch.VERSION_SENT_TO_HOST : Branch.VERSION_INSTALLED);
@@ -171,7 +175,7 @@ final class TaskChecker {
     private void onDispatched(Entry.Dispatched dispatched) {
         long task = dispatched.task();
         checkOpen(task, dispatched);
-        world.check(dispatched.number() <= MOST_ATTEMPTS, "a task runs again and again", dispatched);
+        world.check(timesSent.merge(task, 1, Integer::sum) <= MOST_ATTEMPTS, "a task runs again and again", dispatched);
         Rank rank = host.cluster.rank(dispatched.rank());
         List<Rank> before = ranksOf(task);
         if (rank.gang != null && !before.contains(rank)) {
@@ -252,8 +256,8 @@ final class TaskChecker {
         } else if (what.startsWith("needs a device")) {
             world.mark(Branch.NO_DEVICE);
             isTrue = lacksDevice;
-        } else if (what.startsWith("needs a resident")) {
-            host.checkOnceJournalled(() -> rebuildFailed, "a resident was given up for no reason", task);
+        } else if (what.startsWith("needs a resident") || what.startsWith("needs an input")) {
+            host.checkOnceJournalled(() -> rebuildFailed, "a value was given up for no reason", task);
             isTrue = true;
         } else if (what.contains(OWN_EXCEPTION)) {
             world.mark(Branch.FAILED_BY_EXCEPTION);

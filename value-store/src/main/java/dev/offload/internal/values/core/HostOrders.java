@@ -97,6 +97,11 @@ final class HostOrders implements StoreOrders {
         store.life.dieAt(step);
     }
 
+    @Override
+    public void disarm() {
+        store.life.disarm();
+    }
+
     private void send(Consumer<StoreEvents> event) {
         store.reports.send(event);
     }

@@ -23,6 +23,10 @@ final class Life {
         traps.add(step);
     }
 
+    void disarm() {
+        traps.clear();
+    }
+
     /** False if it had ended already. */
     boolean end() {
         return !ended.getAndSet(true);

@@ -11,6 +11,7 @@ import dev.offload.internal.values.blocks.Blocks;
 import dev.offload.internal.values.table.Allocator;
 import dev.offload.internal.values.table.Pin;
 import dev.offload.internal.values.table.ValueTable;
+import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
@@ -71,6 +72,11 @@ public final class Store {
             throw new NotHeldException();
         }
         return new PinnedSource(pin, parts.files(), life);
+    }
+
+    /** Those that it holds whole. */
+    public List<ValueRef> values() {
+        return table.list();
     }
 
     public StoreUsage usage() {

@@ -83,7 +83,8 @@ public final class EmbeddedNodes implements AutoCloseable {
         stores.values().forEach(store -> store.kill("the run has ended"));
     }
 
-    synchronized Optional<Store> find(StoreAddress address) {
+    /** Empty if it has ended. */
+    public synchronized Optional<Store> find(StoreAddress address) {
         return Optional.ofNullable(stores.get(address.node()))
                 .filter(store -> !store.hasEnded() && store.address().equals(address));
     }

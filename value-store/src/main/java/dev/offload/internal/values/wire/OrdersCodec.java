@@ -18,6 +18,7 @@ public final class OrdersCodec implements StoreOrders {
         KEEP_ONLY,
         LIST,
         DIE_AT,
+        DISARM,
         HEARTBEAT,
         END
     }
@@ -45,6 +46,7 @@ public final class OrdersCodec implements StoreOrders {
             case KEEP_ONLY -> () -> orders.keepOnly(in.numbers());
             case LIST -> orders::list;
             case DIE_AT -> () -> orders.dieAt(in.constant(StoreStep.class));
+            case DISARM -> orders::disarm;
             case HEARTBEAT -> () -> {};
             case END -> end;
         };
@@ -89,5 +91,10 @@ public final class OrdersCodec implements StoreOrders {
     @Override
     public void dieAt(StoreStep step) {
         out.accept(FrameWriter.of(Kind.DIE_AT).constant(step));
+    }
+
+    @Override
+    public void disarm() {
+        out.accept(FrameWriter.of(Kind.DISARM));
     }
 }

@@ -7,6 +7,7 @@ import dev.offload.internal.run.model.Ending;
 import dev.offload.internal.run.model.FailureKind;
 import dev.offload.internal.run.model.HostModel;
 import dev.offload.internal.run.model.RunModel;
+import dev.offload.internal.run.model.StoreTable;
 import dev.offload.internal.run.model.TaskRow;
 import dev.offload.internal.run.model.TaskState;
 import dev.offload.internal.run.model.Traffic;
@@ -81,8 +82,33 @@ final class ReportFigures {
         }
         json.endArray();
         Json.addTexts(json, "damage", run.damage());
+        writeStores();
         writeMethods();
         writeFailures();
+    }
+
+    private void writeStores() throws IOException {
+        json.name("stores").beginArray();
+        for (HostModel host : run.hosts()) {
+            for (StoreTable.Node node : host.stores.nodes()) {
+                json.beginObject()
+                        .name("node")
+                        .value(host.qualify(node.name()))
+                        .name("budget")
+                        .value(node.budgetBytes());
+                json.name("memory")
+                        .value(node.mostMemoryBytes())
+                        .name("spilled")
+                        .value(node.mostSpilledBytes());
+                json.name("fetched").value(node.fetchedBytes()).name("written").value(node.writtenBytes());
+                json.name("loaded")
+                        .value(node.loadedBytes())
+                        .name("losses")
+                        .value(node.losses())
+                        .endObject();
+            }
+        }
+        json.endArray();
     }
 
     private void add(HostModel host, TaskRow task) {

@@ -82,6 +82,15 @@ function showTraffic() {
   }
 }
 
+function showStores() {
+  byId('store-use').hidden = run.stores.length === 0;
+  addRow('stores', 'th', 'Node', 'Budget', 'Most in memory', '', 'Most spilled', 'From other nodes', 'To the folder', 'From the folder', 'Lost');
+  for (const store of run.stores) {
+    addRow('stores', 'td', store.node, formatBytes(store.budget), formatBytes(store.memory), bar(store.memory / store.budget, OTHER_METHODS),
+        ...[store.spilled, store.fetched, store.written, store.loaded].map(formatBytes), formatCount(store.losses));
+  }
+}
+
 function showEvents() {
   for (const event of run.events.slice(0, MOST_EVENT_ROWS)) {
     const look = EVENTS[event.kind] ?? {sign: '·'};
@@ -111,5 +120,6 @@ showHeading();
 showLegend();
 showMethods();
 showTraffic();
+showStores();
 showEvents();
 showFailures();

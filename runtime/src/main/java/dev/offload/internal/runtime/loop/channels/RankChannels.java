@@ -152,6 +152,11 @@ public final class RankChannels implements RankPort, Ranks.Listener {
     }
 
     @Override
+    public boolean holds(RankId rank) {
+        return byRank.containsKey(rank);
+    }
+
+    @Override
     public void kill(RankId rank) {
         ranks.kill(rank);
     }

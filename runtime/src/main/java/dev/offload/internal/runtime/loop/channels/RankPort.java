@@ -19,6 +19,9 @@ public interface RankPort {
 
     SignalsToRank signalsTo(RankId rank);
 
+    /** False once it is released. */
+    boolean holds(RankId rank);
+
     void kill(RankId rank);
 
     void release(RankId rank);

@@ -93,12 +93,19 @@ final class CommandRunner implements Command.Handler {
     }
 
     @Override
+    public void onUseStore(Command.UseStore command) {
+        values.links.add(command.store());
+        command.done().complete(true);
+    }
+
+    @Override
     public void onBarrier(Command.Barrier command) {
         steps.afterAll().then(() -> command.done().complete(true));
     }
 
     @Override
     public void onFinish(Command.Finish command) {
+        values.usage.onFinished();
         steps.afterAll().write(new Entry.Finished());
         values.files.onFinished();
         steps.afterAll().then(() -> command.done().complete(true));

@@ -77,7 +77,11 @@ public final class EffectRunner {
         } else if (event instanceof DataEvent.Missing missing) {
             values.stores().checkFileOf(missing.location());
         }
-        feed.on(event);
+        if (event instanceof RankReport.Saved save) {
+            values.saves().onReported(save);
+        } else {
+            feed.on(event);
+        }
     }
 
     /** A rank has named its store. */
@@ -97,6 +101,7 @@ public final class EffectRunner {
     /** Hears the stores, and looks after the program's handles. Returns how much there was to do. */
     public int pollValues(long nowNanos) {
         values.results().onTick(nowNanos);
+        values.stores().usage.onTick(nowNanos);
         int work = values.stores().links.poll();
         feed.followUp();
         return work;

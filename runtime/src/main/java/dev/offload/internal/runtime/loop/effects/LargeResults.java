@@ -40,7 +40,7 @@ final class LargeResults {
         this.values = values;
         commands = parts.commands();
         steps = context.steps();
-        handles = new HandleWatch(parts.storage().thread, context.jobs(), context.tasks()::weakenHandles);
+        handles = new HandleWatch(parts.storage(), context.tasks()::weakenHandles);
     }
 
     /** The coordinator holds each part once. */

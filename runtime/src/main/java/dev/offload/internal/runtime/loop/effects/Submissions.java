@@ -18,6 +18,7 @@ import dev.offload.internal.runtime.submission.Submission;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** Journals calls and hands them to the coordinator, after any dormant calls that they need. */
 final class Submissions {
     private static final long[] NO_INPUTS = {};
+
+    /** The residents that each dormant call has pinned, by its id. */
+    private final Map<Long, List<ResidentUse>> pinned = new HashMap<>();
 
     private final TaskTable tasks;
     private final EventFeed feed;
@@ -110,6 +114,7 @@ final class Submissions {
         } else {
             TaskState task = new TaskState(dormant);
             tasks.add(task);
+            unpin(call);
             endings.end(task, new Outcome.Cancelled(call.name));
         }
     }
@@ -129,6 +134,9 @@ final class Submissions {
             arguments
                     .residents()
                     .forEach(use -> feed.on(new DataEvent.Counted(use.from().id(), DataEvent.Claim.PINNED)));
+            if (!arguments.residents().isEmpty()) {
+                pinned.put(task.call.id, arguments.residents());
+            }
             if (!arguments.large().isEmpty()) {
                 values.results().whenUnreachable(task.call, releaseArguments);
             }
@@ -179,9 +187,19 @@ final class Submissions {
         feed.on(new Event.Submitted(task.call.id, inputs, task.call.options.policy(), task.history, task.needs()));
     }
 
+    /** For a call that is no longer dormant. If it runs, it holds its residents itself by then. */
+    private void unpin(Call call) {
+        List<ResidentUse> uses = pinned.isEmpty() ? null : pinned.remove(call.id);
+        if (uses != null) {
+            feed.later(() ->
+                    uses.forEach(use -> feed.on(new DataEvent.Counted(use.from().id(), DataEvent.Claim.UNPINNED))));
+        }
+    }
+
     private void register(TaskState task, long[] inputs) {
         Call call = task.call;
         tasks.add(task);
+        unpin(call);
         commit.nameMethodOf(call);
         // A call's record is never held, because a resumed run matches equal calls in the order of their records.
         Step step = call.isRebuild() ? steps.about(task, null) : commit;

@@ -5,6 +5,7 @@ import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.MemberReport.CheckpointPart;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.codec.Codec;
@@ -21,11 +22,13 @@ import dev.offload.internal.runtime.stored.LocatedValue;
 import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.submission.HostValueIds;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,8 +47,8 @@ final class TaskSaves {
     /** The values of the saves that have their records. */
     private final Set<Long> recorded = new HashSet<>();
 
-    /** The values of gang checkpoints that are being written. */
-    private final Set<Long> unwrittenOfGangs = new HashSet<>();
+    /** The values that are being written, each with whether the run could do without it. */
+    private final Map<Long, BooleanSupplier> unwritten = new HashMap<>();
 
     private final List<Runnable> awaitingPending = new ArrayList<>();
     private final EventFeed feed;
@@ -57,6 +60,7 @@ final class TaskSaves {
     private final HostValueIds ids;
     private final ProgressMark progress;
     private int pending;
+    private long savesTaken;
 
     TaskSaves(EffectContext context, EffectParts parts, ValueStores values, ProgressMark progress) {
         this.values = values;
@@ -70,10 +74,23 @@ final class TaskSaves {
     }
 
     void save(TaskState task, Payload progress, RankId rank, long attempt) {
+        savesTaken++;
         boolean stored = References.isPacked(progress);
         TaskSave save = new TaskSave(stored ? null : progress);
         save.waiters.add(new TaskSave.Waiter(rank, attempt));
         begin(task, save, stored ? Map.of(TaskPlan.Large.WHOLE, References.unpack(progress)) : Map.of(), rank);
+    }
+
+    /** The coordinator passes over the save of a task that was cancelled, and cannot see that it is in a store. */
+    void onReported(RankReport.Saved report) {
+        long before = savesTaken;
+        feed.on(report);
+        if (savesTaken == before && References.isPacked(report.progress())) {
+            Location unwanted = References.unpack(report.progress());
+            values.order(
+                    unwanted.stores().get(0),
+                    store -> store.free(unwanted.bytes().id()));
+        }
     }
 
     void checkpoint(TaskState gang, List<CheckpointPart> parts) {
@@ -115,7 +132,7 @@ final class TaskSaves {
 
     /** Returns whether the run can do without the value. */
     boolean onLost(long value) {
-        if (unwrittenOfGangs.contains(value)) {
+        if (unwritten.getOrDefault(value, () -> false).getAsBoolean()) {
             values.waiters.onGivenUp(value, LOST);
             return true;
         }
@@ -163,9 +180,7 @@ final class TaskSaves {
             long value = ids.next();
             save.large.put(member, location.bytes());
             save.values.put(member, value);
-            if (task.call.options.gang() != null) {
-                unwrittenOfGangs.add(value);
-            }
+            unwritten.put(value, () -> task.call.options.gang() != null || !save.equals(task.pendingSave));
             values.create(value, location);
             values.waiters.want(
                     value,
@@ -187,7 +202,7 @@ final class TaskSaves {
     }
 
     private void onWriteOver(TaskState task, TaskSave save, long value, RankId rank) {
-        unwrittenOfGangs.remove(value);
+        unwritten.remove(value);
         if (--save.unwritten > 0) {
             return;
         }
@@ -233,7 +248,10 @@ final class TaskSaves {
     private void confirm(TaskState task, TaskSave save) {
         // If a cancellation has overtaken this, the rank's next task would take the signal for its own.
         if (task.outcome == null) {
-            save.waiters.forEach(waiter -> ranks.signalsTo(waiter.rank()).saved(waiter.attempt()));
+            // A gang's record waits for its blob, and holds back the release of only one member.
+            save.waiters.stream()
+                    .filter(waiter -> ranks.holds(waiter.rank()))
+                    .forEach(waiter -> ranks.signalsTo(waiter.rank()).saved(waiter.attempt()));
         }
     }
 

@@ -12,6 +12,7 @@ import dev.offload.internal.runtime.data.DataJobs;
 import dev.offload.internal.runtime.data.ValueFileNames;
 import dev.offload.internal.runtime.loop.commit.HeldSteps;
 import dev.offload.internal.runtime.loop.values.StoreLinks;
+import dev.offload.internal.runtime.loop.values.UsageRecords;
 import dev.offload.internal.runtime.loop.values.ValueFiles;
 import dev.offload.internal.runtime.loop.values.ValueWaiters;
 import dev.offload.internal.runtime.stored.LocatedValue;
@@ -20,6 +21,7 @@ import dev.offload.internal.runtime.stored.StoreFailure;
 import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.values.StoreAddress;
 import dev.offload.internal.values.StoreOrders;
+import dev.offload.internal.values.StoreUsage;
 import dev.offload.internal.values.ValueRef;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -35,6 +37,7 @@ final class ValueStores implements StoreLinks.Listener {
     final StoreLinks links;
     final ValueFiles files;
     final ValueWaiters waiters;
+    final UsageRecords usage;
 
     private record Maker(long id) implements HeldSteps.Task {
         @Override
@@ -67,9 +70,10 @@ final class ValueStores implements StoreLinks.Listener {
         steps = context.steps();
         jobs = context.jobs();
         names = parts.storage().valueFiles;
-        links = new StoreLinks(parts.stores(), parts.storage(), this);
+        links = new StoreLinks(parts.stores(), parts.storage(), parts.faults(), this);
         files = new ValueFiles(names, steps, parts.storage().deleter);
         waiters = new ValueWaiters(feed::next);
+        usage = new UsageRecords(entry -> steps.afterAll().write(entry));
     }
 
     /** Nothing is worth writing for a later host if none can follow. */
@@ -230,14 +234,29 @@ final class ValueStores implements StoreLinks.Listener {
     }
 
     @Override
+    public void onUsage(StoreAddress store, StoreUsage now) {
+        usage.onUsage(store, now);
+    }
+
+    @Override
+    public void onEnded(StoreAddress store) {
+        usage.onLost(store);
+    }
+
+    @Override
     public void onLost(StoreAddress store, String cause) {
         parts.notices().loss("lost " + store + " (" + cause + ")");
-        inheritedWrites.values().removeIf(from -> from == store.id());
+    }
+
+    @Override
+    public void onGone(long store) {
+        inheritedWrites.values().removeIf(from -> from == store);
         continueIfInheritedAreWritten();
         List.copyOf(writes.values()).stream()
                 .map(DataEffect.Write::location)
-                .filter(from -> from.stores().get(0) == store.id())
+                .filter(from -> from.stores().get(0) == store)
                 .forEach(from -> endWrite(from.bytes().id(), false));
+        feed.on(new DataEvent.StoreLost(store));
     }
 
     private void continueIfInheritedAreWritten() {

@@ -2,6 +2,8 @@ package dev.offload.internal.runtime.loop.values;
 
 import dev.offload.internal.runtime.data.DataJobs;
 import dev.offload.internal.runtime.data.DataThread;
+import dev.offload.internal.runtime.data.GarbageCollector;
+import dev.offload.internal.runtime.data.HostStorage;
 import dev.offload.internal.runtime.submission.Call;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
@@ -39,6 +41,7 @@ public final class HandleWatch {
     private final Set<Watch> watches = new LinkedHashSet<>();
     private final DataThread thread;
     private final DataJobs jobs;
+    private final GarbageCollector collector;
     private final Runnable beforeCollection;
     private long grownBytes;
     private long collectedAtNanos;
@@ -47,9 +50,10 @@ public final class HandleWatch {
     private boolean collecting;
     private long nowNanos;
 
-    public HandleWatch(DataThread thread, DataJobs jobs, Runnable beforeCollection) {
-        this.thread = thread;
-        this.jobs = jobs;
+    public HandleWatch(HostStorage storage, Runnable beforeCollection) {
+        thread = storage.thread;
+        jobs = storage.jobs;
+        collector = storage.collector;
         this.beforeCollection = beforeCollection;
     }
 
@@ -92,7 +96,7 @@ public final class HandleWatch {
             grownBytes = 0;
             beforeCollection.run();
             int before = watches.size();
-            thread.start(jobs.collectGarbage(), tookNanos -> onCollected(tookNanos, before));
+            thread.start(jobs.collectGarbage(collector), tookNanos -> onCollected(tookNanos, before));
         }
     }
 
@@ -111,6 +115,7 @@ public final class HandleWatch {
             collectedAtNanos = nowNanos;
         }
         watches.add(watch);
+        collector.onWatched(watch);
     }
 
     private void end(Watch watch) {

@@ -5,6 +5,7 @@ import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.runtime.data.HostStorage;
+import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.stored.LocatedValue;
 import dev.offload.internal.runtime.stored.StoreFailure;
 import dev.offload.internal.values.Sources;
@@ -18,6 +19,7 @@ import dev.offload.internal.values.ValueRef;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -41,12 +43,24 @@ public final class StoreLinks {
 
         void onBudget(StoreAddress store, long bytes);
 
+        void onUsage(StoreAddress store, StoreUsage usage);
+
+        /** Also for one of an earlier host, whose loss the user need not hear of. */
+        void onEnded(StoreAddress store);
+
         void onLost(StoreAddress store, String cause);
+
+        /** May repeat. */
+        void onGone(long store);
     }
 
     private final Map<Long, StoreAddress> live = new HashMap<>();
     private final Map<Long, Long> budgets = new HashMap<>();
     private final Set<Long> lost = new HashSet<>();
+
+    /** A report that was on its way when its store was lost brings that back to life for the coordinator. */
+    private final Set<Long> namedSinceLost = new LinkedHashSet<>();
+
     private final Set<Long> unlisted = new HashSet<>();
     private final Map<Long, Set<Long>> listed = new LinkedHashMap<>();
     private final Map<Long, ValueRef> inherited = new HashMap<>();
@@ -54,9 +68,11 @@ public final class StoreLinks {
     private final Stores stores;
     private final HostStorage storage;
     private final Listener listener;
+    private final FaultPoints faults;
     private int fruitlessLosses;
 
-    public StoreLinks(Stores stores, HostStorage storage, Listener listener) {
+    public StoreLinks(Stores stores, HostStorage storage, FaultPoints faults, Listener listener) {
+        this.faults = faults;
         this.stores = stores;
         this.storage = storage;
         this.listener = listener;
@@ -78,13 +94,21 @@ public final class StoreLinks {
 
     /** Returns how much there was. */
     public int poll() {
-        return stores.poll(events);
+        int count = stores.poll(events);
+        if (!namedSinceLost.isEmpty()) {
+            List<Long> gone = List.copyOf(namedSinceLost);
+            namedSinceLost.clear();
+            gone.forEach(listener::onGone);
+            count++;
+        }
+        return count;
     }
 
     /** Comes before any event names the store. */
     public void add(StoreAddress store) {
         if (!lost.contains(store.id()) && live.putIfAbsent(store.id(), store) == null) {
             var unused = stores.ordersTo(store);
+            faults.onStoreFound(store);
         }
     }
 
@@ -97,9 +121,9 @@ public final class StoreLinks {
         fruitlessLosses = 0;
     }
 
-    /** Does nothing if the store is lost, which the coordinator has been told. */
+    /** Does nothing if the store is lost, but have the coordinator told so again. */
     public void order(long store, Consumer<StoreOrders> order) {
-        StoreAddress address = live.get(store);
+        StoreAddress address = addressOf(store);
         if (address != null) {
             order.accept(stores.ordersTo(address));
         }
@@ -116,11 +140,18 @@ public final class StoreLinks {
             return LocatedValue.of(bytes);
         }
         List<StoreAddress> holders = location.stores().stream()
-                .map(live::get)
+                .map(this::addressOf)
                 .filter(Objects::nonNull)
                 .toList();
         return new LocatedValue(
                 bytes, new Sources(holders, location.saved() ? storage.valueFiles.savedCopyOf(bytes) : null));
+    }
+
+    private @Nullable StoreAddress addressOf(long store) {
+        if (lost.contains(store)) {
+            namedSinceLost.add(store);
+        }
+        return live.get(store);
     }
 
     private void onAnswered(long store) {
@@ -179,6 +210,9 @@ public final class StoreLinks {
 
         @Override
         public void onUsage(StoreAddress store, StoreUsage usage) {
+            if (live.containsKey(store.id())) {
+                listener.onUsage(store, usage);
+            }
             if (live.containsKey(store.id())
                     && !Objects.equals(budgets.put(store.id(), usage.budgetBytes()), usage.budgetBytes())) {
                 listener.onBudget(store, usage.budgetBytes());
@@ -194,6 +228,8 @@ public final class StoreLinks {
                 return;
             }
             lost.add(store.id());
+            faults.onStoreLost(store);
+            listener.onEnded(store);
             budgets.remove(store.id());
             if (isListing()) {
                 listed.remove(store.id());
@@ -202,7 +238,7 @@ public final class StoreLinks {
                 throw StoreFailure.stop(store + " is lost again and again (" + cause + ")");
             } else {
                 listener.onLost(store, cause);
-                listener.onEvent(new DataEvent.StoreLost(store.id()));
+                listener.onGone(store.id());
             }
         }
     }

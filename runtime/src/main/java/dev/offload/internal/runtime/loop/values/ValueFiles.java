@@ -35,6 +35,9 @@ public final class ValueFiles {
     /** For each sweep that is under way, the files that it must leave. */
     private final List<Set<Long>> spared = new ArrayList<>();
 
+    /** Those that only a resumed run may still ask for. */
+    private final Set<Long> leftForResume = new HashSet<>();
+
     private final ValueFileNames names;
     private final HeldSteps steps;
     private final ValueDeleter deleter;
@@ -109,6 +112,8 @@ public final class ValueFiles {
         File file = live.remove(value);
         if (file != null && file.written && !file.journalled) {
             delete(file.bytesId);
+        } else if (file != null && file.written) {
+            leftForResume.add(file.bytesId);
         }
     }
 
@@ -116,6 +121,7 @@ public final class ValueFiles {
     public Consumer<Runnable> onCheckpoint(Set<Long> named) {
         kept = named;
         checkpointed = true;
+        leftForResume.clear();
         Set<Long> toSpare = new HashSet<>(named);
         for (File file : live.values()) {
             file.journalled = false;
@@ -137,15 +143,12 @@ public final class ValueFiles {
 
     /** A finished run is answered from the journal, and needs only the files that it hands to {@code main}. */
     public void onFinished() {
-        Set<Long> unused = new HashSet<>(names.notAskedFor());
-        for (File file : live.values()) {
-            if (file.journalled || file.handedOver) {
-                unused.remove(file.bytesId);
-            } else {
-                unused.add(file.bytesId);
-            }
-        }
-        unused.forEach(this::delete);
+        Set<Long> needed = new HashSet<>(kept);
+        needed.addAll(leftForResume);
+        live.values().stream()
+                .filter(file -> file.journalled || file.handedOver)
+                .forEach(file -> needed.add(file.bytesId));
+        steps.afterAll().then(() -> names.onFinished(needed));
         steps.afterAll().then(deleter::deleteUnkeptSnapshots);
     }
 
@@ -157,6 +160,7 @@ public final class ValueFiles {
             return known;
         }
         release(value);
+
         names.onAdopted(bytesId);
         File file = new File(bytesId);
         live.put(value, file);
