@@ -24,6 +24,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +35,10 @@ import org.jspecify.annotations.Nullable;
  * @param identity what stands for all of them in the call's key. How it is made is a stored format.
  */
 public record PlainArguments(Payload inline, Payload identity, List<Large> large) {
-    private static final int PIECE_BYTES = 64 * 1024;
+    private static final int PIECE_BYTES = 16 * 1024;
+    /** Stored format. */
+    private static final long SECTION_BYTES = 1 << 20;
+
     private static final int MOST_CHARS_OF_SCALAR = 1024;
 
     /**
@@ -83,7 +87,7 @@ public record PlainArguments(Payload inline, Payload identity, List<Large> large
         for (int i = 0; i < values.length; i++) {
             Object array = values[i];
             if (array != null && rest[i] == null) {
-                large.add(new Large(i, 1, digestOfArray(array), sink -> codec.encodeIndexed(array, sink, 0)));
+                large.add(new Large(i, 1, digestInSections(array), sink -> codec.encodeIndexed(array, sink, 0)));
             }
         }
         return new PlainArguments(others.bytes(), identityOf(others.identity(), large), large);
@@ -136,6 +140,32 @@ public record PlainArguments(Payload inline, Payload identity, List<Large> large
         ArrayType type = requireNonNull(ArrayType.of(array));
         HashStream128 hash = Hashing.xxh3_128().hashStream().putBytes(type.prefix());
         type.streamElements(array, new byte[PIECE_BYTES], (bytes, length) -> hash.putBytes(bytes, 0, length));
+        return keyOf(hash);
+    }
+
+    /** The hash takes longer than the copy into the store, so the host's idle cores share it. */
+    private static Key digestInSections(Object array) {
+        ArrayType type = requireNonNull(ArrayType.of(array));
+        if (type.bytes() <= SECTION_BYTES) {
+            return digestOfArray(array);
+        }
+        HashStream128 hash = Hashing.xxh3_128().hashStream().putBytes(type.prefix());
+        LongStream.range(0, (type.bytes() + SECTION_BYTES - 1) / SECTION_BYTES)
+                .parallel()
+                .mapToObj(section -> digestOfSection(array, type, section * SECTION_BYTES))
+                .toList()
+                .forEach(section -> hash.putLong(section.high()).putLong(section.low()));
+        return keyOf(hash);
+    }
+
+    private static Key digestOfSection(Object array, ArrayType type, long from) {
+        HashStream128 hash = Hashing.xxh3_128().hashStream();
+        type.streamElements(
+                array,
+                from,
+                Math.min(type.bytes(), from + SECTION_BYTES),
+                new byte[PIECE_BYTES],
+                (bytes, length) -> hash.putBytes(bytes, 0, length));
         return keyOf(hash);
     }
 

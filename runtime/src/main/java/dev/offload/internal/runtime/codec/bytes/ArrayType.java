@@ -64,9 +64,15 @@ public record ArrayType(int tag, int length) {
 
     /** Passes the encoded elements through a buffer. */
     public void streamElements(Object array, byte[] buffer, Sink sink) {
+        streamElements(array, 0, bytes(), buffer, sink);
+    }
+
+    /** The same for a range of their bytes, which must not cut an element. */
+    public void streamElements(Object array, long fromByte, long toByte, byte[] buffer, Sink sink) {
         int elementBytes = Plain.ofTag(tag).elementBytes;
-        for (int from = 0, count; from < length; from += count) {
-            count = Math.min(length - from, buffer.length / elementBytes);
+        int end = (int) (toByte / elementBytes);
+        for (int from = (int) (fromByte / elementBytes), count; from < end; from += count) {
+            count = Math.min(end - from, buffer.length / elementBytes);
             BulkCopy.toBytes(array, from, count, buffer, 0);
             sink.accept(buffer, count * elementBytes);
         }
