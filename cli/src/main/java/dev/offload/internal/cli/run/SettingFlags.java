@@ -47,7 +47,9 @@ public final class SettingFlags {
                 ? OptionSpec.builder("-n", setting.flag())
                 : OptionSpec.builder(setting.flag());
         boolean showsDefault = !setting.fallback().isEmpty() && setting.kind() != Setting.Kind.SWITCH;
-        option.description(setting.description() + (showsDefault ? " Default: " + setting.fallback() + "." : ""));
+        // To picocli a description is a format.
+        option.description(setting.description().replace("%", "%%")
+                + (showsDefault ? " Default: " + setting.fallback() + "." : ""));
         return switch (setting.kind()) {
             case SWITCH -> option.type(boolean.class).arity("0").build();
             case FLAGS ->
