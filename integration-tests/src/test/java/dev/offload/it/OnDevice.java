@@ -118,7 +118,7 @@ final class OnDevice {
         Waits.until(() -> Files.exists(folder.resolve("rank-" + (1 - context.rank()))));
         List<String> files = Files.readAllLines(Path.of("/proc/self/maps")).stream()
                 .map(line -> line.split(" +", 4))
-                .filter(fields -> fields[1].equals("r--s") && fields[3].contains("/offload-values-"))
+                .filter(fields -> fields[1].equals("r--s") && fields[3].endsWith("/memory (deleted)"))
                 .map(fields -> fields[3])
                 .distinct()
                 .toList();
