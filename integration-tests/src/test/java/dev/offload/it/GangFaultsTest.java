@@ -150,6 +150,28 @@ class GangFaultsTest {
                 });
     }
 
+    /** Adds 1 to each element in each of five iterations, and grows in the fourth. */
+    @Offload
+    @Gang(value = 2, max = 3, inhibitor = "1h")
+    static boolean counts(TaskContext context) {
+        GangMember gang = context.gang();
+        long[] x = new long[Distribution.block().count(LARGE_LENGTH, gang.index(), gang.size())];
+        gang.register("x", x, Distribution.block(), LARGE_LENGTH);
+        for (int i = gang.firstIteration(); i < 5; i++) {
+            gang.requestSize(i < 3 ? 2 : 3);
+            gang.beginIteration(i);
+            Arrays.setAll(x, k -> x[k] + 1);
+            gang.requestCheckpoint();
+        }
+        return LongStream.of(x).allMatch(count -> count == 5);
+    }
+
+    @OffloadTest(modes = Mode.IN_PROCESS, ranks = 3, faults = "kill-store at store-write times 3")
+    void aCheckpointThatIsLostBeforeItIsWrittenCostsNoRestart(OffloadRuntime runtime, History history) {
+        assertThat(GangFaultsTestTasks.on(runtime).counts().join()).containsExactly(true, true, true);
+        assertThat(history.hostStarts()).isOne();
+    }
+
     @OffloadTest(
             modes = Mode.MPI,
             settings = "rank-timeout=1s",
