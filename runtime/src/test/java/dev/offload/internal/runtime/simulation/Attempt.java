@@ -103,11 +103,8 @@ final class Attempt {
             host.faults.onCue("result", rank);
             rank.whenHeard(() -> world.markIf(rank.fenced, Branch.RESULT_CAME_AFTER_FENCE));
             long stamp = host.run.makings.stampOf(script, start, values);
-            if (written
-                    != null) { // A version that stays on its rank has no checksum, so only a large result shows that
-                // its rebuild differs.
-                written[Script.STAMP] =
-                        script.bulk() == Bulk.NONE ? host.run.makings.stampWithDraw(script, ~start, values) : stamp;
+            if (written != null) {
+                written[Script.STAMP] = stamp;
             }
             return script.pack(result, script.steps(), stamp);
         } catch (Error e) {

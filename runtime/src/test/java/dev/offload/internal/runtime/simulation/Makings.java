@@ -33,11 +33,7 @@ final class Makings {
         if (script.erratic() && !drawn.add(script) && script.isRepeatable()) {
             repeatableDrewAgain = true;
         }
-        return stampWithDraw(script, start, values);
-    }
 
-    /** The same for a further output of that attempt, which has a draw of its own. */
-    long stampWithDraw(Script script, long start, List<?> values) {
         Map<Long, Long> draws = new TreeMap<>();
         if (!addDraws(values, draws)) {
             return MIXED;

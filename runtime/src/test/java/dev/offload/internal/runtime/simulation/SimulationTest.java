@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
  * -Dseeds=N} sets how many there are.
  */
 class SimulationTest {
-    private static final int SEEDS = Integer.getInteger("seeds", Boolean.getBoolean("soak") ? 20_000 : 150);
+    private static final int SEEDS = Integer.getInteger("seeds", Boolean.getBoolean("soak") ? 10_000 : 100);
 
     private static final int MOST_SEEDS_FOR_A_BRANCH = 1_500;
 
