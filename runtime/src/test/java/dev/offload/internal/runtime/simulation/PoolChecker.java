@@ -176,7 +176,8 @@ final class PoolChecker {
         boolean lacksDevice = host.run.devices.get(member.node).lacks(script.device());
         world.markIf(mayYield, Branch.GANG_YIELDED);
         world.markIf(lacksDevice, Branch.MEMBER_LACKED_DEVICE);
-        return mayYield || lacksDevice || (last != null && last.threw);
+        boolean mayLackInput = host.run.stores.hasLostAny() && member.readingSinceNanos != Scheduler.NEVER;
+        return mayYield || lacksDevice || mayLackInput || (last != null && last.threw);
     }
 
     /** What the host takes to be running past a grace period. With a late ring, its code may never have begun. */
