@@ -64,10 +64,8 @@ final class HeldResults {
     /** For one that has thrown. What a resumed run could use is written too, and nothing is made again. */
     void keepWithin(Duration grace) throws InterruptedException {
         long startNanos = Waits.nanoTime();
-        CompletableFuture<Boolean> written = new CompletableFuture<>();
-        loop.post(new Command.SaveResults(written));
         try {
-            loop.await(written, grace.toNanos());
+awaitWrites(grace);
             List<Call> held = loop.await("the results", Command.HoldResults::new);
             keep(
                     held.stream().filter(call -> !goesToFolder(call)).toList(),
@@ -75,6 +73,21 @@ final class HeldResults {
         } catch (TimeoutException | OffloadException e) {
             // The program's own exception says more.
         }
+    }
+
+    /** For one that a signal ends. */
+    void writeWithin(Duration limit) {
+        try {
+            awaitWrites(limit);
+        } catch (InterruptedException | TimeoutException | OffloadException e) {
+            // A resumed run makes the rest again.
+        }
+    }
+
+    private void awaitWrites(Duration limit) throws InterruptedException, TimeoutException {
+        CompletableFuture<Boolean> written = new CompletableFuture<>();
+        loop.post(new Command.SaveResults(written));
+        loop.await(written, limit.toNanos());
     }
 
     private void keep(List<Call> held, long timeoutNanos) throws InterruptedException {

@@ -15,6 +15,7 @@ import dev.offload.internal.runtime.data.HostStorage;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.loop.HostLoop;
 import dev.offload.internal.runtime.loop.effects.EffectParts;
+import dev.offload.internal.runtime.multihost.JvmExit;
 import dev.offload.internal.runtime.resume.Resumer;
 import dev.offload.internal.runtime.submission.Backpressure;
 import dev.offload.internal.runtime.submission.CalledMethods;
@@ -36,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The runtime as the program's threads use it. They encode, hash and decode; the rest is the loop's. */
 public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
+    /** The supervisor gives a host 2 s to leave. */
+    private static final Duration WRITING_AT_SIGNAL = Duration.ofSeconds(1);
+
 
     private final UnseenFailures unseenFailures = new UnseenFailures();
 
@@ -273,7 +277,10 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
     }
 
     private void onExit() {
-        // First, because the loop counts a task as ended just after the program can see its result.
+        if (JvmExit.isBySignal()) {
+            calls.heldResults().writeWithin(WRITING_AT_SIGNAL);
+        }
+        // Before the count is read, because the loop counts a task as ended just after the program can see its result.
         loop.stopLoop("the runtime is closed");
         if (backpressure.tasks() > 0) {
             parts.notices().note("the program is ending with " + backpressure.tasks() + " of its tasks unfinished");
