@@ -60,7 +60,7 @@ public final class Coordinator {
         values = new Values(nodes, ready, available, interval, clock, effects);
 
         TaskGraph graph = new TaskGraph(ready, values.outputs, effects);
-        BlamePolicy blamePolicy = new BlamePolicy(graph, ready, effects);
+        BlamePolicy blamePolicy = new BlamePolicy(graph, ready, clock, effects);
 
         FailureAvoidance avoidance = new FailureAvoidance(nodes, clock);
         ProducerGate gate = new ProducerGate(values, available, clock);

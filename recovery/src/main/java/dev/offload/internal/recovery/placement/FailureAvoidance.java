@@ -9,6 +9,8 @@ import java.util.function.Predicate;
 
 /** Keeps a task away from where it went wrong: from the node if there is another, or else from the ranks. */
 public final class FailureAvoidance {
+    private static final long AFTER_DEATH_NANOS = 1_000_000_000;
+
     private final List<Node> nodes;
     private final RunClock clock;
 
@@ -19,7 +21,7 @@ public final class FailureAvoidance {
 
     Predicate<Rank> ranksFor(PendingTask task) {
         Node troubled = task.troubleOn();
-        if (troubled == null) {
+        if (troubled == null || mayGoBack(task)) {
             return rank -> true;
         }
         return nodes.stream().anyMatch(node -> node != troubled && isOpenTo(task, node))
@@ -37,6 +39,14 @@ public final class FailureAvoidance {
         Predicate<Rank> untried = rank -> !tried.contains(rank);
         Predicate<Rank> notLast = rank -> rank != last;
         return exists(task, untried) ? untried : exists(task, notLast) ? notLast : rank -> true;
+    }
+
+    /** A replay does not wait for ever beside an idle rank of its old node. Its last chance is always elsewhere. */
+    private boolean mayGoBack(PendingTask task) {
+        return task.retries() == 0
+                && task.lastThrewOn() == null
+                && task.deathsSinceSave() + 1 < task.policy.maxRankDeaths()
+                && clock.nowNanos() - task.diedAtNanos() >= AFTER_DEATH_NANOS;
     }
 
     private boolean exists(PendingTask task, Predicate<Rank> test) {

@@ -18,6 +18,7 @@ public abstract sealed class AttemptHistory permits PendingTask {
     private @Nullable Node troubleOn;
     private List<Rank> threwOn = List.of();
     private long threwAtNanos;
+    private long diedAtNanos;
     private @Nullable LastingError lastingError;
     private int lastRankTried = NO_RANK;
     private List<Integer> earlierRanksTried = List.of();
@@ -64,6 +65,14 @@ public abstract sealed class AttemptHistory permits PendingTask {
         return threwAtNanos;
     }
 
+    public long diedAtNanos() {
+        return diedAtNanos;
+    }
+
+    public int deathsSinceSave() {
+        return deathsSinceSave;
+    }
+
     public @Nullable LastingError lastingError() {
         return lastingError;
     }
@@ -81,7 +90,8 @@ public abstract sealed class AttemptHistory permits PendingTask {
     }
 
     /** Returns how many ranks it has ended since it last saved. */
-    public int chargeDeath(Node node) {
+    public int chargeDeath(Node node, long nowNanos) {
+        diedAtNanos = nowNanos;
         troubleOn = node;
         suspect = true;
         return ++deathsSinceSave;

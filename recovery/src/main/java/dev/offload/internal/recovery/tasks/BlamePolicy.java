@@ -7,6 +7,7 @@ import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.state.ReadyTasks;
+import dev.offload.internal.recovery.state.RunClock;
 import java.util.function.Consumer;
 
 /** Decides, when an attempt goes wrong, whether its task is to blame, and whether it runs again. */
@@ -16,9 +17,11 @@ public final class BlamePolicy {
 
     private final TaskGraph graph;
     private final ReadyTasks ready;
+    private final RunClock clock;
     private final Consumer<Effect> effects;
 
-    public BlamePolicy(TaskGraph graph, ReadyTasks ready, Consumer<Effect> effects) {
+    public BlamePolicy(TaskGraph graph, ReadyTasks ready, RunClock clock, Consumer<Effect> effects) {
+        this.clock = clock;
         this.graph = graph;
         this.ready = ready;
         this.effects = effects;
@@ -84,7 +87,7 @@ public final class BlamePolicy {
     private void charge(Attempt attempt, String cause) {
         PendingTask task = attempt.task;
         Rank rank = attempt.rank;
-        int deaths = task.chargeDeath(rank.node);
+        int deaths = task.chargeDeath(rank.node, clock.nowNanos());
         if (deaths >= task.policy.maxRankDeaths()) {
             graph.fail(task, new Failure.EndedRanks(deaths, rank.id, rank.node.name, cause));
             return;

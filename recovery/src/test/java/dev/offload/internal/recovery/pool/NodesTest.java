@@ -2,10 +2,12 @@ package dev.offload.internal.recovery.pool;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.OutcomeEffect;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Story;
 import dev.offload.internal.recovery.TaskPolicy;
 import java.util.List;
@@ -56,6 +58,24 @@ class NodesTest {
             }
         }
         assertThat(story.all(OutcomeEffect.Fail.class)).hasSizeBetween(3, 10);
+    }
+
+    @Test
+    void aReplayGoesBackToItsNodeWhileTheOthersAreBusyButNotForItsLastChance() {
+        Story story = new Story(2, 2, "a", "b").spawnsSucceed();
+        story.call(1);
+        story.call(2);
+        long replayed = story.nodeOf(1).equals("b") ? 1 : 2;
+        story.killsItsRank(replayed);
+        story.spawnsSucceed().secondsPass(2);
+        AttemptEffect.Recall recall = story.last(AttemptEffect.Recall.class, any -> true);
+        story.on(new RankReport.Recalled(recall.rank(), recall.upTo() - 1, recall.upTo()));
+        assertThat(story.nodeOf(replayed)).isEqualTo("b");
+
+        story.killsItsRank(replayed);
+        story.spawnsSucceed().secondsPass(2);
+        story.returns(3 - replayed);
+        assertThat(story.nodeOf(replayed)).isEqualTo("a");
     }
 
     @Test

@@ -65,7 +65,7 @@ final class HeldResults {
     void keepWithin(Duration grace) throws InterruptedException {
         long startNanos = Waits.nanoTime();
         try {
-awaitWrites(grace);
+            awaitWrites(grace);
             List<Call> held = loop.await("the results", Command.HoldResults::new);
             keep(
                     held.stream().filter(call -> !goesToFolder(call)).toList(),

@@ -40,7 +40,6 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
     /** The supervisor gives a host 2 s to leave. */
     private static final Duration WRITING_AT_SIGNAL = Duration.ofSeconds(1);
 
-
     private final UnseenFailures unseenFailures = new UnseenFailures();
 
     private final AtomicBoolean closing = new AtomicBoolean();
