@@ -18,7 +18,7 @@ public record Result(
         long digest,
         @Nullable Location large,
         List<Version> versions) {
-    /** The checksum is 0 unless the grant asked for it. */
+    /** The checksum is 0 unless the grant asked for it, or it was cheap. */
     public record Version(long value, long bytes, long checksum) {}
 
     public Result(Payload value, List<Payload> outputFiles, long digest) {

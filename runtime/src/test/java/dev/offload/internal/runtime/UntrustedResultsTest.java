@@ -12,9 +12,19 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A run does not go on with results that it has found cause to doubt. */
 class UntrustedResultsTest extends WithRunFolder {
+    private static final int TOO_LONG_TO_DIGEST = 4 << 20;
+
+    @Offload
+    static long countAndTime(@InOut double[] cells) {
+        cells[0]++;
+        return System.nanoTime();
+    }
+
     @Offload
     static double draw(@InOut double[] cells) {
         cells[0] = Math.random();
@@ -28,34 +38,51 @@ class UntrustedResultsTest extends WithRunFolder {
         return new HashSet<>(Probe.isOpen("again") ? List.of("Aa", "BB") : List.of("BB", "Aa"));
     }
 
-    private static Resident<double[]> drawn(OffloadRuntime runtime) {
-        Resident<double[]> data = runtime.resident(new double[1]);
+    private static Resident<double[]> drawn(OffloadRuntime runtime, int length) {
+        Resident<double[]> data = runtime.resident(new double[length]);
         UntrustedResultsTestTasks.on(runtime).draw(data).join();
         return data;
     }
 
     private static Resident<double[]> counted(OffloadRuntime runtime) {
-        Resident<double[]> data = runtime.resident(new double[1]);
+        int length = TOO_LONG_TO_DIGEST;
+        Resident<double[]> data = runtime.resident(new double[length]);
         UntrustedResultsTestTasks.on(runtime).countInAnyOrder(data).join();
         return data;
     }
 
-    @Test
-    void aWriterThatReturnsSomethingElseInARebuildFailsTheRun() {
+    @ParameterizedTest
+    @ValueSource(ints = {1, TOO_LONG_TO_DIGEST})
+    void aWriterThatReturnsSomethingElseInARebuildFailsTheRun(int length) {
         assertThatThrownBy(() -> run((runtime, tasks) -> {
-                    Resident<double[]> data = drawn(runtime);
+                    Resident<double[]> data = drawn(runtime, length);
                     WithRuntime.failureOf(CellsTasks.on(runtime).spoil(data, 1));
                     data.read();
                 }))
                 .hasMessageContainingAll("UntrustedResultsTest.draw", "repeatable = false");
     }
 
-    @Test
-    void alsoIfTheJournalHasAnsweredIt() throws Exception {
-        runAndCrash((runtime, tasks) -> drawn(runtime));
+    @ParameterizedTest
+    @ValueSource(ints = {1, TOO_LONG_TO_DIGEST})
+    void alsoIfTheJournalHasAnsweredIt(int length) throws Exception {
+        runAndCrash((runtime, tasks) -> drawn(runtime, length));
 
-        assertThatThrownBy(() -> run((runtime, tasks) -> drawn(runtime).read()))
+        assertThatThrownBy(() -> run((runtime, tasks) -> drawn(runtime, length).read()))
                 .hasMessageContainingAll("UntrustedResultsTest.draw", "repeatable = false");
+    }
+
+    @Test
+    void aWriterThatWritesTheSameMayReturnATime() throws Exception {
+        Main main = (runtime, tasks) -> {
+            Resident<double[]> data = runtime.resident(new double[1]);
+            UntrustedResultsTestTasks.on(runtime).countAndTime(data).join();
+            if (Probe.isOpen("again")) {
+                assertThat(data.read()).containsExactly(1);
+            }
+        };
+        runAndCrash(main);
+        Probe.open("again");
+        run(main);
     }
 
     @Test
@@ -63,7 +90,7 @@ class UntrustedResultsTest extends WithRunFolder {
         runAndCrash((runtime, tasks) -> counted(runtime));
         Probe.open("again");
 
-        run((runtime, tasks) -> assertThat(counted(runtime).read()).containsExactly(1));
+        run((runtime, tasks) -> assertThat(counted(runtime).read()).startsWith(1));
     }
 
     @Test

@@ -200,6 +200,11 @@ public final class TaskOutputs {
                 || (result.large() == null && (task.policy.returnsValue() || !task.writes()))) {
             durability.show(inputs);
             durability.show(outputs);
+            for (Value output : outputs) {
+                if (output.checksum != 0 && output.sealed == null) {
+                    remakes.note(output);
+                }
+            }
         }
         completion.releaseDependants();
         durability.onMade(inputs, outputs, elapsedNanos);

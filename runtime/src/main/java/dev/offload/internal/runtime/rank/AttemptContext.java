@@ -347,11 +347,11 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         }
     }
 
-    /** Returns the output files. */
-    synchronized void commit() throws IOException {
+    /** See {@link AttemptResources#commit}. */
+    synchronized void commit(long digestUpToBytes) throws IOException {
         outputs = files == null ? List.of() : files.sealOutputs();
         if (resources != null) {
-            versions = resources.commit();
+            versions = resources.commit(digestUpToBytes);
         }
     }
 

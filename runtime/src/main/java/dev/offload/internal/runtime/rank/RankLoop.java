@@ -40,6 +40,11 @@ import org.jspecify.annotations.Nullable;
 /** Runs the tasks that the host sends, one after another. It is the same whether the rank is a process or a thread. */
 public final class RankLoop {
     private static final long TIMED_WAIT_STEP_NANOS = 200_000;
+    private static final long ALWAYS_DIGESTED_BYTES = 4096;
+
+    /** A digest takes about 0.2 ns a byte, so this keeps it near 2% of the task. */
+    private static final long NANOS_FOR_EACH_DIGESTED_BYTE = 10;
+
     private static final String READING_ARGUMENTS = "could not read its arguments";
 
     private enum Verdict {
@@ -204,7 +209,7 @@ public final class RankLoop {
             context.passMidway();
             control.end();
             outcome = context.encodeResult(method.signature(), result);
-            context.commit();
+            context.commit(resources == null || result == null ? -1 : bytesWorthADigest(task, startNanos));
             verdict = Verdict.RETURNED;
         } catch (Declined declined) {
             control.end();
@@ -244,6 +249,16 @@ public final class RankLoop {
         if (deviceBroke) {
             control.parkUntil(() -> false);
         }
+    }
+
+    /**
+     * The program sees a writer's result, so a rebuild must be compared. With a checksum of what it wrote, the result
+     * itself may differ, as a time or a rank's number would. A rebuild reports only the checksums that it is asked for.
+     */
+    private static long bytesWorthADigest(TaskHeader task, long startNanos) {
+        return task.has(TaskHeader.REBUILD)
+                ? -1
+                : Math.max(ALWAYS_DIGESTED_BYTES, (Waits.nanoTime() - startNanos) / NANOS_FOR_EACH_DIGESTED_BYTE);
     }
 
     /** The tasks that are queued here would be spoiled too, unless the host knows better. */

@@ -53,7 +53,7 @@ public final class Call {
         name = writer.name;
         options = writer.options;
         seed = writer.seed;
-        journalFlags = writer.journalFlags & TaskHeader.FORMAT_ONE;
+        journalFlags = (writer.journalFlags & TaskHeader.FORMAT_ONE) | TaskHeader.REBUILD;
         earlierResult = EarlierResult.NONE;
         ordinal = writer.ordinal;
     }

@@ -193,8 +193,12 @@ public final class AttemptResources {
         }
     }
 
-    /** Returns the versions that the rank now has. */
-    public List<Result.Version> commit() {
+    /**
+     * Returns the versions that the rank now has.
+     *
+     * @param digestUpToBytes arrays on the heap of at most this size get a checksum even if the host has not asked
+     */
+    public List<Result.Version> commit(long digestUpToBytes) {
         List<Result.Version> versions = new ArrayList<>(0);
         forEachWritten(i -> {
             TaskPlan.Item item = plan.items().get(i);
@@ -203,8 +207,11 @@ public final class AttemptResources {
             written.onWritten();
             pin(written);
             residents.put(item.use().to(), written);
+            boolean cheap = item.view() == View.VALUE && item.array() != null && written.bytes <= digestUpToBytes;
             versions.add(new Result.Version(
-                    item.use().to(), written.bytes, item.checksumOfOutput() ? written.watch.digest(codec) : 0));
+                    item.use().to(),
+                    written.bytes,
+                    cheap || item.checksumOfOutput() ? written.watch.digest(codec) : 0));
         });
         return versions;
     }
