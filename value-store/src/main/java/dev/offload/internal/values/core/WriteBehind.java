@@ -52,7 +52,8 @@ final class WriteBehind {
         } catch (IOException e) {
             throw new ValueException(
                     ValueException.Kind.DISK,
-                    target + " cannot be written on " + parts.address().node() + " (" + PlainFile.reasonOf(e)
+                    target + " cannot be written on " + parts.address().node() + " ("
+                            + PlainFile.reasonOf(e).replace("No space left on device", "the disk is full")
                             + "). Make room there.",
                     e);
         } finally {
