@@ -11,7 +11,7 @@ shift 2
 exec </dev/null >>"$log" 2>&1
 cd / || exit
 
-if ! complaint=$(mkdir -m 700 -p "$folder" 2>&1) || [[ -L $folder || (-e $folder && ! -O $folder) ]]; then
+if ! complaint=$(umask 077 && mkdir -p "$folder" 2>&1) || [[ -L $folder || (-e $folder && ! -O $folder) ]]; then
   echo "${complaint:-$folder belongs to another user}"
   exit 1
 fi
