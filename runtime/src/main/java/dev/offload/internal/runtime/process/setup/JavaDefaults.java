@@ -31,8 +31,8 @@ public final class JavaDefaults {
     /** Properties that describe a JVM or its node, or that it has settled by the time that it runs any code. */
     private static final Pattern NOT_PASSED = Pattern.compile(
             "java\\.(home|class\\..*|library\\.path|version.*|vendor.*|vm\\..*|runtime\\..*|specification\\..*)"
-                + "|os\\..*|user\\.dir|jdk\\.(debug|module\\..*)|com\\.sun\\.management.*|.*\\b(file|native|jnu|std\\w+)\\.encoding"
-                + "|sun\\.(java|boot|cpu|arch|os|management|io\\.unicode)\\..*");
+                    + "|os\\..*|user\\.dir|jdk\\.(debug|module\\..*)|com\\.sun\\.management.*|.*\\b(file|native|jnu|std\\w+)\\.encoding"
+                    + "|sun\\.(java|boot|cpu|arch|os|management|io\\.unicode)\\..*");
 
     private static final Pattern LOCALE_PROPERTY = Pattern.compile("user\\.(language|country|region|script|variant).*");
     private static final String ZONE_PROPERTY = "user.timezone";
