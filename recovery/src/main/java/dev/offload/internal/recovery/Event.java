@@ -4,6 +4,7 @@ package dev.offload.internal.recovery;
 public sealed interface Event
         permits Event.Tick,
                 Event.Submitted,
+                Event.CalledUnrepeatable,
                 Event.Cancelled,
                 Event.Ordered,
                 Event.Joined,
@@ -19,6 +20,8 @@ public sealed interface Event
         void onTick(Tick event);
 
         void onSubmitted(Submitted event);
+
+        void onCalledUnrepeatable(CalledUnrepeatable event);
 
         void onCancelled(Cancelled event);
 
@@ -59,6 +62,14 @@ public sealed interface Event
         @Override
         public void accept(Handler handler) {
             handler.onSubmitted(this);
+        }
+    }
+
+    /** The task, or one below it, has called a task that is not repeatable, and which the journal may have answered. */
+    record CalledUnrepeatable(long task) implements Event {
+        @Override
+        public void accept(Handler handler) {
+            handler.onCalledUnrepeatable(this);
         }
     }
 

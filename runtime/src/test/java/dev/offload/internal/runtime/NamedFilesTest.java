@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.offload.Gang;
+import dev.offload.In;
+import dev.offload.Input;
 import dev.offload.InputFile;
 import dev.offload.Offload;
 import dev.offload.TaskContext;
@@ -36,6 +38,11 @@ class NamedFilesTest extends WithRunFolder {
         }
         Probe.note("read");
         return Files.readString(Path.of(value.toString()));
+    }
+
+    @Offload
+    static String readShared(@In List<Object> names, int reader) throws IOException {
+        return read(names);
     }
 
     @Offload
@@ -99,6 +106,27 @@ class NamedFilesTest extends WithRunFolder {
 
         assertThat(runAndCrash(readAll).warnings()).anyMatch(line -> line.contains(file + " has changed"));
         assertThat(run(readAll).ran()).isEmpty();
+    }
+
+    @Test
+    void everyReaderOfALargeSharedValueRunsAgainIfAFileInItHasChanged() throws Exception {
+        for (Object name : List.of(file, file.toString())) {
+            List<Object> names = new ArrayList<>(
+                    IntStream.range(0, 40_000).mapToObj(i -> "word number " + i).toList());
+            names.add(name);
+            Main readThrice = (runtime, tasks) -> {
+                for (int reader = 0; reader < 3; reader++) {
+                    assertThat(NamedFilesTestTasks.on(runtime)
+                                    .readShared(Input.of(names), Input.of(reader))
+                                    .join())
+                            .isEqualTo(Files.readString(file));
+                }
+                throw new Crash();
+            };
+            run(settings().ranks(1), readThrice);
+            Files.writeString(file, "new for " + name.getClass());
+            assertThat(run(settings().ranks(1), readThrice).ran()).hasSize(3);
+        }
     }
 
     @Test

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.offload.Gang;
 import dev.offload.In;
+import dev.offload.InOut;
 import dev.offload.Input;
 import dev.offload.Offload;
 import dev.offload.OffloadException;
 import dev.offload.OffloadRuntime;
+import dev.offload.Resident;
 import dev.offload.Task;
 import dev.offload.TaskContext;
 import dev.offload.TaskOptions;
@@ -86,6 +88,23 @@ class StoredValuesTest extends WithRunFolder {
     @Offload
     static long weigh(int before, @In Model model, int after) {
         return before + model.weights[0] + after;
+    }
+
+    record Shot(int number, long[] weights) {}
+
+    @Offload
+    static long shoot(Shot before, @In Model model, Shot after) {
+        return before.number() + after.number() + (after.weights() == model.weights ? 100 : 0);
+    }
+
+    @Offload
+    static void adopt(@InOut List<long[]> state, @In long[] start) {
+        state.add(start);
+    }
+
+    @Offload
+    static void advance(@InOut List<long[]> state) {
+        state.get(0)[0]++;
     }
 
     @Offload
@@ -229,6 +248,36 @@ class StoredValuesTest extends WithRunFolder {
         });
 
         assertThat(start.ran()).containsExactly("decoded");
+    }
+
+    @Test
+    void soIsOneBetweenObjectsThatDifferUnlessTheyReferToIt() throws Exception {
+        Start start = run(settings().ranks(1), (runtime, tasks) -> {
+            Model model = new Model();
+            List<Shot> shots = List.of(new Shot(1, new long[1]), new Shot(2, null), new Shot(3, model.weights));
+            assertThat(shots.stream()
+                            .map(shot -> StoredValuesTestTasks.on(runtime)
+                                    .shoot(
+                                            Input.of(new Shot(10 * shot.number(), null)),
+                                            Input.of(model),
+                                            Input.of(shot))
+                                    .join()))
+                    .containsExactly(11L, 22L, 133L);
+        });
+        assertThat(start.ran()).containsExactly("decoded", "decoded");
+    }
+
+    @Test
+    void residentsThatKeepAnEqualArgumentDoNotShareIt() throws Exception {
+        run(settings().ranks(1), (runtime, tasks) -> {
+            StoredValuesTestTasks own = StoredValuesTestTasks.on(runtime);
+            Resident<List<long[]>> one = runtime.resident(new ArrayList<>());
+            Resident<List<long[]>> other = runtime.resident(new ArrayList<>());
+            own.adopt(one, Input.of(filled(0))).join();
+            own.adopt(other, Input.of(filled(0))).join();
+            own.advance(one).join();
+            assertThat(other.read()).containsExactly(filled(0));
+        });
     }
 
     @Test

@@ -10,6 +10,7 @@ import dev.offload.internal.recovery.gang.GangReports;
 import dev.offload.internal.recovery.pool.Orders;
 import dev.offload.internal.recovery.pool.RankPool;
 import dev.offload.internal.recovery.state.Attempt;
+import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.state.RunClock;
 import dev.offload.internal.recovery.tasks.TaskGraph;
@@ -60,6 +61,11 @@ final class EventRouter implements Event.Handler {
     @Override
     public void onSubmitted(Event.Submitted event) {
         graph.add(event);
+    }
+
+    @Override
+    public void onCalledUnrepeatable(Event.CalledUnrepeatable event) {
+        Optional.ofNullable(graph.find(event.task())).ifPresent(PendingTask::onUnrepeatableChild);
     }
 
     @Override

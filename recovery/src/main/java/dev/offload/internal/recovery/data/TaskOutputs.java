@@ -57,6 +57,7 @@ public final class TaskOutputs {
             value.takers += task.isRemake() || value.isResult() ? 0 : 1;
         }
         countReaders(task, 1);
+        forEachUnrepeatableVersion(task, version -> version.pins++);
         if (task.isRemake()) {
             remakes.onSubmitted(-task.id);
         }
@@ -127,8 +128,7 @@ public final class TaskOutputs {
             takeNew(task, member, ranks.get(member), results.get(member), outputs);
         }
         Runnable complete = () -> complete(task, values, outputs, elapsedNanos, results, completion);
-        // A gang that ran again might have another size, and so other results.
-        if (!outputs.isEmpty() && (!task.policy.repeatable() || task.isGang())) {
+        if (!outputs.isEmpty() && !task.isRemakeable()) {
             upkeep.awaitWrites(new UnsavedOutcome(task, values, ranks.get(0).id, outputs, complete, completion::fail));
         } else {
             complete.run();
@@ -190,7 +190,7 @@ public final class TaskOutputs {
             Completion completion) {
         completion.announce();
         List<Value> inputs = values.inputs();
-        boolean remakeable = task.policy.repeatable() && !task.isGang();
+        boolean remakeable = task.isRemakeable();
         Result result = results.get(0);
         if (task.writes() || !outputs.isEmpty()) {
             table.onFinished(task.id, inputs, outputs, remakeable);
@@ -200,10 +200,13 @@ public final class TaskOutputs {
                 || (result.large() == null && (task.policy.returnsValue() || !task.writes()))) {
             durability.show(inputs);
             durability.show(outputs);
-            for (Value output : outputs) {
-                if (output.checksum != 0 && output.sealed == null) {
-                    remakes.note(output);
-                }
+        } else if (task.needs.parent() != 0) {
+            // Its parent is told where the result is, and reads it without asking.
+            durability.show(outputs);
+        }
+        for (Value output : outputs) {
+            if (output.checksum != 0 && output.sealed == null) {
+                remakes.note(output);
             }
         }
         completion.releaseDependants();
@@ -220,7 +223,15 @@ public final class TaskOutputs {
             ready.unpark(task);
         }
         countReaders(task, -1);
+        forEachUnrepeatableVersion(task, table::unpin);
         requireNonNull(byTask.remove(task)).held.forEach(upkeep::release);
+    }
+
+    /** They are written even if their resident has been closed, since a changed program may resume and want them. */
+    private void forEachUnrepeatableVersion(PendingTask task, Consumer<Value> action) {
+        if (!task.policy.repeatable()) {
+            task.needs.uses().stream().filter(Use::writes).forEach(use -> action.accept(table.get(use.to())));
+        }
     }
 
     private void countReaders(PendingTask task, int change) {
@@ -286,10 +297,14 @@ public final class TaskOutputs {
         changed.addAll(remakes.outputsOf(task));
         for (Result.Version version : result.versions()) {
             Value value = table.find(version.value());
-            if (value == null || table.on(rank).isLoadingVoid(value)) {
+            if (value == null || table.on(rank).isLoadingVoid(value) || survivesUncheckedBeside(rank, value)) {
                 effects.accept(new DataEffect.Drop(rank.id, version.value()));
             } else {
+                boolean getsChecksum = value.checksum == 0 && version.checksum() != 0;
                 takeVersion(value, rank, version);
+                if (getsChecksum) {
+                    remakes.note(value);
+                }
             }
         }
         Value large = table.find(ValueIds.ofResult(task));
@@ -305,5 +320,10 @@ public final class TaskOutputs {
                 .filter(value -> value.isVoid && value.users > 0 && value.givenUpFor == null)
                 .forEach(remakes::begin);
         return List.copyOf(changed);
+    }
+
+    /** Nothing tells whether a new copy is like that one, so only one of them may count. */
+    private boolean survivesUncheckedBeside(Rank rank, Value value) {
+        return value.checksum == 0 && value.anyRank() != null && !table.on(rank).has(value);
     }
 }

@@ -58,6 +58,7 @@ public final class PendingTask extends AttemptHistory {
     private boolean awaitsChildren;
 
     private boolean awaitsNewRank;
+    private boolean hasUnrepeatableChild;
     private boolean settled;
     private @Nullable Attempt attempt;
     private @Nullable Rank reserved;
@@ -115,6 +116,15 @@ public final class PendingTask extends AttemptHistory {
     /** Whether it repeats a finished task, for the sake of a lost value. */
     public boolean isRemake() {
         return id < 0;
+    }
+
+    /** Whether it may run again when its large result is lost. A gang might then have another size, and so other results. */
+    public boolean isRemakeable() {
+        return policy.repeatable() && gang == null && !hasUnrepeatableChild;
+    }
+
+    public void onUnrepeatableChild() {
+        hasUnrepeatableChild = true;
     }
 
     public boolean isGang() {

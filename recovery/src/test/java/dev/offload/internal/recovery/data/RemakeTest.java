@@ -1,5 +1,6 @@
 package dev.offload.internal.recovery.data;
 
+import static dev.offload.internal.recovery.DataStory.FIRST_VERSION;
 import static dev.offload.internal.recovery.DataStory.MIB;
 import static dev.offload.internal.recovery.DataStory.VOID;
 import static dev.offload.internal.recovery.DataStory.result;
@@ -13,10 +14,15 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Location;
+import dev.offload.internal.recovery.Needs;
+import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankReport;
+import dev.offload.internal.recovery.Result;
 import dev.offload.internal.recovery.Story;
+import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.recovery.Use;
 import dev.offload.internal.recovery.ValueBytes;
+import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 
@@ -99,6 +105,46 @@ class RemakeTest {
         story.callReader(3, version(1), Use.Access.LIVE);
         story.writes(-1, 71);
         assertThat(story.all(DataEffect.Diverged.class)).containsExactly(new DataEffect.Diverged(1));
+    }
+
+    @Test
+    void theRunFailsIfAParentMayHaveSeenTheOldMaking() {
+        story.call(1);
+        story.begins(1);
+        story.on(new Event.Submitted(2, new long[0], Story.USUAL, TaskHistory.NONE, new Needs(0, List.of(), null, 1)));
+        story.makes(2);
+        story.nodeDies(2);
+        story.call(3, 2);
+        story.makes(-2, 71);
+        assertThat(story.all(DataEffect.Diverged.class)).containsExactly(new DataEffect.Diverged(2));
+    }
+
+    @Test
+    void aVersionsChecksumIsJournalledBesideALargeResultToo() {
+        story.withResident().callWriter(1, 0, Story.USUAL);
+        Location large = Location.inStore(ValueBytes.inStore(50, MIB, 5, 0), story.storeOf(story.rankOf(1)));
+        story.ends(1, new Result(Payload.EMPTY, List.of(), 0, large, List.of(new Result.Version(version(1), 8, 70))));
+        assertThat(story.all(DataEffect.Note.class)).containsExactly(new DataEffect.Note(version(1), null, 70));
+    }
+
+    @Test
+    void aVersionThatCannotBeComparedGetsNoSecondCopyFromARebuild() {
+        long second = ValueIds.ofVersion(1, 1);
+        List<Use> uses = List.of(
+                new Use(FIRST_VERSION, version(1), Use.Access.NONE), new Use(FIRST_VERSION, second, Use.Access.NONE));
+        story.withResident().on(new DataEvent.Derived(1, uses));
+        story.on(new Event.Submitted(1, new long[0], VOID, TaskHistory.NONE, new Needs(0, uses, null, 0)));
+        List<Result.Version> both = List.of(new Result.Version(version(1), MIB, 0), new Result.Version(second, 8, 70));
+        story.ends(1, new Result(Story.BYTES, List.of(), 0, null, both));
+        story.callReader(2, version(1), Use.Access.LIVE);
+        story.begins(2);
+        story.on(new RankReport.HandedOver(story.rankOf(1), second, null, 0, false));
+        story.callReader(3, second, Use.Access.LIVE);
+        assertThat(story.rankOf(-1)).isNotEqualTo(story.rankOf(1));
+
+        story.ends(-1, new Result(Story.BYTES, List.of(), 0, null, both));
+
+        assertThat(story.all(DataEffect.Drop.class)).containsExactly(new DataEffect.Drop(story.rankOf(-1), version(1)));
     }
 
     @Test

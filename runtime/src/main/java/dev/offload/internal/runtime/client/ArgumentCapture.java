@@ -94,6 +94,12 @@ final class ArgumentCapture implements FlatArguments.Residents {
         return inputs;
     }
 
+    List<Task<?>> unfinishedInputs() {
+        return inputs.stream()
+                .filter(input -> !TaskHandle.of(input).callOf(owner).completion.isDone())
+                .toList();
+    }
+
     /** In the order of {@link Arguments#residents}. */
     List<ResidentHandle<?>> handles() {
         return handles;

@@ -234,8 +234,10 @@ final class TaskCalls {
         }
         boolean hasResidents = capture != null && !capture.handles().isEmpty();
         if (hasResidents || (hasValues && !runs)) {
-            Command.SubmitWithValues command =
-                    new Command.SubmitWithValues(submission, claim == null ? () -> {} : claim::release);
+            Command.SubmitWithValues command = new Command.SubmitWithValues(
+                    submission,
+                    claim == null ? () -> {} : claim::release,
+                    runs || capture == null ? List.of() : capture.unfinishedInputs());
             residents.post(command, capture == null ? List.of() : capture.handles());
             if (!runs && answeredPosts.incrementAndGet() % ANSWERED_BETWEEN_WAITS == 0) {
                 loop.ask(Command.Barrier::new);

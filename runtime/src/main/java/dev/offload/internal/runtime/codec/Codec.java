@@ -8,6 +8,7 @@ import dev.offload.internal.runtime.codec.bytes.ListIndex;
 import dev.offload.internal.runtime.codec.bytes.NameListener;
 import dev.offload.internal.runtime.codec.bytes.PayloadStream;
 import dev.offload.internal.runtime.codec.bytes.ResidentNames;
+import dev.offload.internal.runtime.codec.bytes.Span;
 import dev.offload.internal.runtime.codec.bytes.Spill;
 import dev.offload.internal.runtime.codec.bytes.ValueSink;
 import dev.offload.internal.runtime.codec.bytes.ValueSource;
@@ -108,6 +109,11 @@ public final class Codec {
 
     public Keyed encodeAllKeyed(@Nullable Object[] values) {
         return encoder.encode(values, true, true);
+    }
+
+    /** Divides the values that were last encoded together, as finely as what they share allows. */
+    public List<Span> lastSpans() {
+        return encoder.spans.spans();
     }
 
     /** The bytes that the keys of journal format 1 were made from. Null for a value that format 1 could not hold. */

@@ -24,6 +24,7 @@ final class Encoder {
         FORMAT_ONE
     }
 
+    final SpanFinder spans = new SpanFinder();
     boolean sawHashOrder;
 
     private final CodecState shared;
@@ -143,27 +144,38 @@ final class Encoder {
         if (counted) {
             out.writeVarInt(values.length, true);
         }
+        boolean spanned = counted && purpose == Purpose.TRAVEL;
+        if (spanned) {
+            spans.begin(values.length, out.total());
+        }
         for (Object value : values) {
-            if (value == null) {
-                out.writeByte(Codec.NULL_TAG);
-                continue;
+            writeOne(out, value, unshared, purpose);
+            if (spanned) {
+                spans.onWritten(out.total(), writer);
             }
-            Plain plain = Plain.ofValue(value);
-            if (plain != null && (unshared || !plain.isArray())) {
-                if (purpose == Purpose.RANGES && plain.isArray() && ArrayRange.isLarge(value)) {
-                    ArrayRange.pad(out, value);
-                }
-                writePlain(plain, value, out);
-            } else if (purpose == Purpose.FORMAT_ONE) {
-                out.writeByte(Codec.FORMAT_ONE_GRAPH_TAG);
-                shared.formatOne().writeRoot(value);
-            } else if (purpose == Purpose.RANGES && GraphWriter.canIndex(value)) {
-                out.writeByte(ListIndex.VALUE_TAG);
-                writerFor(out, purpose).writeIndexed(value);
-            } else {
-                out.writeByte(Codec.GRAPH_TAG);
-                writerFor(out, purpose).write(value);
+        }
+    }
+
+    private void writeOne(ChunkOutput out, @Nullable Object value, boolean unshared, Purpose purpose) {
+        if (value == null) {
+            out.writeByte(Codec.NULL_TAG);
+            return;
+        }
+        Plain plain = Plain.ofValue(value);
+        if (plain != null && (unshared || !plain.isArray())) {
+            if (purpose == Purpose.RANGES && plain.isArray() && ArrayRange.isLarge(value)) {
+                ArrayRange.pad(out, value);
             }
+            writePlain(plain, value, out);
+        } else if (purpose == Purpose.FORMAT_ONE) {
+            out.writeByte(Codec.FORMAT_ONE_GRAPH_TAG);
+            shared.formatOne().writeRoot(value);
+        } else if (purpose == Purpose.RANGES && GraphWriter.canIndex(value)) {
+            out.writeByte(ListIndex.VALUE_TAG);
+            writerFor(out, purpose).writeIndexed(value);
+        } else {
+            out.writeByte(Codec.GRAPH_TAG);
+            writerFor(out, purpose).write(value);
         }
     }
 

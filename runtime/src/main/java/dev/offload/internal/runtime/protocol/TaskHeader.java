@@ -33,7 +33,7 @@ public record TaskHeader(long attempt, long seed, int number, int method, int fl
     /** Check the {@code @In} values, whatever that costs. */
     public static final int CHECK_READS = 1 << 10;
 
-    /** The task has finished before, and runs again for what it made. */
+    /** The task, or one above it, has finished before, and runs again for its values. Its output files are dropped. */
     public static final int REBUILD = 1 << 11;
 
     public boolean has(int flag) {

@@ -45,17 +45,20 @@ final class ArgumentFiles implements NameListener {
     }
 
     @Override
-    public void onText(String text) {
+    public boolean onText(String text) {
         if (text.isEmpty() || text.length() >= LONGEST_PATH) {
-            return;
+            return false;
         }
         boolean askedFor = texts < MOST_TEXTS_ASKED_FOR;
         texts += askedFor ? 1 : 0;
         if ((askedFor || isListed(text)) && new File(text).isFile()) {
             pathOf(text).forEach(this::onPath);
-        } else if (askedFor) {
+            return true;
+        }
+        if (askedFor) {
             otherTexts.add(text);
         }
+        return askedFor;
     }
 
     List<NamedFile> beforeAttempt() {

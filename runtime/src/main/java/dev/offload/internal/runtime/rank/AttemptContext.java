@@ -11,11 +11,10 @@ import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.devices.DeviceSession;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Payload;
-import dev.offload.internal.recovery.Result;
 import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.runtime.call.SeedMixer;
 import dev.offload.internal.runtime.call.Types;
-import dev.offload.internal.runtime.protocol.StagedFile;
+import dev.offload.internal.runtime.codec.bytes.NameListener;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.ChildProcesses;
@@ -44,6 +43,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The context of one attempt. */
 final class AttemptContext implements TaskContext, TaskSubmitter {
+    final AttemptResult result;
+
     private final RankParts rank;
     private final TaskHeader task;
     private final Thread taskThread = Thread.currentThread();
@@ -52,16 +53,12 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     private @Nullable StoreBuffers buffers;
     private @Nullable List<SpareArrays.Loan> loans;
     private volatile @Nullable StoreFailure storeFailure;
-    private @Nullable Location largeResult;
-    private List<Result.Version> versions = List.of();
     private @Nullable AttemptFiles files;
     private @Nullable AttemptResources resources;
     private @Nullable MemberContext member;
     private @Nullable ChildTasks children;
-    private List<StagedFile> outputs = List.of();
     private @Nullable InputReporter inputs;
     private @Nullable ReadCheck readCheck;
-    private long resultDigest;
 
     private int makingLocals;
     private boolean passedMidway;
@@ -71,6 +68,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     AttemptContext(RankParts rank, TaskHeader task) {
         this.rank = rank;
         this.task = task;
+        result = new AttemptResult(rank, task);
     }
 
     @Override
@@ -347,55 +345,33 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
         }
     }
 
-    /** See {@link AttemptResources#commit}. */
-    synchronized void commit(long digestUpToBytes) throws IOException {
-        outputs = files == null ? List.of() : files.sealOutputs();
-        if (resources != null) {
-            versions = resources.commit(digestUpToBytes);
-        }
-    }
-
     void beforeArguments() {
         if (task.has(TaskHeader.RESUMABLE)) {
             inputs = new InputReporter(rank, task);
         }
     }
 
-    /** Returns it empty if it has gone to the store. */
-    Payload encodeResult(TaskSignature signature, @Nullable Object result) {
-        boolean isBuffer = signature.resultForm() == TaskSignature.Form.BUFFER;
-        Object value = isBuffer ? BufferViews.ofResult(result, signature.resultListDepth()) : result;
-        Payload small;
-        if (value == null || value instanceof Long || value instanceof Integer || value instanceof Double) {
-            small = rank.codec().encodeIndexed(value);
-        } else {
-            Location sealed = isBuffer && buffers != null ? buffers.seal(result, this::passResultTransfer) : null;
-            sealed = sealed != null
-                    ? sealed
-                    : rank.storeCodec().encode(value, InlineLimits.RESULT_BYTES, this::passResultTransfer);
-            small = sealed.bytes().inline();
-            largeResult = small == null ? sealed : null;
-        }
-        if (task.has(TaskHeader.WANTS_DIGEST)) {
-            resultDigest = largeResult != null
-                    ? largeResult.bytes().checksum()
-                    : rank.codec().digest(value);
-        }
-        return small != null ? small : Payload.EMPTY;
+    @Nullable
+    NameListener nameListener() {
+        return inputs;
     }
 
-    private void passResultTransfer() {
-        rank.control().pass(FaultPoint.RESULT_TRANSFER, task.traps(), task.attempt());
+    /** See {@link AttemptResources#commit} for the last parameter. */
+    synchronized void commit(TaskSignature signature, @Nullable Object returned, long digestUpToBytes)
+            throws IOException {
+        result.encode(signature, returned, buffers);
+        if (keepsOutputs() && files != null) {
+            result.outputs = files.sealOutputs();
+        }
+        if (resources != null) {
+            result.versions = resources.commit(digestUpToBytes);
+        }
     }
 
     void beforeVerdict() {
         if (inputs != null) {
             inputs.beforeVerdict();
         }
-    }
-
-    void reportResult(Payload result, long elapsedNanos) {
-        rank.reporter().returned(task, elapsedNanos, result, largeResult, versions, outputs, resultDigest);
     }
 
     /** Returns whether the device is ruined. */
@@ -415,9 +391,17 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
             rank.mpi().takeBack();
         }
         if (files != null) {
-            files.cleanUp(succeeded && !isCancelled());
+            files.cleanUp(succeeded && !isCancelled() && keepsOutputs());
+        }
+        if (!succeeded) {
+            result.discard();
         }
         return resources != null && resources.close(readCheck);
+    }
+
+    /** A rebuild's are in place already. */
+    private boolean keepsOutputs() {
+        return !task.has(TaskHeader.REBUILD);
     }
 
     private Location encodeSave(Object progress) {

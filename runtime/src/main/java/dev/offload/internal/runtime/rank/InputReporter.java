@@ -35,8 +35,8 @@ final class InputReporter implements NameListener {
     }
 
     @Override
-    public void onText(String text) {
-        files().onText(text);
+    public boolean onText(String text) {
+        return files().onText(text);
     }
 
     void beforeCode() {

@@ -117,8 +117,8 @@ final class InputValues {
         if (sharing == null) {
             return codec.decode(stored);
         }
-        if (reading.sharedBy() != null) {
-            return sharing.share(value, stored, reading.sharedBy());
+        if (reading.sharedBy() != null && !sharing.writesObject()) {
+            return sharing.share(value, stored, reading.sharedBy(), context.nameListener());
         }
         boolean reusable = parameter != NO_PARAMETER
                 && stored.bytes().length() >= SpareArrays.FEWEST_BYTES

@@ -176,7 +176,7 @@ public final class RankLoop {
         long startNanos = Waits.nanoTime();
         AttemptContext context = new AttemptContext(parts, task);
         Verdict verdict = Verdict.THREW;
-        Payload outcome;
+        Payload failure = Payload.EMPTY;
         LastingError lasting = null;
         boolean deviceBroke;
         // Says whose fault an exception is. Null while the task's own code runs.
@@ -208,16 +208,17 @@ public final class RankLoop {
             control.onCodeEnded(task);
             context.passMidway();
             control.end();
-            outcome = context.encodeResult(method.signature(), result);
-            context.commit(resources == null || result == null ? -1 : bytesWorthADigest(task, startNanos));
+            context.commit(
+                    method.signature(),
+                    result,
+                    resources == null || result == null ? -1 : bytesWorthADigest(task, startNanos));
             verdict = Verdict.RETURNED;
         } catch (Declined declined) {
             control.end();
             verdict = Verdict.DECLINED;
-            outcome = Payload.EMPTY;
         } catch (Throwable thrown) {
             // The task may have caught a store's failure, and thrown something of its own.
-            StoreFailure ofStore = thrown instanceof StoreFailure failure ? failure : context.storeFailure();
+            StoreFailure ofStore = thrown instanceof StoreFailure direct ? direct : context.storeFailure();
             lasting = ofStore != null ? null : control.health().diagnose(thrown, task.method(), context.isCancelled());
             control.step();
             control.onCodeEnded(task);
@@ -225,8 +226,9 @@ public final class RankLoop {
             if (ofStore != null) {
                 parts.store().report(ofStore);
                 verdict = Verdict.DECLINED;
+            } else {
+                failure = describe(stage, thrown).pack();
             }
-            outcome = ofStore != null ? Payload.EMPTY : describe(stage, thrown).pack();
         } finally {
             if (!listening.isEmpty()) {
                 listening.remove(task.attempt());
@@ -238,13 +240,13 @@ public final class RankLoop {
         }
         context.beforeVerdict();
         if (verdict == Verdict.RETURNED) {
-            context.reportResult(outcome, Waits.nanoTime() - startNanos);
+            context.result.report(Waits.nanoTime() - startNanos);
         } else if (verdict == Verdict.DECLINED) {
             reporter.declined(task.attempt());
         } else if (lasting != null) {
-            reportAndAwaitJudgement(task, lasting, outcome);
+            reportAndAwaitJudgement(task, lasting, failure);
         } else {
-            reporter.threw(task.attempt(), outcome, null);
+            reporter.threw(task.attempt(), failure, null);
         }
         if (deviceBroke) {
             control.parkUntil(() -> false);

@@ -1,8 +1,11 @@
 package dev.offload.internal.runtime.resume;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.internal.recovery.DataEvent.Restored;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.ValueBytes;
+import dev.offload.internal.recovery.data.ValueIds;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.protocol.TaskPlan;
@@ -84,6 +87,19 @@ final class PastOutputs {
         }
         return new Restored(
                 version.id(), bytes, digest, bytes != null && isSaved(bytes), seen || writer.used() || isNoted(bytes));
+    }
+
+    /** If so, the writer must run again. */
+    boolean lacksUnrepeatableVersion(NewCall call, PastTask writer) {
+        boolean lacks = !call.options().isRemakeable()
+                && writer.locations().stream()
+                        .filter(located -> !ValueIds.isResult(located.value()))
+                        .map(located -> bytesOf(requireNonNull(writer.newestLocation(located.value())), writer))
+                        .anyMatch(bytes -> bytes == null || !isSaved(bytes));
+        if (lacks) {
+            onDamage.accept("the file of a resident is missing or cut");
+        }
+        return lacks;
     }
 
     boolean isSaved(ValueBytes bytes) {

@@ -252,6 +252,9 @@ public final class Resumer {
         PastOutputs.Answer result = !dormant && earlier.outcome() instanceof Entry.Completed completed
                 ? outputs.resultOf(call, earlier, completed.result())
                 : null;
+        if (result != null && outputs.lacksUnrepeatableVersion(call, earlier)) {
+            result = null;
+        }
         Outcome outcome = result != null ? result.outcome() : failureOf(earlier);
         boolean answered = dormant || outcome != null;
         Stored savedAs = answered || earlier.outcome() instanceof Entry.Completed ? null : earlier.save();
@@ -310,7 +313,7 @@ public final class Resumer {
         }
         for (Entry.OfFile file : earlier.files()) {
             fileChanges.onUsed(file);
-            if (file instanceof Entry.Published) {
+            if (file instanceof Entry.Published && !call.isPartOfRebuild()) {
                 outputFiles.onAnswered(call, Path.of(file.path()));
             }
         }
@@ -320,7 +323,8 @@ public final class Resumer {
             NewCall made, long id, Key key, EarlierResult result, Submission.Progress progress) {
         int journalFlags = (basis.outlivesProcess() ? TaskHeader.RESUMABLE : 0)
                 | (basis.outlivesProcess() && !made.options().keepResult() ? TaskHeader.WANTS_DIGEST : 0)
-                | (basis.origin().isFormatOne() ? TaskHeader.FORMAT_ONE : 0);
+                | (basis.origin().isFormatOne() ? TaskHeader.FORMAT_ONE : 0)
+                | (made.parent() != null && made.parent().isPartOfRebuild() ? TaskHeader.REBUILD : 0);
         long seed = seeds.of(id, made.ofContent(), made.occurrence());
         Call call = new Call(id, key, made.method(), made.name(), made.options(), seed, journalFlags, result);
         Arguments arguments = made.arguments().withOutputsOf(call);

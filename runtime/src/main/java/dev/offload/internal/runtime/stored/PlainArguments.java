@@ -14,6 +14,7 @@ import dev.offload.internal.runtime.codec.bytes.ArrayRange;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.codec.bytes.Keyed;
 import dev.offload.internal.runtime.codec.bytes.Plain;
+import dev.offload.internal.runtime.codec.bytes.Span;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -87,42 +88,80 @@ public record PlainArguments(Payload inline, Payload identity, List<Large> large
         for (int i = 0; i < values.length; i++) {
             Object array = values[i];
             if (array != null && rest[i] == null) {
-                large.add(new Large(i, 1, digestInSections(array), sink -> codec.encodeIndexed(array, sink, 0)));
+                large.add(ofArray(i, array, codec));
             }
         }
         return new PlainArguments(others.bytes(), identityOf(others.identity(), large), large);
     }
 
-    /** Cuts the bytes where the scalars at either end meet the rest, so that a large graph is encoded only once. */
+    private static Large ofArray(int position, Object array, Codec codec) {
+        return new Large(position, 1, digestInSections(array), sink -> codec.encodeIndexed(array, sink, 0));
+    }
+
     private static PlainArguments withoutObjects(@Nullable Object[] values, Keyed all, Codec codec) {
+        @Nullable Object[] rest = values.clone();
+        List<Large> large = new ArrayList<>();
+        for (Span span : spansToStore(values, all.bytes().length(), codec.lastSpans())) {
+            large.add(ofSpan(values, span, all.bytes(), codec));
+            Arrays.fill(rest, span.first(), span.end(), null);
+        }
+        Payload inline = codec.encodeAll(rest);
+        return new PlainArguments(
+                inline, all.identity().equals(all.bytes()) ? identityOf(inline, large) : all.identity(), large);
+    }
+
+    /** The large ones, if that leaves few enough bytes. Otherwise all as one, but for the scalars at either end. */
+    private static List<Span> spansToStore(@Nullable Object[] values, long allBytes, List<Span> spans) {
+        List<Span> large = spans.stream()
+                .filter(span -> span.bytes() > InlineLimits.ARGUMENT_BYTES)
+                .toList();
+        if (allBytes - large.stream().mapToLong(Span::bytes).sum() <= InlineLimits.ARGUMENT_BYTES) {
+            return large;
+        }
         int first = 0;
-        int end = values.length;
-        long from = countOf(values.length).length;
-        long to = all.bytes().length();
-        while (first < end - 1 && isScalar(values[first])) {
-            from += codec.encode(values[first++]).length();
+        int last = spans.size() - 1;
+        while (first < last && isScalar(values[spans.get(first).first()])) {
+            first++;
         }
-        while (first < end - 1 && isScalar(values[end - 1])) {
-            to -= codec.encode(values[--end]).length();
+        while (first < last && isScalar(values[spans.get(last).first()])) {
+            last--;
         }
-        List<ByteBuffer> pieces = piecesOf(all.bytes(), from, to);
-        if (end - first > 1) {
-            pieces.add(0, ByteBuffer.wrap(countOf(end - first)));
+        return List.of(new Span(
+                spans.get(first).first(),
+                spans.get(last).end(),
+                spans.get(first).from(),
+                spans.get(last).to()));
+    }
+
+    private static Large ofSpan(@Nullable Object[] values, Span span, Payload all, Codec codec) {
+        Object alone = span.count() == 1 ? values[span.first()] : null;
+        if (alone != null && isLargeArray(alone)) {
+            return ofArray(span.first(), alone, codec);
         }
+        List<ByteBuffer> pieces = piecesOf(values, span, all, codec);
         HashStream128 hash = Hashing.xxh3_128().hashStream();
         pieces.forEach(
                 piece -> hash.putBytes(piece.array(), piece.arrayOffset() + piece.position(), piece.remaining()));
-        Object alone = end - first == 1 ? values[first] : null;
         Consumer<StoreSink> writer = alone instanceof List<?> list && !list.isEmpty() && ArrayRange.isLarge(list.get(0))
                 // With an index, so that buffers can view its arrays.
                 ? sink -> codec.encodeIndexed(list, sink, 0)
                 : sink -> pieces.forEach(piece -> sink.write(piece.duplicate()));
-        List<Large> large = List.of(new Large(first, end - first, keyOf(hash), writer));
-        @Nullable Object[] scalars = values.clone();
-        Arrays.fill(scalars, first, end, null);
-        Payload inline = codec.encodeAll(scalars);
-        return new PlainArguments(
-                inline, all.identity().equals(all.bytes()) ? identityOf(inline, large) : all.identity(), large);
+        return new Large(span.first(), span.count(), keyOf(hash), writer);
+    }
+
+    /** Its bytes stand alone only if no object comes before it, since classes are named once. Else it is encoded again. */
+    private static List<ByteBuffer> piecesOf(@Nullable Object[] values, Span span, Payload all, Codec codec) {
+        if (!Arrays.stream(values, 0, span.first()).allMatch(PlainArguments::isScalar)) {
+            Payload own = span.count() == 1
+                    ? codec.encode(values[span.first()])
+                    : codec.encodeAll(Arrays.copyOfRange(values, span.first(), span.end()));
+            return piecesOf(own, 0, own.length());
+        }
+        List<ByteBuffer> pieces = piecesOf(all, span.from(), span.to());
+        if (span.count() > 1) {
+            pieces.add(0, ByteBuffer.wrap(countOf(span.count())));
+        }
+        return pieces;
     }
 
     private static Payload identityOf(Payload ofOthers, List<Large> large) {

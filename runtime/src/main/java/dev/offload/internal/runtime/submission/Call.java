@@ -67,6 +67,11 @@ public final class Call {
         return id < 0;
     }
 
+    /** Also true of the tasks that a rebuild calls. */
+    public boolean isPartOfRebuild() {
+        return (journalFlags & TaskHeader.REBUILD) != 0;
+    }
+
     /** Describes a failure that is the task's own. */
     public TaskFailure failure(Thrown thrown, int attempts, List<Integer> ranks) {
         return new TaskFailure(

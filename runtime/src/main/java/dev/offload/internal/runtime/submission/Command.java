@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.submission;
 
 import dev.offload.OffloadException;
+import dev.offload.Task;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Order;
@@ -88,7 +89,8 @@ public sealed interface Command
      *
      * @param releaseArguments lets go of its large arguments, and may run twice
      */
-    record SubmitWithValues(Submission submission, Runnable releaseArguments) implements Command {
+    record SubmitWithValues(Submission submission, Runnable releaseArguments, List<Task<?>> dormantInputs)
+            implements Command {
         @Override
         public void accept(Handler handler) {
             handler.onSubmitWithValues(this);

@@ -103,8 +103,8 @@ class UserCodecTest {
             }
 
             @Override
-            public void onText(String text) {
-                heard.add(text);
+            public boolean onText(String text) {
+                return heard.add(text);
             }
 
             @Override

@@ -11,9 +11,11 @@ import dev.offload.internal.values.blocks.Blocks;
 import dev.offload.internal.values.blocks.Extent;
 import dev.offload.internal.values.view.RevocableMapping;
 import dev.offload.internal.values.view.ViewMapper;
+import java.lang.ref.WeakReference;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A value that is written where it will stay. */
 final class MappedBuffer implements ValueBuffer {
@@ -22,6 +24,8 @@ final class MappedBuffer implements ValueBuffer {
     private final List<Extent> extents;
     private final long length;
     private final RevocableMapping mapping;
+    private final WeakReference<ByteBuffer> lent;
+    private @Nullable ByteBuffer bytes;
 
     MappedBuffer(Ticket ticket, BlockFiles files, ViewMapper mapper, byte[] header, int bytes) {
         this.ticket = ticket;
@@ -31,11 +35,19 @@ final class MappedBuffer implements ValueBuffer {
             extents = writer.reserve(length);
         }
         mapping = mapper.mapForWriting(extents, header, bytes);
+        this.bytes = mapping.alias();
+        lent = new WeakReference<>(this.bytes);
     }
 
     @Override
     public ByteBuffer bytes() {
-        return mapping.bytes();
+        return requireNonNull(bytes);
+    }
+
+    @Override
+    public WeakReference<?> weaken() {
+        bytes = null;
+        return lent;
     }
 
     @Override

@@ -74,8 +74,7 @@ public final class StoreClient implements ValueStore {
         return withTicket(ticket -> mapper.get()
                 .filter(any -> bytes > 0)
                 .<ValueBuffer>map(views -> new MappedBuffer(ticket, files, views, header, bytes))
-                .orElseGet(
-                        () -> new CopiedBuffer(ByteBuffer.allocate(bytes), header, new StreamWriter(ticket, files))));
+                .orElseGet(() -> new CopiedBuffer(bytes, header, new StreamWriter(ticket, files))));
     }
 
     @Override

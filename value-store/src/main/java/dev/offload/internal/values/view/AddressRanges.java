@@ -1,6 +1,7 @@
 package dev.offload.internal.values.view;
 
 import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 
 /** Gives a view's addresses back only when no buffer can reach them, so that a stale one never meets other bytes. */
@@ -25,6 +26,10 @@ final class AddressRanges {
         if (count(1, length)) {
             System.gc();
         }
+    }
+
+    static void keepWhileReachable(ByteBuffer alias, ByteBuffer buffer) {
+        CLEANER.register(alias, () -> Reference.reachabilityFence(buffer));
     }
 
     /** True if it is time for a collection. The count then starts again, in case the program holds them all. */

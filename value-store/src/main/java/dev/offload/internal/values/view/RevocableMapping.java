@@ -19,6 +19,13 @@ public final class RevocableMapping {
         return bytes;
     }
 
+    /** A writable buffer at the same addresses, which this mapping does not keep reachable. */
+    public ByteBuffer alias() {
+        ByteBuffer alias = Libc.bufferAt(Libc.addressOf(bytes), bytes.capacity());
+        AddressRanges.keepWhileReachable(alias, bytes);
+        return alias.order(ByteOrder.LITTLE_ENDIAN);
+    }
+
     /** From its return on, any access raises SIGBUS, which the JVM turns into an {@link InternalError}. */
     public void revoke() {
         if (revocation != null) {

@@ -7,7 +7,8 @@ public interface NameListener {
     /** A {@code Path} or a {@code File}, but not the path of an {@code InputFile}. */
     void onPath(Path path);
 
-    void onText(String text);
+    /** Returns false if the text was of no use. */
+    boolean onText(String text);
 
     default void onInputFile(Path path) {}
 }

@@ -49,6 +49,7 @@ public final class GraphWriter {
     private final Set<Object> unbuilt = Collections.newSetFromMap(new IdentityHashMap<>(2));
     private final Map<Object, Integer> names = new HashMap<>();
     private final Set<Form> usedForms = new HashSet<>();
+    private int lowestReference = Integer.MAX_VALUE;
     private boolean sawHashOrder;
     private boolean omitsOptionalFields;
     private @Nullable Segments segments;
@@ -115,6 +116,13 @@ public final class GraphWriter {
         } catch (Throwable thrown) {
             throw locate(Failure.of(thrown).about(current.getClass()));
         }
+    }
+
+    /** The oldest handle that has been referred to since the last call. */
+    public int takeLowestReference() {
+        int lowest = lowestReference;
+        lowestReference = Integer.MAX_VALUE;
+        return lowest;
     }
 
     /** After a failure: whether leaving out a field might help. */
@@ -200,11 +208,12 @@ public final class GraphWriter {
         }
     }
 
-    private int nextHandle() {
+    public int nextHandle() {
         return handles.size() + textHandles.size();
     }
 
     private void writeReference(int handle) {
+        lowestReference = Math.min(lowestReference, handle);
         if (segments != null) {
             segments.onReference(handle);
         }

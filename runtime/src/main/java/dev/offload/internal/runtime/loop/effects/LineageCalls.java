@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.loop.effects;
 
 import dev.offload.OffloadException;
+import dev.offload.Task;
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Payload;
@@ -17,6 +18,7 @@ import dev.offload.internal.runtime.submission.Call;
 import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.runtime.submission.Submission;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -30,8 +32,12 @@ final class LineageCalls {
     private static final long INPUT_BYTES = 256;
     private static final String LOST = "was lost, and cannot be rebuilt, because ";
 
-    /** The result is empty if it is large. */
-    private record Maker(TaskState task, Arguments arguments, Payload result, long bytes) {}
+    /**
+     * @param result empty if it is large
+     * @param dormantInputs the handles of inputs that the coordinator's lineage lacks, which keep their results
+     */
+    private record Maker(
+            TaskState task, Arguments arguments, Payload result, List<Task<?>> dormantInputs, long bytes) {}
 
     private final Map<Long, Maker> byTask = new HashMap<>();
     private final TaskTable tasks;
@@ -50,7 +56,7 @@ final class LineageCalls {
     }
 
     /** For a task that has finished. Until then, its arguments count in the callers' {@link Backpressure}. */
-    void add(TaskState task, Arguments arguments, Payload result) {
+    void add(TaskState task, Arguments arguments, Payload result, List<Task<?>> dormantInputs) {
         long size = OVERHEAD_BYTES + arguments.plain().length() + result.length();
         for (Call input : arguments.inputs()) {
             size += INPUT_BYTES
@@ -58,7 +64,7 @@ final class LineageCalls {
                             ? value.bytes().length()
                             : 0);
         }
-        byTask.put(task.call.id, new Maker(task, arguments, result, size));
+        byTask.put(task.call.id, new Maker(task, arguments, result, dormantInputs, size));
         count(size);
     }
 

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.DataEvent;
+import dev.offload.internal.recovery.Event;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.runtime.call.CallOptions;
 import dev.offload.internal.runtime.data.DataJob;
@@ -173,7 +174,7 @@ final class NestedCalls {
                 TaskState added = new TaskState(identified);
                 children.add(call.key(), added);
                 if (parent.children != null) {
-                    submissions.restoreOutputs(added, identified, parent);
+                    submissions.restoreOutputs(added, identified, parent, List.of());
                 }
             };
             if (resumer.isResuming()) {
@@ -181,6 +182,9 @@ final class NestedCalls {
                 return false;
             }
             add.accept(resumer.identifyAsNew(call));
+        }
+        if (!call.options().policy().repeatable()) {
+            onUnrepeatableChildOf(parent);
         }
         TaskState child = children.claim(call.key(), call.ofContent());
         if (child.outcome != null) {
@@ -195,6 +199,13 @@ final class NestedCalls {
             values.release(value);
         }
         return true;
+    }
+
+    private void onUnrepeatableChildOf(TaskState parent) {
+        for (TaskState above = parent; above != null && !above.hasUnrepeatableChild; above = above.parent) {
+            above.hasUnrepeatableChild = true;
+            context.feed().on(new Event.CalledUnrepeatable(above.call.id));
+        }
     }
 
     private NewCall describe(Call parent, ChildCalls children, CalledMethod method, AttemptRequest.Call request) {

@@ -169,7 +169,10 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
             recordResult(steps.about(task, null), task, rank, elapsedNanos, stored, fileRecords);
         }
         if (!large.isEmpty() || task.arguments().writes()) {
-            values.lineage().add(task, task.arguments(), value);
+            values.lineage().add(task, task.arguments(), value, List.of());
+        }
+        if (!result.versions().isEmpty() && !task.isRemakeable()) {
+            result.versions().forEach(version -> values.stores().files.keepForResume(version.value()));
         }
         end(task, rank, value, large.isEmpty() ? null : hold(task, large));
     }
@@ -191,7 +194,7 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
             LargeResult.Part part = new LargeResult.Part(task.call.id, one.getKey());
             parts.add(part);
             bytes += one.getValue().bytes().length();
-            if (!task.call.options.isRemakeable() && task.call.options.keepResult()) {
+            if (!task.isRemakeable() && task.call.options.keepResult()) {
                 values.results().keepForResume(part.value, one.getValue().bytes());
             }
         }

@@ -1,5 +1,6 @@
 package dev.offload.internal.runtime.loop.effects;
 
+import dev.offload.Task;
 import dev.offload.internal.recovery.DataEvent;
 import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Use;
@@ -67,11 +68,12 @@ final class Submissions {
 
     void submitWithValues(Command.SubmitWithValues command) {
         // A writer that went out while the handle still held its version would have to work on a copy.
-        feed.inOneStep(() -> admit(command.submission(), command.releaseArguments()));
+        feed.inOneStep(() -> admit(command));
     }
 
     /** Tells the coordinator what a call that the journal has answered has left, if anything. */
-    void restoreOutputs(TaskState task, Submission submission, @Nullable TaskState parent) {
+    void restoreOutputs(
+            TaskState task, Submission submission, @Nullable TaskState parent, List<Task<?>> dormantInputs) {
         List<DataEvent.Restored> outputs = submission.earlier().outputs();
         if (outputs.isEmpty() || !(task.outcome instanceof Outcome.Value result)) {
             return;
@@ -84,12 +86,15 @@ final class Submissions {
             ValueBytes made = output.bytes();
             if (made != null && made.inline() == null && output.saved()) {
                 values.stores().files.adopt(output.value(), made.id());
+                if (!call.options.isRemakeable()) {
+                    values.stores().files.keepForResume(output.value());
+                }
             }
             bytes += made == null || output.saved() ? 0 : made.length();
         }
         boolean remakeable = submission.mayBeRemade();
         if (remakeable) {
-            values.lineage().add(task, arguments, result.bytes());
+            values.lineage().add(task, arguments, result.bytes(), dormantInputs);
         }
         List<Use> uses = (remakeable ? arguments : arguments.withoutLarge()).uses(call.options);
         long[] inputs =
@@ -119,7 +124,8 @@ final class Submissions {
         }
     }
 
-    private void admit(Submission submission, Runnable releaseArguments) {
+    private void admit(Command.SubmitWithValues command) {
+        Submission submission = command.submission();
         TaskState task = new TaskState(submission);
         Arguments arguments = submission.arguments();
         if (arguments.writes()) {
@@ -128,8 +134,8 @@ final class Submissions {
                     task.call.id, (stored ? arguments : arguments.withoutLarge()).uses(task.call.options)));
         }
         if (task.outcome != null) {
-            restoreOutputs(task, submission, null);
-            releaseArguments.run();
+            restoreOutputs(task, submission, null, command.dormantInputs());
+            command.releaseArguments().run();
         } else if (task.call.completion.isDormant()) {
             arguments
                     .residents()
@@ -138,7 +144,7 @@ final class Submissions {
                 pinned.put(task.call.id, arguments.residents());
             }
             if (!arguments.large().isEmpty()) {
-                values.results().whenUnreachable(task.call, releaseArguments);
+                values.results().whenUnreachable(task.call, command.releaseArguments());
             }
         } else {
             submitAdmitted(task);

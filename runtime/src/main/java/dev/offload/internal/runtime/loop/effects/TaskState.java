@@ -62,6 +62,9 @@ final class TaskState implements HeldSteps.Task {
     @Nullable
     ChildCalls children;
 
+    /** At any depth. To run it again would run that too. */
+    boolean hasUnrepeatableChild;
+
     TaskState(Submission submission) {
         Submission.Progress earlier = submission.earlier();
         call = submission.call();
@@ -106,6 +109,10 @@ final class TaskState implements HeldSteps.Task {
                         arguments().uses(options),
                         options.gang(),
                         parent == null ? 0 : parent.call.id);
+    }
+
+    boolean isRemakeable() {
+        return call.options.isRemakeable() && !hasUnrepeatableChild;
     }
 
     void keepForParent(Entry.OfFile file) {

@@ -11,6 +11,7 @@ import dev.offload.internal.recovery.Result;
 import dev.offload.internal.recovery.Use;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
+import dev.offload.internal.runtime.codec.bytes.NameListener;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.readonly.ReadCheck;
 import dev.offload.internal.runtime.stored.LocatedValue;
@@ -94,15 +95,22 @@ public final class AttemptResources {
         return plan.items().get(index);
     }
 
-    /** The rank's one decoded copy of a large input, for an {@code @In} parameter. */
-    public Object share(long value, LocatedValue stored, String parameter) {
+    /** The rank's one decoded copy of a large input, for an {@code @In} parameter. The listener hears of the files that it names. */
+    public Object share(long value, LocatedValue stored, String parameter, @Nullable NameListener listener) {
         LocalVersion copy = residents.find(value);
         // One that a second task reads is worth a digest.
         boolean reloaded = copy != null && copy.watch.wasLentUnwatched();
-        if (copy == null || reloaded || copy.bytesId != stored.bytes().id()) {
+        if (copy == null
+                || reloaded
+                || copy.bytesId != stored.bytes().id()
+                || copy.names == null
+                || copy.names.hasInputFile()) {
             residents.makeRoom(plan, stored.bytes().length());
-            copy = residents.load(stored, null);
+            copy = residents.loadWithNames(stored);
             residents.gain(value, copy, false);
+        }
+        if (listener != null) {
+            requireNonNull(copy.names).tell(listener);
         }
         pin(copy);
         sharedInputs.add(new SharedInput(value, copy, parameter, reloaded));
@@ -158,6 +166,11 @@ public final class AttemptResources {
 
     public boolean writes() {
         return plan.items().stream().anyMatch(TaskPlan.Item::writes);
+    }
+
+    /** Such a resident may come to refer to the task's other arguments. */
+    public boolean writesObject() {
+        return plan.items().stream().anyMatch(item -> item.writes() && item.array() == null);
     }
 
     /** A save is of no use without what the task has written so far. */

@@ -11,6 +11,7 @@ import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.ArrayDigest;
 import dev.offload.internal.runtime.codec.bytes.ArrayRange;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
+import dev.offload.internal.runtime.codec.bytes.RecordedNames;
 import dev.offload.internal.runtime.codec.bytes.ValueSource;
 import dev.offload.internal.runtime.rank.readonly.Watch;
 import dev.offload.internal.runtime.stored.InlineLimits;
@@ -29,6 +30,10 @@ final class LocalVersion {
 
     /** The id of the bytes that it was decoded from; or 0. */
     long bytesId;
+    /** Those in a shared input. */
+    @Nullable
+    RecordedNames names;
+
     /** A task is using it. */
     boolean pinned;
     /** Has the version's digest. */

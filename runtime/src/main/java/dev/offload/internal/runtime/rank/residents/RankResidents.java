@@ -8,6 +8,7 @@ import dev.offload.internal.devices.RankDevice;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.CodecException;
+import dev.offload.internal.runtime.codec.bytes.RecordedNames;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.rank.control.Reporter;
@@ -171,6 +172,19 @@ public final class RankResidents {
         return LocalVersion.load(stored, device, storeCodec);
     }
 
+    /** For an input that several attempts will share. */
+    LocalVersion loadWithNames(LocatedValue stored) {
+        RecordedNames names = new RecordedNames();
+        codec.listen(names);
+        try {
+            LocalVersion copy = load(stored, null);
+            copy.names = names;
+            return copy;
+        } finally {
+            codec.listen(null);
+        }
+    }
+
     /** For any thread. Tells the host what has come of it, unless {@code sealing} finds the copy changed: then it returns false. */
     boolean seal(long version, LocalVersion copy, boolean kept, Supplier<@Nullable Location> sealing) {
         try {
@@ -178,8 +192,9 @@ public final class RankResidents {
             if (sealed == null) {
                 return false;
             }
-            reporter.versionSealed(version, kept, copy.deviceBits(), sealed);
+            // Before the host hears of it, and may send a writer, which clears this.
             copy.sealed = true;
+            reporter.versionSealed(version, kept, copy.deviceBits(), sealed);
         } catch (CodecException e) {
             reporter.versionUnsendable(version, Thrown.of("cannot leave its rank: " + e.getMessage(), e));
             reporter.versionDropped(version);

@@ -16,6 +16,8 @@ import dev.offload.internal.values.ValueBuffer;
 import dev.offload.internal.values.ValueException;
 import dev.offload.internal.values.ValueStore;
 import dev.offload.internal.values.ValueView;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
 import java.nio.Buffer;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -25,7 +27,6 @@ import java.nio.IntBuffer;
 import java.nio.LongBuffer;
 import java.nio.ShortBuffer;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -52,11 +53,17 @@ public final class StoreBuffers {
             FloatBuffer.class, float[].class,
             DoubleBuffer.class, double[].class);
 
-    private record Allocated(ValueBuffer value, long store) {}
+    private static final long LEAST_BYTES_BETWEEN_COLLECTIONS = 256 << 20;
+
+    /** {@code memory} outlasts the buffer while the task has a slice of it. */
+    private record Allocated(
+            WeakReference<Buffer> buffer, WeakReference<?> memory, ValueBuffer value, long bytes, long store) {}
 
     private final List<ValueView> views = new ArrayList<>();
-    private final IdentityHashMap<Object, Allocated> allocated = new IdentityHashMap<>(2);
+    private final List<Allocated> allocated = new ArrayList<>(1);
     private final StoreCodec codec;
+    private long allocatedBytes;
+    private long collectAtBytes = LEAST_BYTES_BETWEEN_COLLECTIONS;
 
     public StoreBuffers(StoreCodec codec) {
         this.codec = codec;
@@ -93,10 +100,19 @@ public final class StoreBuffers {
     public synchronized Buffer allocate(Class<?> type, int length) {
         ArrayType array = ArrayType.of(requireNonNull(ARRAYS.get(type)), length);
         try {
+            if (allocatedBytes >= collectAtBytes) {
+                freeDropped();
+            }
             ValueStore store = codec.store();
             ValueBuffer value = store.allocate(ArrayRange.headerOf(array), (int) array.bytes());
             Buffer buffer = requireNonNull(VIEWS.get(array.type())).apply(value.bytes());
-            allocated.put(buffer, new Allocated(value, store.address().id()));
+            allocated.add(new Allocated(
+                    new WeakReference<>(buffer),
+                    value.weaken(),
+                    value,
+                    array.bytes(),
+                    store.address().id()));
+            allocatedBytes += array.bytes();
             return buffer;
         } catch (ValueException e) {
             throw failureOf(e);
@@ -106,7 +122,10 @@ public final class StoreBuffers {
     /** Null unless the result is all of an allocated buffer. */
     public synchronized @Nullable Location seal(@Nullable Object result, Runnable beforeSeal) {
         Allocated found = result instanceof Buffer buffer && buffer.limit() == buffer.capacity()
-                ? allocated.remove(result)
+                ? allocated.stream()
+                        .filter(one -> one.buffer.refersTo(buffer))
+                        .findAny()
+                        .orElse(null)
                 : null;
         if (found == null) {
             return null;
@@ -116,12 +135,28 @@ public final class StoreBuffers {
             return StoreSink.sealed(value.seal(), 0, found.store);
         } catch (ValueException e) {
             throw failureOf(e);
+        } finally {
+            Reference.reachabilityFence(result);
         }
     }
 
     public synchronized void close() {
         views.forEach(ValueView::close);
-        allocated.values().forEach(buffer -> buffer.value.close());
+        allocated.forEach(one -> one.value.close());
+    }
+
+    /** A loop that takes a new buffer for each step puts next to nothing on the heap, and so causes no collection. */
+    private void freeDropped() {
+        System.gc();
+        allocated.removeIf(one -> {
+            boolean dropped = one.memory.refersTo(null);
+            if (dropped) {
+                one.value.close();
+                allocatedBytes -= one.bytes;
+            }
+            return dropped;
+        });
+        collectAtBytes = allocatedBytes + Math.max(allocatedBytes, LEAST_BYTES_BETWEEN_COLLECTIONS);
     }
 
     /** Null if few of its elements can be viewed, so that decoding all is cheaper. */
