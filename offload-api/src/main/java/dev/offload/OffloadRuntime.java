@@ -219,7 +219,10 @@ public interface OffloadRuntime extends AutoCloseable {
             return set(Setting.SPILL_DIR, dir);
         }
 
-        /** How long work on residents may go without a checkpoint. Default: worked out from their cost and the losses. */
+        /**
+         * How long the work on a large value or a resident may stay unwritten, and a gang go without a gang checkpoint.
+         * Default: worked out from the cost of writing.
+         */
         public Builder checkpointInterval(Duration interval) {
             return set(Setting.CHECKPOINT_INTERVAL, interval);
         }

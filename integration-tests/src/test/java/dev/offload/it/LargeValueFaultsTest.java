@@ -1,6 +1,7 @@
 package dev.offload.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.offload.Offload;
 import dev.offload.OffloadRuntime;
@@ -11,8 +12,12 @@ import dev.offload.testkit.History;
 import dev.offload.testkit.Mode;
 import dev.offload.testkit.OffloadTest;
 import dev.offload.testkit.Run;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Large results of a task that is not deterministic, while ranks, hosts and nodes are lost. */
 class LargeValueFaultsTest {
@@ -50,6 +55,52 @@ class LargeValueFaultsTest {
                         .isEqualTo(seen != null ? seen : tasks.first(drawn).join());
             }
         }
+    }
+
+    /** Its store stands still for long enough to be given up, and then goes on. */
+    static final class PausesItsStore {
+        private PausesItsStore() {}
+
+        public static void main(String[] args) throws Exception {
+            try (OffloadRuntime runtime = OffloadRuntime.start()) {
+                LargeValueFaultsTestTasks tasks = LargeValueFaultsTestTasks.on(runtime);
+                tasks.first(tasks.draw()).join();
+                System.out.println("stored");
+                await().forever().until(() -> Files.exists(Path.of(args[0])));
+                Task<long[]> drawn = tasks.draw();
+                assertThat(tasks.first(drawn).join()).isEqualTo(drawn.join()[0]);
+            }
+        }
+    }
+
+    @OffloadTest(modes = Mode.MPI, ranks = 1, settings = "rank-timeout=5s", expectedNotices = "lost the store")
+    void aStoreThatComesBackAfterItWasGivenUpIsReplaced(Harness harness, @TempDir Path folder) throws Exception {
+        Run run = harness.program(PausesItsStore.class, folder.resolve("go").toString())
+                .start();
+        await().atMost(Duration.ofSeconds(30)).until(() -> run.output().contains("stored"));
+        long store = ProcessHandle.allProcesses()
+                .filter(process -> process.info().command().orElse("").endsWith("java"))
+                .filter(process -> process.info().commandLine().orElse("").contains("StoreMain"))
+                .filter(process -> process.info()
+                        .commandLine()
+                        .orElse("")
+                        .contains(harness.runFolder().toString()))
+                .findAny()
+                .orElseThrow()
+                .pid();
+        signal("-STOP", store);
+        await().atMost(Duration.ofSeconds(30)).until(() -> run.errorOutput().contains("lost the store"));
+        signal("-CONT", store);
+        Files.createFile(folder.resolve("go"));
+
+        run.assertSucceeded();
+    }
+
+    private static void signal(String signal, long pid) throws Exception {
+        assertThat(new ProcessBuilder("sh", "-c", "kill " + signal + " " + pid)
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     @OffloadTest(

@@ -7,6 +7,7 @@ import dev.offload.OffloadRuntime;
 import dev.offload.Task;
 import dev.offload.TaskContext;
 import java.lang.reflect.Field;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,9 +47,9 @@ class StuckHostTest {
     @Offload
     static long spread(TaskContext context) {
         List<Task<Integer>> children = new ArrayList<>();
-        for (int i = 0; i < 256; i++) {
-            byte[] value = new byte[MIB];
-            value[0] = (byte) i;
+        for (int i = 0; i < 2048; i++) {
+            // Small enough to travel through the host.
+            byte[] value = ByteBuffer.allocate(MIB / 8).putInt(i).array();
             children.add(StuckHostTestTasks.on(context).measure(value));
         }
         return children.stream().mapToLong(Task::join).sum();

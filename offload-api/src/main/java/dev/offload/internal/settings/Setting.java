@@ -27,7 +27,7 @@ public enum Setting {
     CHECKPOINT_INTERVAL(
             Kind.DURATION,
             "",
-            "How long work may go without a checkpoint. Default: from their cost and the rate of losses."),
+            "How long work on large values, residents and gangs may stay unwritten. Default: from the cost of writing."),
     CHECK_READS(Kind.SWITCH, "false", "Check every call for a change to an @In value, not a sample of the short ones."),
     SUSPEND_GRACE(Kind.DURATION, "20s", "How long running tasks have to save when the run is suspended."),
     FILE_SYSTEM(

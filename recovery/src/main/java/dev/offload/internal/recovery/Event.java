@@ -65,7 +65,7 @@ public sealed interface Event
         }
     }
 
-    /** The task, or one below it, has called a task that is not repeatable, and which the journal may have answered. */
+    /** The task, or one below it, has made a call that might not come out the same again. The journal may have answered it. */
     record CalledUnrepeatable(long task) implements Event {
         @Override
         public void accept(Handler handler) {

@@ -3,7 +3,7 @@ package dev.offload.internal.runtime;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.runtime.client.HostRuntime;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.JournalStorage;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +18,12 @@ import org.jspecify.annotations.Nullable;
 public record Launch(
         LaunchFolder folder,
         Map<Setting, String> settings,
-        @Nullable Store memoryStore,
+        @Nullable JournalStorage memoryStore,
         StartedRuntimes runtimes) {
     private static final InheritableThreadLocal<@Nullable Launch> OF_THREAD = new InheritableThreadLocal<>();
     private static volatile @Nullable Launch ofProcess;
 
-    public Launch(LaunchFolder folder, Map<Setting, String> settings, @Nullable Store memoryStore) {
+    public Launch(LaunchFolder folder, Map<Setting, String> settings, @Nullable JournalStorage memoryStore) {
         this(folder, settings, memoryStore, new StartedRuntimes());
     }
 

@@ -20,10 +20,10 @@ import dev.offload.internal.runtime.resume.ResumeCheck;
 import dev.offload.internal.runtime.resume.Surroundings;
 import dev.offload.internal.runtime.submission.Refusal;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.MemoryStore;
-import dev.offload.internal.store.Store;
-import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.JournalStorage;
+import dev.offload.internal.store.MemoryStorage;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.objects.ValueFolder;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -39,7 +39,7 @@ final class RunStorage {
     /** Nothing can resume from such a journal, so only its recent part is worth the memory. */
     private static final long MEMORY_JOURNAL_BYTES = 32 << 20;
 
-    final Store store;
+    final JournalStorage store;
     final PastRun past;
     final Basis basis;
 
@@ -51,7 +51,7 @@ final class RunStorage {
     final @Nullable RunFolder folder;
 
     private RunStorage(
-            Store store, PastRun past, Basis basis, boolean restarted, Path live, @Nullable RunFolder folder) {
+            JournalStorage store, PastRun past, Basis basis, boolean restarted, Path live, @Nullable RunFolder folder) {
         this.store = store;
         this.past = past;
         this.basis = basis;
@@ -60,8 +60,8 @@ final class RunStorage {
         this.folder = folder;
     }
 
-    static RunStorage inMemory(@Nullable Store given, @Nullable LaunchFolder launch, int runtime) {
-        Store store = given != null ? given : new MemoryStore(MEMORY_JOURNAL_BYTES);
+    static RunStorage inMemory(@Nullable JournalStorage given, @Nullable LaunchFolder launch, int runtime) {
+        JournalStorage store = given != null ? given : new MemoryStorage(MEMORY_JOURNAL_BYTES);
         Path temporary = TemporaryFolders.best();
         Path live = temporary.resolve("offload-" + UUID.randomUUID());
         // A journal that its launcher keeps from host to host needs its values kept too.
@@ -95,7 +95,7 @@ final class RunStorage {
             if (e instanceof OffloadException explained) {
                 throw explained;
             }
-            throw e instanceof StoreException
+            throw e instanceof JournalException
                     ? new OffloadException(String.valueOf(e.getMessage()))
                     : new OffloadException("the run's folder " + path + " cannot be used: " + e, e);
         }
@@ -114,7 +114,7 @@ final class RunStorage {
         boolean relaunched =
                 launch != null && launch.read(LaunchFolder.Fact.OPENED_DIR).contains(opened);
         Optional<Path> localDisk = SharedDisks.localDiskFor(folder.path(), settings.choice(Setting.FILE_SYSTEM));
-        FolderStore store = new FolderStore(RunFolder.journalOf(folder.path()), localDisk.orElse(null));
+        FolderStorage store = new FolderStorage(RunFolder.journalOf(folder.path()), localDisk.orElse(null));
         store.salvage();
         folder.lockFailure()
                 .ifPresent(cause -> notices.warn(

@@ -187,6 +187,19 @@ class ExecutorTest extends WithRuntime {
     }
 
     @Test
+    void aLargeResultCanBeReadWhileItsRuntimeCloses() throws Exception {
+        runtime.close();
+        OffloadExecutor own = OffloadExecutor.start();
+        Future<List<String>> rows = own.submit(
+                () -> IntStream.range(0, 2_000_000).mapToObj(String::valueOf).toList());
+        own.shutdown();
+
+        while (!own.isTerminated()) {
+            assertThat(rows.get()).hasSize(2_000_000);
+        }
+    }
+
+    @Test
     void shutdownNowCancelsItsOwnTasksOnly() throws Exception {
         Task<Integer> other = runtime.executor().submit(() -> waitAt("other"));
         List<Task<Integer>> own = IntStream.range(0, 50)

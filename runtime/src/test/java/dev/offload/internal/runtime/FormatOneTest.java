@@ -6,7 +6,7 @@ import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 import dev.offload.Task;
 import dev.offload.internal.run.files.Disk;
 import dev.offload.internal.run.journal.EntryReader;
-import dev.offload.internal.store.FolderStore;
+import dev.offload.internal.store.FolderStorage;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.List;
@@ -38,7 +38,7 @@ class FormatOneTest extends WithRunFolder {
         for (String name : List.of("format-1-moves.zip", "format-1-data.zip", "format-1-journal.zip")) {
             FileUtils.deleteDirectory(dir.toFile());
             unzip(name);
-            assertThat(new FolderStore(journal())
+            assertThat(new FolderStorage(journal())
                             .read(frame -> EntryReader.readFrame(frame, entry -> kinds.add(entry.getClass()))))
                     .isEmpty();
         }

@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.offload.InOut;
 import dev.offload.Input;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +57,18 @@ class RebuildsTest extends WithRunFolder {
     static void measure(@InOut double[] cells) throws InterruptedException {
         Probe.stopAt("measure");
         cells[0] = 7;
+    }
+
+    @Offload
+    static void stepAfterSample(TaskContext context, @InOut double[] cells) throws InterruptedException {
+        stepWithSample(context, cells);
+        Probe.stopAt("sampled");
+    }
+
+    @Offload
+    static double[] drawIntoFile(TaskContext context, Path file) throws IOException {
+        frame(context, file);
+        return ThreadLocalRandom.current().doubles(LENGTH).toArray();
     }
 
     @Offload(keepResult = false)
@@ -109,6 +123,36 @@ class RebuildsTest extends WithRunFolder {
             assertThat(cells.read()[0]).isEqualTo(7);
         });
         assertThat(start.ran()).containsExactly("sample");
+    }
+
+    @Test
+    void norIsItIfTheJournalHasAnsweredTheTaskBetweenThem() throws Exception {
+        runAndCrash((runtime, tasks) -> {
+            var unused = RebuildsTestTasks.on(runtime).stepAfterSample(runtime.resident(new double[LENGTH]));
+            Probe.awaitEvent("sampled");
+        });
+        Probe.open("sampled");
+
+        Start resumed = run((runtime, tasks) -> {
+            Resident<double[]> cells = runtime.resident(new double[LENGTH]);
+            RebuildsTestTasks.on(runtime).stepAfterSample(cells).join();
+            lose(cells, CellsTasks.on(runtime));
+            assertThat(cells.read()[0]).isEqualTo(7);
+        });
+
+        assertThat(resumed.ran()).containsExactly("sampled");
+    }
+
+    @Test
+    void aResultMustAgreeWithTheOutputFileOfAnEarlierStart() throws Exception {
+        runAndCrash((runtime, tasks) ->
+                Probe.eventually().until(RebuildsTestTasks.on(runtime).drawIntoFile(temp.resolve("frame"))::isDone));
+        Files.delete(valueFiles().get(0));
+
+        assertThatThrownBy(() -> run((runtime, tasks) -> RebuildsTestTasks.on(runtime)
+                        .drawIntoFile(temp.resolve("frame"))
+                        .join()))
+                .hasMessageContaining("has made something else");
     }
 
     @Test

@@ -102,6 +102,22 @@ class ResidentResumeTest extends WithRunFolder {
     }
 
     @Test
+    void readingARestoredResidentIsNoDeparture() throws Exception {
+        runAndCrash((runtime, tasks) -> {
+            Resident<double[]> data = afterSteps(runtime, 1);
+            runtime.checkpoint(new State(1, data));
+            data.read();
+        });
+
+        Start resumed = run((runtime, tasks) -> {
+            assertThat(runtime.restore(State.class).orElseThrow().data().read()).containsOnly(1);
+            tasks.square(2).join();
+        });
+
+        assertThat(resumed.warnings()).isEmpty();
+    }
+
+    @Test
     void closingAResidentDeletesItsCheckpoint() throws Exception {
         run(settings().checkpointInterval(Duration.ofMillis(1)), (runtime, tasks) -> {
             Resident<double[]> data = afterSteps(runtime, 1);

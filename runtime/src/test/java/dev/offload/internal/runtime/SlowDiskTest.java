@@ -10,9 +10,9 @@ import dev.offload.Task;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.EntryReader;
-import dev.offload.internal.store.MemoryStore;
-import dev.offload.internal.store.Store;
-import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.JournalStorage;
+import dev.offload.internal.store.MemoryStorage;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.log.FrameCursor;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
@@ -36,7 +36,7 @@ class SlowDiskTest extends WithRuntime {
 
     private static final List<byte[]> HALVES = List.of(Work.noiseOf(1, HALF), Work.noiseOf(1, HALF));
 
-    private final Store memory = new MemoryStore(Long.MAX_VALUE);
+    private final JournalStorage memory = new MemoryStorage(Long.MAX_VALUE);
     private final CompletableFuture<Boolean> writeBegun = new CompletableFuture<>();
 
     /** Blobs wait for it. */
@@ -154,7 +154,7 @@ class SlowDiskTest extends WithRuntime {
                 .task();
     }
 
-    private final class SlowStore implements Store {
+    private final class SlowStore implements JournalStorage {
         @Override
         public FrameCursor cursor() {
             return memory.cursor();
@@ -172,7 +172,7 @@ class SlowDiskTest extends WithRuntime {
                 if (method.getName().equals("putBlob")) {
                     writeBegun.complete(true);
                     if (!diskHasRoom.join()) {
-                        throw new StoreException("the disk of runs/a is full");
+                        throw new JournalException("the disk of runs/a is full");
                     }
                 }
                 return method.invoke(journal, arguments);

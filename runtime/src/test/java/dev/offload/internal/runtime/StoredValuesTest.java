@@ -90,7 +90,7 @@ class StoredValuesTest extends WithRunFolder {
         return before + model.weights[0] + after;
     }
 
-    record Shot(int number, long[] weights) {}
+    record Shot(long number, Object weights) {}
 
     @Offload
     static long shoot(Shot before, @In Model model, Shot after) {

@@ -11,8 +11,8 @@ import dev.offload.internal.runtime.HostMain;
 import dev.offload.internal.runtime.Launch;
 import dev.offload.internal.runtime.client.HostRuntime;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.JournalStorage;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -26,14 +26,14 @@ import org.jspecify.annotations.Nullable;
 /** A run whose host is a thread of the test's JVM. It stands in for the supervisor too. */
 final class InProcessRun extends TestRun {
     private final LaunchFolder launch;
-    private final Store store;
+    private final JournalStorage store;
     private final Set<ProcessHandle> earlierChildren =
             ProcessHandle.current().descendants().collect(Collectors.toSet());
     private volatile @Nullable Launch current;
     private volatile @Nullable Thread host;
     private volatile boolean aborted;
 
-    InProcessRun(RunPlan plan, Path logs, Store store) throws IOException {
+    InProcessRun(RunPlan plan, Path logs, JournalStorage store) throws IOException {
         super(plan, logs);
         this.store = store;
         launch = new LaunchFolder(Files.createDirectory(logs.resolve("launch")));
@@ -120,9 +120,9 @@ final class InProcessRun extends TestRun {
     }
 
     @Override
-    Store store() {
+    JournalStorage store() {
         String folder = plan.settings.get(Setting.DIR);
-        return folder == null ? store : new FolderStore(RunFolder.journalOf(Path.of(folder)));
+        return folder == null ? store : new FolderStorage(RunFolder.journalOf(Path.of(folder)));
     }
 
     @Override

@@ -6,7 +6,7 @@ import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.run.model.HostModel;
 import dev.offload.internal.run.model.JournalCursor;
 import dev.offload.internal.run.model.RankIncarnation;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.JournalStorage;
 import dev.offload.testkit.History;
 import java.time.Duration;
 import java.util.List;
@@ -24,7 +24,7 @@ final class JournalHistory implements History {
     private final Supplier<List<Notice>> notices;
     private final BooleanSupplier hasEnded;
 
-    JournalHistory(Store store, Supplier<List<Notice>> notices, BooleanSupplier hasEnded) {
+    JournalHistory(JournalStorage store, Supplier<List<Notice>> notices, BooleanSupplier hasEnded) {
         cursor = new JournalCursor(store, "");
         this.notices = notices;
         this.hasEnded = hasEnded;

@@ -11,8 +11,8 @@ import dev.offload.internal.launcher.supervisor.Supervisor;
 import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.settings.Words;
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.JournalStorage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -109,8 +109,8 @@ final class MpiRun extends TestRun {
     }
 
     @Override
-    Store store() {
-        return new FolderStore(RunFolder.journalOf(runFolder));
+    JournalStorage store() {
+        return new FolderStorage(RunFolder.journalOf(runFolder));
     }
 
     @Override

@@ -7,8 +7,8 @@ import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.runtime.Launch;
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.JournalStorage;
 import dev.offload.testkit.History;
 import dev.offload.testkit.Mode;
 import java.nio.file.Path;
@@ -56,8 +56,8 @@ final class OnHostExtension implements ParameterResolver, AfterEachCallback {
     private static History history() {
         Launch launch = requireNonNull(Launch.current());
         LaunchFolder folder = launch.folder();
-        Store store = folder.first(LaunchFolder.Fact.OPENED_DIR)
-                .<Store>map(path -> new FolderStore(RunFolder.journalOf(Path.of(path))))
+        JournalStorage store = folder.first(LaunchFolder.Fact.OPENED_DIR)
+                .<JournalStorage>map(path -> new FolderStorage(RunFolder.journalOf(Path.of(path))))
                 .orElseGet(() -> requireNonNull(launch.memoryStore()));
         return new JournalHistory(store, () -> Notice.recordedIn(folder), () -> false);
     }

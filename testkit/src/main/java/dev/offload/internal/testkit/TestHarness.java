@@ -1,8 +1,8 @@
 package dev.offload.internal.testkit;
 
 import dev.offload.internal.settings.Durations;
-import dev.offload.internal.store.MemoryStore;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.JournalStorage;
+import dev.offload.internal.store.MemoryStorage;
 import dev.offload.testkit.Harness;
 import dev.offload.testkit.Mode;
 import dev.offload.testkit.OffloadTest;
@@ -25,7 +25,7 @@ final class TestHarness implements Harness {
     private final OffloadTest test;
     private final Mode mode;
     private final Path root;
-    private final Store memoryStore = new MemoryStore(Long.MAX_VALUE);
+    private final JournalStorage memoryStore = new MemoryStorage(Long.MAX_VALUE);
     private final List<TestRun> runs = new ArrayList<>();
     private final @Nullable Cluster cluster;
 

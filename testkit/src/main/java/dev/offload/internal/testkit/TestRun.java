@@ -7,7 +7,7 @@ import dev.offload.internal.common.fault.FaultTally;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.settings.Durations;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.JournalStorage;
 import dev.offload.testkit.History;
 import dev.offload.testkit.Run;
 import java.io.FileOutputStream;
@@ -49,7 +49,7 @@ abstract class TestRun implements Run {
 
     abstract LaunchFolder launch();
 
-    abstract Store store();
+    abstract JournalStorage store();
 
     abstract void assertNoProcessLeft();
 

@@ -13,6 +13,12 @@ public interface Stores extends AutoCloseable {
     /** From the first call on, the store's events are heard. Orders to a store that is gone end in {@code onLost}. */
     StoreOrders ordersTo(StoreAddress store);
 
+    /**
+     * Ends a store that was reported lost, in case it lives on and its node's ranks still use it. Where that can be, it is
+     * reported lost again a while after the try.
+     */
+    void endLost(StoreAddress store);
+
     /** {@code wakeLoop} is called, by any thread, after each event. */
     void wakeWith(Runnable wakeLoop);
 

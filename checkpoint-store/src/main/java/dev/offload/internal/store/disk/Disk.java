@@ -20,7 +20,7 @@ public final class Disk {
 
     public static void requireRoom(Path folder, long bytes) {
         if (!hasRoom(folder, bytes)) {
-            throw new StoreException(fullMessage(folder));
+            throw new JournalException(fullMessage(folder));
         }
     }
 
@@ -43,14 +43,14 @@ public final class Disk {
         }
     }
 
-    public static StoreException writeFailure(Path folder, Throwable cause) {
-        if (cause instanceof StoreException explained) {
+    public static JournalException writeFailure(Path folder, Throwable cause) {
+        if (cause instanceof JournalException explained) {
             return explained;
         }
         if (cause instanceof InternalError || NO_ROOM.matcher(cause.toString()).find() || !hasRoom(folder, 0)) {
-            return new StoreException(fullMessage(folder), cause);
+            return new JournalException(fullMessage(folder), cause);
         }
-        return new StoreException(
+        return new JournalException(
                 "Cannot write to " + folder + " (" + cause
                         + "). Check that it is a writable folder, then resume the run.",
                 cause);

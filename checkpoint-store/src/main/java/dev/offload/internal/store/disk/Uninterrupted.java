@@ -12,13 +12,13 @@ public final class Uninterrupted {
     /** Waits for the result, keeps the caller's interrupt flag, and explains a failure as one to write to the folder. */
     public static <T> T write(Path folder, Callable<T> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
-        Thread thread = new Thread(() -> complete(result, folder, work), "offload-store-io");
+        Thread thread = new Thread(() -> complete(result, folder, work), "offload-journal-io");
         thread.setDaemon(true);
         thread.start();
         try {
             return result.join();
         } catch (CompletionException e) {
-            throw e.getCause() instanceof StoreException explained ? explained : e;
+            throw e.getCause() instanceof JournalException explained ? explained : e;
         }
     }
 

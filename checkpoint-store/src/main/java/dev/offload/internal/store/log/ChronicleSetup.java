@@ -1,6 +1,6 @@
 package dev.offload.internal.store.log;
 
-import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.disk.JournalException;
 import java.util.List;
 import java.util.Map;
 import net.openhft.chronicle.core.Jvm;
@@ -74,7 +74,7 @@ public final class ChronicleSetup {
         try {
             Class.forName(className);
         } catch (ClassNotFoundException e) {
-            throw new StoreException(
+            throw new JournalException(
                     "The journal needs " + className + ". Put Offload's release of Chronicle Queue on the class path.",
                     e);
         }

@@ -1,8 +1,8 @@
 package dev.offload.internal.store.log;
 
 import dev.offload.internal.store.disk.Disk;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.disk.Layout;
-import dev.offload.internal.store.disk.StoreException;
 import dev.offload.internal.store.objects.BlobRef;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +43,7 @@ final class Flusher implements AutoCloseable {
     private volatile boolean appended;
     private volatile boolean closed;
     private volatile @Nullable Throwable death;
-    private volatile @Nullable StoreException failure;
+    private volatile @Nullable JournalException failure;
 
     Flusher(Layout layout) {
         this.layout = layout;
@@ -90,7 +90,7 @@ final class Flusher implements AutoCloseable {
     void throwIfFailed() {
         Throwable cause = failure != null ? failure : death;
         if (cause != null) {
-            throw new StoreException(String.valueOf(cause.getMessage()), cause);
+            throw new JournalException(String.valueOf(cause.getMessage()), cause);
         }
     }
 

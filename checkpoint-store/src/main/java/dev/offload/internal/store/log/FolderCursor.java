@@ -1,7 +1,7 @@
 package dev.offload.internal.store.log;
 
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.disk.Layout;
-import dev.offload.internal.store.disk.StoreException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -82,8 +82,8 @@ public final class FolderCursor implements FrameCursor {
         current = new SegmentReader(layout, segment);
     }
 
-    private StoreException readFailure(IOException cause) {
-        return new StoreException(
+    private JournalException readFailure(IOException cause) {
+        return new JournalException(
                 "Cannot read the journal in " + layout.folder() + " (" + cause
                         + "). Check that it is a folder that you may read.",
                 cause);

@@ -4,7 +4,7 @@ import dev.offload.internal.store.objects.BlobRef;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The writing end of a {@code Store}. It has one owner thread, which need not be the one that opened it. */
+/** The writing end of a {@code JournalStorage}. It has one owner thread, which need not be the one that opened it. */
 public interface Journal extends AutoCloseable {
     int MAX_FRAME_BYTES = 1 << 20;
 

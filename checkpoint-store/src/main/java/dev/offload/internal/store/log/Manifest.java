@@ -1,8 +1,8 @@
 package dev.offload.internal.store.log;
 
 import dev.offload.internal.store.disk.Disk;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.disk.Layout;
-import dev.offload.internal.store.disk.StoreException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -58,7 +58,7 @@ record Manifest(int first, int last, boolean guessed) {
 
     static void refuseNewerFormat(int format, Path path) {
         if (format > FORMAT) {
-            throw new StoreException("The journal in " + path + " has format " + format
+            throw new JournalException("The journal in " + path + " has format " + format
                     + ", but this release of Offload reads only up to format " + FORMAT
                     + ". Use the release that wrote it, or another folder.");
         }

@@ -1,8 +1,8 @@
 package dev.offload.internal.store.objects;
 
 import dev.offload.internal.store.disk.Disk;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.disk.Layout;
-import dev.offload.internal.store.disk.StoreException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -30,7 +30,7 @@ public final class BlobFile {
                 .get()) {
             return new BlobRef(segment, number, length, writeChunks(out, chunks));
         } catch (IOException e) {
-            StoreException failure = Disk.writeFailure(layout.folder(), e);
+            JournalException failure = Disk.writeFailure(layout.folder(), e);
             FileUtils.deleteQuietly(file.toFile());
             throw failure;
         }

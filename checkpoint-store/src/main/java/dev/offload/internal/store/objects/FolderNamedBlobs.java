@@ -1,7 +1,7 @@
 package dev.offload.internal.store.objects;
 
 import dev.offload.internal.store.disk.Disk;
-import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.disk.JournalException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -41,7 +41,7 @@ public record FolderNamedBlobs(Path folder) implements NamedBlobs {
             Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
             Disk.force(folder);
         } catch (IOException e) {
-            StoreException failure = Disk.writeFailure(folder, e);
+            JournalException failure = Disk.writeFailure(folder, e);
             FileUtils.deleteQuietly(draft.toFile());
             throw failure;
         }

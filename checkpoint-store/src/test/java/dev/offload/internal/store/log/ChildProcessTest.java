@@ -7,8 +7,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.JournalStorage;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,7 +45,7 @@ class ChildProcessTest {
     @ParameterizedTest
     @CsvSource({"500, false", "5, true"})
     void sigkillLosesNoFrameAndLeavesNoDamage(int batch, boolean drop) throws Exception {
-        Store store = new FolderStore(folder);
+        JournalStorage store = new FolderStorage(folder);
         Random random = new Random(batch);
         for (int kill = 0; kill < KILLS; kill++) {
             Process child = start(java(FLAGS, ChildPrograms.AppendForever.class, "" + batch, "" + drop));
@@ -74,12 +74,12 @@ class ChildProcessTest {
         assertSucceedsInSilence(java(FLAGS, ChildPrograms.AppendAndReturn.class));
 
         assertThat(childTemp).isEmptyDirectory();
-        assertThat(read(new FolderStore(folder))).isEqualTo(intact(0, 10));
+        assertThat(read(new FolderStorage(folder))).isEqualTo(intact(0, 10));
     }
 
     @Test
     void onlyWritingAFolderNeedsChronicleAndJvmFlags() throws Exception {
-        try (Journal journal = new FolderStore(folder).openJournal()) {
+        try (Journal journal = new FolderStorage(folder).openJournal()) {
             append(journal, 0, 10);
         }
         Path log = childTemp.resolve("classes.log");

@@ -6,11 +6,11 @@ import static dev.offload.internal.store.log.Frames.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.MemoryStore;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.JournalStorage;
+import dev.offload.internal.store.MemoryStorage;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.disk.Layout;
-import dev.offload.internal.store.disk.StoreException;
 import dev.offload.internal.store.index.KeyIndex;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -28,7 +28,7 @@ final class ChildPrograms {
     /** Goes on from the last frame until it is killed, and prints how far it has come. */
     static final class AppendForever {
         public static void main(String[] args) {
-            Store store = new FolderStore(Path.of(args[0]));
+            JournalStorage store = new FolderStorage(Path.of(args[0]));
             int batch = Integer.parseInt(args[1]);
             boolean drop = Boolean.parseBoolean(args[2]);
             List<Integer> numbers = read(store).numbers();
@@ -49,19 +49,19 @@ final class ChildPrograms {
     /** Leaves its journal open, which must not keep the JVM alive. */
     static final class AppendAndReturn {
         public static void main(String[] args) {
-            append(new FolderStore(Path.of(args[0])).openJournal(), 0, 10);
+            append(new FolderStorage(Path.of(args[0])).openJournal(), 0, 10);
         }
     }
 
     static final class WithoutJvmFlags {
         public static void main(String[] args) {
-            Store store = new FolderStore(Path.of(args[0]));
+            JournalStorage store = new FolderStorage(Path.of(args[0]));
             assertThat(read(store)).isEqualTo(intact(0, 10));
             assertThatThrownBy(store::openJournal)
-                    .isInstanceOf(StoreException.class)
+                    .isInstanceOf(JournalException.class)
                     .hasMessageContaining("--add-opens");
 
-            append(new MemoryStore(1000).openJournal(), 0, 10);
+            append(new MemoryStorage(1000).openJournal(), 0, 10);
             try (KeyIndex index = new KeyIndex(Path.of(args[0]), 1)) {
                 index.put(0, 1, 2);
             }
@@ -73,7 +73,7 @@ final class ChildPrograms {
         public static void main(String[] args) throws IOException {
             Path disk = Path.of(args[0]);
             Layout layout = new Layout(disk.resolve("journal"));
-            Store store = new FolderStore(layout.folder());
+            JournalStorage store = new FolderStorage(layout.folder());
             AtomicInteger frames = new AtomicInteger();
 
             try (KeyIndex index = new KeyIndex(disk, 1)) {
@@ -125,7 +125,7 @@ final class ChildPrograms {
 
         private static void assertDiskIsFull(ThrowingCallable write) {
             assertThatThrownBy(write)
-                    .isInstanceOf(StoreException.class)
+                    .isInstanceOf(JournalException.class)
                     .hasMessageContainingAll("disk is full", "resumed");
         }
     }

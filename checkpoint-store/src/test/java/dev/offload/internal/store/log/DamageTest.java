@@ -8,10 +8,10 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.JournalStorage;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.disk.Layout;
-import dev.offload.internal.store.disk.StoreException;
 import dev.offload.internal.store.objects.BlobRef;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -37,7 +37,7 @@ class DamageTest {
     private static final int FRAMES = 3 * PER_SEGMENT;
 
     private Layout layout;
-    private Store store;
+    private JournalStorage store;
     /** The first segment's queue file, without the zeros at its end. */
     private byte[] queue;
 
@@ -47,7 +47,7 @@ class DamageTest {
     @BeforeEach
     void writeTheStore(@TempDir Path folder) throws IOException {
         layout = new Layout(folder);
-        store = new FolderStore(folder);
+        store = new FolderStorage(folder);
         for (int first = 0; first < FRAMES; first += PER_SEGMENT) {
             try (Journal journal = store.openJournal()) {
                 append(journal, first, first + PER_SEGMENT);
@@ -170,10 +170,10 @@ class DamageTest {
         Files.write(layout.manifest(), manifest.array());
 
         assertThatThrownBy(() -> read(store))
-                .isInstanceOf(StoreException.class)
+                .isInstanceOf(JournalException.class)
                 .hasMessageContainingAll("format 3", "format 2");
         assertThatThrownBy(store::openJournal)
-                .isInstanceOf(StoreException.class)
+                .isInstanceOf(JournalException.class)
                 .hasMessageContainingAll("format 3", "format 2");
     }
 
@@ -186,7 +186,7 @@ class DamageTest {
         Files.write(layout.queue(1), queue);
 
         assertThatThrownBy(() -> read(store))
-                .isInstanceOf(StoreException.class)
+                .isInstanceOf(JournalException.class)
                 .hasMessageContainingAll("format 3", "format 2");
     }
 

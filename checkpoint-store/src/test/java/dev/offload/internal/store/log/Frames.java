@@ -2,7 +2,7 @@ package dev.offload.internal.store.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.JournalStorage;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -37,7 +37,7 @@ public final class Frames {
         }
     }
 
-    static Contents read(Store store) {
+    static Contents read(JournalStorage store) {
         return read(store.cursor());
     }
 

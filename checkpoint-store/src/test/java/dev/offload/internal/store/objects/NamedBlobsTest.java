@@ -2,7 +2,7 @@ package dev.offload.internal.store.objects;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.store.FolderStore;
+import dev.offload.internal.store.FolderStorage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -21,7 +21,7 @@ class NamedBlobsTest {
     Path folder;
 
     private NamedBlobs blobs() {
-        return new FolderStore(folder).snapshots();
+        return new FolderStorage(folder).snapshots();
     }
 
     @Test

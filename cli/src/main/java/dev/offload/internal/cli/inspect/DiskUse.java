@@ -3,7 +3,7 @@ package dev.offload.internal.cli.inspect;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.offload.internal.run.folder.OwnFiles;
-import dev.offload.internal.store.StoreFiles;
+import dev.offload.internal.store.JournalFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ final class DiskUse {
         long bytes = 0;
         List<String> sparse = new ArrayList<>();
         for (OwnFiles.Item file : files) {
-            if (StoreFiles.isSparse(file.path())) {
+            if (JournalFiles.isSparse(file.path())) {
                 sparse.add(file.path().toString());
             } else {
                 bytes += file.length();

@@ -7,8 +7,8 @@ import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.run.model.HostModel;
 import dev.offload.internal.run.model.RunModel;
 import dev.offload.internal.runtime.stored.References;
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.StoreFiles;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.JournalFiles;
 import dev.offload.internal.store.objects.ValueFolder;
 import dev.offload.internal.values.ValueRef;
 import dev.offload.internal.values.core.SavedValueStream;
@@ -58,8 +58,8 @@ record Verification(long frames, long blobs, long storedCopies, List<String> dam
             if (!Files.isDirectory(journal) && !host.live) {
                 damage.add(journal + " is missing");
             }
-            StoreFiles files = new StoreFiles(journal);
-            FolderStore store = new FolderStore(journal);
+            JournalFiles files = new JournalFiles(journal);
+            FolderStorage store = new FolderStorage(journal);
             host.values.blobs().forEach((what, blob) -> {
                 if (!store.readBlob(blob, chunk -> {})) {
                     damage.add(files.fileOf(blob) + ", " + what + ", is missing or damaged");
@@ -84,7 +84,7 @@ record Verification(long frames, long blobs, long storedCopies, List<String> dam
             host.values.keptSnapshots().forEach(name -> expected.add(files.fileOfSnapshot(name)));
             storedCopies += expected.size();
             expected.stream()
-                    .filter(file -> !StoreFiles.isIntactNamedBlob(file))
+                    .filter(file -> !JournalFiles.isIntactNamedBlob(file))
                     .forEach(file -> damage.add(file + ", a stored copy, is missing or damaged"));
         }
         return new Verification(

@@ -10,7 +10,7 @@ import dev.offload.internal.run.journal.Origin;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.JournalWriter;
-import dev.offload.internal.store.FolderStore;
+import dev.offload.internal.store.FolderStorage;
 import dev.offload.internal.store.log.Journal;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -30,7 +30,7 @@ final class ScriptedHost implements AutoCloseable {
     private static final Instant ORIGIN = Instant.parse("2026-01-01T00:00:00Z");
     private static final Key KEY = new Key(0, 0);
 
-    final FolderStore store;
+    final FolderStorage store;
 
     private final RunFolder folder;
     private final JournalWriter journal;
@@ -41,7 +41,7 @@ final class ScriptedHost implements AutoCloseable {
         nowMillis = startMillis;
         folder = RunFolder.open(dir);
         folder.setClassPathDigest("digest");
-        store = new FolderStore(RunFolder.journalOf(dir));
+        store = new FolderStorage(RunFolder.journalOf(dir));
         journal = new JournalWriter(
                 withOwnClock(store.openJournal()), new Basis("digest", new Origin(Origin.FORMAT, 1), 0, premise -> ""));
     }

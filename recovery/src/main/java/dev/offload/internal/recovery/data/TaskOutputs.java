@@ -200,8 +200,9 @@ public final class TaskOutputs {
                 || (result.large() == null && (task.policy.returnsValue() || !task.writes()))) {
             durability.show(inputs);
             durability.show(outputs);
-        } else if (task.needs.parent() != 0) {
-            // Its parent is told where the result is, and reads it without asking.
+        } else if (task.needs.parent() != 0 || task.hasHadChild()) {
+            // A parent reads its child's result without asking, and a child may have made an output file of the same
+            // data.
             durability.show(outputs);
         }
         for (Value output : outputs) {

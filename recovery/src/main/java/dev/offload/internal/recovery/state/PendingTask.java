@@ -58,6 +58,7 @@ public final class PendingTask extends AttemptHistory {
     private boolean awaitsChildren;
 
     private boolean awaitsNewRank;
+    private boolean hasHadChild;
     private boolean hasUnrepeatableChild;
     private boolean settled;
     private @Nullable Attempt attempt;
@@ -121,6 +122,10 @@ public final class PendingTask extends AttemptHistory {
     /** Whether it may run again when its large result is lost. A gang might then have another size, and so other results. */
     public boolean isRemakeable() {
         return policy.repeatable() && gang == null && !hasUnrepeatableChild;
+    }
+
+    public boolean hasHadChild() {
+        return hasHadChild;
     }
 
     public void onUnrepeatableChild() {
@@ -292,6 +297,7 @@ public final class PendingTask extends AttemptHistory {
     /** The call may come after the news that this task waits, which by itself need not have freed its rank. */
     private void onChildCalled() {
         unfinishedChildren++;
+        hasHadChild = true;
         if (attempt != null) {
             attempt.rank.reindex();
         }

@@ -120,6 +120,19 @@ class RemakeTest {
     }
 
     @Test
+    void orIfAChildMayHaveWrittenWhatWentWithIt() {
+        story.call(1);
+        story.begins(1);
+        story.on(new Event.Submitted(2, new long[0], Story.USUAL, TaskHistory.NONE, new Needs(0, List.of(), null, 1)));
+        story.returns(2);
+        story.makes(1);
+        story.nodeDies(1);
+        story.call(3, 1);
+        story.makes(-1, 71);
+        assertThat(story.all(DataEffect.Diverged.class)).containsExactly(new DataEffect.Diverged(1));
+    }
+
+    @Test
     void aVersionsChecksumIsJournalledBesideALargeResultToo() {
         story.withResident().callWriter(1, 0, Story.USUAL);
         Location large = Location.inStore(ValueBytes.inStore(50, MIB, 5, 0), story.storeOf(story.rankOf(1)));

@@ -2,7 +2,7 @@ package dev.offload.internal.run.folder;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.offload.internal.store.StoreFiles;
+import dev.offload.internal.store.JournalFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -73,9 +73,9 @@ public final class OwnFiles {
 
     private static boolean isOfJournal(Path name, BasicFileAttributes file) {
         return file.isRegularFile()
-                ? StoreFiles.isOwnFile(name)
+                ? JournalFiles.isOwnFile(name)
                         || List.of(RunFolder.STARTED_BY, PendingMark.NAME).contains(name.toString())
-                : file.isDirectory() && StoreFiles.isOwnFolder(name);
+                : file.isDirectory() && JournalFiles.isOwnFolder(name);
     }
 
     /** All within a live folder is scratch, which the host itself would have deleted. */

@@ -4,7 +4,7 @@ package dev.offload.internal.run.model;
  * A copy of one row of the {@link AttemptTable}: an attempt, or one member's part in a gang's. Times are nanoseconds
  * since 1970. The journal has the length of an attempt that is done; for any other, it is an estimate.
  *
- * @param rebuild whether a finished task ran again for the sake of a lost resident
+ * @param rebuild whether a finished task ran again for the sake of a lost result or resident
  * @param repeats whether it is a rebuild, or follows an attempt that came to nothing
  * @param savedNanos when the task last saved its progress in it, or 0
  * @param member its place in the gang, which is 0 without one
@@ -25,7 +25,7 @@ public record AttemptRow(
         long sentBytes,
         int track) {
 
-    /** The time that went into no result or save, or into making a lost resident again. */
+    /** The time that went into no result or save, or into making a lost result or resident again. */
     public long wastedNanos() {
         if (rebuild) {
             return nanos();

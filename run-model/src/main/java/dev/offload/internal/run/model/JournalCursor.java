@@ -1,8 +1,8 @@
 package dev.offload.internal.run.model;
 
 import dev.offload.internal.run.folder.RunFolder;
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.JournalStorage;
 import dev.offload.internal.store.log.FrameCursor;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -11,13 +11,13 @@ import java.util.List;
 
 /** Follows one host's journal. Each advance reads only the frames that are new. For one thread at a time. */
 public final class JournalCursor {
-    private final Store store;
+    private final JournalStorage store;
     private final String hostName;
     private FrameCursor frames;
     private ModelUpdater updater;
 
     /** Takes an empty name for a run's only host. */
-    public JournalCursor(Store store, String hostName) {
+    public JournalCursor(JournalStorage store, String hostName) {
         this.store = store;
         this.hostName = hostName;
         frames = store.cursor();
@@ -26,7 +26,7 @@ public final class JournalCursor {
 
     /** Reads the journal of a run that has one host, as if that had ended. */
     public static HostModel readAll(Path runFolder) {
-        return new JournalCursor(new FolderStore(RunFolder.journalOf(runFolder)), "").advance(false);
+        return new JournalCursor(new FolderStorage(RunFolder.journalOf(runFolder)), "").advance(false);
     }
 
     /**

@@ -3,8 +3,8 @@ package dev.offload.internal.run.model;
 import dev.offload.OffloadException;
 import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.run.folder.RunTree;
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.disk.JournalException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,12 +43,12 @@ public final class RunCursor {
             return new RunModel(folder, tree, live || hosts.stream().anyMatch(host -> host.live), hosts);
         } catch (IOException e) {
             throw new OffloadException("cannot read " + folder + " (" + e + "). Only its owner can read a run.", e);
-        } catch (StoreException e) {
+        } catch (JournalException e) {
             throw new OffloadException(String.valueOf(e.getMessage()), e);
         }
     }
 
     private static JournalCursor open(RunTree.Part part) {
-        return new JournalCursor(new FolderStore(RunFolder.journalOf(part.folder())), part.name());
+        return new JournalCursor(new FolderStorage(RunFolder.journalOf(part.folder())), part.name());
     }
 }

@@ -9,7 +9,7 @@ import dev.offload.internal.run.journal.EntryWriter;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.run.journal.Origin;
 import dev.offload.internal.run.journal.Stored;
-import dev.offload.internal.store.FolderStore;
+import dev.offload.internal.store.FolderStorage;
 import dev.offload.internal.store.disk.Layout;
 import dev.offload.internal.store.log.Journal;
 import java.io.IOException;
@@ -135,8 +135,8 @@ class RunCursorTest {
         return new RunCursor(dir, folders -> false);
     }
 
-    private FolderStore store() {
-        return new FolderStore(RunFolder.journalOf(dir));
+    private FolderStorage store() {
+        return new FolderStorage(RunFolder.journalOf(dir));
     }
 
     private Stream<TaskState> states() {

@@ -136,6 +136,9 @@ final class ResidentCalls {
         ResidentVersion version = hold(handle);
         try {
             Call writer = version.writer();
+            if (writer == null) {
+                resumer.passOverReadOfRestored(Keys.ofRead(version));
+            }
             return requireNonNull(
                     writer == null
                             ? owner.reads().read(version.id(), Purpose.READ, WHAT, owner.reads()::decode)

@@ -154,6 +154,14 @@ final class ValueReads {
                 }
             }
         }
-        return read(part.value, purposeOf(call), nameOf(call), timeoutNanos, this::decode);
+        try {
+            return read(part.value, purposeOf(call), nameOf(call), timeoutNanos, this::decode);
+        } catch (OffloadException e) {
+            // Another thread may have closed the runtime meanwhile, which keeps the results that are still held.
+            if (loop.stopped() != null && (part.copy != null || part.saved != null)) {
+                return read(call, part, timeoutNanos);
+            }
+            throw e;
+        }
     }
 }

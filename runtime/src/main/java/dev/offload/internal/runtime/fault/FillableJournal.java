@@ -1,6 +1,6 @@
 package dev.offload.internal.runtime.fault;
 
-import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
 import java.nio.file.Path;
@@ -54,7 +54,7 @@ record FillableJournal(Journal journal, BooleanSupplier full) implements Journal
 
     private void requireRoom() {
         if (full.getAsBoolean()) {
-            throw new StoreException("Cannot write to the journal: the disk is full (an injected fault)."
+            throw new JournalException("Cannot write to the journal: the disk is full (an injected fault)."
                     + " The run can be resumed once there is room.");
         }
     }

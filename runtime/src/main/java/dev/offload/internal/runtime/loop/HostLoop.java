@@ -19,7 +19,7 @@ import dev.offload.internal.runtime.submission.CommandQueue;
 import dev.offload.internal.runtime.submission.Outcome;
 import dev.offload.internal.runtime.submission.Refusal;
 import dev.offload.internal.settings.Setting;
-import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.values.StoreAddress;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -143,7 +143,7 @@ public final class HostLoop {
             runner.abandonCalls(stop);
             ranks.close();
             storage.close();
-        } catch (StoreException e) {
+        } catch (JournalException e) {
             parts.notices().warn("the end of the journal may not be on disk: " + e.getMessage());
         } finally {
             commands.onLoopEnded();

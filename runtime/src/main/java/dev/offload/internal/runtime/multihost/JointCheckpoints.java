@@ -10,7 +10,7 @@ import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.run.journal.EntryWriter;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.stored.InlineLimits;
-import dev.offload.internal.store.FolderStore;
+import dev.offload.internal.store.FolderStorage;
 import dev.offload.internal.store.objects.NamedBlobs;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -38,7 +38,7 @@ final class JointCheckpoints {
     private final NamedBlobs files;
     private long taken;
 
-    JointCheckpoints(FolderStore store) {
+    JointCheckpoints(FolderStorage store) {
         files = store.jointCheckpoint();
         taken = numberIn(TAKEN);
     }

@@ -9,8 +9,8 @@ import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Arrival.Barrier;
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.transport.HostMpi;
 import java.util.Collections;
 import java.util.List;
@@ -67,7 +67,7 @@ public final class SeveralHosts extends Hosts {
     }
 
     /** Agrees on the checkpoint from which all go on. True if that has added one to this host's journal. */
-    public boolean settleCheckpoint(FolderStore store, Supplier<JournalWriter> journal, long nextId) {
+    public boolean settleCheckpoint(FolderStorage store, Supplier<JournalWriter> journal, long nextId) {
         JointCheckpoints own = new JointCheckpoints(store);
         draft = own;
         List<String> taken = exchangeAt(Barrier.START, String.valueOf(own.taken()));
@@ -121,7 +121,7 @@ public final class SeveralHosts extends Hosts {
             exchangeAt(Barrier.CHECKPOINT, "");
             toJournal.run();
             own.markTaken();
-        } catch (StoreException e) {
+        } catch (JournalException e) {
             // A program that caught this and went on would be out of step with the others.
             group.fail(new OffloadException(String.valueOf(e.getMessage()), e));
         }

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.runtime.stored.InlineLimits;
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.StoreFiles;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.JournalFiles;
 import dev.offload.internal.store.objects.BlobRef;
 import dev.offload.internal.store.objects.NamedBlobs;
 import dev.offload.internal.store.objects.ValueFolder;
@@ -29,7 +29,7 @@ public final class FormatOneFiles {
 
     private final Set<String> snapshots = ConcurrentHashMap.newKeySet();
     private final ValueFolder folder;
-    private final StoreFiles files;
+    private final JournalFiles files;
     private final NamedBlobs snapshotFiles;
     private final Set<String> kept;
 
@@ -38,8 +38,8 @@ public final class FormatOneFiles {
         Path journal = requireNonNull(folder.path().getParent());
         this.folder = folder;
         this.kept = kept;
-        files = new StoreFiles(journal);
-        snapshotFiles = new FolderStore(journal).snapshots();
+        files = new JournalFiles(journal);
+        snapshotFiles = new FolderStorage(journal).snapshots();
         snapshots.addAll(snapshotFiles.list());
     }
 

@@ -86,7 +86,11 @@ final class PastOutputs {
             bytes = past.formatOne().adopt(version.name());
         }
         return new Restored(
-                version.id(), bytes, digest, bytes != null && isSaved(bytes), seen || writer.used() || isNoted(bytes));
+                version.id(),
+                bytes,
+                digest,
+                bytes != null && isSaved(bytes),
+                seen || writer.hasLeftTrace() || isNoted(bytes));
     }
 
     /** If so, the writer must run again. */
@@ -120,7 +124,7 @@ final class PastOutputs {
                     bytes, Sources.of(References.savedCopyOf(References.refOf(bytes), past.values().folder)));
         }
         // What a parent has seen of its child leaves no record.
-        boolean used = handedOver || earlier.used() || call.parent() != null;
+        boolean used = handedOver || earlier.hasLeftTrace() || call.parent() != null;
         return new Restored(part.value, bytes, newest == null ? first.checksum() : newest.digest(), saved, used);
     }
 

@@ -6,7 +6,7 @@ import dev.offload.internal.run.journal.Origin;
 import dev.offload.internal.run.journal.Premise;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.journal.Basis;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.JournalStorage;
 import dev.offload.internal.store.objects.BlobRef;
 import dev.offload.internal.store.objects.ValueFolder;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ public final class PastRun implements AutoCloseable {
     private final FormatOneFiles formatOne;
     private final Loader loader;
 
-    public PastRun(Store store, ValueFolder folder, Path scratch) {
+    public PastRun(JournalStorage store, ValueFolder folder, Path scratch) {
 
         this.scratch = scratch;
         loader = new Loader(store);
@@ -130,7 +130,7 @@ public final class PastRun implements AutoCloseable {
         values.close();
     }
 
-    private record Loader(Store store) implements Stored.Handler<Optional<Payload>> {
+    private record Loader(JournalStorage store) implements Stored.Handler<Optional<Payload>> {
         @Override
         public Optional<Payload> onInline(Payload bytes) {
             return Optional.of(bytes);

@@ -34,6 +34,11 @@ public record PastTask(
     /** Stands for the digest of an unkept result that has none, as in format 1. */
     public static final long NO_DIGEST = -1;
 
+    /** Whether something has come of its making that a rebuild would not replace. */
+    boolean hasLeftTrace() {
+        return used || files.stream().anyMatch(Entry.Published.class::isInstance);
+    }
+
     Entry.@Nullable Located newestLocation(long value) {
         for (Entry.Located located : locations) {
             if (located.value() == value) {

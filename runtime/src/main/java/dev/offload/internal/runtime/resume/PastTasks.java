@@ -10,7 +10,7 @@ import dev.offload.internal.run.journal.EntryReader;
 import dev.offload.internal.run.journal.EntryWriter;
 import dev.offload.internal.run.journal.Key;
 import dev.offload.internal.run.journal.Stored;
-import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.index.KeyIndex;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -235,7 +235,7 @@ public final class PastTasks {
     private static void seal(KeyIndex ids) {
         try {
             ids.seal();
-        } catch (StoreException e) {
+        } catch (JournalException e) {
             throw new OffloadException(String.valueOf(e.getMessage()), e.getCause());
         }
     }

@@ -148,6 +148,13 @@ public final class Resumer {
         }
     }
 
+    /** The start that took the checkpoint noted its reads of the residents in it. This one has their values anyway. */
+    public void passOverReadOfRestored(Key key) {
+        if (resuming && restoredState != null) {
+            var unused = past.tasks().claim(key);
+        }
+    }
+
     /** What a task's code reads by name is as much its input as its arguments are. It may read those resources. */
     public void assumeWhatCodeNames(CalledMethod method) {
         method.assumeNewNames(assumeNames);

@@ -5,7 +5,7 @@ import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.runtime.call.CallName;
 import dev.offload.internal.runtime.pool.HostKilled;
-import dev.offload.internal.store.disk.StoreException;
+import dev.offload.internal.store.disk.JournalException;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -71,7 +71,7 @@ public sealed interface Outcome {
             if (cause instanceof Refusal refusal) {
                 return refusal;
             }
-            boolean explainsItself = cause instanceof OffloadException || cause instanceof StoreException;
+            boolean explainsItself = cause instanceof OffloadException || cause instanceof JournalException;
             return explainsItself
                     ? new OffloadException(String.valueOf(cause.getMessage()), cause.getCause())
                     : new OffloadException("the host failed: " + cause, cause);

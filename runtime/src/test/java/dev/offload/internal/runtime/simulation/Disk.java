@@ -5,8 +5,8 @@ import static dev.offload.internal.runtime.simulation.Scheduler.MILLISECOND;
 
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.EntryReader;
-import dev.offload.internal.store.MemoryStore;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.JournalStorage;
+import dev.offload.internal.store.MemoryStorage;
 import dev.offload.internal.store.log.FrameCursor;
 import dev.offload.internal.store.log.Journal;
 import dev.offload.internal.store.objects.BlobRef;
@@ -20,11 +20,11 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The run's store, which outlives its hosts. A host dies at it, is held up by it, and may lose what it did not force. */
-final class Disk implements Store {
+final class Disk implements JournalStorage {
     @SuppressWarnings("ArrayRecordComponent")
     private record Frame(byte[] bytes, List<Entry> entries) {}
 
-    private final Store blobs = new MemoryStore(Long.MAX_VALUE);
+    private final JournalStorage blobs = new MemoryStorage(Long.MAX_VALUE);
     private final List<Frame> frames = new ArrayList<>();
     private final World world;
     private int forcedFrames;
@@ -60,7 +60,7 @@ final class Disk implements Store {
 
     @Override
     public FrameCursor cursor() {
-        Store survivors = new MemoryStore(Long.MAX_VALUE);
+        JournalStorage survivors = new MemoryStorage(Long.MAX_VALUE);
         try (Journal journal = survivors.openJournal()) {
             frames.stream().skip(droppedFrames).forEach(frame -> journal.append(frame.bytes, frame.bytes.length));
         }

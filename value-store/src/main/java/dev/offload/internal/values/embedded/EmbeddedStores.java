@@ -51,6 +51,10 @@ public final class EmbeddedStores implements Stores {
         return attached.computeIfAbsent(address, any -> store.get().attachHost(events::add));
     }
 
+    /** These are lost only by ending. */
+    @Override
+    public void endLost(StoreAddress address) {}
+
     @Override
     public void wakeWith(Runnable wakeLoop) {
         events.wakeWith(wakeLoop);

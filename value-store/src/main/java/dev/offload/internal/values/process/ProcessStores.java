@@ -56,6 +56,16 @@ public final class ProcessStores implements Stores {
     }
 
     @Override
+    public void endLost(StoreAddress store) {
+        StoreLink link = new StoreLink(store, spec.timeoutMillis());
+        link.orderEnd();
+        link.start(
+                () -> connect(store),
+                ignored -> {},
+                cause -> CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS).execute(() -> onLost(store, cause)));
+    }
+
+    @Override
     public void wakeWith(Runnable wakeLoop) {
         events.wakeWith(wakeLoop);
     }
@@ -86,12 +96,17 @@ public final class ProcessStores implements Stores {
 
     private StoreLink link(StoreAddress store) {
         StoreLink link = new StoreLink(store, spec.timeoutMillis());
-        link.start(() -> connect(store), events::add, cause -> onLost(store, cause));
+        link.start(
+                () -> {
+                    book.add(store);
+                    return connect(store);
+                },
+                events::add,
+                cause -> onLost(store, cause));
         return link;
     }
 
     private Wire connect(StoreAddress store) throws IOException {
-        book.add(store);
         return store.node().equals(node)
                 ? StoreStarter.connect(spec, node)
                 : new Handshake(spec.token()).connect(store, spec.timeoutMillis());

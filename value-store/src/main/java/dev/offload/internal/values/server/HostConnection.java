@@ -27,8 +27,8 @@ final class HostConnection {
     HostConnection(Wire wire, StoreSpec spec) {
         this.wire = wire;
         heartbeatMillis = spec.timeoutMillis() / 4;
-        // A host that is only paused may come back.
-        wire.setTimeout(spec.graceMillis());
+        // A host that is only paused may come back. The heartbeats have the kernel find out if its node is gone.
+        wire.setTimeout(Wire.FOR_EVER);
     }
 
     void serve(Store store) throws IOException {

@@ -28,6 +28,7 @@ final class AddressRanges {
         }
     }
 
+    @SuppressWarnings("ReachabilityFenceUsage") // The action is there only to hold the buffer.
     static void keepWhileReachable(ByteBuffer alias, ByteBuffer buffer) {
         CLEANER.register(alias, () -> Reference.reachabilityFence(buffer));
     }

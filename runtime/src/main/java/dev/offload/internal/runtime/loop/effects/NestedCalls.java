@@ -12,6 +12,7 @@ import dev.offload.internal.runtime.data.DataThread;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.MethodAddress;
 import dev.offload.internal.runtime.protocol.RankRequest;
+import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.Thrown;
 import dev.offload.internal.runtime.resume.NewCall;
 import dev.offload.internal.runtime.resume.Resumer;
@@ -183,10 +184,10 @@ final class NestedCalls {
             }
             add.accept(resumer.identifyAsNew(call));
         }
-        if (!call.options().policy().repeatable()) {
+        TaskState child = children.claim(call.key(), call.ofContent());
+        if (isUnrepeatable(child.call)) {
             onUnrepeatableChildOf(parent);
         }
-        TaskState child = children.claim(call.key(), call.ofContent());
         if (child.outcome != null) {
             child.parent = parent;
             endings.tellParent(child, children);
@@ -199,6 +200,13 @@ final class NestedCalls {
             values.release(value);
         }
         return true;
+    }
+
+    /** The journal does not say what a finished child has called in turn, and the seeds of format 1 come from ids. */
+    private static boolean isUnrepeatable(Call child) {
+        return !child.options.isRemakeable()
+                || (child.method.code.takesContext()
+                        && (child.earlierResult.answersCall() || (child.journalFlags & TaskHeader.FORMAT_ONE) != 0));
     }
 
     private void onUnrepeatableChildOf(TaskState parent) {

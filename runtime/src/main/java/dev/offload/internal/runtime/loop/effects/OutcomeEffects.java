@@ -171,7 +171,7 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
         if (!large.isEmpty() || task.arguments().writes()) {
             values.lineage().add(task, task.arguments(), value, List.of());
         }
-        if (!result.versions().isEmpty() && !task.isRemakeable()) {
+        if (!result.versions().isEmpty() && !call.options.isRemakeable()) {
             result.versions().forEach(version -> values.stores().files.keepForResume(version.value()));
         }
         end(task, rank, value, large.isEmpty() ? null : hold(task, large));

@@ -32,6 +32,9 @@ public final class StoreLinks {
     /** More in a row, with no value made in between, mean that a node cannot keep a store alive. */
     private static final int MOST_FRUITLESS_LOSSES = 16;
 
+    /** Late reports cannot name a dead store for so long. */
+    private static final int MOST_TRIES_TO_END = 10;
+
     /** What the stores say that is not simply an event. */
     public interface Listener {
         void onEvent(DataEvent event);
@@ -54,9 +57,19 @@ public final class StoreLinks {
         void onGone(long store);
     }
 
+    private static final class LostStore {
+        final StoreAddress address;
+        boolean ending;
+        int triesToEnd;
+
+        LostStore(StoreAddress address) {
+            this.address = address;
+        }
+    }
+
     private final Map<Long, StoreAddress> live = new HashMap<>();
     private final Map<Long, Long> budgets = new HashMap<>();
-    private final Set<Long> lost = new HashSet<>();
+    private final Map<Long, LostStore> lost = new HashMap<>();
 
     /** A report that was on its way when its store was lost brings that back to life for the coordinator. */
     private final Set<Long> namedSinceLost = new LinkedHashSet<>();
@@ -106,7 +119,7 @@ public final class StoreLinks {
 
     /** Comes before any event names the store. */
     public void add(StoreAddress store) {
-        if (!lost.contains(store.id()) && live.putIfAbsent(store.id(), store) == null) {
+        if (!lost.containsKey(store.id()) && live.putIfAbsent(store.id(), store) == null) {
             var unused = stores.ordersTo(store);
             faults.onStoreFound(store);
         }
@@ -148,8 +161,14 @@ public final class StoreLinks {
     }
 
     private @Nullable StoreAddress addressOf(long store) {
-        if (lost.contains(store)) {
+        LostStore gone = lost.get(store);
+        if (gone != null) {
             namedSinceLost.add(store);
+            if (!gone.ending) {
+                // It may only have been stopped or cut off. Its node's ranks would go on putting values into it.
+                gone.ending = true;
+                stores.endLost(gone.address);
+            }
         }
         return live.get(store);
     }
@@ -224,10 +243,17 @@ public final class StoreLinks {
 
         @Override
         public void onLost(StoreAddress store, String cause) {
+            LostStore gone = lost.get(store.id());
+            if (gone != null && gone.ending) {
+                gone.ending = false;
+                if (++gone.triesToEnd == MOST_TRIES_TO_END) {
+                    throw StoreFailure.stop(store + " is in use, but the host cannot reach it (" + cause + ")");
+                }
+            }
             if (live.remove(store.id()) == null) {
                 return;
             }
-            lost.add(store.id());
+            lost.put(store.id(), new LostStore(store));
             faults.onStoreLost(store);
             listener.onEnded(store);
             budgets.remove(store.id());

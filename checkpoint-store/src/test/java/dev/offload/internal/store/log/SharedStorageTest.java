@@ -6,7 +6,7 @@ import static dev.offload.internal.store.log.Frames.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.offload.internal.store.FolderStore;
+import dev.offload.internal.store.FolderStorage;
 import dev.offload.internal.store.disk.Layout;
 import dev.offload.internal.store.objects.BlobRef;
 import java.io.IOException;
@@ -22,18 +22,18 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A store whose live queue is on a local disk. Each test ends with nothing on that disk. */
-class SharedStoreTest {
+class SharedStorageTest {
     private Path temp;
     private Layout layout;
     private Path localDisk;
-    private FolderStore store;
+    private FolderStorage store;
 
     @BeforeEach
     void chooseFolders(@TempDir Path temp) throws IOException {
         this.temp = temp;
         layout = new Layout(temp.resolve("journal"));
         localDisk = Files.createDirectory(temp.resolve("local"));
-        store = new FolderStore(layout.folder(), localDisk);
+        store = new FolderStorage(layout.folder(), localDisk);
     }
 
     @AfterEach

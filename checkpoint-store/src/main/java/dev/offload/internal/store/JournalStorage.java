@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Frames in the order of their writing, and blobs for what is too large for a frame. */
-public interface Store {
+public interface JournalStorage {
     /** A cursor before the first frame. */
     FrameCursor cursor();
 

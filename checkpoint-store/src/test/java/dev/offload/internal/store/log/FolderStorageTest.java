@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.offload.internal.store.FolderStore;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.FolderStorage;
+import dev.offload.internal.store.JournalStorage;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.disk.Layout;
-import dev.offload.internal.store.disk.StoreException;
 import dev.offload.internal.store.objects.BlobRef;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class FolderStoreTest extends StoreContract {
+class FolderStorageTest extends StorageContract {
     private Layout layout;
 
     @BeforeEach
@@ -36,8 +36,8 @@ class FolderStoreTest extends StoreContract {
     }
 
     @Override
-    Store store() {
-        return new FolderStore(layout.folder());
+    JournalStorage store() {
+        return new FolderStorage(layout.folder());
     }
 
     @Test
@@ -77,9 +77,9 @@ class FolderStoreTest extends StoreContract {
         journal.discardBlob(new BlobRef(1, 7, 0, 0));
 
         await().untilAsserted(() -> assertThatThrownBy(() -> append(journal, 0, 1))
-                .isInstanceOf(StoreException.class)
+                .isInstanceOf(JournalException.class)
                 .hasMessageContaining("7.blob"));
-        assertThatThrownBy(journal::close).isInstanceOf(StoreException.class);
+        assertThatThrownBy(journal::close).isInstanceOf(JournalException.class);
     }
 
     @Test
@@ -156,10 +156,10 @@ class FolderStoreTest extends StoreContract {
         FileUtils.touch(layout.folder().toFile());
 
         assertThatThrownBy(() -> read(store()))
-                .isInstanceOf(StoreException.class)
+                .isInstanceOf(JournalException.class)
                 .hasMessageContaining(layout.folder().toString());
         assertThatThrownBy(store()::openJournal)
-                .isInstanceOf(StoreException.class)
+                .isInstanceOf(JournalException.class)
                 .hasMessageContaining(layout.folder().toString());
     }
 }

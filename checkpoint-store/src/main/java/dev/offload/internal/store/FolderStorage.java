@@ -1,8 +1,8 @@
 package dev.offload.internal.store;
 
 import dev.offload.internal.store.disk.Disk;
+import dev.offload.internal.store.disk.JournalException;
 import dev.offload.internal.store.disk.Layout;
-import dev.offload.internal.store.disk.StoreException;
 import dev.offload.internal.store.disk.Uninterrupted;
 import dev.offload.internal.store.log.ChronicleSetup;
 import dev.offload.internal.store.log.FolderCursor;
@@ -23,17 +23,17 @@ import org.jspecify.annotations.Nullable;
  * A store in a folder, as {@code docs/internals/journal-format.md} describes. Only writing needs Chronicle and JVM
  * flags.
  */
-public final class FolderStore implements Store {
+public final class FolderStorage implements JournalStorage {
     private final Layout layout;
 
     private final @Nullable Path localDisk;
 
-    public FolderStore(Path folder) {
+    public FolderStorage(Path folder) {
         this(folder, null);
     }
 
     /** With a {@code localDisk}, the live queue is kept there, and nothing in the folder is mapped. */
-    public FolderStore(Path folder, @Nullable Path localDisk) {
+    public FolderStorage(Path folder, @Nullable Path localDisk) {
         layout = new Layout(folder);
         this.localDisk = localDisk;
     }
@@ -70,7 +70,7 @@ public final class FolderStore implements Store {
     @Override
     public Journal openJournal() {
         if (!ChronicleSetup.hasJvmFlags()) {
-            throw new StoreException("The journal in " + layout.folder()
+            throw new JournalException("The journal in " + layout.folder()
                     + " cannot be written by this JVM. Start java with " + ChronicleSetup.JVM_FLAGS);
         }
         return Uninterrupted.write(layout.folder(), () -> {

@@ -17,7 +17,7 @@ import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
 /** A thread-safe store on the heap. Past its capacity it forgets the oldest frames and blobs. */
-public final class MemoryStore implements Store {
+public final class MemoryStorage implements JournalStorage {
     private static final int MAX_PAGE_BYTES = 64 << 10;
     /** A page is forgotten as a whole, so it must be a small part of the capacity. */
     private static final int MIN_PAGES = 16;
@@ -56,7 +56,7 @@ public final class MemoryStore implements Store {
     private int firstSegment;
     private int lastSegmentWithLoss = -1;
 
-    public MemoryStore(long capacityBytes) {
+    public MemoryStorage(long capacityBytes) {
         if (capacityBytes < 0) {
             throw new IllegalArgumentException("The capacity must not be negative, but is " + capacityBytes);
         }
@@ -149,7 +149,7 @@ public final class MemoryStore implements Store {
         public List<String> advance(Consumer<ByteBuffer> frames) {
             List<ByteBuffer> unread = new ArrayList<>();
             boolean forgotFrames;
-            synchronized (MemoryStore.this) {
+            synchronized (MemoryStorage.this) {
                 oldestFirst.forEach((number, entry) -> {
                     if (number >= pageNumber && entry instanceof Page page) {
                         unread.add(page.frames().duplicate().flip().position(number == pageNumber ? pageEnd : 0));
@@ -167,7 +167,7 @@ public final class MemoryStore implements Store {
 
         @Override
         public boolean isStale() {
-            synchronized (MemoryStore.this) {
+            synchronized (MemoryStorage.this) {
                 return pageNumber >= 0 && !oldestFirst.containsKey(pageNumber);
             }
         }
@@ -205,7 +205,7 @@ public final class MemoryStore implements Store {
 
         @Override
         public void startSegment() {
-            synchronized (MemoryStore.this) {
+            synchronized (MemoryStorage.this) {
                 segment++;
                 openPage = null;
             }
@@ -213,13 +213,13 @@ public final class MemoryStore implements Store {
 
         @Override
         public void dropOlderSegments() {
-            synchronized (MemoryStore.this) {
+            synchronized (MemoryStorage.this) {
                 firstSegment = segment;
                 oldestFirst.entrySet().stream()
                         .filter(entry -> entry.getValue().segment() < segment)
                         .map(Map.Entry::getKey)
                         .toList()
-                        .forEach(MemoryStore.this::remove);
+                        .forEach(MemoryStorage.this::remove);
             }
         }
 

@@ -6,23 +6,23 @@ import static dev.offload.internal.store.log.Frames.range;
 import static dev.offload.internal.store.log.Frames.read;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.offload.internal.store.MemoryStore;
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.JournalStorage;
+import dev.offload.internal.store.MemoryStorage;
 import dev.offload.internal.store.objects.BlobRef;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-class MemoryStoreTest extends StoreContract {
-    private Store store = new MemoryStore(64 << 20);
+class MemoryStorageTest extends StorageContract {
+    private JournalStorage store = new MemoryStorage(64 << 20);
 
     @Override
-    Store store() {
+    JournalStorage store() {
         return store;
     }
 
     @Test
     void forgetsTheOldestPastItsCapacity() {
-        store = new MemoryStore(100_000);
+        store = new MemoryStorage(100_000);
         Journal journal = store.openJournal();
         BlobRef oldest = journal.putBlob(List.of(new byte[1000]));
         append(journal, 0, 5000);
@@ -39,7 +39,7 @@ class MemoryStoreTest extends StoreContract {
 
     @Test
     void aBlobThatCannotFitCostsNothingElse() {
-        store = new MemoryStore(100_000);
+        store = new MemoryStorage(100_000);
         Journal journal = store.openJournal();
         append(journal, 0, 10);
 

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What tools may ask about the files of a store, also of a live one. Nothing here writes. */
-public final class StoreFiles {
+public final class JournalFiles {
     private static final String SEGMENT = "(\\d{6,9}|segment\\.new)";
     private static final String NAMED_BLOB = "(snapshots/[0-9a-f]{32}|joint/(draft|taken|state))";
     private static final String VALUE = "values/[0-9a-f]{16}(\\.[0-9a-f]+-\\d+)?(\\.new)?";
@@ -22,7 +22,7 @@ public final class StoreFiles {
 
     private final Layout layout;
 
-    public StoreFiles(Path folder) {
+    public JournalFiles(Path folder) {
         layout = new Layout(folder);
     }
 

@@ -7,7 +7,7 @@ import static dev.offload.internal.store.log.Frames.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.offload.internal.store.Store;
+import dev.offload.internal.store.JournalStorage;
 import dev.offload.internal.store.objects.BlobRef;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
@@ -17,8 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 /** What every store does. */
-abstract class StoreContract {
-    abstract Store store();
+abstract class StorageContract {
+    abstract JournalStorage store();
 
     @Test
     void startsEmpty() {
