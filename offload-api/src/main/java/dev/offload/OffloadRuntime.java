@@ -201,7 +201,7 @@ public interface OffloadRuntime extends AutoCloseable {
             return set(Setting.SPARES, ranks);
         }
 
-        /** How many bytes of residents a rank keeps on its heap before it evicts to the host. Default: half its heap. */
+        /** How many bytes of residents a rank keeps on its heap before it evicts to the store. Default: half its heap. */
         public Builder residentMemory(long bytes) {
             return set(Setting.RESIDENT_MEMORY, bytes);
         }

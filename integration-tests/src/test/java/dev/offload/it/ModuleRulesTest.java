@@ -123,7 +123,7 @@ class ModuleRulesTest {
                 .dependOnClassesThat()
                 .haveNameMatching(
                         "java\\.(io\\..*File.*|nio\\.(file|channels)\\..*)|" + INTERNAL
-                                + "(store\\.(?!disk\\.StoreException)|run\\.(files|folder)\\.|runtime\\.resume\\.(OutputFiles|Past)).*")
+                                + "(store\\.(?!disk\\.JournalException)|run\\.(files|folder)\\.|runtime\\.resume\\.(OutputFiles|Past)).*")
                 .check(PRODUCT);
     }
 
