@@ -119,7 +119,7 @@ final class OnDevice {
         List<String> files = Files.readAllLines(Path.of("/proc/self/maps")).stream()
                 .map(line -> line.split(" +", 4))
                 .filter(fields -> fields[1].equals("r--s") && fields[3].endsWith("/memory (deleted)"))
-                .map(fields -> fields[3])
+                .map(fields -> fields[3].replaceAll(" +", " "))
                 .distinct()
                 .toList();
         double sum = 0;

@@ -174,12 +174,9 @@ class StoredValuesTest extends WithRunFolder {
                     .map(log -> StoredValuesTestTasks.on(runtime).measure(log))
                     .toList();
             names.forEach(Probe::awaitEvent);
-            Thread shrinking = new Thread(() -> runtime.resize(1));
-            shrinking.start();
-            Probe.awaitBlockedIn(shrinking, "resize");
+            runtime.resize(1);
             names.forEach(Probe::open);
             measured.forEach(Task::join);
-            shrinking.join();
         });
         names.forEach(name -> assertThat(logs.resolve(name)).hasContent("measured"));
     }
