@@ -31,7 +31,7 @@ class EveryFaultTest {
     /** A rank does not wait at the host's points, so the last two leave its signal time to arrive before the next. */
     private static final List<Integer> CALLS = List.of(1, 3, 5, 7, 9, 15);
 
-    /** For a fault that costs a new mpiexec each time: all points in the soak profile, and else one of each kind. */
+    /** For a fault that costs seconds each time: all points in the soak profile, and else one of each kind. */
     private static List<FaultPoint> affordable(Mode mode) {
         return mode == Mode.IN_PROCESS || Boolean.getBoolean("soak")
                 ? ALL
@@ -67,6 +67,7 @@ class EveryFaultTest {
     }
 
     @OffloadTest(ranks = 1, modes = Mode.MPI)
+    @Tag("soak")
     void killRankAtEachPointOfATaskOnThePathsBetweenNodes(Harness harness) {
         for (String transport : List.of("one-sided", "two-sided")) {
             Run run = assertRight(scramblesWith(harness, "kill-rank", OF_A_TASK)
@@ -99,10 +100,12 @@ class EveryFaultTest {
 
     @OffloadTest(ranks = 1)
     void freezeRankForGoodAtEachPointOfATask(Harness harness, Mode mode) {
-        Run run = assertRight(scramblesWith(harness, "freeze-rank", OF_A_TASK)
+        List<FaultPoint> points =
+                affordable(mode).stream().filter(OF_A_TASK::contains).toList();
+        Run run = assertRight(scramblesWith(harness, "freeze-rank", points)
                 .set("rank-timeout", mode == Mode.MPI ? "1.5s" : "500ms")
                 .run());
-        assertThat(run.errorOutput().lines()).hasSize(OF_A_TASK.size()).allMatch(line -> line.contains("silent"));
+        assertThat(run.errorOutput().lines()).hasSize(points.size()).allMatch(line -> line.contains("silent"));
     }
 
     @OffloadTest(ranks = 1)
@@ -130,8 +133,8 @@ class EveryFaultTest {
     }
 
     @OffloadTest(ranks = 1)
-    void killHost(Harness harness) {
-        assertResumesAfterEach(harness, "kill-host", ALL);
+    void killHost(Harness harness, Mode mode) {
+        assertResumesAfterEach(harness, "kill-host", affordable(mode));
     }
 
     @OffloadTest(ranks = 1)
@@ -153,8 +156,9 @@ class EveryFaultTest {
     }
 
     @OffloadTest(nodes = 2, ranks = 1, settings = "hosts=n2")
-    void cutLinkBriefly(Harness harness) {
-        assertRight(scramblesWith(harness, "cut-link for 200ms", ALL).run())
+    void cutLinkBriefly(Harness harness, Mode mode) {
+        assertRight(scramblesWith(harness, "cut-link for 200ms", affordable(mode))
+                        .run())
                 .history()
                 .awaitRanksLost(0);
     }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -60,6 +61,7 @@ class FirstUseTest {
     }
 
     @Test
+    @Tag("soak")
     void theProgramDecidesTheExitStatusWithOrWithoutTheSupervisor() throws Exception {
         compile("Ends", """
                 import dev.offload.*;

@@ -12,6 +12,7 @@ import dev.offload.testkit.Mode;
 import dev.offload.testkit.OffloadTest;
 import mpi.Intracomm;
 import mpi.MPIException;
+import org.junit.jupiter.api.Tag;
 
 /** Gangs across nodes, every other one with its first member away from the host. Unpatched, most of those hang. */
 class GangChurnTest {
@@ -30,6 +31,7 @@ class GangChurnTest {
     }
 
     @OffloadTest(modes = Mode.MPI, ranks = 4, nodes = 3)
+    @Tag("soak")
     void everySpawnReturns(OffloadRuntime runtime, History history) {
 
         assertThat(GangChurnTestTasks.on(runtime).alternates(RESIZES).join()).containsOnly(RESIZES + 1);

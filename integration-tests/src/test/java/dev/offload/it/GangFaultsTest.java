@@ -24,6 +24,7 @@ import mpi.Intracomm;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Win;
+import org.junit.jupiter.api.Tag;
 
 /** Gangs of real processes, with MPI among them. */
 class GangFaultsTest {
@@ -176,6 +177,7 @@ class GangFaultsTest {
             modes = Mode.MPI,
             settings = "rank-timeout=1s",
             faults = {"freeze-rank at during-task attempt 1", "fail-spawn spawn 5"})
+    @Tag("soak")
     void aMemberThatHangsOrCannotStartIsReplacedWithItsGang(OffloadRuntime runtime, History history) {
         Task<List<long[]>> solve = GangFaultsTestTasks.on(runtime).solves(LENGTH, new int[] {2, 2, 2, 2});
         assertThat(solve.join().get(0)).containsExactly(sequentialSum(LENGTH), 5);

@@ -56,6 +56,7 @@ class LostHostTest {
     }
 
     @OffloadTest(modes = Mode.MPI, settings = "rank-timeout=2s")
+    @Tag("soak")
     void neitherAPausedHostNorALongTaskCondemnsARank(Harness harness) throws Exception {
         Run run = Waiters.start(harness);
         ProcessHandle host = run.host().orElseThrow();

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -23,6 +24,7 @@ class OtherJdkTest {
     final Shell shell = new Shell();
 
     @Test
+    @Tag("soak")
     void aProgramCompilesAndRunsWithoutWarnings() throws Exception {
         Optional<Path> jdk = otherJdk();
         assumeTrue(jdk.isPresent(), "no second JDK is installed");

@@ -56,6 +56,7 @@ class SeveralNodesTest {
     }
 
     @OffloadTest(nodes = 2, settings = "rank-timeout=2s", faults = "cut-link on n2 at result-transfer")
+    @Tag("soak")
     void aNodeThatIsCutOffIsFencedAndSetAside(Harness harness) throws IOException {
         Run run = harness.program(Waiters.class, harness.folder().toString()).start();
         Waiters.awaitBoth(harness.folder());

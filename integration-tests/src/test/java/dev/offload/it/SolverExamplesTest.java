@@ -34,6 +34,7 @@ class SolverExamplesTest {
     }
 
     @OffloadTest(modes = Mode.MPI, ranks = 4)
+    @Tag("soak")
     void jacobi(Harness harness) {
         solvesThroughFourSizes(harness, "jacobi");
     }

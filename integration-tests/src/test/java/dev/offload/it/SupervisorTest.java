@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -26,6 +27,7 @@ class SupervisorTest {
     final Shell shell = new Shell();
 
     @Test
+    @Tag("soak")
     void aSignalToTheSupervisorEndsEverythingAndLeavesARunThatResumes() throws Exception {
         for (Map.Entry<String, Integer> signal :
                 Map.of("INT", 130, "TERM", 143, "KILL", 137).entrySet()) {
