@@ -24,6 +24,9 @@ public final class ViewMapper implements AutoCloseable {
 
     private static final long BEYOND_THE_END = 1L << 50;
 
+    /** What one page table maps. Between addresses that are a multiple of it apart, the kernel moves whole tables. */
+    private static final long TABLE_BYTES = 2 << 20;
+
     private final BlockFiles.Mappings mappings;
     private final int memory;
     private final int spill;
@@ -80,13 +83,18 @@ public final class ViewMapper implements AutoCloseable {
 
     private RevocableMapping map(List<Extent> extents, int lead, int length, byte @Nullable [] header) {
         long span = Blocks.bytesOf(Blocks.toHold((long) lead + length));
-        long start = mapNothing(0, span);
+        MappedBlocks home = header != null ? mappings.writable() : mappings.readable();
+        boolean aligns = span > TABLE_BYTES && extents.get(0).isInMemory();
+        long reservedBytes = aligns ? span + TABLE_BYTES : span;
+        long reserved = mapNothing(0, reservedBytes);
+        long start =
+                aligns ? alignedWith(Libc.addressOf(home.slice(extents.get(0).first(), 1)), reserved) : reserved;
         ByteBuffer buffer = Libc.bufferAt(start + lead, length);
-        AddressRanges.unmapWhenUnreachable(buffer, start, span);
+        AddressRanges.unmapWhenUnreachable(buffer, reserved, reservedBytes);
         List<Loan> loans = new ArrayList<>();
         long at = start;
         for (Extent extent : extents) {
-            place(extent, at, header != null, loans);
+            place(extent, home, at, header != null, loans);
             if (header != null && extent.isInMemory()) {
                 Libc.memset(at, 0, Blocks.bytesOf(extent.count()));
             }
@@ -101,8 +109,7 @@ public final class ViewMapper implements AutoCloseable {
         });
     }
 
-    private void place(Extent extent, long address, boolean writable, List<Loan> loans) {
-        MappedBlocks home = writable ? mappings.writable() : mappings.readable();
+    private void place(Extent extent, MappedBlocks home, long address, boolean writable, List<Loan> loans) {
         for (int first = extent.first(), count; first < extent.end(); first += count) {
             count = Math.min(extent.end() - first, MappedBlocks.WINDOW_BLOCKS - first % MappedBlocks.WINDOW_BLOCKS);
             long at = address + Blocks.bytesOf(first - extent.first());
@@ -128,12 +135,25 @@ public final class ViewMapper implements AutoCloseable {
      * Both ranges then map the same bytes. It takes two steps, because the kernel unmaps a fixed target before it
      * checks the source, and a refusal would leave a hole there.
      */
-    private static boolean movePageTables(long from, long to, long length) {
-        long between = Libc.mremap(from, length, length, Libc.MREMAP_MAYMOVE | Libc.MREMAP_DONTUNMAP, 0);
+    private boolean movePageTables(long from, long to, long length) {
+        long hint = length > TABLE_BYTES ? alignedWith(from, findFree(length + TABLE_BYTES)) : 0;
+        long between = Libc.mremap(from, length, length, Libc.MREMAP_MAYMOVE | Libc.MREMAP_DONTUNMAP, hint);
         if (between != Libc.FAILED) {
             Libc.check(Libc.mremap(between, length, length, Libc.MREMAP_MAYMOVE | Libc.MREMAP_FIXED, to));
         }
         return between != Libc.FAILED;
+    }
+
+    /** Another thread may take the addresses at once, so they serve only as a hint. */
+    private long findFree(long length) {
+        long address = mapNothing(0, length);
+        Libc.munmap(address, length);
+        return address;
+    }
+
+    /** The first address from {@code least} on that has the same place in its page table as {@code other}. */
+    private static long alignedWith(long other, long least) {
+        return least + Math.floorMod(other - least, TABLE_BYTES);
     }
 
     /** The offset follows the address, so that the kernel joins neighbours into one mapping. */

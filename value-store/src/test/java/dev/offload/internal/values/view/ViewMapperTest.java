@@ -23,23 +23,25 @@ import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ViewMapperTest {
     @TempDir
     Path folder;
 
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aViewIsStitchedAcrossWindowsAndFilesAndThenRevoked(boolean borrows) throws IOException {
+    @CsvSource({"true, 1", "false, 1", "true, 75", "false, 75"})
+    void aViewIsStitchedAcrossWindowsAndFilesAndThenRevoked(boolean borrows, int blocks) throws IOException {
         int edge = MappedBlocks.WINDOW_BLOCKS;
         UnlinkedFile memory = UnlinkedFile.create(Room.SHARED_MEMORY.resolve(UnlinkedFile.randomName()), true);
         UnlinkedFile spill = UnlinkedFile.forSpill(folder, "here", true);
         spill.file().write(ByteBuffer.allocate(2 * BLOCK), 0);
-        BlockFiles.Mappings mappings = BlockFiles.Mappings.of(memory.path().orElseThrow(), edge + 1);
-        List<Extent> extents =
-                List.of(new Extent(Tier.WARM, edge - 1, 2), new Extent(Tier.DISK, 1, 1), new Extent(Tier.WARM, 3, 1));
-        byte[] bytes = bytes(1, 4 * BLOCK);
+        BlockFiles.Mappings mappings = BlockFiles.Mappings.of(memory.path().orElseThrow(), edge + blocks);
+        List<Extent> extents = List.of(
+                new Extent(Tier.WARM, edge - blocks, 2 * blocks),
+                new Extent(Tier.DISK, 1, 1),
+                new Extent(Tier.WARM, 3, blocks));
+        byte[] bytes = bytes(1, (3 * blocks + 1) * BLOCK);
         try (BlockFiles files = new BlockFiles(memory.file(), spill.file(), mappings, "here");
                 ViewMapper mapper = ViewMapper.open(
                                 memory.path().orElseThrow(), spill.path().orElseThrow(), mappings, borrows)
@@ -53,7 +55,7 @@ class ViewMapperTest {
             assertThatThrownBy(() -> read.bytes().put((byte) 1)).isInstanceOf(ReadOnlyBufferException.class);
             read.revoke();
 
-            for (int at = 0; at < 4 * BLOCK; at += BLOCK) {
+            for (int at = 0; at < bytes.length; at += BLOCK) {
                 int offset = at;
                 assertFaults(() -> written.bytes().put(offset, new byte[100]));
                 assertFaults(() -> read.bytes().get(offset, new byte[100]));
