@@ -26,6 +26,12 @@ public final class HandleWatch {
     private static final int MOST_DOUBLINGS = 6;
     private static final int TIMES_ITS_COST_BETWEEN = 20;
 
+    /** While the stores grow fast, their new pages cost more than short collections that come more often. */
+    private static final int TIMES_ITS_COST_IN_FAST_GROWTH = 4;
+
+    private static final long FAST_GROWTH_BYTES = 64 << 20;
+    private static final long SHORT_COLLECTION_NANOS = 100_000_000;
+
     private static final class Watch extends WeakReference<Object> {
         final Runnable onUnreachable;
         final @Nullable Call call;
@@ -91,13 +97,18 @@ public final class HandleWatch {
         }
         long pauseNanos = nowNanos - collectedAtNanos;
         boolean due = grownBytes >= LEAST_GROWTH_BYTES << doublings || pauseNanos >= LEAST_PAUSE_NANOS << doublings;
-        if (due && !collecting && pauseNanos >= TIMES_ITS_COST_BETWEEN * costNanos) {
+        if (due && !collecting && pauseNanos >= leastPauseNanos()) {
             collecting = true;
             grownBytes = 0;
             beforeCollection.run();
             int before = watches.size();
             thread.start(jobs.collectGarbage(collector), tookNanos -> onCollected(tookNanos, before));
         }
+    }
+
+    private long leastPauseNanos() {
+        boolean often = grownBytes >= FAST_GROWTH_BYTES << doublings && costNanos <= SHORT_COLLECTION_NANOS;
+        return costNanos * (often ? TIMES_ITS_COST_IN_FAST_GROWTH : TIMES_ITS_COST_BETWEEN);
     }
 
     private void onCollected(long tookNanos, int watchedBefore) {
