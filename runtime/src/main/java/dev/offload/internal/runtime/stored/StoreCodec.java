@@ -7,6 +7,7 @@ import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.codec.bytes.PayloadSource;
 import dev.offload.internal.runtime.codec.bytes.RangeStream;
 import dev.offload.internal.runtime.codec.bytes.ValueSource;
+import dev.offload.internal.values.Sources;
 import dev.offload.internal.values.StoreAddress;
 import dev.offload.internal.values.ValueException;
 import dev.offload.internal.values.ValueReader;
@@ -102,9 +103,17 @@ public final class StoreCodec {
     /** {@code reading} may run more than once. */
     public <T extends @Nullable Object> T read(LocatedValue value, Function<ValueSource, T> reading) {
         Payload inline = value.bytes().inline();
-        return inline != null
-                ? reading.apply(new PayloadSource(inline))
-                : trying(value, () -> reading.apply(new Source(stores.get(), value)));
+        if (inline != null) {
+            return reading.apply(new PayloadSource(inline));
+        }
+        if (value.sources().equals(Sources.NONE)) {
+            // A store that the host has given up may still answer. But it is about to be ended, so nothing may depend
+            // on it.
+            throw StoreFailure.lasting(
+                    new ValueException(ValueException.Kind.VALUE_LOST, value.ref() + " is only in a lost store"),
+                    value);
+        }
+        return trying(value, () -> reading.apply(new Source(stores.get(), value)));
     }
 
     private static <T extends @Nullable Object> T trying(@Nullable LocatedValue read, Supplier<T> work) {
