@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * the next one. What it cannot mend is a {@link StoreFailure}. Like its codec, it is for one thread.
  */
 public final class StoreCodec {
-    private static final int MOST_STORES_TRIED = 3;
-
     private final Codec codec;
     private final Supplier<ValueStore> stores;
     private final StoreSink sink;
@@ -121,7 +119,7 @@ public final class StoreCodec {
             try {
                 return work.get();
             } catch (ValueException e) {
-                if (e.kind() != ValueException.Kind.STORE_LOST || tries == MOST_STORES_TRIED) {
+                if (e.kind() != ValueException.Kind.STORE_LOST || tries > StoreFailure.MOST_FRUITLESS_LOSSES) {
                     throw StoreFailure.lasting(e, read);
                 }
             }

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A store could not take or give a value. That is never the fault of the task that met it. */
 public final class StoreFailure extends RuntimeException {
+    /** More in a row, with no value made in between, mean that a node cannot keep a store alive. */
+    public static final int MOST_FRUITLESS_LOSSES = 16;
+
     private final transient @Nullable LocatedValue missing;
     private final boolean stopsRun;
 

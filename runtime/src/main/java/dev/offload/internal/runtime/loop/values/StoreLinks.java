@@ -29,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the stores their orders, and turns what they say into events. */
 public final class StoreLinks {
-    /** More in a row, with no value made in between, mean that a node cannot keep a store alive. */
-    private static final int MOST_FRUITLESS_LOSSES = 16;
 
     /** Late reports cannot name a dead store for so long. */
     private static final int MOST_TRIES_TO_END = 10;
@@ -260,7 +258,7 @@ public final class StoreLinks {
             if (isListing()) {
                 listed.remove(store.id());
                 onAnswered(store.id());
-            } else if (++fruitlessLosses > MOST_FRUITLESS_LOSSES + live.size()) {
+            } else if (++fruitlessLosses > StoreFailure.MOST_FRUITLESS_LOSSES + live.size()) {
                 throw StoreFailure.stop(store + " is lost again and again (" + cause + ")");
             } else {
                 listener.onLost(store, cause);
