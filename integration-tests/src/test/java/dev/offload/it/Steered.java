@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 
 /**
  * A program: {@code Steered FOLDER}. It keeps changing its residents until the folder has a "go", and then checks them.
- * After each round, the folder's "places" says where that round ran, as in {@code 0@n1 2@n3}.
+ * After each new round, the folder's "places" says where that round ran, as in {@code 0@n1 2@n3}.
  */
 final class Steered {
     private static final int RESIDENTS = 6;
@@ -50,10 +50,13 @@ final class Steered {
                 RandomProgram.stir(plain, round);
                 String places =
                         steps.stream().map(Task::join).distinct().sorted().collect(Collectors.joining(" "));
-                Files.move(
-                        Files.writeString(folder.resolve("next"), places),
-                        folder.resolve("places"),
-                        StandardCopyOption.ATOMIC_MOVE);
+                // A relaunch replays the old rounds, whose places say nothing of its own ranks.
+                if (folder.resolve("round-" + round).toFile().createNewFile()) {
+                    Files.move(
+                            Files.writeString(folder.resolve("next"), places),
+                            folder.resolve("places"),
+                            StandardCopyOption.ATOMIC_MOVE);
+                }
             }
             assertThat(all).allSatisfy(data -> assertThat(data.read()).isEqualTo(plain));
         }
