@@ -5,12 +5,9 @@ import dev.offload.Offload;
 import dev.offload.OffloadRuntime;
 import dev.offload.Resident;
 import dev.offload.Task;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /**
  * Compares a minute of work on a resident of 256 MiB that has five checkpoints with a minute that has none. One rank
@@ -19,6 +16,7 @@ import java.util.stream.Stream;
 public final class CheckpointBenchmark {
     private static final int BYTES = 256 << 20;
     private static final int PAIRS = 10;
+    private static final Path RUN_FOLDER = Path.of("benchmarks/target/checkpoints-run");
     private static final Duration FIFTH =
             Duration.ofSeconds(Long.getLong("benchmark.seconds", 60)).dividedBy(5);
 
@@ -43,8 +41,12 @@ public final class CheckpointBenchmark {
     }
 
     public static void main(String[] args) {
-        try (OffloadRuntime runtime =
-                OffloadRuntime.builder().ranks(1).checkpointInterval(INTERVAL).start()) {
+        try (OffloadRuntime runtime = OffloadRuntime.builder()
+                .ranks(1)
+                .dir(RUN_FOLDER)
+                .fresh(true)
+                .checkpointInterval(INTERVAL)
+                .start()) {
             CheckpointBenchmark benchmark = new CheckpointBenchmark(runtime);
             benchmark.work(FIFTH.dividedBy(4), 0);
             Duration half = FIFTH.dividedBy(2);
@@ -72,7 +74,7 @@ public final class CheckpointBenchmark {
         CheckpointBenchmarkTasks tasks = CheckpointBenchmarkTasks.on(runtime);
         try (Resident<double[]> resident = runtime.resident(field)) {
             tasks.step(resident).join();
-            long writtenBefore = bytesWritten();
+            Set<String> before = valueFiles();
             long start = System.nanoTime();
             int steps = 1;
             Task<Void> running = tasks.step(resident);
@@ -83,23 +85,19 @@ public final class CheckpointBenchmark {
             }
             running.join();
             Work work = new Work(steps, System.nanoTime() - start);
-            long written = (bytesWritten() - writtenBefore) / BYTES;
+            long written =
+                    valueFiles().stream().filter(name -> !before.contains(name)).count();
             if (written != checkpoints) {
-                throw new IllegalStateException("the host wrote " + written + " checkpoints in " + duration.toMillis()
+                throw new IllegalStateException("the store wrote " + written + " checkpoints in " + duration.toMillis()
                         + " ms, not " + checkpoints + ". The machine is too busy, or the run too short.");
             }
             return work;
         }
     }
 
-    /** By the host's process, as the kernel counts. */
-    private static long bytesWritten() {
-        try (Stream<String> lines = Files.lines(Path.of("/proc/self/io"))) {
-            return lines.filter(line -> line.startsWith("wchar:"))
-                    .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-                    .sum();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** Without the drafts, which have a suffix. */
+    private static Set<String> valueFiles() {
+        String[] names = RUN_FOLDER.resolve("journal/values").toFile().list((folder, name) -> !name.contains("."));
+        return names == null ? Set.of() : Set.of(names);
     }
 }
