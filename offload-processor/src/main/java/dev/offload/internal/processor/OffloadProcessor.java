@@ -69,9 +69,10 @@ public final class OffloadProcessor extends AbstractProcessor {
         }
     }
 
-    private void checkReadOnlyParameters(TaskDeclaration task) {
+    private void checkMarkedParameters(TaskDeclaration task) {
         try {
             ReadOnlyRule.check(task, processingEnv);
+            KeptResidentRule.check(task, processingEnv);
         } catch (IllegalArgumentException | NoClassDefFoundError notJavac) {
             // As above.
         }
@@ -129,7 +130,7 @@ public final class OffloadProcessor extends AbstractProcessor {
                         new TaskDeclaration(method, tasks.size(), annotation.version(), annotation.options());
                 rules.checkTask(task, tasks);
                 tasks.add(task);
-                checkReadOnlyParameters(task);
+                checkMarkedParameters(task);
             } catch (Misuse misuse) {
                 misuse.reportTo(processingEnv.getMessager());
             }
