@@ -14,9 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
-import javax.lang.model.element.Element;
 import javax.lang.model.element.Modifier;
-import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.ElementFilter;
 import javax.tools.Diagnostic;
 import org.jspecify.annotations.Nullable;
@@ -83,10 +81,7 @@ final class KeptResidentRule extends TreeScanner<@Nullable Void, @Nullable Void>
     }
 
     private static Stream<String> namesOfStaticFields(TaskDeclaration task) {
-        return Stream.<Element>iterate(
-                        TaskDeclaration.ownerOf(task.method()),
-                        TypeElement.class::isInstance,
-                        Element::getEnclosingElement)
+        return TaskDeclaration.withEnclosing(TaskDeclaration.ownerOf(task.method()))
                 .flatMap(type -> ElementFilter.fieldsIn(type.getEnclosedElements()).stream()
                         .filter(field -> field.getModifiers().contains(Modifier.STATIC))
                         .flatMap(field -> Stream.of(

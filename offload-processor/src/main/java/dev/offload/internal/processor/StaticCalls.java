@@ -8,7 +8,6 @@ import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.MethodInvocationTree;
 import java.util.List;
 import java.util.stream.Stream;
-import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.util.Elements;
 
@@ -62,7 +61,7 @@ final class StaticCalls {
     }
 
     private boolean isMember(String name) {
-        return Stream.<Element>iterate(owner, TypeElement.class::isInstance, Element::getEnclosingElement)
+        return TaskDeclaration.withEnclosing(owner)
                 .flatMap(type -> elements.getAllMembers((TypeElement) type).stream())
                 .anyMatch(member -> member.getSimpleName().contentEquals(name));
     }

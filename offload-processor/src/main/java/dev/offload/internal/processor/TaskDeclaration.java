@@ -7,6 +7,8 @@ import com.palantir.javapoet.TypeVariableName;
 import dev.offload.TaskContext;
 import dev.offload.TaskOptions;
 import java.util.List;
+import java.util.stream.Stream;
+import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
@@ -20,6 +22,11 @@ import javax.lang.model.util.Types;
 record TaskDeclaration(ExecutableElement method, int index, int version, TaskOptions options) {
     static TypeElement ownerOf(ExecutableElement method) {
         return (TypeElement) requireNonNull(method.getEnclosingElement());
+    }
+
+    /** The class, and then those around it. */
+    static Stream<Element> withEnclosing(Element type) {
+        return Stream.iterate(type, TypeElement.class::isInstance, Element::getEnclosingElement);
     }
 
     /** The name in messages, such as {@code Survey.image}. */

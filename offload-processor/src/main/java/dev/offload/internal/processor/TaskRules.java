@@ -166,7 +166,7 @@ final class TaskRules {
     /** The type, or a class around it, if a top-level class in the package of {@code user} cannot name it. */
     private Optional<Element> hiddenPart(Element type, Element user) {
         boolean samePackage = elements.getPackageOf(type).equals(elements.getPackageOf(user));
-        return Stream.iterate(type, TypeElement.class::isInstance, Element::getEnclosingElement)
+        return TaskDeclaration.withEnclosing(type)
                 .filter(part -> samePackage
                         ? part.getModifiers().contains(Modifier.PRIVATE)
                         : !part.getModifiers().contains(Modifier.PUBLIC))
