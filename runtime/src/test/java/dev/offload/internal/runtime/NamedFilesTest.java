@@ -46,6 +46,11 @@ class NamedFilesTest extends WithRunFolder {
     }
 
     @Offload
+    static String readAfterShared(@In Object shared, List<Object> names) throws IOException {
+        return read(names);
+    }
+
+    @Offload
     static String readThroughChild(TaskContext context, String folder) {
         return NamedFilesTestTasks.on(context).read(folder + "/in.txt").join();
     }
@@ -127,6 +132,23 @@ class NamedFilesTest extends WithRunFolder {
             Files.writeString(file, "new for " + name.getClass());
             assertThat(run(settings().ranks(1), readThrice).ran()).hasSize(3);
         }
+    }
+
+    @Test
+    void aFileInALargeArgumentAfterASharedOneIsWatchedToo() throws Exception {
+        List<Object> names = List.of(new long[500_000], file);
+        Main read = (runtime, tasks) -> {
+            assertThat(NamedFilesTestTasks.on(runtime)
+                            .readAfterShared(Input.of(List.of(new double[500_000])), Input.of(names))
+                            .join())
+                    .isEqualTo(Files.readString(file));
+            throw new Crash();
+        };
+        run(read);
+        assertThat(run(read).ran()).isEmpty();
+        Files.writeString(file, "new");
+
+        assertThat(run(read).ran()).hasSize(1);
     }
 
     @Test
