@@ -27,6 +27,10 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-csv</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.google.code.gson</groupId>
       <artifactId>gson</artifactId>
     </dependency>
@@ -105,7 +109,7 @@
             </goals>
             <configuration>
               <outputDirectory>${home}/lib</outputDirectory>
-              <excludeArtifactIds>picocli,gson,error_prone_annotations,offload-launcher,offload-scheduler,offload-batch,offload-examples</excludeArtifactIds>
+              <excludeArtifactIds>picocli,gson,commons-csv,commons-codec,error_prone_annotations,offload-launcher,offload-scheduler,offload-batch,offload-examples</excludeArtifactIds>
             </configuration>
           </execution>
           <execution>
@@ -116,7 +120,7 @@
             </goals>
             <configuration>
               <outputDirectory>${home}/command</outputDirectory>
-              <includeArtifactIds>picocli,gson,offload-launcher,offload-scheduler,offload-batch</includeArtifactIds>
+              <includeArtifactIds>picocli,gson,commons-csv,commons-codec,offload-launcher,offload-scheduler,offload-batch</includeArtifactIds>
             </configuration>
           </execution>
           <execution>

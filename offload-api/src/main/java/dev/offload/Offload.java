@@ -62,4 +62,25 @@ public @interface Offload {
 
     /** The kind of device that the task's rank must have. If no rank of the run has one, the task fails. */
     DeviceKind device() default DeviceKind.NONE;
+
+    /**
+     * How many cores an attempt holds: its {@link TaskContext#cores}, {@code availableProcessors()} and
+     * {@code OMP_NUM_THREADS}. Each member of a {@link Gang} holds this many. By default, the setting {@code cores-per-rank}.
+     */
+    int cores() default 0;
+
+    /** How much memory an attempt holds, such as {@code "40g"}. It is the size of its heap. By default, its cores' share. */
+    String memory() default "";
+
+    /** How many GPUs an attempt has to itself. It sees those alone, through {@code CUDA_VISIBLE_DEVICES}. */
+    int gpus() default 0;
+
+    /**
+     * The named counts that an attempt holds, such as {@code {"abaqus=5", "fpga"}}. A name alone stands for 1. The settings
+     * {@code run-resource} and {@code node-resource} say how many there are.
+     */
+    String[] resources() default {};
+
+    /** A task overtakes all with a lower priority that have not begun. The tasks that it calls have its priority by default. */
+    int priority() default 0;
 }

@@ -46,6 +46,22 @@ public interface OffloadRuntime extends AutoCloseable {
     OffloadExecutor executor();
 
     /**
+     * Runs a program as a task, and returns at once.
+     *
+     * <pre>{@code
+     * String version = runtime.exec(Command.of("python3", "--version")).join().stdout();
+     * }</pre>
+     */
+    default Task<CommandResult> exec(Command command) {
+        return exec(command, TaskOptions.none());
+    }
+
+    /** The same, with retries, a timeout, resources or a priority. */
+    default Task<CommandResult> exec(Command command, TaskOptions options) {
+        return command.submitTo(this, options);
+    }
+
+    /**
      * Hands out tasks as they complete, failed ones too. The source is read lazily, by the thread that iterates, so
      * that at most {@code window} of its tasks are outstanding. A resumed run repeats the order.
      *
@@ -243,6 +259,29 @@ public interface OffloadRuntime extends AutoCloseable {
         /** How many cores each rank may use; also its {@code OMP_NUM_THREADS}. Default: 1. */
         public Builder coresPerRank(int cores) {
             return set(Setting.CORES_PER_RANK, cores);
+        }
+
+        /**
+         * Says what each node has, as in {@code "cores=32"}, {@code "memory=200g"}, {@code "gpus=4"} or {@code "fpga=1"}; or one
+         * node, as in {@code "n2:gpus=4"}. Default: the cores, memory and GPUs that are found there.
+         */
+        public Builder nodeResource(String resource) {
+            return set(Setting.NODE_RESOURCE, Words.append(values.get(Setting.NODE_RESOURCE), resource));
+        }
+
+        /** Adds a count that all tasks of the run share, such as the licences of a solver. */
+        public Builder runResource(String name, int count) {
+            return set(Setting.RUN_RESOURCE, Words.append(values.get(Setting.RUN_RESOURCE), name + "=" + count));
+        }
+
+        /** Whether to bind each rank and command to the cores that it holds, and so to their NUMA node. Default: false. */
+        public Builder bindCores(boolean bind) {
+            return set(Setting.BIND_CORES, bind);
+        }
+
+        /** How many bytes the logs keep of each stream of one attempt. Default: 8 MiB. */
+        public Builder logLimit(long bytes) {
+            return set(Setting.LOG_LIMIT, bytes);
         }
 
         /** Adds a flag for the ranks' JVMs, such as {@code -Xmx8g}. */

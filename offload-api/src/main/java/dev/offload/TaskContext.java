@@ -29,7 +29,7 @@ public interface TaskContext {
     /** The name of this rank's node. */
     String node();
 
-    /** How many cores this rank may use. */
+    /** How many cores this attempt holds. */
     int cores();
 
     /** 1 when the task is first started, and one more for each replay or retry. */
@@ -66,14 +66,24 @@ public interface TaskContext {
      */
     <B extends Buffer> B allocate(Class<B> type, int length);
 
+    /** Calls a task that runs a program, as {@link OffloadRuntime#exec} does. This task waits for it before it ends. */
+    default Task<CommandResult> exec(Command command) {
+        return exec(command, TaskOptions.none());
+    }
+
+    /** The same, with options. */
+    default Task<CommandResult> exec(Command command, TaskOptions options) {
+        return command.submitTo(this, options);
+    }
+
     /** An empty folder on this node, deleted when the attempt ends. */
     Path scratch();
 
     /**
-     * Returns where to write a file that is to appear as {@code target}. It appears, whole and synced, only if this
-     * attempt's result is the one that counts. A resumed run checks it, and runs the task again if it has changed.
+     * Returns where to write a file, or to make a folder, that is to appear as {@code target}. It appears, whole and synced, only
+     * if this attempt's result is the one that counts. A resumed run checks it, and runs the task again if it has changed.
      * Other files that the task writes beside it, such as an index, appear beside the target. Two tasks with one target
-     * end the run.
+     * end the run. To hand it to the next task, return {@code InputFile.of(target)}.
      */
     Path outputFile(Path target);
 

@@ -34,7 +34,7 @@ public final class TaskFailedException extends OffloadException {
         this.remoteStack = remoteStack;
     }
 
-    /** The call that failed, such as {@code Survey.image(7, …)}, with its label if it has one. */
+    /** The call that failed, such as {@code Survey.image(7, double[4096])}, with its label if it has one. */
     public String task() {
         return task;
     }

@@ -3,10 +3,14 @@ package dev.offload;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.settings.Inhibitor;
+import dev.offload.internal.settings.NamedCounts;
+import dev.offload.internal.settings.Sizes;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Overrides a task's annotation for some calls. Immutable.
@@ -25,15 +29,22 @@ public final class TaskOptions {
         LABEL,
         DEVICE,
         GANG,
-        INHIBITOR
+        INHIBITOR,
+        CORES,
+        MEMORY,
+        GPUS,
+        PRIORITY
     }
 
-    private static final TaskOptions NONE = new TaskOptions(Map.of());
+    private static final long LEAST_MEMORY_BYTES = 1 << 20;
+    private static final TaskOptions NONE = new TaskOptions(Map.of(), Map.of());
 
     private final Map<Option, Object> values;
+    private final Map<String, Integer> resources;
 
-    private TaskOptions(Map<Option, Object> values) {
+    private TaskOptions(Map<Option, Object> values, Map<String, Integer> resources) {
         this.values = values;
+        this.resources = resources;
     }
 
     /** Options that override nothing. */
@@ -85,6 +96,36 @@ public final class TaskOptions {
         return set(Option.INHIBITOR, inhibitor);
     }
 
+    /** Overrides {@link Offload#cores}. */
+    public TaskOptions withCores(int cores) {
+        check(cores >= 1, "cores must be 1 or more", cores);
+        return set(Option.CORES, cores);
+    }
+
+    /** Overrides {@link Offload#memory}, with a size such as {@code "512m"} or {@code "1.5g"}. */
+    public TaskOptions withMemory(String memory) {
+        long bytes = Sizes.parse(memory);
+        check(bytes >= LEAST_MEMORY_BYTES, "memory must be 1m or more, with a unit as in 512m or 8g", memory);
+        return set(Option.MEMORY, bytes);
+    }
+
+    /** Overrides {@link Offload#gpus}. */
+    public TaskOptions withGpus(int gpus) {
+        check(gpus >= 0, "gpus must be 0 or more", gpus);
+        return set(Option.GPUS, gpus);
+    }
+
+    /** Overrides one of the counts in {@link Offload#resources}, or adds one. */
+    public TaskOptions withResource(String name, int count) {
+        check(count >= 0, "the count of " + name + " must be 0 or more", count);
+        return with(new TaskOptions(Map.of(), Map.of(NamedCounts.name(name), count)));
+    }
+
+    /** Overrides {@link Offload#priority}. */
+    public TaskOptions withPriority(int priority) {
+        return set(Option.PRIORITY, priority);
+    }
+
     /** Adds a text that names the call in messages and in the journal. It plays no part in matching calls on resume. */
     public TaskOptions withLabel(String label) {
         return set(Option.LABEL, requireNonNull(label, "label"));
@@ -95,7 +136,9 @@ public final class TaskOptions {
         Map<Option, Object> merged = new EnumMap<>(Option.class);
         merged.putAll(values);
         merged.putAll(overrides.values);
-        return new TaskOptions(merged);
+        Map<String, Integer> counts = new TreeMap<>(resources);
+        counts.putAll(overrides.resources);
+        return new TaskOptions(merged, Collections.unmodifiableMap(counts));
     }
 
     /** The retries, if set. */
@@ -143,8 +186,33 @@ public final class TaskOptions {
         return get(Option.INHIBITOR, String.class);
     }
 
+    /** The cores, if set. */
+    public Optional<Integer> cores() {
+        return get(Option.CORES, Integer.class);
+    }
+
+    /** The memory in bytes, if set. */
+    public Optional<Long> memory() {
+        return get(Option.MEMORY, Long.class);
+    }
+
+    /** The number of GPUs, if set. */
+    public Optional<Integer> gpus() {
+        return get(Option.GPUS, Integer.class);
+    }
+
+    /** The named counts that are set, by their names in lower case. */
+    public Map<String, Integer> resources() {
+        return resources;
+    }
+
+    /** The priority, if set. */
+    public Optional<Integer> priority() {
+        return get(Option.PRIORITY, Integer.class);
+    }
+
     private TaskOptions set(Option option, Object value) {
-        return with(new TaskOptions(Map.of(option, value)));
+        return with(new TaskOptions(Map.of(option, value), Map.of()));
     }
 
     private <T> Optional<T> get(Option option, Class<T> type) {

@@ -5,8 +5,10 @@ import dev.offload.internal.batch.BatchCommand;
 import dev.offload.internal.batch.simulate.SimulateCommand;
 import dev.offload.internal.cli.chaos.ChaosCommand;
 import dev.offload.internal.cli.doctor.DoctorCommand;
+import dev.offload.internal.cli.each.EachCommand;
 import dev.offload.internal.cli.inspect.CleanCommand;
 import dev.offload.internal.cli.inspect.JournalCommand;
+import dev.offload.internal.cli.inspect.LogsCommand;
 import dev.offload.internal.cli.inspect.ReportCommand;
 import dev.offload.internal.cli.inspect.StatusCommand;
 import dev.offload.internal.cli.inspect.TraceCommand;
@@ -43,9 +45,11 @@ import picocli.CommandLine.Command;
 public final class Main {
     private static final List<Class<?>> COMMANDS = List.of(
             RunCommand.class,
+            EachCommand.class,
             ChaosCommand.class,
             StatusCommand.class,
             JournalCommand.class,
+            LogsCommand.class,
             ReportCommand.class,
             TraceCommand.class,
             CleanCommand.class,
@@ -79,8 +83,12 @@ public final class Main {
         // Every thread here is ours. If the supervisor ends so, its cleaner ends the run.
         Thread.setDefaultUncaughtExceptionHandler(FatalError.HANDLER);
         // Reading the other commands' annotations would only delay a run's start.
-        boolean runs = args.length > 0 && args[0].equals("run");
-        System.exit(commandLine(runs ? List.of(RunCommand.class) : COMMANDS).execute(args));
+        List<Class<?>> needed = switch (args.length == 0 ? "" : args[0]) {
+            case "run" -> List.of(RunCommand.class);
+            case "each" -> List.of(EachCommand.class);
+            default -> COMMANDS;
+        };
+        System.exit(commandLine(needed).execute(args));
     }
 
     public static CommandLine commandLine() {

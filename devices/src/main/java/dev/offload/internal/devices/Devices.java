@@ -7,8 +7,10 @@ import dev.offload.internal.devices.cuda.CudaBackend;
 import dev.offload.internal.devices.opencl.OpenClBackend;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.IntSupplier;
 
 /** Finds and opens a rank's device. */
 public final class Devices {
@@ -40,6 +42,21 @@ public final class Devices {
         } catch (DeviceException e) {
             throw new NoDeviceException((kind == DeviceKind.CUDA ? "CUDA: " : "OpenCL: ") + e.getMessage());
         }
+    }
+
+    /** Those of CUDA, or else the GPUs and accelerators of OpenCL. */
+    public static int countGpus() {
+        for (IntSupplier driver : List.<IntSupplier>of(CudaBackend::count, OpenClBackend::countGpus)) {
+            try {
+                int count = driver.getAsInt();
+                if (count > 0) {
+                    return count;
+                }
+            } catch (DeviceException noSuchDriver) {
+                // Then it has none.
+            }
+        }
+        return 0;
     }
 
     /**

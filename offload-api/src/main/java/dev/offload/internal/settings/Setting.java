@@ -10,6 +10,14 @@ public enum Setting {
     SPARES(Kind.NUMBER, "0", "How many further ranks stand by, so that a lost or new one is there at once."),
     DIR(Kind.PATH, "", "The run's folder, for its journal and logs. The same folder resumes the run."),
     CORES_PER_RANK(Kind.COUNT, "1", "How many cores each rank may use; also its OMP_NUM_THREADS."),
+    NODE_RESOURCE(
+            Kind.NODE_RESOURCES,
+            "",
+            "What each node has, or one node: cores=32, memory=200g, gpus=4, or n2:fpga=1. Repeatable."),
+    RUN_RESOURCE(Kind.NAMED_COUNTS, "", "A count that all tasks of the run share, such as abaqus=20. Repeatable."),
+    BIND_CORES(
+            Kind.SWITCH, "false", "Bind each rank and command to the cores that it holds, and so to their NUMA node."),
+    LOG_LIMIT(Kind.SIZE, "8m", "How much the logs keep of each stream of one attempt: its start, and its end."),
     RANK_JVM_FLAG(Kind.FLAGS, "", "A flag for the ranks' JVMs. Repeatable."),
     RANK_ENV(Kind.VARIABLES, "", "An environment variable for the ranks. Repeatable."),
     HOSTS(Kind.NODES, "", "The nodes for ranks, with their slots, as in n1:4,n2:4."),
@@ -51,6 +59,8 @@ public enum Setting {
         PATH,
         FLAGS,
         VARIABLES,
+        NODE_RESOURCES,
+        NAMED_COUNTS,
         NODES,
         TRANSPORT,
         FILE_SYSTEM,

@@ -8,7 +8,10 @@ import dev.offload.GangSize;
 import dev.offload.Offload;
 import dev.offload.TaskOptions;
 import dev.offload.internal.settings.Durations;
+import dev.offload.internal.settings.NamedCounts;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import javax.lang.model.element.AnnotationMirror;
 import javax.lang.model.element.AnnotationValue;
 import javax.lang.model.element.ExecutableElement;
@@ -56,11 +59,37 @@ final class OffloadAnnotation {
         if (values.device() != DeviceKind.NONE) {
             options = options.withDevice(values.device());
         }
-        options = withGang(options);
+        if (!values.timeout().isEmpty()) {
+            options = with(options, "timeout", given -> given.withTimeout(Durations.parse(values.timeout())));
+        }
+        return withResources(withGang(options), values);
+    }
+
+    private TaskOptions withResources(TaskOptions others, Offload values) throws Misuse {
+        TaskOptions options = values.priority() == 0 ? others : others.withPriority(values.priority());
+        if (values.cores() != 0) {
+            options = with(options, "cores", given -> given.withCores(values.cores()));
+        }
+        if (!values.memory().isEmpty()) {
+            options = with(options, "memory", given -> given.withMemory(values.memory()));
+        }
+        if (values.gpus() != 0) {
+            options = with(options, "gpus", given -> given.withGpus(values.gpus()));
+        }
+        for (String resource : values.resources()) {
+            options = with(options, "resources", given -> {
+                Map.Entry<String, Integer> count = NamedCounts.parse(resource);
+                return given.withResource(count.getKey(), count.getValue());
+            });
+        }
+        return options;
+    }
+
+    private TaskOptions with(TaskOptions options, String member, UnaryOperator<TaskOptions> change) throws Misuse {
         try {
-            return values.timeout().isEmpty() ? options : options.withTimeout(Durations.parse(values.timeout()));
+            return change.apply(options);
         } catch (IllegalArgumentException e) {
-            throw misuse("timeout", String.valueOf(e.getMessage()));
+            throw misuse(member, String.valueOf(e.getMessage()));
         }
     }
 

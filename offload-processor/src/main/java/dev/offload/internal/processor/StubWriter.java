@@ -157,6 +157,11 @@ final class StubWriter {
                 .ifPresent(size -> code.add(
                         ".withGang($T.between($L, $L, $L))", GangSize.class, size.min(), size.preferred(), size.max()));
         options.inhibitor().ifPresent(inhibitor -> code.add(".withInhibitor($S)", inhibitor));
+        options.cores().ifPresent(cores -> code.add(".withCores($L)", cores));
+        options.memory().ifPresent(bytes -> code.add(".withMemory($S)", bytes));
+        options.gpus().ifPresent(gpus -> code.add(".withGpus($L)", gpus));
+        options.resources().forEach((name, count) -> code.add(".withResource($S, $L)", name, count));
+        options.priority().ifPresent(priority -> code.add(".withPriority($L)", priority));
         return code.build();
     }
 

@@ -51,9 +51,13 @@ public sealed interface Event
         }
     }
 
-    /** The program called a task. Inputs that the coordinator does not know have completed. */
+    /** The program called a task. Inputs that the coordinator does not know have completed. Tasks of one kind tend to take equally long. */
     @SuppressWarnings("ArrayRecordComponent") // Boxed ids would cost an allocation each on the task path.
-    record Submitted(long task, long[] inputs, TaskPolicy policy, TaskHistory history, Needs needs) implements Event {
+    record Submitted(long task, long[] inputs, TaskPolicy policy, TaskHistory history, Needs needs, int kind)
+            implements Event {
+        public Submitted(long task, long[] inputs, TaskPolicy policy, TaskHistory history, Needs needs) {
+            this(task, inputs, policy, history, needs, 0);
+        }
 
         public Submitted(long task, long[] inputs, TaskPolicy policy, TaskHistory history) {
             this(task, inputs, policy, history, Needs.NONE);

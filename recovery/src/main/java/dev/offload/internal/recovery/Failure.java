@@ -15,6 +15,8 @@ public sealed interface Failure {
 
         T onTooFewRanks(TooFewRanks failure);
 
+        T onCannotFit(CannotFit failure);
+
         T onValueLost(ValueLost failure);
 
         T onInputFailed(InputFailed failure);
@@ -61,6 +63,14 @@ public sealed interface Failure {
         @Override
         public <T> T accept(Handler<T> handler) {
             return handler.onTooFewRanks(this);
+        }
+    }
+
+    /** It can never have what it asks for. The text is the rest of the sentence "task X ...". */
+    record CannotFit(String what) implements Failure {
+        @Override
+        public <T> T accept(Handler<T> handler) {
+            return handler.onCannotFit(this);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.offload.internal.recovery;
 
+import dev.offload.internal.recovery.resources.Slot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,9 +10,18 @@ import org.jspecify.annotations.Nullable;
  * @param slot the rank's place among those of its node, which picks its device
  * @param sources one for each use, and then one for each large result among the inputs that no use names
  * @param place null unless the rank is a member of a gang
+ * @param slots one for each process of a command that has a reservation
  */
 public record Grant(
-        int slot, List<Source> sources, @Nullable Place place) {
+        int slot, List<Source> sources, @Nullable Place place, List<Slot> slots) {
+    public Grant(int slot, List<Source> sources, @Nullable Place place) {
+        this(slot, sources, place, List.of());
+    }
+
+    public Grant withSlots(List<Slot> slots) {
+        return new Grant(slot, sources, place, slots);
+    }
+
     /**
      * Where a rank finds a value: its own copy if that may be used and is still there, or else the location. With
      * neither it declines the attempt, unless the task does not read the value, or that is a small result.

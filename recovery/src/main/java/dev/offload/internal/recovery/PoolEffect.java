@@ -1,5 +1,6 @@
 package dev.offload.internal.recovery;
 
+import dev.offload.internal.recovery.resources.RankProfile;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,6 +15,10 @@ public sealed interface PoolEffect extends Effect {
         void onAdmit(Admit effect);
 
         void onPing(Ping effect);
+
+        void onSurvey(Survey effect);
+
+        void onTrim(Trim effect);
 
         void onFence(Fence effect);
 
@@ -37,7 +42,7 @@ public sealed interface PoolEffect extends Effect {
     }
 
     /** Start a rank. It must be answered by {@link Event.Joined} or {@link Event.Ended}. */
-    record Spawn(RankId rank, String node) implements PoolEffect {
+    record Spawn(RankId rank, String node, RankProfile profile) implements PoolEffect {
 
         @Override
         public void accept(Handlers handlers) {
@@ -68,6 +73,29 @@ public sealed interface PoolEffect extends Effect {
         @Override
         public void accept(Handlers handlers) {
             handlers.pool().onPing(this);
+        }
+    }
+
+    /**
+     * Ask a rank what its node has. It answers with {@link RankReport.Surveyed}.
+     *
+     * @param gpus how many GPUs it is to name; {@link #ALL_GPUS} to have it count them, which loads their driver, or {@link #NO_GPUS}
+     */
+    record Survey(RankId rank, int gpus) implements PoolEffect {
+        public static final int ALL_GPUS = -1;
+        public static final int NO_GPUS = -2;
+
+        @Override
+        public void accept(Handlers handlers) {
+            handlers.pool().onSurvey(this);
+        }
+    }
+
+    /** Have an idle rank give back the memory that its garbage takes. */
+    record Trim(RankId rank) implements PoolEffect {
+        @Override
+        public void accept(Handlers handlers) {
+            handlers.pool().onTrim(this);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.offload.internal.recovery;
 
+import dev.offload.internal.recovery.resources.ResourceSpec;
 import java.util.Map;
 
 /**
@@ -15,12 +16,19 @@ public record PoolSpec(
         long rankTimeoutNanos,
         long cancelGraceNanos,
         int spares,
-        long checkpointIntervalNanos) {
+        long checkpointIntervalNanos,
+        ResourceSpec resources) {
     public PoolSpec(int ranks, Map<String, Integer> slotsByNode, long rankTimeoutNanos, long cancelGraceNanos) {
-        this(ranks, slotsByNode, rankTimeoutNanos, cancelGraceNanos, 0, 0);
+        this(ranks, slotsByNode, rankTimeoutNanos, cancelGraceNanos, 0, 0, ResourceSpec.DEFAULT);
     }
 
     public PoolSpec withSize(int ranks, Map<String, Integer> slotsByNode) {
-        return new PoolSpec(ranks, slotsByNode, rankTimeoutNanos, cancelGraceNanos, spares, checkpointIntervalNanos);
+        return new PoolSpec(
+                ranks, slotsByNode, rankTimeoutNanos, cancelGraceNanos, spares, checkpointIntervalNanos, resources);
+    }
+
+    public PoolSpec with(ResourceSpec resources) {
+        return new PoolSpec(
+                ranks, slotsByNode, rankTimeoutNanos, cancelGraceNanos, spares, checkpointIntervalNanos, resources);
     }
 }

@@ -1,5 +1,6 @@
 package dev.offload.internal.recovery;
 
+import dev.offload.internal.recovery.resources.Hardware;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,8 @@ public sealed interface RankReport extends Event {
         void onLacksDevice(S sender, LacksDevice report);
 
         void onDeviceBroke(S sender, DeviceBroke report);
+
+        void onSurveyed(S sender, Surveyed report);
 
         void onUsesStore(S sender, UsesStore report);
 
@@ -154,6 +157,14 @@ public sealed interface RankReport extends Event {
         @Override
         public <S> void accept(Handler<S> handler, S sender) {
             handler.onLacksDevice(sender, this);
+        }
+    }
+
+    /** The answer to {@link PoolEffect.Survey}. */
+    record Surveyed(RankId rank, Hardware hardware) implements RankReport {
+        @Override
+        public <S> void accept(Handler<S> handler, S sender) {
+            handler.onSurveyed(sender, this);
         }
     }
 

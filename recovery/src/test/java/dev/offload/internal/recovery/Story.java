@@ -1,6 +1,7 @@
 package dev.offload.internal.recovery;
 
 import dev.offload.internal.recovery.coordinator.Coordinator;
+import dev.offload.internal.recovery.resources.ResourceSpec;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -31,9 +32,14 @@ public class Story {
     }
 
     public Story(int ranks, int spares, int slotsPerNode, String... nodes) {
+        this(ResourceSpec.DEFAULT, ranks, spares, slotsPerNode, nodes);
+    }
+
+    public Story(ResourceSpec resources, int ranks, int spares, int slotsPerNode, String... nodes) {
         Map<String, Integer> slots = new LinkedHashMap<>();
         Stream.of(nodes).forEach(node -> slots.put(node, slotsPerNode));
-        coordinator = new Coordinator(new PoolSpec(ranks, slots, 10 * SECOND, 5 * SECOND, spares, 0), effects::add);
+        coordinator = new Coordinator(
+                new PoolSpec(ranks, slots, 10 * SECOND, 5 * SECOND, spares, 0, resources), effects::add);
         coordinator.start();
         coordinator.on(new Event.Tick(0));
     }

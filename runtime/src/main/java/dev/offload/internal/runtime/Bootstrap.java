@@ -7,6 +7,7 @@ import dev.offload.OffloadExecutor;
 import dev.offload.internal.api.RuntimeProvider;
 import dev.offload.internal.common.launch.JvmFlags;
 import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.launch.ShellVariables;
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.common.nodes.NodeSlots;
@@ -32,7 +33,6 @@ import dev.offload.internal.runtime.multihost.SeveralHosts;
 import dev.offload.internal.runtime.pool.FaultableRanks;
 import dev.offload.internal.runtime.pool.HostKilled;
 import dev.offload.internal.runtime.process.ProcessRanks;
-import dev.offload.internal.runtime.process.setup.RankCommand;
 import dev.offload.internal.runtime.resume.Surroundings;
 import dev.offload.internal.runtime.stored.StoreFailure;
 import dev.offload.internal.runtime.threads.ThreadRanks;
@@ -64,8 +64,7 @@ public final class Bootstrap implements RuntimeProvider {
     private final @Nullable Launch launch = Launch.current();
     private final @Nullable LaunchFolder launcher = launch == null ? null : launch.folder();
     /** A task's own runtime, and a rank's child process, have the variable too, but MPI is not theirs to use. */
-    private final boolean underMpi =
-            System.getenv(WORLD_SIZE) != null && System.getenv(RankCommand.RANK_VARIABLE) == null;
+    private final boolean underMpi = System.getenv(WORLD_SIZE) != null && System.getenv(ShellVariables.IN_RANK) == null;
 
     private final HostShare share = underMpi ? HostShare.ofRun(System.getenv()) : HostShare.ALL;
     private final Notices notices = new Notices(launcher, share);
@@ -85,7 +84,7 @@ public final class Bootstrap implements RuntimeProvider {
         }
         if (underMpi) {
             checkStart(settings);
-        } else if (System.getenv(RankCommand.RANK_VARIABLE) == null
+        } else if (System.getenv(ShellVariables.IN_RANK) == null
                 && SlurmJob.of(System.getenv())
                         .filter(job -> job.copiesUnderSrun() > 1)
                         .isPresent()) {
@@ -152,7 +151,13 @@ public final class Bootstrap implements RuntimeProvider {
         } else {
             EmbeddedNodes nodes = storeSetup.inProcess(storage.past.values().folder);
             stores = new EmbeddedStores(nodes, ThisNode.name());
-            ranks = new ThreadRanks(settings, storage.live, loader, nodes::connect, launcher);
+            ranks = new ThreadRanks(
+                    settings,
+                    storage.live,
+                    loader,
+                    nodes::connect,
+                    storage.folder == null ? null : storage.folder.logs(),
+                    launcher);
         }
         stores.wakeWith(ranks::wake);
         ValueFolder values = storage.past.values().folder;
@@ -268,6 +273,7 @@ public final class Bootstrap implements RuntimeProvider {
                 settings.count(Setting.SPARES),
                 settings.has(Setting.CHECKPOINT_INTERVAL)
                         ? settings.duration(Setting.CHECKPOINT_INTERVAL).toNanos()
-                        : 0);
+                        : 0,
+                ResourceSetup.specOf(settings, slots.keySet(), share, underMpi));
     }
 }

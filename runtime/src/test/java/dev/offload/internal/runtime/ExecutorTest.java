@@ -84,7 +84,7 @@ class ExecutorTest extends WithRuntime {
                 .isInstanceOf(ExecutionException.class)
                 .cause()
                 .isInstanceOf(TaskFailedException.class)
-                .hasMessageContaining("ExecutorTest.aFailureNamesTheWorkAndWhatItCaptured:" + line + "(0, …) threw");
+                .hasMessageContaining("ExecutorTest.aFailureNamesTheWorkAndWhatItCaptured:" + line + "(0) threw");
         assertThat(failureOf(pool.submit(ExecutorTest::refuse)).task()).isEqualTo("ExecutorTest.refuse(…)");
         assertThat(failureOf(pool.submit(new Square(0))).task()).isEqualTo("ExecutorTest.Square.call(…)");
 

@@ -69,7 +69,8 @@ class NestedTasksTest extends WithRuntime {
         assertThat(failureOf(parents.careless()))
                 .hasMessageContaining("never asked for")
                 .hasMessageContaining("the first time");
-        assertThat(parents.careful().join()).contains("Parents.plus(…) did not run, because task Parents.failsAtFirst");
+        assertThat(parents.careful().join())
+                .contains("Parents.plus(…, 1) did not run, because task Parents.failsAtFirst");
         runtime.close();
     }
 

@@ -44,7 +44,7 @@ final class QueueFile {
     static Frame frameWith(Path queue, String text) throws IOException {
         return frames(queue).stream()
                 .filter(frame -> frame.payload().contains(text))
-                .findFirst()
+                .reduce((call, result) -> result)
                 .orElseThrow();
     }
 

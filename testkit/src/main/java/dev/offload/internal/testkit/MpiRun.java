@@ -3,9 +3,9 @@ package dev.offload.internal.testkit;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.common.launch.LaunchFolder;
+import dev.offload.internal.common.openmpi.OpenMpi;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.launcher.archive.ClassArchive;
-import dev.offload.internal.launcher.mpiexec.OpenMpi;
 import dev.offload.internal.launcher.os.Processes;
 import dev.offload.internal.launcher.supervisor.Supervisor;
 import dev.offload.internal.run.folder.RunFolder;

@@ -12,7 +12,11 @@ final class RunModels {
     private RunModels() {}
 
     static RunModel read(Path folder) {
-        return new RunCursor(folder, SupervisedFolders::includeAny).advance();
+        return follow(folder).advance();
+    }
+
+    static RunCursor follow(Path folder) {
+        return new RunCursor(folder, SupervisedFolders::includeAny);
     }
 
     static boolean isLive(RunTree tree) throws IOException {

@@ -36,9 +36,9 @@ final class TaskListing {
             out.add(columns("ID", "STATE", List.of("ATTEMPT", "RANK", "START", "TIME", "ENDING"), "TASK"));
         }
         TaskRow task = host.tasks.get(id);
-        String name = task.method()
-                + (task.label().isEmpty() ? "" : " [" + task.label() + "]")
-                + (task.parent() == 0 ? "" : ", called by " + task.parent());
+        String name =
+                task.method() + "(" + task.arguments() + ")" + (task.label().isEmpty() ? "" : " [" + task.label() + "]")
+                        + (task.parent() == 0 ? "" : ", called by " + task.parent());
         List<List<String>> attempts = attemptsOf(id).stream().map(this::cellsOf).toList();
         List<String> first = attempts.isEmpty() ? Collections.nCopies(5, "-") : attempts.get(0);
         out.add(columns(Long.toString(id), task.state().toString(), first, name));
@@ -52,7 +52,12 @@ final class TaskListing {
         TaskRow task = host.tasks.get(id);
         out.addJson(json -> {
             json.beginObject().name("host").value(host.name).name("id").value(id);
-            json.name("method").value(task.method()).name("label").value(task.label());
+            json.name("method")
+                    .value(task.method())
+                    .name("arguments")
+                    .value(task.arguments())
+                    .name("label")
+                    .value(task.label());
             json.name("parent").value(task.parent() == 0 ? null : (Long) task.parent());
             json.name("state").value(task.state().toString());
             json.name("called").value(Phrases.instant(task.calledNanos()).toString());
@@ -80,7 +85,7 @@ final class TaskListing {
     }
 
     private void addFailure(TaskRow task) {
-        out.add("    " + task.failure());
+        task.failure().lines().forEach(line -> out.add("    " + line));
         FailureKind kind = host.tasks.failureOf(task.id());
         if (withStacks && !kind.first().remoteStack().isEmpty()) {
             if (kind.firstTask() != task.id()) {

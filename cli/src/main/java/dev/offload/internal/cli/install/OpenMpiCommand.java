@@ -1,6 +1,6 @@
 package dev.offload.internal.cli.install;
 
-import dev.offload.internal.launcher.mpiexec.OpenMpi;
+import dev.offload.internal.common.openmpi.OpenMpi;
 import picocli.CommandLine.Command;
 
 @Command(name = "openmpi", description = "Print the folder of the Open MPI that Offload uses.")

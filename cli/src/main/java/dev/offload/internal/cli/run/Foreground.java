@@ -2,9 +2,10 @@ package dev.offload.internal.cli.run;
 
 import dev.offload.internal.cli.progress.ProgressDisplay;
 import dev.offload.internal.common.fault.FaultTally;
+import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.Notice;
+import dev.offload.internal.common.openmpi.OpenMpi;
 import dev.offload.internal.launcher.RunRequest;
-import dev.offload.internal.launcher.mpiexec.OpenMpi;
 import dev.offload.internal.launcher.os.Signals;
 import dev.offload.internal.launcher.os.StandardStream;
 import dev.offload.internal.launcher.supervisor.Supervisor;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.io.PrintStream;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.apache.commons.io.function.IOConsumer;
 
 /** Runs a request on this terminal, and ends it in good order on SIGINT or SIGTERM. SIGUSR1 suspends it. */
 public final class Foreground {
@@ -19,13 +21,17 @@ public final class Foreground {
 
     private Foreground() {}
 
-    static int run(RunRequest request) throws IOException, InterruptedException {
-        return run(request, System.out, System.err, Supervisor::run);
-    }
-
-    static int runWithProgress(RunRequest request) throws IOException, InterruptedException {
-        ProgressDisplay display = new ProgressDisplay();
-        return run(request, display.out(), display.err(), display::run);
+    static int run(RunRequest request, boolean showsProgress, IOConsumer<LaunchFolder> prepare)
+            throws IOException, InterruptedException {
+        ProgressDisplay display = showsProgress ? new ProgressDisplay() : null;
+        return run(
+                request,
+                display == null ? System.out : display.out(),
+                display == null ? System.err : display.err(),
+                supervisor -> {
+                    prepare.accept(supervisor.launchFolder());
+                    return display == null ? supervisor.run() : display.run(supervisor);
+                });
     }
 
     private static int run(RunRequest request, PrintStream out, PrintStream err, Work<Integer> toEnd)

@@ -56,6 +56,13 @@ public final class SettingFlags {
                 option.type(String[].class).arity("1").paramLabel("FLAG").build();
             case VARIABLES ->
                 option.type(String[].class).arity("1").paramLabel("NAME=VALUE").build();
+            case NODE_RESOURCES ->
+                option.type(String[].class)
+                        .arity("1")
+                        .paramLabel("[NODE:]NAME=AMOUNT")
+                        .build();
+            case NAMED_COUNTS ->
+                option.type(String[].class).arity("1").paramLabel("NAME=COUNT").build();
             default ->
                 option.type(String.class).paramLabel(setting.kind().name()).build();
         };

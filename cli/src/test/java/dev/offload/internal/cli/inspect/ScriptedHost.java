@@ -83,7 +83,7 @@ final class ScriptedHost implements AutoCloseable {
             write(new Entry.MethodNamed(methods.size(), method, "", 0, 0));
             methods.add(method);
         }
-        return write(new Entry.Called(task, KEY, methods.indexOf(method), label, parent));
+        return write(new Entry.Called(task, KEY, methods.indexOf(method), label, parent, List.of(task)));
     }
 
     ScriptedHost send(long task, RankId rank, int attempt) {

@@ -18,6 +18,21 @@ public final class ShellVariables {
     private static final Pattern REPLACED = Pattern.compile(
             "(OMPI|OPAL|PMIX?|PRTE|SLURM|OFFLOAD|POCL|ZES)_\\w+|\\w*JAVA_\\w*(OPTIONS|SIGNUM)|\\w+_NO_BACKTRACE|PATH");
 
+    /** Set in a rank. */
+    public static final String IN_RANK = "OFFLOAD_IN_RANK";
+
+    private static final Pattern NODES_OWN = Pattern.compile(String.join(
+            "|",
+            // MPI and the scheduler give each process its own.
+            "(OMPI|OPAL|PMIX?|PRTE|HWLOC|SLURMD?|SRUN)_.*|PBS_(V?NODENUM|TASKNUM|MOMPORT)",
+            // They name the node, or a login or a device on it.
+            "HOST|HOSTNAME|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|SSH_.*|XDG_(RUNTIME_DIR|SESSION_.*)|KRB5CCNAME",
+            "DBUS_SESSION_BUS_ADDRESS|.*_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|ZE_AFFINITY_MASK",
+            // A shell keeps these itself.
+            "_|_OFFLOAD_JVM|SHLVL|PWD|OLDPWD|SHELLOPTS|BASHOPTS|BASH_VERSINFO|E?UID|PPID",
+            // The rank gets those of their flags that concern it.
+            "JDK_JAVA_OPTIONS|JAVA_TOOL_OPTIONS"));
+
     private ShellVariables() {}
 
     /** Notes the user's variables in an environment. */
@@ -27,5 +42,17 @@ public final class ShellVariables {
                 environment.put(SHELL + name, value);
             }
         });
+    }
+
+    /** Whether a process must have it as its own node sets it. */
+    public static boolean isNodesOwn(String name) {
+        return NODES_OWN.matcher(name).matches();
+    }
+
+    /** Whether it is the user's, and is to go to a program's processes on other nodes. */
+    public static boolean holdsOnEveryNode(String name) {
+        return name.matches("(?!_|OFFLOAD_|TMPDIR$|LD_PRELOAD$)\\w+")
+                && !isNodesOwn(name)
+                && (name.equals("PATH") || !REPLACED.matcher(name).matches());
     }
 }

@@ -63,6 +63,25 @@ public final class SlurmJob {
         return has("SLURM_CPUS_PER_TASK") ? Optional.of(read("SLURM_CPUS_PER_TASK", Counts::parse)) : Optional.empty();
     }
 
+    /** The CPUs that the job has on a node, as {@link #nodes} names it. Empty for one that is not the job's. */
+    public Optional<Integer> cpusOn(String node) {
+        List<String> names = nodeNames();
+        String name = ThisNode.isNamed(node) ? ownNode().orElse(node) : node;
+        return names.contains(name) && has("SLURM_JOB_CPUS_PER_NODE")
+                ? Optional.of(perNode("SLURM_JOB_CPUS_PER_NODE", names.size()).get(names.indexOf(name)))
+                : Optional.empty();
+    }
+
+    /** The same for its memory, in bytes. Slurm counts in MiB, and says 0 for all of it. */
+    public Optional<Long> memoryOn(String node) {
+        return cpusOn(node)
+                .map(cpus -> has("SLURM_MEM_PER_NODE")
+                        ? read("SLURM_MEM_PER_NODE", Long::parseLong)
+                        : has("SLURM_MEM_PER_CPU") ? cpus * read("SLURM_MEM_PER_CPU", Long::parseLong) : 0)
+                .filter(mebibytes -> mebibytes > 0)
+                .map(mebibytes -> mebibytes << 20);
+    }
+
     /**
      * A node has a slot for each rank that its CPUs can hold. Slurm may give a job more CPUs than it asked for.
      *

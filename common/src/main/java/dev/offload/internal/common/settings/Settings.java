@@ -9,7 +9,9 @@ import dev.offload.internal.common.nodes.NodeSlots;
 import dev.offload.internal.common.nodes.SlurmJob;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.settings.Durations;
+import dev.offload.internal.settings.NamedCounts;
 import dev.offload.internal.settings.Setting;
+import dev.offload.internal.settings.Sizes;
 import dev.offload.internal.settings.Words;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -20,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +62,7 @@ public final class Settings {
         nodes = named.isEmpty() && job.isPresent()
                 ? job.get().nodes(count(Setting.CORES_PER_RANK), ranksAreTasks)
                 : named;
+        checkResources();
         refusalOfSize(ranks()).ifPresent(refusal -> {
             throw new OffloadException(refusal);
         });
@@ -185,14 +189,60 @@ public final class Settings {
                 : Math.min(maxRanks(), Math.max(count(Setting.MIN_RANKS), ranksThatFit()));
     }
 
+    /** What the user has said that the node has, by name. */
+    public Map<String, Long> resourcesOf(String node) {
+        Map<String, Long> amounts = new TreeMap<>();
+        List<NodeResource> all = list(Setting.NODE_RESOURCE);
+        Stream.concat(
+                        all.stream().filter(one -> one.node().isEmpty()),
+                        all.stream().filter(one -> one.names(node)))
+                .forEach(one -> amounts.put(one.name(), one.amount()));
+        return amounts;
+    }
+
+    public Map<String, Integer> runResources() {
+        Map<String, Integer> counts = new TreeMap<>();
+        this.<Map.Entry<String, Integer>>list(Setting.RUN_RESOURCE)
+                .forEach(count -> counts.put(count.getKey(), count.getValue()));
+        return counts;
+    }
+
     private int ranksThatFit() {
-        int ranksHere =
-                Math.max(1, share.partOf(Runtime.getRuntime().availableProcessors() / count(Setting.CORES_PER_RANK)));
         return nodes.isEmpty()
-                ? ranksHere
+                ? ranksThatFitOn(ThisNode.name())
                 : nodes.stream()
-                        .mapToInt(node -> node.slots() == NodeSlots.UNSTATED ? ranksHere : node.slots())
+                        .mapToInt(
+                                node -> node.slots() == NodeSlots.UNSTATED ? ranksThatFitOn(node.name()) : node.slots())
                         .sum();
+    }
+
+    private int ranksThatFitOn(String node) {
+        long cores = resourcesOf(node)
+                .getOrDefault(NodeResource.CORES, (long) Runtime.getRuntime().availableProcessors());
+        return Math.max(1, share.partOf((int) cores / count(Setting.CORES_PER_RANK)));
+    }
+
+    private void checkResources() {
+        if (isOn(Setting.BIND_CORES) && count(Setting.SPARES) > 0) {
+            throw new OffloadException(
+                    "the settings bind-cores and spares exclude each other: a spare cannot know whose cores it will get");
+        }
+        List<String> names = nodes.isEmpty()
+                ? List.of(ThisNode.name())
+                : nodes.stream().map(NodeSlots::name).toList();
+        for (NodeResource resource : this.<NodeResource>list(Setting.NODE_RESOURCE)) {
+            if (!resource.node().isEmpty() && names.stream().noneMatch(resource::names)) {
+                throw new OffloadException(
+                        "node-resource names the node " + resource.node() + ", and the run's are " + names);
+            }
+            if (resource.name().equals(NodeResource.CORES) && resource.amount() < count(Setting.CORES_PER_RANK)) {
+                throw new OffloadException("node-resource gives a node " + resource.amount()
+                        + " cores, and cores-per-rank is " + count(Setting.CORES_PER_RANK));
+            }
+            if (runResources().containsKey(resource.name())) {
+                throw new OffloadException(resource.name() + " cannot be both a node-resource and a run-resource");
+            }
+        }
     }
 
     @SuppressWarnings("unchecked") // The setting's kind decides what parse() stored.
@@ -216,6 +266,10 @@ public final class Settings {
             case PATH -> Path.of(text);
             case FLAGS -> wordsLike(text, "-.+", "a JVM flag, such as -Xmx8g");
             case VARIABLES -> wordsLike(text, "(?s)[A-Za-z_]\\w*=.*", "of the form NAME=VALUE");
+            case NODE_RESOURCES ->
+                Words.split(text).stream().map(NodeResource::parse).toList();
+            case NAMED_COUNTS ->
+                Words.split(text).stream().map(NamedCounts::parse).toList();
             case NODES -> NodeSlots.parseList(text);
             case TRANSPORT ->
                 Transport.valueOf(oneOf(text, "auto", "one-sided", "two-sided")

@@ -42,6 +42,15 @@ public final class CudaBackend implements Backend {
     private final int architecture;
 
     public static Backend open(int slot) {
+        int count = count();
+        if (count == 0) {
+            throw new DeviceException("the driver sees no GPU");
+        }
+        return new CudaBackend(Math.floorMod(slot, count));
+    }
+
+    /** Makes no context. */
+    public static int count() {
         Optional<String> missing = Cuda.load(JCudaDriver.class, "libcuda.so.1");
         if (missing.isPresent()) {
             throw new DeviceException(missing.get());
@@ -52,10 +61,7 @@ public final class CudaBackend implements Backend {
             Cuda.check("cuInit", status);
             Cuda.call("cuDeviceGetCount", () -> cuDeviceGetCount(count));
         }
-        if (count[0] == 0) {
-            throw new DeviceException("the driver sees no GPU");
-        }
-        return new CudaBackend(Math.floorMod(slot, count[0]));
+        return count[0];
     }
 
     private CudaBackend(int number) {

@@ -26,6 +26,10 @@ public final class OpenClBackend implements Backend {
     private final long memoryBytes;
     private final long largestAllocationBytes;
 
+    public static int countGpus() {
+        return OpenClDevices.countGpus();
+    }
+
     public static Backend open(int slot) {
         return new OpenClBackend(OpenClDevices.pick(slot));
     }

@@ -15,6 +15,7 @@ import org.jocl.cl_platform_id;
 final class OpenClDevices {
     private static final String BINDING = "JOCL_2_0_6";
     private static final int PLATFORM_NOT_FOUND = -1001;
+    private static final long GPUS = CL.CL_DEVICE_TYPE_GPU | CL.CL_DEVICE_TYPE_ACCELERATOR;
 
     private OpenClDevices() {}
 
@@ -22,13 +23,8 @@ final class OpenClDevices {
 
     /** Synchronized, because loaders and drivers set themselves up in the first of these calls, not all safely. */
     static synchronized Found pick(int slot) {
-        String fileName = LibUtils.createLibraryFileName(LibUtils.createPlatformLibraryName(BINDING));
-        Optional<String> missing = NativeLibrary.load(CL.class, fileName, "libOpenCL.so.1");
-        if (missing.isPresent()) {
-            throw new DeviceException(missing.get());
-        }
         cl_platform_id[] platforms = platforms();
-        List<Found> found = devices(platforms, CL.CL_DEVICE_TYPE_GPU | CL.CL_DEVICE_TYPE_ACCELERATOR);
+        List<Found> found = devices(platforms, GPUS);
         if (found.isEmpty()) {
             found = devices(platforms, CL.CL_DEVICE_TYPE_CPU);
         }
@@ -38,7 +34,16 @@ final class OpenClDevices {
         return found.get(Math.floorMod(slot, found.size()));
     }
 
+    static synchronized int countGpus() {
+        return devices(platforms(), GPUS).size();
+    }
+
     private static cl_platform_id[] platforms() {
+        String fileName = LibUtils.createLibraryFileName(LibUtils.createPlatformLibraryName(BINDING));
+        Optional<String> missing = NativeLibrary.load(CL.class, fileName, "libOpenCL.so.1");
+        if (missing.isPresent()) {
+            throw new DeviceException(missing.get());
+        }
         int[] count = {0};
         int status = OpenCl.status(() -> CL.clGetPlatformIDs(0, null, count));
         if (status == PLATFORM_NOT_FOUND || (status == CL.CL_SUCCESS && count[0] == 0)) {

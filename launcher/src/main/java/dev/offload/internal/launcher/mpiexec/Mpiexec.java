@@ -6,6 +6,7 @@ import dev.offload.internal.common.launch.Room;
 import dev.offload.internal.common.launch.ShellVariables;
 import dev.offload.internal.common.nodes.NodeSlots;
 import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.openmpi.OpenMpi;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.launcher.archive.ClassArchive;
 import dev.offload.internal.launcher.os.Signals;

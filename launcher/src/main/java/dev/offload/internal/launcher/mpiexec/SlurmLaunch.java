@@ -1,6 +1,7 @@
 package dev.offload.internal.launcher.mpiexec;
 
 import dev.offload.internal.common.nodes.SlurmJob;
+import dev.offload.internal.common.openmpi.OpenMpi;
 import dev.offload.internal.settings.Words;
 import java.io.IOException;
 import java.util.Comparator;

@@ -6,7 +6,6 @@ import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.data.Values;
 import dev.offload.internal.recovery.data.YoungDalyInterval;
-import dev.offload.internal.recovery.gang.GangQueue;
 import dev.offload.internal.recovery.gang.GangReports;
 import dev.offload.internal.recovery.gang.GangResizer;
 import dev.offload.internal.recovery.gang.Gangs;
@@ -21,6 +20,10 @@ import dev.offload.internal.recovery.pool.Orders;
 import dev.offload.internal.recovery.pool.RankBlame;
 import dev.offload.internal.recovery.pool.RankPool;
 import dev.offload.internal.recovery.pool.UnfitRanks;
+import dev.offload.internal.recovery.reservation.Allocator;
+import dev.offload.internal.recovery.reservation.ReservationQueue;
+import dev.offload.internal.recovery.reservation.SeatChoice;
+import dev.offload.internal.recovery.reservation.ShapedRanks;
 import dev.offload.internal.recovery.state.AvailableRanks;
 import dev.offload.internal.recovery.state.Node;
 import dev.offload.internal.recovery.state.ReadyTasks;
@@ -51,11 +54,10 @@ public final class Coordinator {
     public Coordinator(PoolSpec spec, Consumer<Effect> effects) {
         this.spec = spec;
         RunClock clock = new RunClock(2 * Sweeper.calmTickNanos(spec));
-        List<Node> nodes = new ArrayList<>();
-        spec.slotsByNode().forEach((name, slots) -> nodes.add(new Node(name, slots)));
-        ReadyTasks ready = new ReadyTasks();
         AvailableRanks available = new AvailableRanks();
-
+        List<Node> nodes = new ArrayList<>();
+        spec.slotsByNode().forEach((name, slots) -> nodes.add(new Node(name, slots, spec.resources(), available)));
+        ReadyTasks ready = new ReadyTasks();
         YoungDalyInterval interval = new YoungDalyInterval(spec.checkpointIntervalNanos(), clock);
         values = new Values(nodes, ready, available, interval, clock, effects);
 
@@ -70,18 +72,22 @@ public final class Coordinator {
         WriterPipelining pipelining = new WriterPipelining(graph, placement, values.inputs);
 
         departures = new Departures(recalls, values, clock, effects);
-        pool = new RankPool(nodes, available, departures, clock, effects);
+        pool = new RankPool(nodes, available, departures, spec.resources(), clock, effects);
         orders = new Orders(pool, ready, recalls, values, departures, effects);
         unfit = new UnfitRanks(pool, ready, recalls, values, spec.rankTimeoutNanos(), clock);
         RankBlame rankBlame = new RankBlame(unfit, pool.nodes, clock, effects);
 
         Gangs gangs = new Gangs(pool, ready, placement, values.inputs, clock, effects);
-        GangQueue gangQueue = new GangQueue(graph, placement, pool, gangs, values.inputs, clock);
-        GangResizer gangResizer = new GangResizer(gangs, pool, ready, placement, interval, clock, effects);
+        Allocator allocator = new Allocator(nodes, spec.resources(), clock, effects);
+        ShapedRanks shaped = new ShapedRanks(pool, departures, graph, ready, placement, values.inputs, effects);
+        SeatChoice seats = new SeatChoice(allocator, shaped, gangs, values);
+        ReservationQueue reservations = new ReservationQueue(
+                graph, pool, available, allocator, seats, shaped, placement.earmark, recalls, values.inputs, clock);
+        GangResizer gangResizer = new GangResizer(gangs, pool, ready, allocator::roomFor, interval, clock, effects);
         GangReports gangReports =
                 new GangReports(gangs, gangResizer, graph, ready, blamePolicy, values.outputs, clock, effects);
 
-        dispatchOrder = new DispatchOrder(ready, placement, locality, gangQueue, pipelining);
+        dispatchOrder = new DispatchOrder(ready, placement, locality, reservations, pipelining, recalls, pool);
         Cancellations cancellations = new Cancellations(graph, recalls, gangs, spec.cancelGraceNanos(), clock, effects);
         RankReports reports = new RankReports(
                 graph,
@@ -107,11 +113,13 @@ public final class Coordinator {
                 interval,
                 gangs,
                 gangReports,
+                allocator,
+                shaped,
                 dispatchOrder,
                 effects);
         RankDeadlines deadlines = new RankDeadlines(spec, pool, changes, recalls, clock, effects);
         sweeper = new Sweeper(
-                spec, pool, values, locality, recalls, gangQueue, gangResizer, dispatchOrder, deadlines, clock);
+                spec, pool, values, locality, recalls, reservations, gangResizer, dispatchOrder, deadlines, clock);
         router = new EventRouter(
                 graph, values, pool, orders, gangReports, cancellations, reports, changes, sweeper, clock);
     }

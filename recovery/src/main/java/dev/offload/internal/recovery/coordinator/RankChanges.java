@@ -12,6 +12,8 @@ import dev.offload.internal.recovery.placement.Placement;
 import dev.offload.internal.recovery.pool.RankBlame;
 import dev.offload.internal.recovery.pool.RankPool;
 import dev.offload.internal.recovery.pool.UnfitRanks;
+import dev.offload.internal.recovery.reservation.Allocator;
+import dev.offload.internal.recovery.reservation.ShapedRanks;
 import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.tasks.BlamePolicy;
 import java.util.function.Consumer;
@@ -28,6 +30,8 @@ final class RankChanges {
     private final YoungDalyInterval interval;
     private final Gangs gangs;
     private final GangReports gangReports;
+    private final Allocator allocator;
+    private final ShapedRanks shaped;
     private final DispatchOrder dispatchOrder;
     private final Consumer<Effect> effects;
 
@@ -41,8 +45,12 @@ final class RankChanges {
             YoungDalyInterval interval,
             Gangs gangs,
             GangReports gangReports,
+            Allocator allocator,
+            ShapedRanks shaped,
             DispatchOrder dispatchOrder,
             Consumer<Effect> effects) {
+        this.allocator = allocator;
+        this.shaped = shaped;
         this.pool = pool;
         this.unfit = unfit;
         this.rankBlame = rankBlame;
@@ -61,6 +69,8 @@ final class RankChanges {
         unfit.passOnAwaitingTask(rank, null);
         if (rank.isMember()) {
             gangs.onJoined(rank);
+        } else if (rank.isShaped()) {
+            shaped.onJoined(rank);
         }
     }
 
@@ -80,6 +90,7 @@ final class RankChanges {
         }
         boolean joined = !rank.isStarting();
         String cause = requireNonNullElse(rank.fenceCause(), observedCause);
+        shaped.onEnded(rank, cause);
         pool.remove(rank);
         int replayedWithGang = rank.isMember() ? gangReports.onEnded(rank, cause) : 0;
         // Even a rank that quits may leave a seal unanswered.
@@ -94,7 +105,7 @@ final class RankChanges {
         effects.accept(new PoolEffect.RemoveLost(rank.id, rank.node.name, cause, joined, replayed));
         if (!rank.isMember()) {
             // Replays go out first, because a spawn holds up the transfers between nodes.
-            dispatchOrder.dispatchAll();
+            dispatchOrder.dispatchReplays();
             boolean beganNothing = rank.attempts.everTaken() == 0 && !rank.attempts.isEmpty() && rank.isAtFault();
             handOver(rank, pool.replace(rank, !joined || beganNothing, cause));
         }
@@ -108,6 +119,7 @@ final class RankChanges {
     }
 
     private void handOver(Rank ended, @Nullable Rank replacement) {
+        allocator.onEnded(ended, replacement);
         gangs.onReservedRankEnded(ended, replacement);
         unfit.passOnAwaitingTask(ended, replacement);
     }

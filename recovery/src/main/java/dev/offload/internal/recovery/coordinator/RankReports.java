@@ -169,6 +169,11 @@ final class RankReports implements RankReport.Handler<Rank> {
     }
 
     @Override
+    public void onSurveyed(Rank rank, RankReport.Surveyed report) {
+        rank.node.resources.onFound(report.hardware());
+    }
+
+    @Override
     public void onUsesStore(Rank rank, RankReport.UsesStore report) {
         values.onUsesStore(rank, report.store());
     }
@@ -195,6 +200,7 @@ final class RankReports implements RankReport.Handler<Rank> {
         PendingTask task = attempt.task;
         attempt.rank.attempts.adaptDepth(elapsedNanos);
         recalls.onReturned(attempt, elapsedNanos);
+        placement.earmark.estimates.onFinished(task, elapsedNanos);
         finish(attempt);
         graph.complete(task, attempt.rank, elapsedNanos, result);
         rankBlame.onSucceeded(task, attempt.rank);

@@ -2,11 +2,11 @@ package dev.offload.internal.recovery.coordinator;
 
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.data.Values;
-import dev.offload.internal.recovery.gang.GangQueue;
 import dev.offload.internal.recovery.gang.GangResizer;
 import dev.offload.internal.recovery.placement.LocalityPlacement;
 import dev.offload.internal.recovery.placement.Recalls;
 import dev.offload.internal.recovery.pool.RankPool;
+import dev.offload.internal.recovery.reservation.ReservationQueue;
 import dev.offload.internal.recovery.state.RunClock;
 
 /** Advances the clock, and now and then has every part look for what has fallen due. */
@@ -18,7 +18,7 @@ final class Sweeper {
     private final Values values;
     private final LocalityPlacement locality;
     private final Recalls recalls;
-    private final GangQueue gangQueue;
+    private final ReservationQueue reservations;
     private final GangResizer gangResizer;
     private final DispatchOrder dispatchOrder;
     private final RankDeadlines deadlines;
@@ -31,7 +31,7 @@ final class Sweeper {
             Values values,
             LocalityPlacement locality,
             Recalls recalls,
-            GangQueue gangQueue,
+            ReservationQueue reservations,
             GangResizer gangResizer,
             DispatchOrder dispatchOrder,
             RankDeadlines deadlines,
@@ -41,7 +41,7 @@ final class Sweeper {
         this.values = values;
         this.locality = locality;
         this.recalls = recalls;
-        this.gangQueue = gangQueue;
+        this.reservations = reservations;
         this.gangResizer = gangResizer;
         this.dispatchOrder = dispatchOrder;
         this.deadlines = deadlines;
@@ -70,7 +70,7 @@ final class Sweeper {
             if (!locality.isEmpty()) {
                 locality.failHopeless(pool.nodes::lackOf);
             }
-            gangQueue.failHopeless();
+            reservations.sweep();
             gangResizer.sweep(dispatchOrder.workWaits());
             pool.all().forEach(rank -> deadlines.check(rank, heardUpToNanos));
         }

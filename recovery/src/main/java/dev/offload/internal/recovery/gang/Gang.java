@@ -1,5 +1,6 @@
 package dev.offload.internal.recovery.gang;
 
+import dev.offload.internal.recovery.resources.Shape;
 import dev.offload.internal.recovery.state.Rank;
 import java.util.ArrayList;
 import java.util.List;
@@ -7,14 +8,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Ranks that were started together, with a communicator of their own. Each member uses the cores and the device of a
- * rank of the pool, which is reserved, and so idle, while the gang has a task.
+ * Ranks that were started together, with a communicator of their own. While the gang has a task, each member has a seat, and so
+ * takes the place of a rank of the pool.
  */
 final class Gang {
     final List<Rank> members = new ArrayList<>();
     final List<Rank> reserved;
     /** Those of the ranks that were first reserved, which pick the members' devices. */
     final List<Integer> slots;
+
+    final List<Shape> shapes;
     /** Null while it is kept for the next task. */
     @Nullable
     GangAttempt attempt;
@@ -23,7 +26,8 @@ final class Gang {
     /** The replacement of a reserved rank may be elsewhere than its member, so the gang is not kept. */
     boolean lostReservedRank;
 
-    Gang(List<Rank> reserved) {
+    Gang(List<Rank> reserved, List<Shape> shapes) {
+        this.shapes = shapes;
         this.reserved = new ArrayList<>(reserved);
         slots = reserved.stream().map(rank -> rank.slot).toList();
     }

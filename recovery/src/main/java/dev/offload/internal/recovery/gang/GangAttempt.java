@@ -4,6 +4,7 @@ import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Result;
+import dev.offload.internal.recovery.state.Allocation;
 import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.PendingTask;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** One attempt of a gang's task: what its members have said so far. */
 final class GangAttempt {
     final PendingTask task;
+    final Allocation allocation;
     final GangSpec spec;
     /** Empty until all members are ready. */
     final List<Attempt> ofMembers = new ArrayList<>();
@@ -38,8 +40,10 @@ final class GangAttempt {
     @Nullable
     Runnable whenGone;
 
-    GangAttempt(PendingTask task, int size) {
-        this.task = task;
+    GangAttempt(Allocation allocation) {
+        this.allocation = allocation;
+        task = allocation.task;
+        int size = allocation.seats().size();
         spec = task.gang().spec;
         results = new MemberAnswers<>(size);
         checkpointParts = new MemberAnswers<>(size);

@@ -160,7 +160,7 @@ public final class GangReports implements MemberReport.Handler<Rank> {
         PendingTask task = attempt.task;
         Attempt own = attempt.ofMembers.isEmpty() ? null : attempt.ofMembers.get(gang.members.indexOf(lost));
         boolean begun = own != null && own.isTaken();
-        int failedStarts = !begun && lost.isAtFault() ? task.gang().onFailedStart() : 0;
+        int failedStarts = !begun && lost.isAtFault() ? task.onFailedStart() : 0;
         if (failedStarts >= RankPool.MAX_FAILED_STARTS) {
             graph.fail(task, new Failure.EndedRanks(failedStarts, lost.id, lost.node.name, cause));
         } else if (own == null) {

@@ -8,14 +8,15 @@ import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.MemberReport.CheckpointPart.Reason;
 import dev.offload.internal.recovery.OutcomeEffect;
 import dev.offload.internal.recovery.data.YoungDalyInterval;
-import dev.offload.internal.recovery.placement.Placement;
 import dev.offload.internal.recovery.pool.RankPool;
 import dev.offload.internal.recovery.state.Attempt;
+import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.ReadyTasks;
 import dev.offload.internal.recovery.state.RunClock;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
 
 /**
  * Has iterative gangs stop for gang checkpoints, and for resizes by DMRlib's policy. The members need no collective for
@@ -25,23 +26,24 @@ public final class GangResizer {
     private final Gangs gangs;
     private final RankPool pool;
     private final ReadyTasks ready;
-    private final Placement placement;
+    private final ToIntFunction<PendingTask> room;
     private final YoungDalyInterval interval;
     private final RunClock clock;
     private final Consumer<Effect> effects;
 
+    /** {@code room} says how many more members of a task could start now. */
     public GangResizer(
             Gangs gangs,
             RankPool pool,
             ReadyTasks ready,
-            Placement placement,
+            ToIntFunction<PendingTask> room,
             YoungDalyInterval interval,
             RunClock clock,
             Consumer<Effect> effects) {
         this.gangs = gangs;
         this.pool = pool;
         this.ready = ready;
-        this.placement = placement;
+        this.room = room;
         this.interval = interval;
         this.clock = clock;
         this.effects = effects;
@@ -87,7 +89,7 @@ public final class GangResizer {
     }
 
     private void onCheckpoint(Gang gang, GangAttempt attempt, List<MemberReport.CheckpointPart> parts, Reason reason) {
-        attempt.task.gang().onCheckpoint();
+
         attempt.checkpointedAtNanos = clock.nowNanos();
         attempt.ofMembers.forEach(each -> each.onSaved(ready.isSuspended()));
         // What goes through the stores is timed when it is written behind.
@@ -136,9 +138,7 @@ public final class GangResizer {
         if (size > preferred && workWaits) {
             return preferred;
         }
-        int reach = size < max && !pool.isStarting()
-                ? size + placement.freeRanksForGang(attempt.task).size()
-                : size;
+        int reach = size < max && !pool.isStarting() ? size + room.applyAsInt(attempt.task) : size;
         int grown = Math.min(Math.min(reach, ranks), workWaits ? preferred : max);
         return grown > size ? grown : 0;
     }

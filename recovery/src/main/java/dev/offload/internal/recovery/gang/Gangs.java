@@ -8,6 +8,8 @@ import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.data.TaskInputs;
 import dev.offload.internal.recovery.placement.Placement;
 import dev.offload.internal.recovery.pool.RankPool;
+import dev.offload.internal.recovery.resources.Shape;
+import dev.offload.internal.recovery.state.Allocation;
 import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.Rank;
@@ -20,10 +22,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts gangs, keeps them for the next task, and halts all members when one of them cannot go on. */
 public final class Gangs {
+    /** A gang without a task: the workers whose places its members took, and the members' shapes. */
+    public record Kept(List<Rank> workers, List<Shape> shapes) {}
+
     private final List<Gang> gangs = new ArrayList<>();
     private final Map<Rank, Gang> byMember = new HashMap<>();
     private final RankPool pool;
@@ -66,7 +72,7 @@ public final class Gangs {
         }
     }
 
-    /** A gang with a task goes on, since its member is a process of its own, so the replacement is reserved in turn. */
+    /** A gang with a task goes on, since its member is a process of its own. */
     public void onReservedRankEnded(Rank ended, @Nullable Rank replacement) {
         for (Gang gang : all()) {
             int index = gang.reserved.indexOf(ended);
@@ -76,10 +82,29 @@ public final class Gangs {
                 gang.lostReservedRank = true;
                 if (replacement != null) {
                     gang.reserved.set(index, replacement);
-                    replacement.reserveFor(Rank.Reservation.GANG);
                 }
             }
         }
+    }
+
+    public @Nullable Kept keptOfSize(int size, Predicate<List<Rank>> areFree) {
+        return kept().filter(gang -> gang.size() == size && areFree.test(gang.reserved))
+                .map(gang -> new Kept(List.copyOf(gang.reserved), gang.shapes))
+                .findFirst()
+                .orElse(null);
+    }
+
+    /** On a gang that was kept, if one has those workers and shapes. */
+    public void start(Allocation allocation) {
+        List<Rank> workers = allocation.seats().stream()
+                .map(seat -> requireNonNull(seat.worker()))
+                .toList();
+        List<Shape> shapes = allocation.shapes();
+        Gang gang = kept().filter(kept -> kept.reserved.equals(workers) && kept.shapes.equals(shapes))
+                .findFirst()
+                .orElseGet(() -> spawnOn(workers, shapes));
+        gang.attempt = new GangAttempt(allocation);
+        dispatchIfReady(gang);
     }
 
     List<Gang> all() {
@@ -91,43 +116,10 @@ public final class Gangs {
         return requireNonNull(byMember.get(member));
     }
 
-    @Nullable
-    Gang keptOfSize(int size, Predicate<Rank> isFree) {
-        return gangs.stream()
-                .filter(gang -> gang.attempt == null && !gang.disbanded && gang.size() == size)
-                .filter(gang ->
-                        gang.allAre(Rank.Stage.READY) && gang.reserved.stream().allMatch(isFree))
-                .findFirst()
-                .orElse(null);
-    }
-
-    /** There is one member at most for each rank of the pool, which bounds the processes that kept gangs take. */
-    Gang spawnOn(List<Rank> reserved) {
-        for (Gang other : all()) {
-            if (other.attempt == null && !Collections.disjoint(other.reserved, reserved)) {
-                disband(other);
-            }
-        }
-        Gang gang = new Gang(reserved);
-        reserved.forEach(rank -> gang.members.add(pool.addMember(rank)));
-        gang.members.forEach(member -> byMember.put(member, gang));
-        gangs.add(gang);
-        effects.accept(new PoolEffect.SpawnGang(gang.members.stream()
-                .map(member -> new PoolEffect.Spawn(member.id, member.node.name))
-                .toList()));
-        return gang;
-    }
-
-    void start(PendingTask task, Gang gang) {
-        gang.attempt = new GangAttempt(task, gang.size());
-        gang.reserved.forEach(rank -> rank.reserveFor(Rank.Reservation.GANG));
-        dispatchIfReady(gang);
-    }
-
     /** The attempt is over, and the gang can take another. */
     void endAttempt(Gang gang) {
+        requireNonNull(gang.attempt).allocation.release();
         gang.attempt = null;
-        gang.reserved.forEach(rank -> rank.endReservation(Rank.Reservation.GANG));
         if (gang.lostReservedRank) {
             disband(gang);
         }
@@ -159,6 +151,28 @@ public final class Gangs {
                 }
             }
         }
+    }
+
+    private Stream<Gang> kept() {
+        return gangs.stream().filter(gang -> gang.attempt == null && !gang.disbanded && gang.allAre(Rank.Stage.READY));
+    }
+
+    /** There is one member at most for each rank of the pool, which bounds the processes that kept gangs take. */
+    private Gang spawnOn(List<Rank> reserved, List<Shape> shapes) {
+        for (Gang other : all()) {
+            if (other.attempt == null && !Collections.disjoint(other.reserved, reserved)) {
+                disband(other);
+            }
+        }
+        Gang gang = new Gang(reserved, shapes);
+        for (int i = 0; i < reserved.size(); i++) {
+            gang.members.add(pool.addMember(reserved.get(i), shapes.get(i)));
+        }
+        gang.members.forEach(member -> byMember.put(member, gang));
+        gangs.add(gang);
+        effects.accept(new PoolEffect.SpawnGang(
+                gang.members.stream().map(pool::spawnOf).toList()));
+        return gang;
     }
 
     private void dispatchIfReady(Gang gang) {

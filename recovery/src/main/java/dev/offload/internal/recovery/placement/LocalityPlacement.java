@@ -11,10 +11,11 @@ import dev.offload.internal.recovery.state.RunClock;
 import dev.offload.internal.recovery.tasks.TaskGraph;
 import java.util.List;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds ranks for tasks that have large inputs, residents, a device or a parent. A task goes where most of its bytes are,
+ * Finds ranks for tasks that have large inputs, residents, a device, a parent or a priority. A task goes where most of its bytes are,
  * and waits for a rank there about as long as a move would take. One that only reads may queue behind others.
  */
 public final class LocalityPlacement {
@@ -39,7 +40,7 @@ public final class LocalityPlacement {
     private final Values values;
     private final RunClock clock;
     private boolean passedOverRank;
-    private boolean mayQueue;
+    private Predicate<PendingTask> isDue = task -> true;
 
     public LocalityPlacement(
             TaskGraph graph,
@@ -73,20 +74,24 @@ public final class LocalityPlacement {
         return queue.isEmpty();
     }
 
+    public boolean hasLowPriorities() {
+        return queue.hasLowPriorities();
+    }
+
     /** Whether a task waits for a busy rank while another could take it, so that the time matters. */
     public boolean waitsForBusyRank() {
         return passedOverRank && !isEmpty();
     }
 
-    public long firstPriority() {
+    public @Nullable PendingTask first() {
         PlacementQueue.Entry first = queue.first();
-        return first == null ? Long.MAX_VALUE : first.task().priority;
+        return first == null ? null : first.task();
     }
 
     /** Whether its first task takes a large result, and so goes before older ones that do not. */
     public boolean firstIsConsumer() {
         PlacementQueue.Entry first = queue.first();
-        return first != null && first.level() > 0;
+        return first != null && first.level() > 0 && first.task().needs.priority() == 0;
     }
 
     /** Fails the tasks for whose device no rank is left. */
@@ -104,10 +109,10 @@ public final class LocalityPlacement {
         }
     }
 
-    /** While a gang waits, no task queues behind another, so that ranks come free. */
-    public void dispatch(boolean gangWaits) {
+    /** Passes over the tasks that are not due, because others that are not in this queue come before them. */
+    public void dispatch(Predicate<PendingTask> isDue) {
         passedOverRank = false;
-        mayQueue = !gangWaits;
+        this.isDue = isDue;
         for (Node node = available.takeWatched(); node != null; node = available.takeWatched()) {
             boolean progressed = true;
             while (progressed && hasRoom()) {
@@ -131,7 +136,7 @@ public final class LocalityPlacement {
 
     /** Otherwise no rank would ever come free for a task that needs one. */
     private boolean mayUseBusyRanks() {
-        return mayQueue && !queue.needsFreeRank();
+        return !queue.needsFreeRank();
     }
 
     /** Returns whether any task left its queue. */
@@ -140,6 +145,9 @@ public final class LocalityPlacement {
         for (int i = 0; i < window.size() && hasRoom(); i++) {
             PlacementQueue.Entry entry = window.get(i);
             PendingTask task = entry.task();
+            if (!task.isSettled() && !isDue.test(task)) {
+                continue;
+            }
             if (task.isSettled()
                     || failIfInputIsLost(task)
                     || gate.holds(task)
@@ -205,7 +213,7 @@ public final class LocalityPlacement {
     }
 
     private boolean mayQueueOn(Rank rank, PendingTask task) {
-        return placement.suits(rank, task) && values.inputs.canBeHadOn(task, rank);
+        return task.mayQueue() && placement.suits(rank, task) && values.inputs.canBeHadOn(task, rank);
     }
 
     /** The one that lacks least, then the one with the shortest queue, and then the one that holds least. */

@@ -21,6 +21,10 @@ public final class Placement {
     /** How many attempts may pile up on a rank, before it takes only deeper ones. */
     private static final int MOST_WAITING = 8;
 
+    /** How many plain tasks are looked at for one that is short enough to fill a gap. */
+    private static final int GAP_WINDOW = 64;
+
+    public final Earmark earmark;
     private final ReadyTasks ready;
     private final AvailableRanks available;
     private final FailureAvoidance avoidance;
@@ -39,6 +43,7 @@ public final class Placement {
             ProducerGate gate,
             RunClock clock,
             Consumer<Effect> effects) {
+        earmark = new Earmark(clock);
         this.ready = ready;
         this.available = available;
         this.avoidance = avoidance;
@@ -62,6 +67,9 @@ public final class Placement {
         dispatchReturned(belowId, mayQueue);
         dispatchFrom(ReadyTasks.PlainQueue.BROUGHT_FORWARD, belowId, mayQueue);
         dispatchFrom(ReadyTasks.PlainQueue.NEW, belowId, mayQueue);
+        if (earmark.owner() != null && available.hasFreeRank()) {
+            ready.offerPlain(GAP_WINDOW, task -> task.id < belowId && fillsGap(task));
+        }
     }
 
     /** Lets go the producers that have been held back and may now run. One that is not plain goes back to its queue, alone. */
@@ -89,6 +97,7 @@ public final class Placement {
 
     /** Call when a rank is rid of an attempt, or is lost with it. */
     public void onAttemptOver(Attempt attempt) {
+        attempt.releaseResources();
         if (attempt.task.hasValues()) {
             gate.onAttemptOver(attempt);
             values.inputs.onAttemptOver(attempt);
@@ -97,13 +106,6 @@ public final class Placement {
 
     public boolean hasFreeRank() {
         return available.hasFreeRank();
-    }
-
-    public List<Rank> freeRanksForGang(PendingTask gang) {
-        Predicate<Rank> fits = rank -> rank.canBeReservedFor(gang);
-        List<Rank> free = available.idle.newest(Integer.MAX_VALUE, fits);
-        free.addAll(available.waiting.newest(Integer.MAX_VALUE, fits.and(rank -> !isAboutToGoOn(rank))));
-        return free;
     }
 
     List<Rank> freeRanksFor(PendingTask task, int most) {
@@ -117,7 +119,8 @@ public final class Placement {
                 && !rank.node.isPaused()
                 && !(values.isEmptying(rank) && task.usesLiveValues())
                 && rank.node.mayHave(task.needs.devices())
-                && avoidance.ranksFor(task).test(rank);
+                && avoidance.ranksFor(task).test(rank)
+                && earmark.allows(task, rank);
     }
 
     private void dispatchFrom(ReadyTasks.PlainQueue queue, long belowId, boolean mayQueue) {
@@ -135,6 +138,14 @@ public final class Placement {
         }
     }
 
+    private boolean fillsGap(PendingTask task) {
+        Rank rank = task.isSettled() ? null : rankFor(task, false);
+        if (rank != null && !gate.holds(task)) {
+            dispatch(task, rank, attempt -> null);
+        }
+        return rank != null;
+    }
+
     private boolean tryHeld(PendingTask task, boolean mayQueue) {
         Rank rank = task.isPlain() ? rankFor(task, mayQueue) : null;
         boolean mayRequeue = !task.isPlain() && mayQueue && hasFreeRank() && !ready.hasTaskWithNeeds();
@@ -149,7 +160,9 @@ public final class Placement {
 
     /** The rank that went idle last comes first: it is probably still awake. */
     private @Nullable Rank rankFor(PendingTask task, boolean mayQueue) {
-        Predicate<Rank> allowed = avoidance.ranksFor(task);
+        Predicate<Rank> allowed = earmark.owner() == null
+                ? avoidance.ranksFor(task)
+                : avoidance.ranksFor(task).and(rank -> earmark.allows(task, rank));
         Rank rank = available.idle.find(0, allowed);
         if (rank == null && !available.waiting.isEmpty()) {
             rank = available.waiting.find(0, free -> fitsOnTop(free, task));
@@ -161,6 +174,7 @@ public final class Placement {
     private boolean fitsOnTop(Rank rank, PendingTask task) {
         return (task.isRemake() || !(task.usesLiveValues() || isAboutToGoOn(rank)))
                 && avoidance.otherRanksFor(task).test(rank)
+                && earmark.allows(task, rank)
                 && rank.node.mayHave(task.needs.devices())
                 && (task.isRemake()
                         || task.depth > rank.attempts.last().task.depth

@@ -12,6 +12,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -25,21 +26,26 @@ final class PlacementQueue {
             long turn,
             @Nullable Node home) {}
 
-    /** Children first, for which parents wait. Then those that are furthest into a pipeline, brought forward, and old. */
+    /** By priority. Then children, for which parents wait. Then those that are furthest into a pipeline, brought forward, and old. */
     private static final Comparator<Entry> ORDER = (one, other) -> {
-        int order = Integer.compare(other.task.depth, one.task.depth);
+        int order = Integer.compare(other.task.needs.priority(), one.task.needs.priority());
+        order = order != 0 ? order : Integer.compare(other.task.depth, one.task.depth);
         order = order != 0 ? order : Integer.compare(other.level, one.level);
         order = order != 0 ? order : Long.compare(one.turn, other.turn);
         order = order != 0 ? order : Long.compare(one.task.id, other.task.id);
         return order;
     };
 
-    /** A queue for each need of devices, so that tasks which wait for a device do not hide the others. */
-    private final Map<Integer, NavigableSet<Entry>> byDevices = new TreeMap<>();
+    /**
+     * A queue for each need of devices and each depth. So tasks that wait for a device do not hide the others, and urgent ones
+     * do not hide the children without which no rank comes free.
+     */
+    private final Map<Long, NavigableSet<Entry>> byGroup = new TreeMap<>();
 
     private final Map<Node, NavigableSet<Entry>> byHome = new HashMap<>();
     private final Map<Long, Entry> byTask = new HashMap<>();
     private int awaitingFreeRank;
+    private int withLowPriority;
 
     /** Moves the task, if it is here already. */
     void add(PendingTask task, @Nullable Node home) {
@@ -49,29 +55,33 @@ final class PlacementQueue {
         }
         Entry entry = new Entry(task, task.level(), task.turn(), home);
         byTask.put(task.id, entry);
-        byDevices
-                .computeIfAbsent(task.needs.devices(), any -> new TreeSet<>(ORDER))
-                .add(entry);
+        byGroup.computeIfAbsent(groupOf(task), any -> new TreeSet<>(ORDER)).add(entry);
         if (home != null) {
             byHome.computeIfAbsent(home, any -> new TreeSet<>(ORDER)).add(entry);
         }
-        awaitingFreeRank += task.mayQueue() ? 0 : 1;
+        awaitingFreeRank += stopsQueueing(task) ? 1 : 0;
+        withLowPriority += task.needs.priority() < 0 ? 1 : 0;
         task.setAwaitsPlacement(true);
     }
 
     void remove(Entry entry) {
         PendingTask task = entry.task;
         byTask.remove(task.id);
-        remove(byDevices, task.needs.devices(), entry);
+        remove(byGroup, groupOf(task), entry);
         if (entry.home != null) {
             remove(byHome, entry.home, entry);
         }
-        awaitingFreeRank -= task.mayQueue() ? 0 : 1;
+        awaitingFreeRank -= stopsQueueing(task) ? 1 : 0;
+        withLowPriority -= task.needs.priority() < 0 ? 1 : 0;
         task.setAwaitsPlacement(false);
     }
 
     boolean isEmpty() {
         return byTask.isEmpty();
+    }
+
+    boolean hasLowPriorities() {
+        return withLowPriority > 0;
     }
 
     boolean hasHomes() {
@@ -87,7 +97,7 @@ final class PlacementQueue {
     @Nullable
     Entry first() {
         Entry first = null;
-        for (NavigableSet<Entry> queue : byDevices.values()) {
+        for (NavigableSet<Entry> queue : byGroup.values()) {
             first = first == null || ORDER.compare(queue.first(), first) < 0 ? queue.first() : first;
         }
         return first;
@@ -96,8 +106,8 @@ final class PlacementQueue {
     /** The first few of each queue, in order. */
     List<Entry> window(int most) {
         List<Entry> window = new ArrayList<>();
-        byDevices.values().forEach(queue -> addFirst(queue, most, window));
-        if (byDevices.size() > 1) {
+        byGroup.values().forEach(queue -> addFirst(queue, most, window));
+        if (byGroup.size() > 1) {
             window.sort(ORDER);
         }
         return window;
@@ -110,11 +120,26 @@ final class PlacementQueue {
     }
 
     List<Integer> needsOfDevices() {
-        return List.copyOf(byDevices.keySet());
+        return byGroup.values().stream()
+                .map(queue -> queue.first().task.needs.devices())
+                .distinct()
+                .toList();
     }
 
     List<Entry> thoseNeeding(int devices) {
-        return List.copyOf(byDevices.getOrDefault(devices, Collections.emptyNavigableSet()));
+        return byGroup.values().stream()
+                .filter(queue -> queue.first().task.needs.devices() == devices)
+                .flatMap(Set::stream)
+                .toList();
+    }
+
+    private static long groupOf(PendingTask task) {
+        return (long) task.depth << Integer.SIZE | task.needs.devices();
+    }
+
+    /** One with a low priority is to wait for the others anyway. */
+    private static boolean stopsQueueing(PendingTask task) {
+        return !task.mayQueue() && task.needs.priority() >= 0;
     }
 
     private static void addFirst(NavigableSet<Entry> queue, int most, List<Entry> window) {

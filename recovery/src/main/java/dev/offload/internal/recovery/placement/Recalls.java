@@ -5,6 +5,7 @@ import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.AttemptQueue;
 import dev.offload.internal.recovery.state.AvailableRanks;
+import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.state.ReadyTasks;
 import dev.offload.internal.recovery.state.RunClock;
@@ -46,6 +47,18 @@ public final class Recalls {
     public void recall(Rank rank) {
         if (rank.attempts.hasUnrecalled()) {
             effects.accept(new AttemptEffect.Recall(rank.id, rank.attempts.markRecalled()));
+        }
+    }
+
+    /** Recalls what is queued on the rank behind its running attempt, if any of it comes after the task. */
+    public void recallFor(PendingTask task, Rank rank) {
+        AttemptQueue queue = rank.attempts;
+        if (rank.isLive()
+                && queue.size() > 1
+                && !queue.last().isTaken()
+                && queue.hasUnrecalled()
+                && queue.stream().skip(1).anyMatch(queued -> task.comesBefore(queued.task))) {
+            recall(rank);
         }
     }
 

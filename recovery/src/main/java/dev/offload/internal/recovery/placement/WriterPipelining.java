@@ -52,6 +52,7 @@ public final class WriterPipelining {
 
     private boolean mayQueue(PendingTask task, Attempt previous) {
         return !task.isRemake()
+                && !task.needsReservation()
                 && !task.isSuspect()
                 && task.needs.devices() == previous.task.needs.devices()
                 && inputs.areAllThereAfter(task, previous);

@@ -35,7 +35,7 @@ public final class Departures {
             if (rank.isLive()
                     && rank.attempts.isEmpty()
                     && values.isEmpty(rank)
-                    && rank.reservation() != Rank.Reservation.GANG) {
+                    && rank.reservation() != Rank.Reservation.SEAT) {
                 rank.dismiss(clock.nowNanos());
                 effects.accept(new PoolEffect.Dismiss(rank.id));
             }
@@ -43,7 +43,7 @@ public final class Departures {
     }
 
     /** Without a destination, its residents go to any rank that is idle. */
-    void begin(Rank rank, @Nullable Rank destination) {
+    public void begin(Rank rank, @Nullable Rank destination) {
         if (rank.isLeaving() || rank.hasEnded()) {
             return;
         }

@@ -20,7 +20,7 @@ public final class Nodes {
      */
     static final int STRIKE_MARGIN = 4;
 
-    final List<Node> all;
+    public final List<Node> all;
 
     private final Consumer<Rank> fence;
     private final RunClock clock;

@@ -1,8 +1,13 @@
 package dev.offload.internal.recovery.pool;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.resources.RankProfile;
+import dev.offload.internal.recovery.resources.ResourceSpec;
+import dev.offload.internal.recovery.resources.Shape;
 import dev.offload.internal.recovery.state.AvailableRanks;
 import dev.offload.internal.recovery.state.Node;
 import dev.offload.internal.recovery.state.Rank;
@@ -34,6 +39,7 @@ public final class RankPool {
 
     private final AvailableRanks available;
     private final Departures departures;
+    private final ResourceSpec resources;
     private final RunClock clock;
     private final Consumer<Effect> effects;
     private int wanted;
@@ -45,8 +51,10 @@ public final class RankPool {
             List<Node> nodes,
             AvailableRanks available,
             Departures departures,
+            ResourceSpec resources,
             RunClock clock,
             Consumer<Effect> effects) {
+        this.resources = resources;
         this.nodes = new Nodes(nodes, this::fenceWithItsNode, clock, effects);
         this.available = available;
         this.departures = departures;
@@ -83,8 +91,27 @@ public final class RankPool {
     }
 
     /** A member has the number and the node of the rank that is reserved for it. The caller has it spawned. */
-    public Rank addMember(Rank reserved) {
-        return add(reserved.node, reserved.id.number(), Rank.Role.MEMBER, RankRecord.ofNewRank());
+    public Rank addMember(Rank reserved, Shape shape) {
+        return add(reserved.node, reserved.id.number(), Rank.Role.MEMBER, RankRecord.ofNewRank(), shape);
+    }
+
+    public Rank spawnShaped(Node node, Shape shape) {
+        Rank rank = add(node, freeNumbers(wanted + spares).nextInt(), Rank.Role.SHAPED, RankRecord.ofNewRank(), shape);
+        effects.accept(spawnOf(rank));
+        return rank;
+    }
+
+    public PoolEffect.Spawn spawnOf(Rank rank) {
+        Node node = rank.node;
+        long usable = Math.max(1, nodes.all.stream().filter(Node::isUsable).count());
+        int own = (int) Math.max(node.slotsTaken(), Math.min(node.slots(), (wanted + usable - 1) / usable));
+        return new PoolEffect.Spawn(
+                rank.id,
+                node.name,
+                new RankProfile(
+                        requireNonNullElse(rank.shape, resources.defaultShape()),
+                        Math.max(own * resources.hosts(), resources.sharedSlots()),
+                        rank.shape == null && resources.bindsCores() ? resources.placeOf(rank.slot) : -1));
     }
 
     public void admit(Rank rank, boolean exact) {
@@ -114,7 +141,7 @@ public final class RankPool {
             nodes.strike(lost.node, "its ranks keep dying");
         }
         letPredecessorLeave(lost, null);
-        if (isOnItsWayOut(lost)) {
+        if (isOnItsWayOut(lost) || lost.isShaped()) {
             return null;
         }
         int number = lost.id.number();
@@ -217,13 +244,7 @@ public final class RankPool {
         while (missing > 0 && promoteSpare(false) != null) {
             missing--;
         }
-        Set<Integer> taken = ranks.values().stream()
-                .filter(Rank::ownsItsPlace)
-                .map(rank -> rank.id.number())
-                .collect(Collectors.toSet());
-        PrimitiveIterator.OfInt free = IntStream.iterate(0, number -> number + 1)
-                .filter(number -> !taken.contains(number))
-                .iterator();
+        PrimitiveIterator.OfInt free = freeNumbers(0);
         while (missing > 0 && spawnNew(nodes.emptiest(null, null), free.nextInt(), Rank.Role.WORKER)) {
             missing--;
         }
@@ -233,6 +254,16 @@ public final class RankPool {
         for (long i = standingBy; i < spares; i++) {
             spawnNew(nodes.forSpare(), free.nextInt(), Rank.Role.SPARE);
         }
+    }
+
+    private PrimitiveIterator.OfInt freeNumbers(int from) {
+        Set<Integer> taken = ranks.values().stream()
+                .filter(Rank::ownsItsPlace)
+                .map(rank -> rank.id.number())
+                .collect(Collectors.toSet());
+        return IntStream.iterate(from, number -> number + 1)
+                .filter(number -> !taken.contains(number))
+                .iterator();
     }
 
     /** Puts a spare to work, if there is one on a node with a free slot. */
@@ -262,14 +293,14 @@ public final class RankPool {
     }
 
     private Rank spawn(Node node, int number, Rank.Role role, RankRecord record) {
-        Rank rank = add(node, number, role, record);
-        effects.accept(new PoolEffect.Spawn(rank.id, node.name));
+        Rank rank = add(node, number, role, record, null);
+        effects.accept(spawnOf(rank));
         return rank;
     }
 
-    private Rank add(Node node, int number, Rank.Role role, RankRecord record) {
+    private Rank add(Node node, int number, Rank.Role role, RankRecord record, @Nullable Shape shape) {
         RankId id = new RankId(number, incarnations.merge(number, 1, Integer::sum));
-        Rank rank = new Rank(id, node, role, record, available);
+        Rank rank = new Rank(id, node, role, record, shape, available);
         ranks.put(id, rank);
         return rank;
     }

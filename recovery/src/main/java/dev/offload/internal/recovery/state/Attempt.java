@@ -1,6 +1,7 @@
 package dev.offload.internal.recovery.state;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A task that was sent to a rank. It outlives a cancelled task until the rank is rid of it. */
 public final class Attempt {
@@ -8,6 +9,7 @@ public final class Attempt {
     public final PendingTask task;
     public final Rank rank;
 
+    private @Nullable Allocation allocation;
     private boolean taken;
     private boolean codeEnded;
     private boolean timedOut;
@@ -45,6 +47,17 @@ public final class Attempt {
         return timedOut;
     }
 
+    /** It holds that until its rank is rid of it. */
+    public void hold(Allocation allocation) {
+        this.allocation = allocation;
+    }
+
+    public void releaseResources() {
+        if (allocation != null) {
+            allocation.release();
+        }
+    }
+
     public void onTaken() {
         if (!taken) {
             taken = true;
@@ -55,6 +68,9 @@ public final class Attempt {
 
     public void setWaiting(boolean waiting) {
         this.waiting = waiting;
+        if (allocation != null) {
+            allocation.setWaiting(waiting);
+        }
         rank.reindex();
     }
 

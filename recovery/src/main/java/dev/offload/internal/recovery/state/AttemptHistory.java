@@ -14,6 +14,7 @@ public abstract sealed class AttemptHistory permits PendingTask {
     private int retries;
     private int deathsSinceSave;
     private int excuses;
+    private int failedStarts;
     private boolean suspect;
     private @Nullable Node troubleOn;
     private List<Rank> threwOn = List.of();
@@ -97,6 +98,11 @@ public abstract sealed class AttemptHistory permits PendingTask {
         return ++deathsSinceSave;
     }
 
+    /** A rank that was started for it has died before it began. Returns how many have, since it last saved. */
+    public int onFailedStart() {
+        return ++failedStarts;
+    }
+
     public void markSuspect() {
         suspect = true;
     }
@@ -122,6 +128,7 @@ public abstract sealed class AttemptHistory permits PendingTask {
 
     void onSaved() {
         deathsSinceSave = 0;
+        failedStarts = 0;
     }
 
     void countAttemptOn(int rank) {

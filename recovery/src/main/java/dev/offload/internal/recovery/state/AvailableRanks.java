@@ -17,6 +17,7 @@ public final class AvailableRanks {
 
     private boolean watching;
     private int workingRanks;
+    private boolean roomChanged;
 
     /** How many ranks take work, busy or not. */
     public int workingRanks() {
@@ -46,6 +47,17 @@ public final class AvailableRanks {
         return !idle.isEmpty() || !waiting.isEmpty();
     }
 
+    /** Whether what is free on any node may have changed since the last call. */
+    public boolean takeRoomChanged() {
+        boolean changed = roomChanged;
+        roomChanged = false;
+        return changed;
+    }
+
+    void onRoomChanged() {
+        roomChanged = true;
+    }
+
     void update(Rank rank) {
         RankSet set = setFor(rank);
         if (watching && set != null && set != rank.listedIn) {
@@ -60,7 +72,9 @@ public final class AvailableRanks {
 
     private @Nullable RankSet setFor(Rank rank) {
         AttemptQueue attempts = rank.attempts;
-        if (rank.reservation() != Rank.Reservation.NONE) {
+        if (rank.reservation() != Rank.Reservation.NONE
+                || rank.isShaped()
+                || !(rank.isBusyWorker() || rank.node.resources.hasRoomFor(rank))) {
             return null;
         }
         if (rank.takesWork() && !rank.node.isPaused() && attempts.hasRoom()) {

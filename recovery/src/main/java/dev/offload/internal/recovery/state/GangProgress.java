@@ -8,7 +8,6 @@ public final class GangProgress {
 
     private int goal;
     private int askedSize;
-    private int failedStarts;
 
     GangProgress(GangSpec spec) {
         this.spec = spec;
@@ -32,14 +31,5 @@ public final class GangProgress {
     public void onAskedFor(int size) {
         askedSize = size;
         goal = size;
-    }
-
-    /** A gang lost a member before that had begun. Returns how many have, since the last gang checkpoint. */
-    public int onFailedStart() {
-        return ++failedStarts;
-    }
-
-    public void onCheckpoint() {
-        failedStarts = 0;
     }
 }

@@ -1,5 +1,6 @@
 package dev.offload.internal.recovery.state;
 
+import dev.offload.internal.recovery.resources.ResourceSpec;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
@@ -19,6 +20,7 @@ public final class Node {
     private static final int MAX_PAUSE_DOUBLINGS = 9;
 
     public final String name;
+    public final NodeResources resources;
 
     private final Set<Rank> ranks = new LinkedHashSet<>();
     /** The kinds of device that a rank has looked for here in vain, with what it found missing. */
@@ -31,9 +33,10 @@ public final class Node {
     private long pauseEndsAtNanos;
     private int failuresInARow;
 
-    public Node(String name, int slots) {
+    public Node(String name, int slots, ResourceSpec spec, AvailableRanks available) {
         this.name = name;
         this.slots = slots;
+        resources = new NodeResources(this, spec, available);
     }
 
     public Collection<Rank> ranks() {
@@ -71,7 +74,9 @@ public final class Node {
     }
 
     public boolean isInUse() {
-        return !setAside && ranks.stream().anyMatch(rank -> rank.role() != Rank.Role.SPARE && !rank.isLeaving());
+        return !setAside
+                && ranks.stream()
+                        .anyMatch(rank -> rank.role() != Rank.Role.SPARE && !rank.isLeaving() && !rank.isShaped());
     }
 
     /** Whether it may have one of these kinds of device. */
@@ -129,26 +134,34 @@ public final class Node {
         int doublings = Math.min(failuresInARow - FAILURES_BEFORE_PAUSE, MAX_PAUSE_DOUBLINGS);
         pauseEndsAtNanos = nowNanos + (FIRST_PAUSE_NANOS << doublings);
         paused = true;
-        ranks.forEach(Rank::reindex);
+        reindex();
     }
 
     public void endPause() {
         paused = false;
+        reindex();
+    }
+
+    void reindex() {
         ranks.forEach(Rank::reindex);
     }
 
     void add(Rank rank) {
         ranks.add(rank);
+        resources.refresh();
     }
 
     void remove(Rank rank) {
         ranks.remove(rank);
+        resources.refresh();
     }
 
     /** The lowest place that no rank here has. */
     int freeSlot() {
-        Set<Integer> taken =
-                ranks.stream().filter(Rank::ownsItsPlace).map(rank -> rank.slot).collect(Collectors.toSet());
+        Set<Integer> taken = ranks.stream()
+                .filter(rank -> rank.ownsItsPlace() && !rank.isShaped())
+                .map(rank -> rank.slot)
+                .collect(Collectors.toSet());
         return IntStream.iterate(0, slot -> slot + 1)
                 .filter(slot -> !taken.contains(slot))
                 .findFirst()

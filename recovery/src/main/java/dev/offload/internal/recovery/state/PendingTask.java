@@ -6,6 +6,7 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.Needs;
 import dev.offload.internal.recovery.TaskPolicy;
 import dev.offload.internal.recovery.Use;
+import dev.offload.internal.recovery.resources.Demand;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -17,16 +18,20 @@ import org.jspecify.annotations.Nullable;
  * further one would be an allocation for every call.
  */
 public final class PendingTask extends AttemptHistory {
-    public static final Comparator<PendingTask> BY_PRIORITY = Comparator.comparingLong(task -> task.priority);
+    /** First those with a higher priority, then deeper ones, for which others wait, and then older ones. */
+    public static final Comparator<PendingTask> IN_ORDER = (one, other) -> {
+        int order = Integer.compare(other.needs.priority(), one.needs.priority());
+        order = order != 0 ? order : Integer.compare(other.depth, one.depth);
+        return order != 0 ? order : Long.compare(one.id, other.id);
+    };
 
-    private static final int ID_BITS = 52;
     private static final long NO_TURN = Long.MAX_VALUE;
 
     public final long id;
     public final @Nullable PendingTask parent;
     public final int depth;
-    /** Lower goes first: deeper tasks, for which others wait, and then older ones. */
-    public final long priority;
+    /** Equal for tasks that are likely to take equally long. */
+    public final int kind;
 
     public final TaskPolicy policy;
     public final Needs needs;
@@ -74,7 +79,7 @@ public final class PendingTask extends AttemptHistory {
         policy = call.policy();
         needs = call.needs();
         depth = parent == null ? 0 : parent.depth + 1;
-        priority = id - ((long) depth << ID_BITS);
+        kind = call.kind();
         gang = needs.gang() == null ? null : new GangProgress(needs.gang());
         if (parent != null) {
             parent.onChildCalled();
@@ -111,7 +116,7 @@ public final class PendingTask extends AttemptHistory {
 
     /** Whether it may wait on a rank behind other tasks. */
     public boolean mayQueue() {
-        return needs.devices() == 0 && needs.parent() == 0 && !writes();
+        return needs.devices() == 0 && needs.parent() == 0 && needs.priority() == 0 && !writes();
     }
 
     /** Whether it repeats a finished task, for the sake of a lost value. */
@@ -130,6 +135,21 @@ public final class PendingTask extends AttemptHistory {
 
     public void onUnrepeatableChild() {
         hasUnrepeatableChild = true;
+    }
+
+    /** Whether it runs on resources that are reserved for it, and not just on a rank of the pool. */
+    public boolean needsReservation() {
+        return gang != null || !needs.demand().equals(Demand.DEFAULT);
+    }
+
+    /** Null stands for a task that comes after all others. */
+    public boolean comesBefore(@Nullable PendingTask other) {
+        return other == null || IN_ORDER.compare(this, other) < 0;
+    }
+
+    /** The plain tasks that come before this one are those with a lower id than this. */
+    public long plainTasksBefore() {
+        return needs.priority() < 0 ? Long.MAX_VALUE : needs.priority() > 0 || depth > 0 ? Long.MIN_VALUE : id;
     }
 
     public boolean isGang() {

@@ -1,6 +1,7 @@
 package dev.offload.internal.recovery.state;
 
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.resources.Shape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,8 @@ public final class Rank {
         WORKER,
         /** It works on until its successor on another node is ready. */
         SUPERSEDED,
+        /** It has a JVM of another shape than the pool's, and runs only tasks that have a reservation. It is not replaced. */
+        SHAPED,
         /** It gets no more work, and is not replaced. */
         LEAVING,
         /** It belongs to a gang, and not to the pool. */
@@ -53,7 +56,8 @@ public final class Rank {
         NONE,
         /** A task whose data is being sealed. */
         TASK,
-        GANG
+        /** A {@link Seat}. */
+        SEAT
     }
 
     public final RankId id;
@@ -64,6 +68,9 @@ public final class Rank {
     public final AttemptQueue attempts = new AttemptQueue();
     public final RankRecord record;
 
+    /** Null for a rank of the pool. */
+    public final @Nullable Shape shape;
+
     /** These two belong to {@link RankSet}. */
     @Nullable
     RankSet listedIn;
@@ -72,6 +79,10 @@ public final class Rank {
 
     /** Belongs to {@link AvailableRanks}. */
     boolean countsAsWorking;
+
+    private NodeResources.Load load = NodeResources.Load.NONE;
+    private @Nullable Seat seat;
+    private long takenAtLastTrim;
 
     private final AvailableRanks available;
     private Role role;
@@ -85,7 +96,8 @@ public final class Rank {
     private @Nullable String fenceCause;
 
     /** Takes a slot on the node, until it ends. */
-    public Rank(RankId id, Node node, Role role, RankRecord record, AvailableRanks available) {
+    public Rank(RankId id, Node node, Role role, RankRecord record, @Nullable Shape shape, AvailableRanks available) {
+        this.shape = shape;
         this.id = id;
         this.node = node;
         this.role = role;
@@ -117,6 +129,21 @@ public final class Rank {
 
     public boolean isMember() {
         return role == Role.MEMBER;
+    }
+
+    /** Also once it is leaving. */
+    public boolean isShaped() {
+        return shape != null && !isMember();
+    }
+
+    /** Whether it runs a task that has no reservation, and so holds a rank's share of its node. */
+    public boolean isBusyWorker() {
+        return load == NodeResources.Load.BUSY;
+    }
+
+    /** The seat for which it is reserved. */
+    public @Nullable Seat seat() {
+        return seat;
     }
 
     public boolean isLeaving() {
@@ -163,9 +190,10 @@ public final class Rank {
         return listedIn == available.busyWithRoom;
     }
 
-    /** One that is about to move would hold its move up for as long as the gang runs. */
-    public boolean canBeReservedFor(PendingTask gang) {
-        return stage == Stage.READY && isWorker() && node.mayHave(gang.needs.devices());
+    /** A parent that is about to go on is left alone, so that a death is clearly its own. */
+    public boolean canBeReserved() {
+        return load == NodeResources.Load.FREE
+                && (attempts.isEmpty() || !attempts.last().isSuspectThatGoesOn());
     }
 
     public long heardAtNanos() {
@@ -187,16 +215,17 @@ public final class Rank {
 
     public void becomeWorker() {
         role = Role.WORKER;
-        reindex();
+        node.resources.refresh();
     }
 
     public void supersede() {
         role = Role.SUPERSEDED;
+        node.resources.refresh();
     }
 
     public void leave() {
         role = Role.LEAVING;
-        reindex();
+        node.resources.refresh();
     }
 
     public void join(boolean exact, long nowNanos) {
@@ -293,8 +322,39 @@ public final class Rank {
         return exact || lastTaken == attempts.last() ? lastTaken : null;
     }
 
+    /** Returns whether it has run anything since it was last asked, and so may have garbage in its heap. */
+    public boolean takeTrimDue() {
+        boolean due = attempts.everTaken() > takenAtLastTrim;
+        takenAtLastTrim = attempts.everTaken();
+        return due;
+    }
+
+    void setSeat(@Nullable Seat seat) {
+        this.seat = seat;
+        reserveFor(seat == null ? Reservation.NONE : Reservation.SEAT);
+    }
+
     void reindex() {
+        NodeResources.Load before = load;
+        load = loadNow();
+        if (load != before) {
+            node.resources.onLoadChanged(before, load);
+            available.onRoomChanged();
+        }
         available.update(this);
+    }
+
+    /** One that is about to move is not free: it would hold its move up for as long as it was reserved. */
+    private NodeResources.Load loadNow() {
+        if (shape != null || reservation == Reservation.SEAT || stage == Stage.ENDED) {
+            return NodeResources.Load.NONE;
+        }
+        if (!attempts.isEmpty() && !attempts.allWait()) {
+            return NodeResources.Load.BUSY;
+        }
+        return stage == Stage.READY && isWorker() && reservation == Reservation.NONE && !node.isPaused()
+                ? NodeResources.Load.FREE
+                : NodeResources.Load.NONE;
     }
 
     private void enter(Stage next) {

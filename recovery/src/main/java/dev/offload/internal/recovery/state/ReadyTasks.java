@@ -2,6 +2,8 @@ package dev.offload.internal.recovery.state;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.Iterator;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The tasks that wait for nothing but a rank. A task that settles meanwhile stays until its turn comes. */
@@ -86,6 +88,20 @@ public final class ReadyTasks {
 
     public void removeFirst(PlainQueue queue) {
         tasksOf(queue).remove().queuedAsNew = false;
+    }
+
+    /** Offers the first plain tasks of each queue, and removes those that are taken. */
+    public void offerPlain(int most, Predicate<PendingTask> takes) {
+        for (PlainQueue queue : PlainQueue.values()) {
+            Iterator<PendingTask> tasks = tasksOf(queue).iterator();
+            for (int i = 0; i < most && tasks.hasNext(); i++) {
+                PendingTask task = tasks.next();
+                if ((queue != PlainQueue.NEW || task.queuedAsNew) && takes.test(task)) {
+                    task.queuedAsNew = false;
+                    tasks.remove();
+                }
+            }
+        }
     }
 
     public boolean hasTaskWithNeeds() {

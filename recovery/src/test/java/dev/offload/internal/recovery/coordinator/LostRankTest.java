@@ -13,6 +13,8 @@ import dev.offload.internal.recovery.Story;
 import dev.offload.internal.recovery.TaskHistory;
 import dev.offload.internal.recovery.TaskPolicy;
 import dev.offload.internal.recovery.pool.RankPool;
+import dev.offload.internal.recovery.resources.RankProfile;
+import dev.offload.internal.recovery.resources.ResourceSpec;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -26,7 +28,8 @@ class LostRankTest {
         assertThat(story.effects())
                 .endsWith(
                         new AttemptEffect.Dispatch(1, new RankId(0, 1), 2, 2, true, false, null),
-                        new PoolEffect.Spawn(new RankId(1, 2), "here"));
+                        new PoolEffect.Spawn(
+                                new RankId(1, 2), "here", new RankProfile(ResourceSpec.DEFAULT.defaultShape(), 2, -1)));
     }
 
     @Test

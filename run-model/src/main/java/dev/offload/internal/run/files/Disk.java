@@ -1,14 +1,19 @@
 package dev.offload.internal.run.files;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import com.sun.security.auth.module.UnixSystem;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** File operations that the JDK leaves one step short. */
 public final class Disk {
@@ -53,5 +58,24 @@ public final class Disk {
         try (FileChannel channel = FileChannel.open(path)) {
             channel.force(true);
         }
+    }
+
+    /** All that lies below a folder, in order, with a folder before its contents. It follows no link. */
+    public static List<Path> entriesBelow(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.walk(folder)) {
+            return entries.skip(1).sorted().toList();
+        } catch (UncheckedIOException e) {
+            throw e.getCause();
+        }
+    }
+
+    /** Forces a folder to disk, with all that it holds. */
+    public static void syncAll(Path folder) throws IOException {
+        for (Path entry : entriesBelow(folder)) {
+            if (Files.isRegularFile(entry, NOFOLLOW_LINKS) || Files.isDirectory(entry, NOFOLLOW_LINKS)) {
+                sync(entry);
+            }
+        }
+        sync(folder);
     }
 }

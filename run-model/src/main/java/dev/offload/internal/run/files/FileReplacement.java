@@ -1,15 +1,18 @@
 package dev.offload.internal.run.files;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
+import org.apache.commons.io.file.PathUtils;
 
 /** Gives a file new content, and leaves it otherwise as writing to it would: with its links, its mode and its group. */
 public final class FileReplacement {
@@ -56,6 +59,42 @@ public final class FileReplacement {
             Disk.sync(requireNonNull(file.getParent()));
         } finally {
             Files.deleteIfExists(beside);
+        }
+    }
+
+    /** Puts a folder in the place of what is there, which is deleted. In between, for a moment, there is nothing. */
+    public static void replaceFolder(Path folder, Path source) throws IOException {
+        Path beside = folder.resolveSibling("." + folder.getFileName() + ".offload");
+        Path old = folder.resolveSibling("." + folder.getFileName() + ".offload-old");
+        deleteAll(beside);
+        deleteAll(old);
+        try {
+            Files.move(source, beside, StandardCopyOption.ATOMIC_MOVE);
+        } catch (AtomicMoveNotSupportedException onAnotherFileSystem) {
+            copyFolder(source, beside);
+            Disk.syncAll(beside);
+            deleteAll(source);
+        }
+        if (Files.exists(folder)) {
+            copyAccess(folder, beside);
+            Files.move(folder, old, StandardCopyOption.ATOMIC_MOVE);
+        }
+        Files.move(beside, folder, StandardCopyOption.ATOMIC_MOVE);
+        Disk.sync(requireNonNull(folder.getParent()));
+        deleteAll(old);
+    }
+
+    /** Links stay links. */
+    public static void copyFolder(Path from, Path to) throws IOException {
+        Files.createDirectories(to);
+        for (Path entry : Disk.entriesBelow(from)) {
+            Files.copy(entry, to.resolve(from.relativize(entry)), NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);
+        }
+    }
+
+    private static void deleteAll(Path folder) throws IOException {
+        if (Files.exists(folder, NOFOLLOW_LINKS)) {
+            PathUtils.delete(folder);
         }
     }
 

@@ -1,10 +1,14 @@
 package dev.offload.internal.run.files;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 
 /** A regular file's size and time, and what tells its content from another. The texts are a stored format. */
 public record FileState(long size, Instant modified) {
@@ -28,9 +32,29 @@ public record FileState(long size, Instant modified) {
         }
     }
 
-    /** Whether the file is as it was when {@link #digestOf} or {@link FileDigest#of} gave this. */
+    /** For a folder, the size of all its files and the time of its latest change. */
+    public static FileState ofFileOrFolder(Path path) {
+        if (!Files.isDirectory(path)) {
+            return of(path);
+        }
+        try {
+            long size = 0;
+            Instant latest = Files.getLastModifiedTime(path).toInstant();
+            for (Path entry : Disk.entriesBelow(path.toRealPath())) {
+                BasicFileAttributes attributes = Files.readAttributes(entry, BasicFileAttributes.class, NOFOLLOW_LINKS);
+                size += attributes.isRegularFile() ? attributes.size() : 0;
+                latest = Collections.max(
+                        List.of(latest, attributes.lastModifiedTime().toInstant()));
+            }
+            return new FileState(size, latest);
+        } catch (IOException changing) {
+            return ABSENT;
+        }
+    }
+
+    /** Whether the file is as it was when {@link #digestOf} or {@link #hashOf} gave this. */
     public static boolean matches(Path file, String digest) {
-        FileState now = of(file);
+        FileState now = FolderDigest.isOfFolder(digest) ? ofFileOrFolder(file) : of(file);
         return digest.equals(now.stamp()) || (!isStamp(digest) && digest.equals(now.hashOf(file)));
     }
 
@@ -50,7 +74,7 @@ public record FileState(long size, Instant modified) {
     /** The same, however large it is. */
     public String hashOf(Path file) {
         try {
-            return exists() ? FileDigest.of(file) : stamp();
+            return exists() ? FolderDigest.ofFileOrFolder(file) : stamp();
         } catch (IOException unreadable) {
             return stamp();
         }

@@ -21,7 +21,8 @@ public final class OwnFiles {
     public record Item(Path path, boolean isFolder, long length) {}
 
     private static final String CRASH_LOG = "crash-\\d+\\.log";
-    private static final Pattern LOGS = Pattern.compile(RunFolder.LOGS + "/(rank-\\d+\\.\\d+\\.log|" + CRASH_LOG + ")");
+    private static final Pattern LOGS =
+            Pattern.compile(RunFolder.LOGS + "/(rank-\\d+\\.\\d+\\.(log|index)|" + CRASH_LOG + ")");
     private static final Pattern LIVE = Pattern.compile(RunFolder.LIVE_PREFIX + "\\d+");
     private static final Pattern OF_GROUP = Pattern.compile(HostFolders.COUNT + "\\.new|" + CRASH_LOG);
 

@@ -63,6 +63,10 @@ public final class RunFolder implements AutoCloseable {
         return runFolder.resolve(JOURNAL);
     }
 
+    public static Path logsOf(Path runFolder) {
+        return runFolder.resolve(LOGS);
+    }
+
     public Path path() {
         return path;
     }
@@ -78,7 +82,7 @@ public final class RunFolder implements AutoCloseable {
     }
 
     public Path logs() {
-        return path.resolve(LOGS);
+        return logsOf(path);
     }
 
     /** A folder for this host and its ranks, which goes when it does. */
@@ -113,7 +117,7 @@ public final class RunFolder implements AutoCloseable {
                 Files.move(journalOf(path), live.resolve(JOURNAL)).toFile());
         Disk.createPrivateFolder(journalOf(path));
         Files.deleteIfExists(path.resolve(CLASS_PATH));
-        deleteMatching(logs(), "{rank,store}-*.log");
+        deleteMatching(logs(), "{rank-*.log,rank-*.index,store-*.log}");
     }
 
     @Override

@@ -33,8 +33,8 @@ public sealed interface Entry {
         }
     }
 
-    /** The task is to be run. A call that is answered from the journal leaves no record. */
-    record Called(long task, Key key, int method, String label, long parent) implements Entry {
+    /** The task is to be run. A call that is answered from the journal leaves no record. See {@link ShownArguments}. */
+    record Called(long task, Key key, int method, String label, long parent, List<Object> arguments) implements Entry {
         @Override
         public void accept(EntryHandler handler) {
             handler.onCalled(this);

@@ -40,7 +40,14 @@ public final class EntryReader {
 
     private static Entry readFields(EntryKind kind, ByteBuffer in) {
         return switch (kind) {
-            case CALLED -> new Entry.Called(in.getLong(), getKey(in), in.getInt(), Texts.get(in), getLongOrZero(in));
+            case CALLED ->
+                new Entry.Called(
+                        in.getLong(),
+                        getKey(in),
+                        in.getInt(),
+                        Texts.get(in),
+                        getLongOrZero(in),
+                        ShownArguments.get(in));
             case DISPATCHED -> new Entry.Dispatched(in.getLong(), getRank(in), in.getInt(), getLongOrZero(in));
             case COMPLETED ->
                 new Entry.Completed(

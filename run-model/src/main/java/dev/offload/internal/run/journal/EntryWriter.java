@@ -36,9 +36,7 @@ public final class EntryWriter implements EntryHandler {
     public void onCalled(Entry.Called e) {
         putKey(begin(EntryKind.CALLED).putLong(e.task()), e.key()).putInt(e.method());
         Texts.put(out, e.label());
-        if (e.parent() != 0) {
-            out.putLong(e.parent());
-        }
+        ShownArguments.put(out.putLong(e.parent()), e.arguments());
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.offload.internal.run.model;
 
 import dev.offload.internal.api.TaskFailure;
 import dev.offload.internal.run.journal.Entry;
+import dev.offload.internal.run.journal.ShownArguments;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -40,6 +41,7 @@ public final class TaskTable {
     private final Map<String, Long> callsByMethod = new HashMap<>();
     private final LongFunction<TaskState> stateOfOpen;
     private final TextColumn labels = new TextColumn();
+    private final TextColumn arguments = new TextColumn();
     private final TextColumn failures = new TextColumn();
     private final List<String> methodNames = new ArrayList<>(List.of(UNKNOWN_METHOD));
     private final Map<String, Integer> methodNumbers = new HashMap<>(Map.of(UNKNOWN_METHOD, 0));
@@ -73,6 +75,7 @@ public final class TaskTable {
         return new TaskRow(
                 id,
                 methodOf(id),
+                arguments.get(id),
                 labelOf(id),
                 parents.get(id),
                 state,
@@ -88,6 +91,11 @@ public final class TaskTable {
 
     public String methodOf(long id) {
         return methodNames.get(methods.getInt(id));
+    }
+
+    /** 0 for a task that {@code main} called. */
+    public long parentOf(long id) {
+        return parents.get(id);
     }
 
     public String labelOf(long id) {
@@ -131,6 +139,7 @@ public final class TaskTable {
     void onCalled(Entry.Called called, String method, long nanos) {
         long id = called.task();
         open(id, method, called.label(), called.parent(), nanos);
+        arguments.set(id, ShownArguments.format(called.arguments()));
         keyHashes.set(id, called.key().low());
         inputCounts.set(id, 0);
         if (callNumberOf(id) == 0) {

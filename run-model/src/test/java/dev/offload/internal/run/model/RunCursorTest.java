@@ -173,7 +173,7 @@ class RunCursorTest {
     }
 
     private static Entry called(long task, long parent) {
-        return new Entry.Called(task, new Key(0, task), 0, "", parent);
+        return new Entry.Called(task, new Key(0, task), 0, "", parent, List.of());
     }
 
     private static Entry sent(long task, RankId rank, int attempt) {

@@ -1,31 +1,37 @@
 package dev.offload.internal.runtime.call;
 
-import java.util.Objects;
+import dev.offload.internal.run.journal.ShownArguments;
+import dev.offload.spi.TaskMethod;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Names a call in messages, as in {@code Survey.image(7, …)}. It keeps no argument that is large or can change. */
-public record CallName(String method, int arity, @Nullable Object firstArgument, String label) {
-    private static final int LONGEST_TEXT = 40;
+/**
+ * Names a call in messages, as in {@code Survey.image(7, double[4096])}.
+ *
+ * @param arguments see {@link ShownArguments}
+ */
+public record CallName(String method, List<Object> arguments, String label) {
+    private static final int MOST_ARGUMENTS = 12;
 
-    public static CallName of(String method, @Nullable Object[] arguments, String label) {
-        Object first = arguments.length == 0 ? null : arguments[0];
-        return new CallName(method, arguments.length, shows(first) ? first : null, label);
-    }
+    /** For Offload's own invokers, whose further arguments would tell a user nothing. */
+    public interface NamedByFirstArgument {}
 
-    public static boolean shows(@Nullable Object argument) {
-        return argument instanceof Integer
-                || argument instanceof Long
-                || argument instanceof Double
-                || argument instanceof Boolean
-                || argument instanceof Enum
-                || (argument instanceof String text && text.length() <= LONGEST_TEXT);
+    public static CallName of(TaskMethod method, @Nullable Object[] arguments, String label) {
+        if (arguments.length > 0 && NamedByFirstArgument.class.isAssignableFrom(method.invoker())) {
+            return new CallName(
+                    method.name(),
+                    List.of(arguments[0] == null ? ArgumentSummary.OMITTED : ArgumentSummary.of(arguments[0])),
+                    label);
+        }
+        Object[] shown = new Object[Math.min(arguments.length, MOST_ARGUMENTS + 1)];
+        for (int i = 0; i < shown.length; i++) {
+            shown[i] = i < MOST_ARGUMENTS ? ArgumentSummary.of(arguments[i]) : ArgumentSummary.OMITTED;
+        }
+        return new CallName(method.name(), List.of(shown), label);
     }
 
     @Override
     public String toString() {
-        String first =
-                firstArgument instanceof String ? "\"" + firstArgument + "\"" : Objects.toString(firstArgument, "…");
-        String arguments = arity == 0 ? "" : first + (arity > 1 && firstArgument != null ? ", …" : "");
-        return method + "(" + arguments + ")" + (label.isEmpty() ? "" : " [" + label + "]");
+        return method + "(" + ShownArguments.format(arguments) + ")" + (label.isEmpty() ? "" : " [" + label + "]");
     }
 }

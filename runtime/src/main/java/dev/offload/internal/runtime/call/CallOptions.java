@@ -3,27 +3,32 @@ package dev.offload.internal.runtime.call;
 import dev.offload.DeviceKind;
 import dev.offload.GangSize;
 import dev.offload.TaskOptions;
+import dev.offload.internal.command.CommandSpec;
 import dev.offload.internal.recovery.GangSpec;
 import dev.offload.internal.recovery.TaskPolicy;
+import dev.offload.internal.recovery.resources.Demand;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.settings.Inhibitor;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The options of a call, with nothing left unset.
  *
- *
  * @param devices see {@link DeviceBits}
+ * @param priority null for that of the task that calls it, or else 0
  */
 public record CallOptions(
         TaskPolicy policy,
-
         String label,
         int devices,
-        @Nullable GangSpec gang) {
+        @Nullable GangSpec gang,
+        Demand demand,
+        @Nullable Integer priority) {
     /** Only a method that is declared as a gang can be one: its stub returns a list. */
     public static CallOptions of(TaskOptions declared, TaskOptions overrides, boolean returnsValue) {
         TaskOptions options = declared.with(overrides);
@@ -39,7 +44,9 @@ public record CallOptions(
                         options.keepResult().orElseThrow() || !repeatable),
                 options.label().orElse(""),
                 DeviceBits.of(options.device().orElse(DeviceKind.NONE)),
-                declared.gang().isPresent() ? gangOf(options) : null);
+                declared.gang().isPresent() ? gangOf(options) : null,
+                demandOf(options),
+                options.priority().orElse(null));
     }
 
     public CallOptions keepingResult() {
@@ -55,7 +62,24 @@ public record CallOptions(
                                 true),
                         label,
                         devices,
-                        gang);
+                        gang,
+                        demand,
+                        priority);
+    }
+
+    /** A command's own description says how many processes it has. */
+    public CallOptions forArguments(@Nullable Object[] values) {
+        if (values.length == 0 || !(values[0] instanceof CommandSpec command)) {
+            return this;
+        }
+        Demand ofCommand = new Demand(
+                demand.cores(),
+                demand.memoryBytes(),
+                demand.gpus(),
+                demand.counts(),
+                Math.max(1, command.processes()),
+                true);
+        return new CallOptions(policy, label, devices, gang, ofCommand, priority);
     }
 
     public boolean keepResult() {
@@ -75,6 +99,18 @@ public record CallOptions(
         if (distributes && gang == null) {
             throw new IllegalArgumentException("task " + name + " is no gang, so it cannot take a distributed input");
         }
+    }
+
+    private static Demand demandOf(TaskOptions options) {
+        Map<String, Integer> counts = new TreeMap<>(options.resources());
+        counts.values().removeIf(count -> count == 0);
+        return new Demand(
+                options.cores().orElse(0),
+                options.memory().orElse(0L),
+                options.gpus().orElse(0),
+                counts.isEmpty() ? Map.of() : counts,
+                1,
+                false);
     }
 
     private static GangSpec gangOf(TaskOptions options) {

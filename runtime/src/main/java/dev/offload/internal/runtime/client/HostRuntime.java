@@ -2,6 +2,8 @@ package dev.offload.internal.runtime.client;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.CommandResult;
+import dev.offload.Input;
 import dev.offload.MpiCall;
 import dev.offload.OffloadException;
 import dev.offload.OffloadExecutor;
@@ -9,8 +11,11 @@ import dev.offload.OffloadRuntime;
 import dev.offload.Resident;
 import dev.offload.Task;
 import dev.offload.TaskOptions;
+import dev.offload.internal.command.CommandSpec;
+import dev.offload.internal.command.CommandSubmitter;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.Order;
+import dev.offload.internal.runtime.command.CommandCall;
 import dev.offload.internal.runtime.data.HostStorage;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.loop.HostLoop;
@@ -28,6 +33,7 @@ import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSubmitter;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,7 +42,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The runtime as the program's threads use it. They encode, hash and decode; the rest is the loop's. */
-public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
+public final class HostRuntime implements OffloadRuntime, TaskSubmitter, CommandSubmitter {
     /** The supervisor gives a host 2 s to leave. */
     private static final Duration WRITING_AT_SIGNAL = Duration.ofSeconds(1);
 
@@ -118,6 +124,11 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
     }
 
     @Override
+    public Task<CommandResult> submit(CommandSpec command, List<Input<?>> sources, TaskOptions options) {
+        return submit(CommandCall.METHOD, options, CommandCall.argumentsOf(command, sources));
+    }
+
+    @Override
     public OffloadExecutor executor() {
         return new TaskExecutor(this, false);
     }
@@ -183,6 +194,11 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter {
             });
         }
         loop.<Boolean>await("the ranks", done -> new Command.GiveOrder(order, done));
+    }
+
+    /** As the journal has it. */
+    public long idOf(Task<?> task) {
+        return TaskHandle.of(task).callOf(calls).id;
     }
 
     public Settings settings() {

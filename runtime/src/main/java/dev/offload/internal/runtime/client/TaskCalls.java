@@ -163,8 +163,8 @@ final class TaskCalls {
     private <T extends @Nullable Object> Task<T> call(
             TaskMethod declared, TaskOptions overrides, @Nullable Object[] values) {
         CalledMethod method = methods.of(declared);
-        CallOptions options = method.optionsWith(overrides);
-        CallName name = CallName.of(declared.name(), values, options.label());
+        CallOptions options = method.optionsWith(overrides).forArguments(values);
+        CallName name = CallName.of(declared, values, options.label());
         method.code.checkCall(name, values);
         ArgumentCapture capture = ArgumentCapture.arePlain(values) ? null : new ArgumentCapture(this);
         StoredArguments.Claim claim = null;

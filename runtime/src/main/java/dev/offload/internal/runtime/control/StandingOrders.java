@@ -6,6 +6,7 @@ import dev.offload.internal.common.launch.LaunchFolder.Fact;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.recovery.resources.ResourceSpec;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,6 +39,7 @@ public final class StandingOrders {
         }
         Map<String, Integer> slots = new LinkedHashMap<>(pool.slotsByNode());
         int ranks = pool.ranks();
+        ResourceSpec resources = pool.resources();
         for (String line : lines) {
             Order order = Protocol.parse(line);
             if (order instanceof Order.Resize resize) {
@@ -45,12 +47,13 @@ public final class StandingOrders {
             } else if (order instanceof Order.Allot allot) {
                 slots.replaceAll((node, before) -> allot.slotsByNode().getOrDefault(node, 0));
                 ranks = Integer.MAX_VALUE;
+                resources = pool.resources().onSharedNodes(Runtime.getRuntime().availableProcessors());
             }
         }
         long room = slots.values().stream().mapToLong(Integer::longValue).sum();
         if (room == 0) {
             throw new OffloadException("no node is left for ranks: all the slots of this job are on lost nodes");
         }
-        return pool.withSize((int) Math.min(ranks, room), slots);
+        return pool.withSize((int) Math.min(ranks, room), slots).with(resources);
     }
 }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadExecutor;
 import dev.offload.OffloadRuntime;
-import dev.offload.internal.runtime.call.CallName;
+import dev.offload.internal.runtime.call.ArgumentSummary;
 import dev.offload.spi.TaskMethod;
 import java.io.Serializable;
 import java.util.concurrent.Callable;
@@ -37,7 +37,7 @@ public record Work(TaskMethod method, @Nullable Object[] arguments) {
                         + " captures its runtime or executor, which stays on the host. To call tasks from a task, make"
                         + " it an @Offload method with a TaskContext.");
             }
-            if (telltale == null && CallName.shows(captured)) {
+            if (telltale == null && ArgumentSummary.isWhole(captured)) {
                 telltale = captured;
             }
         }

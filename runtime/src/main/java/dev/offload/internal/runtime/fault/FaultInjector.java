@@ -7,6 +7,7 @@ import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.fault.FaultSpec;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.runtime.pool.FaultableRanks;
@@ -63,16 +64,17 @@ public final class FaultInjector implements FaultPoints {
     }
 
     @Override
-    public SpawnSpec specFor(RankId rank, String node) {
+    public SpawnSpec specFor(PoolEffect.Spawn effect) {
+        RankId rank = effect.rank();
         long spawn = ++spawns;
-        lives.put(rank, new Life(node, spawn));
+        lives.put(rank, new Life(effect.node(), spawn));
         int traps = trapsOn(rank, fault -> fault.matchesSpawn(spawn)) & START_UP_POINTS;
         PlannedFault doom =
                 firstOn(rank, fault -> fault.matchesSpawn(spawn) && fault.spec.action() == FaultAction.FAIL_SPAWN);
         if (doom != null) {
             doom.recordFiring(nowNanos);
         }
-        return new SpawnSpec(rank, node, traps, doom != null);
+        return new SpawnSpec(rank, effect.node(), effect.profile(), traps, doom != null);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.offload.internal.runtime.fault;
 
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.Event;
+import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
@@ -16,8 +17,8 @@ public interface FaultPoints {
     record Subject(String method, long call, int attempt, RankId rank) {}
 
     /** A rank that is about to be spawned, with whatever the plan holds for it. */
-    default SpawnSpec specFor(RankId rank, String node) {
-        return new SpawnSpec(rank, node, 0, false);
+    default SpawnSpec specFor(PoolEffect.Spawn spawn) {
+        return new SpawnSpec(spawn.rank(), spawn.node(), spawn.profile(), 0, false);
     }
 
     default void onJoined(RankId rank) {}

@@ -13,7 +13,10 @@ import dev.offload.internal.recovery.Event;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.run.folder.RunFolder;
+import dev.offload.internal.run.logs.RankLog;
 import dev.offload.internal.runtime.log.Notices;
+import dev.offload.internal.runtime.output.OutputMarks;
+import dev.offload.internal.runtime.output.RankOutput;
 import dev.offload.internal.runtime.pool.FaultableRanks;
 import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.runtime.process.setup.Hello;
@@ -65,6 +68,7 @@ public final class ProcessRanks implements FaultableRanks {
 
     private final LifelineServer lifeline;
     private final RankCommand command;
+    private final OutputMarks marks;
     private final Watchdog watchdog;
     private final Notices notices;
 
@@ -88,9 +92,11 @@ public final class ProcessRanks implements FaultableRanks {
         this.notices = notices;
 
         byte[] token = Hello.newToken();
+        marks = new OutputMarks(token);
         lifeline = new LifelineServer(
                 pool.slotsByNode().keySet().stream().allMatch(ThisNode::isNamed), token, this::admit);
-        command = new RankCommand(settings, folder, token, lifeline.port(), transport.libraryFolder());
+        command =
+                new RankCommand(settings, pool.resources(), folder, token, lifeline.port(), transport.libraryFolder());
         watchdog = new Watchdog(
                 starter::heartbeats, settings.duration(Setting.START_TIMEOUT), folder.path(), launch, notices);
     }
@@ -109,10 +115,7 @@ public final class ProcessRanks implements FaultableRanks {
     private <S extends RankStart> void start(TransportProvider<S> provider, List<SpawnSpec> specs, Transport wanted) {
         List<S> starts = provider.starter()
                 .start(specs.stream()
-                        .map(spec -> new StartRequest(
-                                spec.rank().number(),
-                                spec.node(),
-                                command.forRank(spec.rank(), spec.node(), spec.traps(), spec.failsToStart())))
+                        .map(spec -> new StartRequest(spec.rank().number(), spec.node(), command.forRank(spec)))
                         .toList());
         for (int i = 0; i < specs.size(); i++) {
             SpawnSpec spec = specs.get(i);
@@ -120,6 +123,7 @@ public final class ProcessRanks implements FaultableRanks {
             RankProcess rank = new RankProcess(
                     spec,
                     command.logOf(spec.rank()),
+                    new RankOutput(marks, new RankLog(command.logOf(spec.rank()), settings.bytes(Setting.LOG_LIMIT))),
                     loop,
                     start,
                     listener -> provider.linker().link(start, wanted, listener));
@@ -250,7 +254,7 @@ public final class ProcessRanks implements FaultableRanks {
             case OUT -> line.handOver(rank.output::copyOut);
             case ERR -> line.handOver(rank.output::copyErr);
             case WRITTEN -> line.handOver(rank.output::answer);
-            case SETUP -> line.handOver(command::sendSetup);
+            case SETUP -> line.handOver(keeper -> command.sendSetup(keeper, rank.spec));
             case KEEPER -> rank.hasEnded() ? null : rank.attachKeeper(line);
             case JVM -> rank.hasEnded() ? null : rank.attachJvm(line);
             case PROBES -> rank.hasEnded() ? null : rank.attachProbes(line);

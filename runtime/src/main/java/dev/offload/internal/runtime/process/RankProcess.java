@@ -26,6 +26,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -56,11 +57,12 @@ final class RankProcess {
 
     private static final long NEVER = Long.MAX_VALUE;
 
+    final SpawnSpec spec;
     final RankId id;
     final String node;
     final RankStart start;
     final RankConnection connection;
-    final RankOutput output = new RankOutput();
+    final RankOutput output;
     final SignalsToRank signals = new ToJvm();
     private final Path log;
     private final Loop loop;
@@ -81,12 +83,15 @@ final class RankProcess {
     RankProcess(
             SpawnSpec spec,
             Path log,
+            RankOutput output,
             Loop loop,
             RankStart start,
             Function<RankLinker.Listener, RankConnection> connect) {
+        this.spec = spec;
         id = spec.rank();
         node = spec.node();
         this.log = log;
+        this.output = output;
         this.loop = loop;
         this.start = start;
         connection = connect.apply(new FromTransport());
@@ -185,7 +190,9 @@ final class RankProcess {
             loop.tell(listener -> listener.onEnded(id, cause));
         } else {
             // The log may be on a slow file system, for which the loop must not wait.
+            CompletableFuture<Void> logged = output.drain();
             Daemons.start("offload-rank-log", () -> {
+                logged.join();
                 String whole = cause + startOfLog();
                 loop.execute(() -> loop.tell(listener -> listener.onEnded(id, whole)));
             });

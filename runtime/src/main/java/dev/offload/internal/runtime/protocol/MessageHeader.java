@@ -11,7 +11,7 @@ import java.util.List;
 public final class MessageHeader {
     private static final int PARTS_OFFSET = 1;
     private static final int FIELDS_OFFSET = PARTS_OFFSET + Integer.BYTES;
-    public static final int BYTES = FIELDS_OFFSET + 2 * Long.BYTES + 4 * Integer.BYTES;
+    public static final int BYTES = FIELDS_OFFSET + 3 * Long.BYTES + 4 * Integer.BYTES;
 
     enum Kind {
         TASK,
@@ -30,6 +30,7 @@ public final class MessageHeader {
     public static void write(TaskHeader task, int parts, ByteBuffer out) {
         begin(Kind.TASK, parts, out)
                 .putLong(task.attempt())
+                .putLong(task.task())
                 .putLong(task.seed())
                 .putInt(task.number())
                 .putInt(task.method())
@@ -52,8 +53,8 @@ public final class MessageHeader {
         ByteBuffer in = header.position(FIELDS_OFFSET);
         switch (KINDS.get(header.get(0))) {
             case TASK ->
-                to.onTask(
-                        new TaskHeader(in.getLong(), in.getLong(), in.getInt(), in.getInt(), in.getInt(), in.getInt()));
+                to.onTask(new TaskHeader(
+                        in.getLong(), in.getLong(), in.getLong(), in.getInt(), in.getInt(), in.getInt(), in.getInt()));
             case DROP_VERSION -> to.onDropVersion(in.getLong());
             case INSTALL_VERSION -> to.onInstallVersion();
             case OPEN_STORE -> to.onOpenStore();

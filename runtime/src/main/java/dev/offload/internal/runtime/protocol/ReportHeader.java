@@ -33,6 +33,7 @@ public final class ReportHeader {
         INPUT_CHANGED,
         DEVICE_BROKE,
         DEVICE_MISSING,
+        SURVEYED,
         USES_STORE,
         STORE_FAILED,
         VALUE_MISSING,
@@ -117,6 +118,11 @@ public final class ReportHeader {
 
     public void deviceMissing(int deviceBits) {
         begin(Kind.DEVICE_MISSING).putInt(deviceBits);
+    }
+
+    /** The body is packed by {@link ResourceCodec}. */
+    public void surveyed() {
+        begin(Kind.SURVEYED);
     }
 
     public void usesStore() {

@@ -133,6 +133,7 @@ public final class ReportReader {
             case INPUT_CHANGED -> to.onInputChanged(bodyAsText());
             case DEVICE_BROKE -> to.onDeviceBroke();
             case DEVICE_MISSING -> to.onDeviceMissing(in.getInt(), bodyAsText());
+            case SURVEYED -> to.onSurveyed(ResourceCodec.unpackHardware(body()));
             case USES_STORE -> to.onUsesStore(LocatedValue.getAddress(Texts.unpack(body())));
             case STORE_FAILED -> to.onStoreFailed(bodyAsText());
             case VALUE_MISSING -> to.onValueMissing(LocatedValue.unpack(body()).location());

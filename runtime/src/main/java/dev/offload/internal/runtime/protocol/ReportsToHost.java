@@ -5,6 +5,7 @@ import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Result;
+import dev.offload.internal.recovery.resources.Hardware;
 import dev.offload.internal.values.StoreAddress;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -55,6 +56,8 @@ public interface ReportsToHost {
     void onDeviceBroke();
 
     void onDeviceMissing(int deviceBits, String reason);
+
+    void onSurveyed(Hardware hardware);
 
     /** Comes before any report that names the store. */
     void onUsesStore(StoreAddress store);

@@ -1,5 +1,7 @@
 package dev.offload.internal.runtime.protocol;
 
+import dev.offload.internal.recovery.PoolEffect;
+
 /**
  * What the host tells a rank on the lifeline, where it overtakes all that waits in the ring. Signals are calls and not
  * objects, so that a rank whose heap is full can still answer.
@@ -37,6 +39,12 @@ public interface SignalsToRank {
 
     /** Send this version of a resident. */
     void fetch(long version);
+
+    /** Report what the node has. See {@link PoolEffect.Survey}. */
+    void survey(int gpus);
+
+    /** Give back the memory that garbage takes. */
+    void trim();
 
     /** The run is over, or needs the rank no longer. */
     void quit();

@@ -22,6 +22,8 @@ public class SignalsToRankCodec implements SignalsToRank {
         CHECKPOINT_AT,
         YIELD_AT,
         FETCH,
+        SURVEY,
+        TRIM,
         QUIT
     }
 
@@ -51,6 +53,8 @@ public class SignalsToRankCodec implements SignalsToRank {
             case CHECKPOINT_AT -> to.checkpointAt(in.getLong(), in.getLong());
             case YIELD_AT -> to.yieldAt(in.getLong(), in.getLong());
             case FETCH -> to.fetch(in.getLong());
+            case SURVEY -> to.survey(in.getInt());
+            case TRIM -> to.trim();
             case QUIT -> to.quit();
         }
         in.position(end);
@@ -114,6 +118,16 @@ public class SignalsToRankCodec implements SignalsToRank {
     @Override
     public synchronized void fetch(long version) {
         send(begin(Kind.FETCH).putLong(version));
+    }
+
+    @Override
+    public synchronized void survey(int gpus) {
+        send(begin(Kind.SURVEY).putInt(gpus));
+    }
+
+    @Override
+    public synchronized void trim() {
+        send(begin(Kind.TRIM));
     }
 
     @Override

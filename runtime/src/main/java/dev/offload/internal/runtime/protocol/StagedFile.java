@@ -1,12 +1,21 @@
 package dev.offload.internal.runtime.protocol;
 
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.run.files.FolderDigest;
 import dev.offload.internal.run.journal.Texts;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 
-/** An output file that an attempt has written and synced, and that is not yet at its target. */
+/** An output file or folder that an attempt has written and synced. It is not yet at its target, unless a program has put it there. */
 public record StagedFile(Path staged, Path target, String digest) {
+    public boolean isFolder() {
+        return FolderDigest.isOfFolder(digest);
+    }
+
+    public boolean isInPlace() {
+        return staged.equals(target);
+    }
+
     public Payload pack() {
         return Texts.pack(staged.toString(), target.toString(), digest);
     }

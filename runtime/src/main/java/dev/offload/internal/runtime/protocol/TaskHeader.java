@@ -7,11 +7,12 @@ import dev.offload.internal.common.fault.FaultPoint;
  * any), the last save (if any), the shape of the arguments (unless they are all plain), the plain values, and the
  * result of each input.
  *
+ * @param task its id in the journal, which is negative for a rebuild
  * @param number which of its task's attempts this is
  * @param flags the bits below
  * @param traps the {@linkplain FaultPoint#bit bits} of the fault points at which to stop
  */
-public record TaskHeader(long attempt, long seed, int number, int method, int flags, int traps) {
+public record TaskHeader(long attempt, long task, long seed, int number, int method, int flags, int traps) {
     /** The journal outlives the host, so say which files the arguments name, and look out for changed code. */
     public static final int RESUMABLE = 1;
     /** Report the result's digest, because the result will not be kept. */
@@ -35,6 +36,9 @@ public record TaskHeader(long attempt, long seed, int number, int method, int fl
 
     /** The task, or one above it, has finished before, and runs again for its values. Its output files are dropped. */
     public static final int REBUILD = 1 << 11;
+
+    /** It runs a program. */
+    public static final int IS_COMMAND = 1 << 12;
 
     public boolean has(int flag) {
         return (flags & flag) != 0;

@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.protocol;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Use;
+import dev.offload.internal.recovery.resources.Slot;
 import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.codec.bytes.ArrayType;
 import dev.offload.internal.runtime.stored.LocatedValue;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param devices see {@code DeviceBits}
  * @param budgetBytes how many bytes of live values the rank may keep on its heap; negative for the default
  * @param save the task's last one, if that is large
+ * @param slots those of a command that holds more than its rank has
  */
 @SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
 public record TaskPlan(
@@ -30,7 +32,8 @@ public record TaskPlan(
         @Nullable Place place,
         List<Item> items,
         List<Large> large,
-        @Nullable LocatedValue save) {
+        @Nullable LocatedValue save,
+        List<Slot> slots) {
     private static final int FIXED_BYTES = 64;
     private static final List<Use.Access> ACCESSES = List.of(Use.Access.values());
     private static final List<Grant.Copy> COPIES = List.of(Grant.Copy.values());
@@ -85,7 +88,7 @@ public record TaskPlan(
     }
 
     public Payload pack() {
-        int bytes = FIXED_BYTES * (1 + items.size() + large.size()) + bytesOf(save);
+        int bytes = FIXED_BYTES * (1 + items.size() + large.size()) + bytesOf(save) + ResourceCodec.bytesOf(slots);
         for (Item item : items) {
             bytes += bytesOf(item.stored);
         }
@@ -117,6 +120,7 @@ public record TaskPlan(
                     .putInt(value.count)
                     .putLong(value.value));
         }
+        ResourceCodec.put(out, slots);
         return Payload.of(Arrays.copyOf(out.array(), out.position()));
     }
 
@@ -130,7 +134,8 @@ public record TaskPlan(
                 in.get() == 0 ? null : new Place(in.getInt(), in.getInt(), in.getInt(), in.getInt(), in.getInt()),
                 new ArrayList<>(),
                 new ArrayList<>(),
-                getOrNull(in));
+                getOrNull(in),
+                new ArrayList<>(0));
         for (int left = in.getInt(); left > 0; left--) {
             plan.items.add(new Item(
                     new Use(in.getLong(), in.getLong(), ACCESSES.get(in.get())),
@@ -144,6 +149,7 @@ public record TaskPlan(
         for (int left = in.getInt(); left > 0; left--) {
             plan.large.add(new Large(in.getInt(), in.getInt(), in.getInt(), in.getLong(), LocatedValue.get(in)));
         }
+        ResourceCodec.getAll(in, plan.slots);
         return plan;
     }
 

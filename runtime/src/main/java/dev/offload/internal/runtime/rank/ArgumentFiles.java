@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.run.files.FileState;
+import dev.offload.internal.run.files.FolderDigest;
 import dev.offload.internal.runtime.codec.bytes.NameListener;
 import dev.offload.internal.runtime.protocol.NamedFile;
 import java.io.File;
@@ -77,7 +78,8 @@ final class ArgumentFiles implements NameListener {
             }
         }
         named.forEach((path, before) -> {
-            FileState after = FileState.of(path);
+            FileState after =
+                    FolderDigest.isOfFolder(before.digest) ? FileState.ofFileOrFolder(path) : FileState.of(path);
             if (!after.equals(before.state)) {
                 files.add(new NamedFile(path.toString(), after, ""));
             }
@@ -90,7 +92,7 @@ final class ArgumentFiles implements NameListener {
         if (named.containsKey(path) || path.startsWith("/proc") || path.startsWith("/sys")) {
             return;
         }
-        FileState state = FileState.of(path);
+        FileState state = byContent ? FileState.ofFileOrFolder(path) : FileState.of(path);
         if (state.exists() || !path.toFile().exists()) {
             named.put(path, new Before(state, byContent ? state.hashOf(path) : state.digestOf(path)));
         }

@@ -2,19 +2,26 @@ package dev.offload.internal.runtime.rank;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.offload.CommandResult;
 import dev.offload.GangMember;
+import dev.offload.Input;
 import dev.offload.Task;
 import dev.offload.TaskContext;
 import dev.offload.TaskOptions;
 import dev.offload.device.Device;
+import dev.offload.internal.command.CommandSpec;
+import dev.offload.internal.command.CommandSubmitter;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.devices.DeviceSession;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.ValueBytes;
+import dev.offload.internal.recovery.resources.Slot;
 import dev.offload.internal.runtime.call.SeedMixer;
 import dev.offload.internal.runtime.call.Types;
 import dev.offload.internal.runtime.codec.bytes.NameListener;
+import dev.offload.internal.runtime.command.CommandCall;
+import dev.offload.internal.runtime.command.CommandContext;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.rank.control.ChildProcesses;
@@ -42,7 +49,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The context of one attempt. */
-final class AttemptContext implements TaskContext, TaskSubmitter {
+final class AttemptContext implements TaskContext, TaskSubmitter, CommandSubmitter {
     final AttemptResult result;
 
     private final RankParts rank;
@@ -83,7 +90,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
 
     @Override
     public int cores() {
-        return rank.setup().cores();
+        return slots().isEmpty() ? rank.setup().cores() : slots().get(0).shape().cores();
     }
 
     @Override
@@ -191,6 +198,9 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
 
     @Override
     public <T> T require(Class<T> type) {
+        if (type == CommandContext.class) {
+            return type.cast(new CommandAttempt(rank, task, slots(), files()));
+        }
         DeviceSession session = resources == null ? null : resources.session();
         return Stream.of(
                         member == null ? null : member.communicator(),
@@ -221,6 +231,11 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
             rank.loop().listenFor(task.attempt(), this);
         }
         return children.call(method, overrides, arguments);
+    }
+
+    @Override
+    public Task<CommandResult> submit(CommandSpec command, List<Input<?>> sources, TaskOptions options) {
+        return submit(CommandCall.METHOD, options, CommandCall.argumentsOf(command, sources));
     }
 
     void follow(TaskPlan plan, AttemptResources resources) {
@@ -359,13 +374,23 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     /** See {@link AttemptResources#commit} for the last parameter. */
     synchronized void commit(TaskSignature signature, @Nullable Object returned, long digestUpToBytes)
             throws IOException {
-        result.encode(signature, returned, buffers);
         if (keepsOutputs() && files != null) {
             result.outputs = files.sealOutputs();
         }
+        result.encode(signature, returned, buffers, this);
         if (resources != null) {
             result.versions = resources.commit(digestUpToBytes);
         }
+    }
+
+    /** For an {@code InputFile} in the result. Unless it is an output, the result rests on the file as it is now. */
+    @Nullable
+    String promisedDigestOf(Path file) {
+        String digest = files == null ? null : files.digestOf(file);
+        if (digest == null && inputs != null) {
+            inputs.onReturned(file);
+        }
+        return digest;
     }
 
     void beforeVerdict() {
@@ -419,6 +444,10 @@ final class AttemptContext implements TaskContext, TaskSubmitter {
     private Payload keepAsLastSave(Payload progress) {
         lastSave = LocatedValue.of(ValueBytes.inline(progress, 0));
         return progress;
+    }
+
+    private List<Slot> slots() {
+        return plan == null ? List.of() : plan.slots();
     }
 
     private void requireRunning() {

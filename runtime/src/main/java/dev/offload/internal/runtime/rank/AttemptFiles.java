@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.run.files.Disk;
 import dev.offload.internal.run.files.FileDigest;
+import dev.offload.internal.run.files.FileReplacement;
+import dev.offload.internal.run.files.FolderDigest;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -13,14 +15,16 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
+import org.jspecify.annotations.Nullable;
 
 /** The scratch folder and the output files of one attempt. Nothing touches the disk until the task asks. */
 final class AttemptFiles {
     private final RankSetup rank;
     private final long attempt;
     private final Map<Path, Path> stagedByTarget = new LinkedHashMap<>();
+    private final Map<Path, StagedFile> sealed = new LinkedHashMap<>();
+    private boolean hasStaging;
 
     AttemptFiles(RankSetup rank, long attempt) {
         this.rank = rank;
@@ -31,53 +35,114 @@ final class AttemptFiles {
         return create(folderIn(rank.scratch()));
     }
 
+    /** A folder that every node sees, and that goes when the attempt ends. */
+    Path sharedScratch() {
+        hasStaging = true;
+        return create(folderIn(rank.staging()).resolve("scratch"));
+    }
+
     /** The staged file has the target's name, because some writers choose a format by it. */
     Path stage(Path target) {
+        hasStaging = true;
         Path absolute = target.toAbsolutePath().normalize();
         Path folder = folderIn(rank.staging()).resolve(String.valueOf(stagedByTarget.size()));
         return stagedByTarget.computeIfAbsent(absolute, key -> create(folder).resolve(key.getFileName()));
     }
 
+    /** For an output that a program has written at its target. */
+    void adopt(Path target) {
+        stagedByTarget.put(target, target);
+    }
+
     List<StagedFile> sealOutputs() throws IOException {
         List<StagedFile> files = new ArrayList<>();
         for (Map.Entry<Path, Path> output : stagedByTarget.entrySet()) {
+            Path target = output.getKey();
             Path staged = output.getValue();
-            if (!Files.isRegularFile(staged)) {
-                throw new IOException("the task did not write its output file " + output.getKey());
+            if (!Files.isRegularFile(staged) && !Files.isDirectory(staged)) {
+                throw new IOException("the task did not write its output file " + target);
             }
+            files.add(seal(staged, target));
             // Tools write an index or a log beside their file, and it would be deleted with the attempt.
             Path folder = requireNonNull(staged.getParent());
-            try (Stream<Path> written = Files.walk(folder)) {
-                for (Path file : written.filter(Files::isRegularFile).sorted().toList()) {
-                    files.add(seal(file, output.getKey().resolveSibling(folder.relativize(file))));
+            for (Path file : staged.equals(target) ? List.<Path>of() : Disk.entriesBelow(folder)) {
+                if (Files.isRegularFile(file) && !file.startsWith(staged)) {
+                    files.add(seal(file, target.resolveSibling(folder.relativize(file))));
                 }
             }
         }
+        files.forEach(file -> sealed.put(file.target(), file));
         return files;
     }
 
-    private static StagedFile seal(Path staged, Path target) throws IOException {
-        if (Files.isSymbolicLink(staged)) {
-            // It may point into the scratch folder, which is about to go.
-            Path content = staged.toRealPath();
-            Files.delete(staged);
-            Files.copy(content, staged);
+    /** What a sealed output, or something inside one, will hold. Null for any other path. */
+    @Nullable
+    String digestOf(Path path) {
+        for (Path above = path; above != null; above = above.getParent()) {
+            StagedFile output = sealed.get(above);
+            if (output != null) {
+                return above.equals(path)
+                        ? output.digest()
+                        : digestOf(output.staged().resolve(above.relativize(path)), path);
+            }
         }
-        Disk.sync(staged);
-        return new StagedFile(staged, target, FileDigest.of(staged));
+        return null;
     }
 
     void cleanUp(boolean keepOutputs) {
         delete(folderIn(rank.scratch()));
-        if (!keepOutputs) {
-            delete(folderIn(rank.staging()));
+        if (hasStaging) {
+            Path staging = folderIn(rank.staging());
+            delete(keepOutputs && !sealed.isEmpty() ? staging.resolve("scratch") : staging);
+        }
+    }
+
+    private StagedFile seal(Path staged, Path target) throws IOException {
+        if (Files.isSymbolicLink(staged) && !staged.equals(target)) {
+            replaceByContent(staged);
+        }
+        if (!Files.isDirectory(staged)) {
+            Disk.sync(staged);
+            return new StagedFile(staged, target, FileDigest.of(staged));
+        }
+        for (Path entry : Disk.entriesBelow(staged)) {
+            if (Files.isSymbolicLink(entry) && Files.exists(entry) && isTemporary(Files.readSymbolicLink(entry))) {
+                replaceByContent(entry);
+            }
+        }
+        Disk.syncAll(staged);
+        return new StagedFile(
+                staged, target, FolderDigest.whenAt(staged.toRealPath(), FileReplacement.resolve(target)));
+    }
+
+    private boolean isTemporary(Path path) {
+        return path.startsWith(rank.scratch()) || path.startsWith(rank.staging());
+    }
+
+    /** The link may point into the scratch folder, which is about to go. */
+    private static void replaceByContent(Path link) throws IOException {
+        Path content = link.toRealPath();
+        Files.delete(link);
+        if (Files.isDirectory(content)) {
+            FileReplacement.copyFolder(content, link);
+        } else {
+            Files.copy(content, link);
+        }
+    }
+
+    private static String digestOf(Path staged, Path target) {
+        try {
+            return Files.isDirectory(staged) ? FolderDigest.whenAt(staged, target) : FileDigest.of(staged);
+        } catch (IOException e) {
+            throw new UncheckedIOException("its output folder has no " + target, e);
         }
     }
 
     /** Not with FileUtils, which opens a named pipe that a task has left, and waits for ever. */
     private static void delete(Path folder) {
         try {
-            if (Files.exists(folder)) {
+            // Most are empty.
+            if (!folder.toFile().delete() && Files.exists(folder)) {
                 PathUtils.deleteDirectory(folder);
             }
         } catch (IOException e) {

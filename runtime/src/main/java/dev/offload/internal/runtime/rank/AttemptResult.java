@@ -4,6 +4,7 @@ import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Result;
+import dev.offload.internal.runtime.codec.types.InputFileDigests;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.rank.values.StoreBuffers;
@@ -30,12 +31,20 @@ final class AttemptResult {
         this.task = task;
     }
 
-    void encode(TaskSignature signature, @Nullable Object returned, @Nullable StoreBuffers buffers) {
+    void encode(
+            TaskSignature signature,
+            @Nullable Object returned,
+            @Nullable StoreBuffers buffers,
+            AttemptContext context) {
         boolean isBuffer = signature.resultForm() == TaskSignature.Form.BUFFER;
         Object value = isBuffer ? BufferViews.ofResult(returned, signature.resultListDepth()) : returned;
         if (value == null || value instanceof Long || value instanceof Integer || value instanceof Double) {
             small = rank.codec().encodeIndexed(value);
-        } else {
+            takeDigest(value);
+            return;
+        }
+        InputFileDigests.promise(context::promisedDigestOf);
+        try {
             Location inPlace = isBuffer && buffers != null ? buffers.seal(returned, this::passTransfer) : null;
             Location sealed = inPlace != null
                     ? inPlace
@@ -46,9 +55,9 @@ final class AttemptResult {
             } else {
                 large = sealed;
             }
-        }
-        if (task.has(TaskHeader.WANTS_DIGEST)) {
-            digest = large != null ? large.bytes().checksum() : rank.codec().digest(value);
+            takeDigest(value);
+        } finally {
+            InputFileDigests.promise(null);
         }
     }
 
@@ -69,5 +78,11 @@ final class AttemptResult {
 
     private void passTransfer() {
         rank.control().pass(FaultPoint.RESULT_TRANSFER, task.traps(), task.attempt());
+    }
+
+    private void takeDigest(@Nullable Object value) {
+        if (task.has(TaskHeader.WANTS_DIGEST)) {
+            digest = large != null ? large.bytes().checksum() : rank.codec().digest(value);
+        }
     }
 }

@@ -70,8 +70,8 @@ final class ChildTasks {
     }
 
     <T extends @Nullable Object> Task<T> call(TaskMethod method, TaskOptions overrides, @Nullable Object[] values) {
-        CallOptions options = CallOptions.of(method.options(), overrides, true);
-        CallName name = CallName.of(method.name(), values, options.label());
+        CallOptions options = CallOptions.of(method.options(), overrides, true).forArguments(values);
+        CallName name = CallName.of(method, values, options.label());
         if (depth >= MOST_DEPTH) {
             throw new IllegalStateException(
                     "task " + name + " cannot be called: tasks nest " + MOST_DEPTH + " deep at most");

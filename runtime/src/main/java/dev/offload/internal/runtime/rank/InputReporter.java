@@ -17,6 +17,9 @@ final class InputReporter implements NameListener {
     /** Null while the arguments have held nothing that could name a file, as those of most small tasks do not. */
     private @Nullable ArgumentFiles files;
 
+    /** The files that its result names by their content. */
+    private @Nullable ArgumentFiles returned;
+
     /** Begins to listen, so it must be made before the arguments are read. */
     InputReporter(RankParts rank, TaskHeader task) {
         this.rank = rank;
@@ -39,6 +42,11 @@ final class InputReporter implements NameListener {
         return files().onText(text);
     }
 
+    void onReturned(Path inputFile) {
+        returned = returned != null ? returned : new ArgumentFiles();
+        returned.onInputFile(inputFile);
+    }
+
     void beforeCode() {
         rank.codec().listen(null);
         if (files != null) {
@@ -48,6 +56,9 @@ final class InputReporter implements NameListener {
 
     void beforeVerdict() {
         rank.codec().listen(null);
+        if (returned != null) {
+            tell(returned.beforeAttempt());
+        }
         if (files != null) {
             tell(files.changedSince());
         }

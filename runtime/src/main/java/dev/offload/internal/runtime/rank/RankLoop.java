@@ -8,10 +8,13 @@ import dev.offload.internal.recovery.LastingError;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.codec.Codec;
+import dev.offload.internal.runtime.command.CommandFailure;
 import dev.offload.internal.runtime.protocol.MessagesToRank;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.TaskPlan;
 import dev.offload.internal.runtime.protocol.Thrown;
+import dev.offload.internal.runtime.rank.control.NodeSurvey;
+import dev.offload.internal.runtime.rank.control.OutputOwnership;
 import dev.offload.internal.runtime.rank.control.RankControl;
 import dev.offload.internal.runtime.rank.control.RankStopped;
 import dev.offload.internal.runtime.rank.control.Reporter;
@@ -64,10 +67,12 @@ public final class RankLoop {
     private final RankResidents residents;
     private final RankParts parts;
     private final MessagesToRank handler = new Handler();
+    private final OutputOwnership ownership;
     private int waitingAttempts;
 
     public RankLoop(RankSetup setup, Link link, RankControl control, MpiLender mpi) {
         this.control = control;
+        ownership = new OutputOwnership(control);
         tasks = new TaskStream(link.reader(), control);
         reporter = new Reporter(link, control);
         methods = new RankMethods(setup.loader());
@@ -87,6 +92,7 @@ public final class RankLoop {
                 new CodeCheck(requireNonNull(setup.staging().getParent())));
         codec = parts.codec();
         control.onFetch(new VersionSender(residents, reporter, control, newCodec)::onFetch);
+        control.onSurvey(gpus -> new NodeSurvey(control, reporter).start(gpus));
     }
 
     /** Returns when the rank is stopped. */
@@ -120,6 +126,7 @@ public final class RankLoop {
                     && Waits.nanoTime() - startNanos < timeoutNanos) {
                 if (timeoutNanos == Long.MAX_VALUE ? tasks.awaitTask(cancelled) : tasks.hasTask()) {
                     runNext();
+
                 } else {
                     Waits.parkNanos(TIMED_WAIT_STEP_NANOS);
                 }
@@ -128,6 +135,7 @@ public final class RankLoop {
             waitingAttempts--;
             control.takeUp(waiter.attempt(), interrupted);
         }
+        ownership.onBegin(waiter);
         reporter.waiting(waiter.attempt(), false);
         if (control.isCancelled(waiter.attempt()) && !condition.getAsBoolean()) {
             throw new CancellationException("the task was cancelled, and so were those that it called");
@@ -174,6 +182,7 @@ public final class RankLoop {
 
     private void attempt(TaskHeader task) {
         long startNanos = Waits.nanoTime();
+        ownership.onBegin(task);
         AttemptContext context = new AttemptContext(parts, task);
         Verdict verdict = Verdict.THREW;
         Payload failure = Payload.EMPTY;
@@ -235,12 +244,14 @@ public final class RankLoop {
             }
             deviceBroke = context.end(verdict == Verdict.RETURNED);
         }
+        long elapsedNanos = Waits.nanoTime() - startNanos;
+        ownership.onEnd(task, verdict == Verdict.RETURNED, elapsedNanos);
         if (deviceBroke) {
             reporter.deviceBroke();
         }
         context.beforeVerdict();
         if (verdict == Verdict.RETURNED) {
-            context.result.report(Waits.nanoTime() - startNanos);
+            context.result.report(elapsedNanos);
         } else if (verdict == Verdict.DECLINED) {
             reporter.declined(task.attempt());
         } else if (lasting != null) {
@@ -270,6 +281,10 @@ public final class RankLoop {
     }
 
     private static Thrown describe(@Nullable String stage, Throwable thrown) {
+        if (thrown instanceof CommandFailure failure) {
+            String what = String.valueOf(failure.getMessage());
+            return new Thrown(what, "", what, "");
+        }
         if (stage == null) {
             return Thrown.of(thrown);
         }

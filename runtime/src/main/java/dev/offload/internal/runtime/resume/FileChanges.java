@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.resume;
 import static dev.offload.internal.runtime.resume.PastFiles.hash;
 
 import dev.offload.internal.run.files.FileState;
+import dev.offload.internal.run.files.FolderDigest;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Entry.FileNamed.Use;
 import dev.offload.internal.run.journal.Premise;
@@ -67,14 +68,16 @@ public final class FileChanges {
         if (file.use() == Use.WRITTEN || yetToBeWritten || FileState.matches(Path.of(path), file.digest())) {
             return Verdict.UNCHANGED;
         }
-        FileState now = FileState.of(Path.of(path));
+        FileState now = FolderDigest.isOfFolder(file.digest())
+                ? FileState.ofFileOrFolder(Path.of(path))
+                : FileState.of(Path.of(path));
         if (isNew(now) || !past.changedDuringRun(path)) {
             return Verdict.CHANGED;
         }
         if (file.use() == Use.INPUT) {
             return past.wasOutput(path) ? Verdict.UNCHANGED : Verdict.UNCLEAR;
         }
-        if (now.exists() && (past.wasOutput(path) || hasOtherWriterNow(file))) {
+        if (now.exists() && (past.wasOutputOrInOne(path) || hasOtherWriterNow(file))) {
             return Verdict.CHANGED;
         }
         boolean byTheRun = !now.exists() || past.wasWritten(path) || past.isLastStamp(path, now.stamp());

@@ -7,6 +7,7 @@ import dev.offload.OffloadException;
 import dev.offload.internal.run.files.Disk;
 import dev.offload.internal.run.files.FileReplacement;
 import dev.offload.internal.run.files.FileState;
+import dev.offload.internal.run.files.FolderDigest;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.submission.Call;
@@ -19,6 +20,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.apache.commons.io.file.PathUtils;
 
 /** Makes a winning attempt's files appear, unless that would lose another task's or the user's. Safe for many threads. */
 public final class OutputFiles {
@@ -47,8 +49,13 @@ public final class OutputFiles {
         for (StagedFile file : files) {
             try {
                 Path real = resolve(call, file.target());
-                keepIfEdited(file, real);
-                FileReplacement.replace(real, file.staged());
+                if (file.isFolder() && !file.isInPlace()) {
+                    keepIfForeign(file, real);
+                    FileReplacement.replaceFolder(real, file.staged());
+                } else if (!file.isInPlace()) {
+                    keepIfEdited(file, real);
+                    FileReplacement.replace(real, file.staged());
+                }
             } catch (IOException e) {
                 throw cannotPlace(call, file.target(), e);
             }
@@ -65,10 +72,12 @@ public final class OutputFiles {
     }
 
     private synchronized void claim(Call call, Path real) {
-        long owner = owners.get(hash(real.toString()));
-        if (owner != 0 && owner != call.id && !FileReplacement.isSpecial(real)) {
-            throw new OffloadException("task " + call.name + " wrote the output file " + real + ", which belongs to"
-                    + " another task (id " + owner + " in the journal). Give each task a file of its own.");
+        for (Path taken = real; taken != null; taken = taken.getParent()) {
+            long owner = owners.get(hash(taken.toString()));
+            if (owner != 0 && owner != call.id && !FileReplacement.isSpecial(real)) {
+                throw new OffloadException("task " + call.name + " wrote the output file " + real + ", which belongs to"
+                        + " another task (id " + owner + " in the journal). Give each task a file of its own.");
+            }
         }
         owners.put(hash(real.toString()), call.id);
     }
@@ -81,15 +90,39 @@ public final class OutputFiles {
         }
         String digest = state.hashOf(real);
         if (!past.isLastOutput(target, digest) && !digest.equals(file.digest())) {
-            Path aside = real.resolveSibling(real.getFileName() + ".edited");
-            for (int number = 2; Files.exists(aside, LinkOption.NOFOLLOW_LINKS); number++) {
-                aside = real.resolveSibling(real.getFileName() + ".edited-" + number);
-            }
+            Path aside = freeName(real, ".edited");
             // A copy, so that the target is there to give the new content its mode.
             Disk.sync(Files.copy(real, aside, StandardCopyOption.COPY_ATTRIBUTES));
             notices.warn("the output file " + target + " was edited after its task wrote it. The edited one is now "
                     + requireNonNull(aside.getFileName()) + ", beside it.");
         }
+    }
+
+    /** A folder is replaced as a whole, and may hold anything of the user's. */
+    private void keepIfForeign(StagedFile folder, Path real) throws IOException {
+        if (Path.of("").toRealPath().startsWith(real)
+                || folder.staged().toRealPath().startsWith(real)) {
+            throw new IOException("it holds the working folder, or the run's");
+        }
+        if (!Files.exists(real) || (Files.isDirectory(real) && PathUtils.isEmptyDirectory(real))) {
+            return;
+        }
+        String digest = FolderDigest.ofFileOrFolder(real);
+        if (!Files.isDirectory(real)
+                || !(past.isLastOutput(folder.target().toString(), digest) || digest.equals(folder.digest()))) {
+            Path aside = Files.move(real, freeName(real, ".old"));
+            notices.warn(
+                    "the output folder " + folder.target() + " held files that this run did not write. They are now in "
+                            + requireNonNull(aside.getFileName()) + ", beside it.");
+        }
+    }
+
+    private static Path freeName(Path real, String suffix) {
+        Path free = real.resolveSibling(real.getFileName() + suffix);
+        for (int number = 2; Files.exists(free, LinkOption.NOFOLLOW_LINKS); number++) {
+            free = real.resolveSibling(real.getFileName() + suffix + "-" + number);
+        }
+        return free;
     }
 
     private static Path resolve(Call call, Path target) {

@@ -4,6 +4,8 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.store.index.LongTable;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** What the tasks of earlier starts did to each file, whichever task that was. Safe for many threads. */
 public final class PastFiles {
@@ -25,6 +27,12 @@ public final class PastFiles {
 
     public synchronized boolean wasOutput(String path) {
         return table.get(hash(OUTPUT + path)) != 0;
+    }
+
+    public boolean wasOutputOrInOne(String path) {
+        return Stream.iterate(Path.of(path), Objects::nonNull, Path::getParent)
+                .map(Path::toString)
+                .anyMatch(this::wasOutput);
     }
 
     public synchronized boolean isLastOutput(String path, String digest) {

@@ -3,6 +3,8 @@ package dev.offload.internal.runtime.threads;
 import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.run.logs.RankLog;
+import dev.offload.internal.runtime.output.ThreadOutput;
 import dev.offload.internal.runtime.pool.Ranks;
 import dev.offload.internal.runtime.pool.SignalEvents;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
@@ -21,6 +23,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A rank that is a thread. Signals are method calls; while it is frozen they wait, as they would in a socket. */
 final class ThreadRank {
@@ -36,6 +39,7 @@ final class ThreadRank {
     private final List<ByteBuffer> heldSignals = new ArrayList<>();
     private final long spawnedAtNanos = System.nanoTime();
     private volatile boolean started;
+    private @Nullable RankLog log;
     private boolean frozen;
     private boolean killed;
 
@@ -56,6 +60,17 @@ final class ThreadRank {
             heldSignals.add(ByteBuffer.allocate(frame.remaining()).put(frame).flip());
         } else {
             control.onSignal(frame);
+        }
+    }
+
+    void keepOutputIn(RankLog log) {
+        this.log = log;
+        control.setOutput(new ThreadOutput(log));
+    }
+
+    void closeLog() {
+        if (log != null) {
+            log.close();
         }
     }
 

@@ -8,6 +8,7 @@ import dev.offload.internal.common.launch.TemporaryFolders;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.run.logs.RankLog;
 import dev.offload.internal.runtime.pool.FaultableRanks;
 import dev.offload.internal.runtime.pool.HostKilled;
 import dev.offload.internal.runtime.pool.SpawnSpec;
@@ -43,6 +44,7 @@ public final class ThreadRanks implements FaultableRanks {
     private final Settings settings;
     private final long startTimeoutNanos;
     private final Path live;
+    private final @Nullable Path logs;
     private final ClassLoader loader;
     private final Function<String, NodeStore> connectToStore;
     private final @Nullable LaunchFolder launch;
@@ -52,7 +54,9 @@ public final class ThreadRanks implements FaultableRanks {
             Path live,
             ClassLoader loader,
             Function<String, NodeStore> connectToStore,
+            @Nullable Path logs,
             @Nullable LaunchFolder launch) {
+        this.logs = logs;
         this.settings = settings;
         startTimeoutNanos = settings.duration(Setting.START_TIMEOUT).toNanos();
         this.live = live;
@@ -75,12 +79,15 @@ public final class ThreadRanks implements FaultableRanks {
         RankSetup setup = new RankSetup(
                 id.number(),
                 node,
-                settings.count(Setting.CORES_PER_RANK),
+                spec.profile().shape().cores(),
                 scratch,
                 folder,
                 loader,
                 connectToStore.apply(isHostNode(spec.node()) ? ThisNode.name() : spec.node()));
         ThreadRank rank = new ThreadRank(id, setup, spec.traps(), delivery -> post(id, delivery), this::wake);
+        if (logs != null) {
+            rank.keepOutputIn(new RankLog(logs.resolve("rank-" + id + ".log"), settings.bytes(Setting.LOG_LIMIT)));
+        }
         ranks.put(id, rank);
         if (spec.failsToStart()) {
             post(id, host -> host.onEnded(id, "injected spawn failure"));
@@ -108,6 +115,7 @@ public final class ThreadRanks implements FaultableRanks {
         rank.control.stop();
         rank.control.processes().killAll();
         rank.store.close();
+        rank.closeLog();
         if (!keepStaged) {
             FileUtils.deleteQuietly(rank.staging.toFile());
         }
@@ -168,6 +176,7 @@ public final class ThreadRanks implements FaultableRanks {
         }
         for (ThreadRank rank : ranks.values()) {
             rank.control.processes().killAll();
+            rank.closeLog();
             FileUtils.deleteQuietly(rank.scratch.toFile());
         }
     }

@@ -37,11 +37,12 @@ class InputFileTest {
     }
 
     @Test
-    void aMissingFileOrAFolderFailsAtTheCall() {
+    void aMissingFileOrADeviceFailsAtTheCall() {
         assertThatThrownBy(() -> codec.encode(InputFile.of(folder.resolve("absent"))))
                 .isInstanceOf(CodecException.class)
                 .hasMessageEndingWith("absent cannot be read (no such file)");
-        assertThatThrownBy(() -> codec.encode(InputFile.of(folder))).hasMessageContaining("not a regular file");
+        assertThatThrownBy(() -> codec.encode(InputFile.of(Path.of("/dev/null"))))
+                .hasMessageContaining("not a regular file");
     }
 
     @Test

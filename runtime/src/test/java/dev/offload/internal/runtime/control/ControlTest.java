@@ -166,7 +166,10 @@ class ControlTest {
         assertThat(standing.applyTo(pool.withSize(1, Map.of("a", 2))).ranks()).isEqualTo(2);
 
         send(new Order.Allot(Map.of("b", 2)));
-        assertThat(standing.applyTo(pool)).isEqualTo(pool.withSize(2, Map.of("a", 0, "b", 2)));
+        assertThat(standing.applyTo(pool))
+                .isEqualTo(pool.withSize(2, Map.of("a", 0, "b", 2))
+                        .with(pool.resources()
+                                .onSharedNodes(Runtime.getRuntime().availableProcessors())));
         assertThatThrownBy(() -> standing.applyTo(pool.withSize(1, Map.of("a", 2))))
                 .hasMessageContaining("no node is left");
     }

@@ -7,9 +7,12 @@ import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.Payload;
+import dev.offload.internal.recovery.PoolEffect;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Result;
+import dev.offload.internal.recovery.resources.RankProfile;
+import dev.offload.internal.recovery.resources.ResourceSpec;
 import dev.offload.internal.runtime.fault.FaultPoints.Subject;
 import dev.offload.internal.runtime.threads.ThreadRanks;
 import dev.offload.internal.values.embedded.EmbeddedNodes;
@@ -38,9 +41,10 @@ class FaultInjectorTest {
                         node -> {
                             throw new AssertionError("no rank is started");
                         },
+                        null,
                         launch),
                 new EmbeddedStores(new EmbeddedNodes(0, List.of(folder), new EmbeddedNodes.Environment() {}), "n1"));
-        faults.specFor(RANK, "n1");
+        faults.specFor(new PoolEffect.Spawn(RANK, "n1", new RankProfile(ResourceSpec.DEFAULT.defaultShape(), 1, -1)));
         List<WeakReference<Subject>> attempts =
                 IntStream.range(0, 7).mapToObj(id -> trap(faults, id)).toList();
 

@@ -51,6 +51,8 @@ class SignalsTest {
         return Map.of(
                         long.class,
                         Long.MAX_VALUE - position,
+                        int.class,
+                        -2,
                         boolean.class,
                         true,
                         FaultPoint.class,

@@ -5,6 +5,7 @@ import static dev.offload.internal.runtime.simulation.Scheduler.SECOND;
 
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.recovery.resources.ResourceSpec;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.settings.Setting;
 import dev.offload.internal.store.objects.ValueFolder;
@@ -67,7 +68,8 @@ final class Run {
                 RANK_TIMEOUT_NANOS,
                 CANCEL_GRACE_NANOS,
                 world.oneOf(List.of(0, 0, 1, 2)),
-                world.chance(0.5) ? 0 : world.nanosBetween(MILLISECOND, 5 * SECOND));
+                world.chance(0.5) ? 0 : world.nanosBetween(MILLISECOND, 5 * SECOND),
+                ResourceSpec.DEFAULT);
         // Room on a rank for no resident beyond its task's, for two small ones, for two large ones, or for all.
         settings = Settings.of(Map.of(Setting.RESIDENT_MEMORY, world.oneOf(List.of("1", "60", "150k", "1m"))));
         stores = new NodeStores(this, folder.getParent());

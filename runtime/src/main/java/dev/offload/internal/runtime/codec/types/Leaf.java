@@ -8,21 +8,17 @@ import com.esotericsoftware.kryo.serializers.OptionalSerializers;
 import com.esotericsoftware.kryo.serializers.TimeSerializers;
 import dev.offload.InputFile;
 import dev.offload.Resident;
-import dev.offload.internal.run.files.FileDigest;
 import dev.offload.internal.runtime.codec.bytes.ChunkOutput;
 import dev.offload.internal.runtime.codec.bytes.Failure;
 import dev.offload.internal.runtime.codec.bytes.Plain;
 import dev.offload.internal.runtime.codec.bytes.ResidentNames;
 import dev.offload.internal.runtime.codec.bytes.StreamInput;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.Charset;
-import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystems;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -100,7 +96,7 @@ public enum Leaf {
                 // With its digest, so that the key of a call depends on the content.
                 Path path = ((InputFile) value).path();
                 out.writeString(textOf(path));
-                out.writeString(digestOf(path));
+                out.writeString(InputFileDigests.toWrite(path));
             }
             case RESIDENT -> out.writeString(require(residents).nameOf((Resident<?>) value));
             default -> requireNonNull(serializer).write(null, out, value);
@@ -145,7 +141,7 @@ public enum Leaf {
         if (in.listener != null) {
             in.listener.onInputFile(path);
         }
-        if (!in.readString().equals(digestOf(path))) {
+        if (!in.readString().equals(InputFileDigests.onDisk(path))) {
             throw new Failure(path + " has changed since the call");
         }
         return InputFile.of(path);
@@ -156,18 +152,6 @@ public enum Leaf {
             throw new Failure(path + " is not on the default file system");
         }
         return path.toString();
-    }
-
-    private static String digestOf(Path path) {
-        try {
-            return FileDigest.of(path);
-        } catch (NoSuchFileException e) {
-            throw new Failure(path + " cannot be read (no such file)", e);
-        } catch (AccessDeniedException e) {
-            throw new Failure(path + " cannot be read (permission denied)", e);
-        } catch (IOException e) {
-            throw new Failure(path + " cannot be read (" + e.getMessage() + ")", e);
-        }
     }
 
     private static ResidentNames require(@Nullable ResidentNames residents) {

@@ -1,5 +1,7 @@
 package dev.offload.internal.runtime.codec.types;
 
+import dev.offload.internal.command.CommandSpec;
+import dev.offload.internal.command.FinishedCommand;
 import dev.offload.internal.input.Patterns;
 import dev.offload.internal.input.Slice;
 import dev.offload.internal.kernel.Format;
@@ -16,14 +18,19 @@ import org.jspecify.annotations.Nullable;
 public final class StoredNames {
     private static final String INTERNAL = "dev.offload.internal.";
 
-    private static final Map<Class<?>, String> NAMES = Map.of(
-            Slice.class, INTERNAL + "runtime.wire.Slice",
-            Patterns.Block.class, INTERNAL + "input.Patterns$Block",
-            Patterns.BlockCyclic.class, INTERNAL + "input.Patterns$BlockCyclic",
-            Patterns.Replicated.class, INTERNAL + "input.Patterns$Replicated",
-            Variants.class, INTERNAL + "kernel.Variants",
-            Variant.class, INTERNAL + "kernel.Variant",
-            Format.class, INTERNAL + "kernel.Format");
+    private static final Map<Class<?>, String> NAMES = Map.ofEntries(
+            Map.entry(Slice.class, INTERNAL + "runtime.wire.Slice"),
+            Map.entry(Patterns.Block.class, INTERNAL + "input.Patterns$Block"),
+            Map.entry(Patterns.BlockCyclic.class, INTERNAL + "input.Patterns$BlockCyclic"),
+            Map.entry(Patterns.Replicated.class, INTERNAL + "input.Patterns$Replicated"),
+            Map.entry(Variants.class, INTERNAL + "kernel.Variants"),
+            Map.entry(Variant.class, INTERNAL + "kernel.Variant"),
+            Map.entry(Format.class, INTERNAL + "kernel.Format"),
+            Map.entry(CommandSpec.class, INTERNAL + "Command"),
+            Map.entry(CommandSpec.Link.class, INTERNAL + "CommandLink"),
+            Map.entry(CommandSpec.Output.class, INTERNAL + "CommandOutput"),
+            Map.entry(CommandSpec.Kind.class, INTERNAL + "CommandOutputKind"),
+            Map.entry(FinishedCommand.class, INTERNAL + "CommandResult"));
 
     private static final Map<String, Class<?>> CLASSES =
             NAMES.keySet().stream().collect(Collectors.toUnmodifiableMap(NAMES::get, type -> type));

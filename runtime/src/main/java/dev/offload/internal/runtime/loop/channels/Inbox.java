@@ -9,6 +9,7 @@ import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.RankId;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.Result;
+import dev.offload.internal.recovery.resources.Hardware;
 import dev.offload.internal.runtime.protocol.ReportsToHost;
 import dev.offload.internal.runtime.stored.References;
 import dev.offload.internal.runtime.stored.StoreFailure;
@@ -111,6 +112,11 @@ final class Inbox implements ReportsToHost {
     @Override
     public void onDeviceMissing(int deviceBits, String reason) {
         events.accept(new RankReport.LacksDevice(rank, deviceBits, reason));
+    }
+
+    @Override
+    public void onSurveyed(Hardware hardware) {
+        events.accept(new RankReport.Surveyed(rank, hardware));
     }
 
     @Override

@@ -46,10 +46,11 @@ final class Outbox {
                 | (plan == null ? 0 : TaskHeader.HAS_PLAN)
                 | (dispatch.besideWaiting() ? TaskHeader.BESIDE_WAITING : 0)
                 | (delivery.checkReads() ? TaskHeader.CHECK_READS : 0)
+                | (call.options.demand().isCommand() ? TaskHeader.IS_COMMAND : 0)
                 | (dispatch.announce() ? TaskHeader.ANNOUNCE : 0)
                 | (call.options.policy().timeoutNanos() > 0 ? TaskHeader.TIMED : 0);
-        TaskHeader header =
-                new TaskHeader(dispatch.attempt(), call.seed, dispatch.number(), call.method.number, flags, traps);
+        TaskHeader header = new TaskHeader(
+                dispatch.attempt(), call.id, call.seed, dispatch.number(), call.method.number, flags, traps);
         int parts = Integer.bitCount(flags & OPTIONAL_PARTS)
                 + 1
                 + arguments.inputs().size();

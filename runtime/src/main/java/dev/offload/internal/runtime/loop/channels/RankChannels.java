@@ -113,15 +113,13 @@ public final class RankChannels implements RankPort, Ranks.Listener {
     }
 
     @Override
-    public void spawn(RankId rank, String node) {
-        ranks.spawn(faults.specFor(rank, node));
+    public void spawn(PoolEffect.Spawn spawn) {
+        ranks.spawn(faults.specFor(spawn));
     }
 
     @Override
     public void spawnGang(List<PoolEffect.Spawn> members) {
-        ranks.spawnGang(members.stream()
-                .map(member -> faults.specFor(member.rank(), member.node()))
-                .toList());
+        ranks.spawnGang(members.stream().map(faults::specFor).toList());
     }
 
     @Override

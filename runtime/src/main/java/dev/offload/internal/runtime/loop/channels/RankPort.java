@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** How effects reach the ranks. */
 public interface RankPort {
-    void spawn(RankId rank, String node);
+    void spawn(PoolEffect.Spawn spawn);
 
     void spawnGang(List<PoolEffect.Spawn> members);
 

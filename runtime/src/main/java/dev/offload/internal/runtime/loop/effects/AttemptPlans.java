@@ -68,7 +68,8 @@ final class AttemptPlans {
                 place == null ? null : placeOf(requireNonNull(options.gang()), place),
                 items,
                 place == null ? large : withInputsOfGang(large, arguments, saved),
-                saved.get(TaskPlan.Large.WHOLE));
+                saved.get(TaskPlan.Large.WHOLE),
+                grant.slots());
     }
 
     TaskPlan ofInstall(DataEffect.Install install) {
@@ -81,7 +82,7 @@ final class AttemptPlans {
                 null,
                 links.resolve(install.location()));
         return new TaskPlan(
-                install.devices(), install.slot(), rankBudgetBytes, 0, null, List.of(item), List.of(), null);
+                install.devices(), install.slot(), rankBudgetBytes, 0, null, List.of(item), List.of(), null, List.of());
     }
 
     /** In the order in which the rank reads them. */

@@ -50,7 +50,8 @@ public final class EffectRunner {
                 new TaskSaves(context, parts, stores, progress),
                 new LineageCalls(context, parts));
         endings = new TaskEndings(context, parts, values);
-        Submissions submissions = new Submissions(context, values, endings);
+        Submissions submissions = new Submissions(
+                context, values, endings, parts.pool().resources().coresPerRank());
         NestedCalls nested = new NestedCalls(context, parts, stores, submissions, endings);
         AttemptPlans plans = new AttemptPlans(tasks, stores.links, parts.settings());
         PoolEffects pool = new PoolEffects(context, values.saves(), parts.notices());

@@ -48,6 +48,11 @@ record FailureOutcome(Call call, OutcomeEffect.Fail fail, TaskTable tasks, RankP
     }
 
     @Override
+    public Outcome onCannotFit(Failure.CannotFit failure) {
+        return failed(failure.what());
+    }
+
+    @Override
     public Outcome onValueLost(Failure.ValueLost failure) {
         Thrown reason = Thrown.unpack(failure.thrown());
         return failed(

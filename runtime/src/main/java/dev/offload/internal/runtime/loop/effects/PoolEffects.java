@@ -47,7 +47,7 @@ final class PoolEffects implements PoolEffect.Handler {
 
     @Override
     public void onSpawn(PoolEffect.Spawn effect) {
-        commit.urgently(() -> ranks.spawn(effect.rank(), effect.node()));
+        commit.urgently(() -> ranks.spawn(effect));
     }
 
     @Override
@@ -63,6 +63,16 @@ final class PoolEffects implements PoolEffect.Handler {
     @Override
     public void onPing(PoolEffect.Ping effect) {
         commit.urgently(() -> ranks.signalsTo(effect.rank()).ping());
+    }
+
+    @Override
+    public void onSurvey(PoolEffect.Survey effect) {
+        commit.urgently(() -> ranks.signalsTo(effect.rank()).survey(effect.gpus()));
+    }
+
+    @Override
+    public void onTrim(PoolEffect.Trim effect) {
+        commit.urgently(() -> ranks.signalsTo(effect.rank()).trim());
     }
 
     @Override

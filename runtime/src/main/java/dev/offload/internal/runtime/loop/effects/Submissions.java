@@ -38,8 +38,10 @@ final class Submissions {
     private final HeldSteps steps;
     private final TaskEndings endings;
     private final ValueParts values;
+    private final int coresPerRank;
 
-    Submissions(EffectContext context, ValueParts values, TaskEndings endings) {
+    Submissions(EffectContext context, ValueParts values, TaskEndings endings, int coresPerRank) {
+        this.coresPerRank = coresPerRank;
         this.values = values;
         this.endings = endings;
         tasks = context.tasks();
@@ -190,7 +192,8 @@ final class Submissions {
         if (task.save != null) {
             values.saves().inherit(task.save);
         }
-        feed.on(new Event.Submitted(task.call.id, inputs, task.call.options.policy(), task.history, task.needs()));
+        feed.on(new Event.Submitted(
+                task.call.id, inputs, task.call.options.policy(), task.history, task.needs(coresPerRank), task.kind()));
     }
 
     /** For a call that is no longer dormant. If it runs, it holds its residents itself by then. */
@@ -220,7 +223,8 @@ final class Submissions {
                                 call.key,
                                 call.method.number,
                                 call.options.label(),
-                                task.parent == null ? 0 : Math.abs(task.parent.call.id)));
+                                task.parent == null ? 0 : Math.abs(task.parent.call.id),
+                                call.name.arguments()));
         if (inputs.length > 0) {
             JournalWriter.recordsOfInputs(call.id, inputs).forEach(step::write);
         }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.recovery.Needs;
 import dev.offload.internal.recovery.TaskHistory;
+import dev.offload.internal.recovery.resources.Demand;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Stored;
 import dev.offload.internal.runtime.call.CallOptions;
@@ -96,19 +97,34 @@ final class TaskState implements HeldSteps.Task {
         return requireNonNull(arguments);
     }
 
-    Needs needs() {
+    Needs needs(int coresPerRank) {
         CallOptions options = call.options;
+        Demand demand = options.demand().isDefault(coresPerRank) ? Demand.DEFAULT : options.demand();
         boolean plain = options.devices() == 0
                 && options.gang() == null
                 && parent == null
                 && !arguments().hasUses();
-        return plain
+        return plain && demand.equals(Demand.DEFAULT) && priority() == 0
                 ? Needs.NONE
                 : new Needs(
                         options.devices(),
                         arguments().uses(options),
                         options.gang(),
-                        parent == null ? 0 : parent.call.id);
+                        parent == null ? 0 : parent.call.id,
+                        demand,
+                        priority());
+    }
+
+    /** Calls of one method, or of one program. */
+    int kind() {
+        return call.options.demand().isCommand()
+                ? call.name.arguments().get(0).toString().split(" ", 2)[0].hashCode()
+                : call.method.number;
+    }
+
+    private int priority() {
+        Integer own = call.options.priority();
+        return own != null ? own : parent == null ? 0 : parent.priority();
     }
 
     boolean isRemakeable() {

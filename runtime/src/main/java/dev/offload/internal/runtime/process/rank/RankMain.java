@@ -5,9 +5,12 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.common.launch.Notice;
+import dev.offload.internal.common.nodes.Cpus;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.recovery.RankId;
-import dev.offload.internal.runtime.output.CountedStreams;
+import dev.offload.internal.recovery.resources.Hardware;
+import dev.offload.internal.runtime.output.MarkedStreams;
+import dev.offload.internal.runtime.output.OutputMarks;
 import dev.offload.internal.runtime.process.setup.Hello;
 import dev.offload.internal.runtime.process.setup.JavaDefaults;
 import dev.offload.internal.runtime.process.setup.RankCommand;
@@ -35,14 +38,15 @@ import java.util.concurrent.locks.LockSupport;
 /** Where a rank's JVM starts. Its keeper gives it the arguments. */
 public final class RankMain implements ProcessHooks {
     private final RankLifeline lifeline;
-    private final CountedStreams streams;
+
     private final RankControl control;
     private final HostConnection connection;
 
-    private RankMain(RankLifeline lifeline, CountedStreams streams) {
+    private RankMain(RankLifeline lifeline, MarkedStreams streams) {
         this.lifeline = lifeline;
-        this.streams = streams;
+
         control = new RankControl(lifeline.signals, Thread.currentThread(), this);
+        control.setOutput(streams);
         connection = TransportProvider.find().connectionToHost(control::wake, lifeline.signals::wake);
     }
 
@@ -61,7 +65,7 @@ public final class RankMain implements ProcessHooks {
         System.exit(0);
     }
 
-    private static void start(Iterator<String> args) throws IOException, ClassNotFoundException {
+    private static void start(Iterator<String> args) throws IOException, ClassNotFoundException, InterruptedException {
         Path live = Path.of(args.next());
         Path scratch = Path.of(args.next());
         JavaDefaults.apply(scratch.resolve("defaults"));
@@ -77,16 +81,35 @@ public final class RankMain implements ProcessHooks {
                 new ProcessNodeStore(live.resolve(RankCommand.STORE_SPEC_FILE), ThisNode.name()));
         int traps = Integer.parseInt(args.next());
         int timeoutSeconds = Integer.parseInt(args.next());
+        bind(Integer.parseInt(args.next()), Cpus.parse(args.next().substring("cpus=".length())), setup.cores());
         byte[] token = Files.readAllBytes(live.resolve(RankCommand.TOKEN_FILE));
         RankLifeline lifeline = new RankLifeline(host, new Hello(Hello.Caller.JVM, id).toBytes(token), scratch);
         if (!host.getAddress().isLoopbackAddress()) {
             lifeline.haltIfCutOff(new Hello(Hello.Caller.PROBES, id).toBytes(token), timeoutSeconds);
         }
-        CountedStreams streams =
-                new CountedStreams(() -> lifeline.connect(new Hello(Hello.Caller.WRITTEN, id).toBytes(token)));
+        MarkedStreams streams = new MarkedStreams(
+                new OutputMarks(token), () -> lifeline.connect(new Hello(Hello.Caller.WRITTEN, id).toBytes(token)));
         streams.install();
         limitShutdown(timeoutSeconds);
         new RankMain(lifeline, streams).run(setup, traps);
+    }
+
+    /** Before the heap is used, so that the kernel takes its pages from the NUMA node of these CPUs. */
+    private static void bind(int place, List<Integer> named, int cores) throws IOException, InterruptedException {
+        if (place < 0 && named.isEmpty()) {
+            return;
+        }
+        long self = ProcessHandle.current().pid();
+        List<Integer> cpus = place < 0 ? named : Hardware.cpusAt(place, cores, Cpus.allowedTo(self, Path.of("/")));
+        Process taskset = new ProcessBuilder("taskset", "-a", "-c", "-p", Cpus.join(cpus), String.valueOf(self))
+                .redirectOutput(ProcessBuilder.Redirect.DISCARD)
+                .redirectError(ProcessBuilder.Redirect.DISCARD)
+                .start();
+        // Its status also tells of a thread that has ended meanwhile.
+        taskset.waitFor();
+        if (!cpus.containsAll(Cpus.allowedTo(self, Path.of("/")))) {
+            throw new IOException("taskset could not bind this rank to the CPUs " + Cpus.join(cpus));
+        }
     }
 
     /** A JVM whose shutdown hook blocks would go on answering the host, and never finish its task. */
@@ -131,11 +154,6 @@ public final class RankMain implements ProcessHooks {
     }
 
     @Override
-    public void awaitOutput() {
-        streams.awaitWritten();
-    }
-
-    @Override
     public void onWake() {
         connection.wake();
     }
@@ -143,5 +161,15 @@ public final class RankMain implements ProcessHooks {
     @Override
     public void onQuitDuringTask() {
         lifeline.halt();
+    }
+
+    @Override
+    public void onTrim() {
+        Daemons.start("offload-trim", System::gc);
+    }
+
+    @Override
+    public long unboundProcess() {
+        return ProcessHandle.current().parent().orElseThrow().pid();
     }
 }

@@ -6,10 +6,15 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.launch.JvmFlags;
 import dev.offload.internal.common.launch.TemporaryFolders;
+import dev.offload.internal.common.nodes.Cpus;
 import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.openmpi.OpenMpi;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.RankId;
+import dev.offload.internal.recovery.resources.ResourceSpec;
+import dev.offload.internal.recovery.resources.Shape;
 import dev.offload.internal.run.folder.RunFolder;
+import dev.offload.internal.runtime.pool.SpawnSpec;
 import dev.offload.internal.settings.Setting;
 import java.io.IOException;
 import java.io.InputStream;
@@ -29,9 +34,6 @@ import java.util.stream.Stream;
  * fetches over the lifeline, so that it is on no command line, and a killed host leaves none of it in the run's folder.
  */
 public final class RankCommand {
-    /** Set in a rank. */
-    public static final String RANK_VARIABLE = "OFFLOAD_IN_RANK";
-
     public static final String TOKEN_FILE = "token";
     public static final String STORE_SPEC_FILE = "store-spec";
 
@@ -49,11 +51,17 @@ public final class RankCommand {
     private final RunFolder folder;
     private final int port;
     private final Path libraryFolder;
-    private final byte[] setup;
+    private final ResourceSpec resources;
+    private final List<String> userFlags;
 
-    public RankCommand(Settings settings, RunFolder folder, byte[] token, int port, Path libraryFolder)
+    /** What follows the flags in a keeper's setup. */
+    private final List<String> inherited;
+
+    public RankCommand(
+            Settings settings, ResourceSpec resources, RunFolder folder, byte[] token, int port, Path libraryFolder)
             throws IOException {
         this.settings = settings;
+        this.resources = resources;
         this.folder = folder;
         this.port = port;
         this.libraryFolder = libraryFolder;
@@ -66,9 +74,9 @@ public final class RankCommand {
         writeList("scratch-places", scratchPlaces());
         JavaDefaults defaults = new JavaDefaults(settings);
         RankVariables variables = new RankVariables(settings);
-        String flags = RankVariables.asBytes(JvmFlags.argumentFile(userFlags(defaults)));
-        setup = join(Stream.concat(Stream.of(flags, defaults.capture(), variables.temporary()), variables.others()))
-                .getBytes(ISO_8859_1);
+        userFlags = userFlags(defaults);
+        inherited = Stream.concat(Stream.of(defaults.capture(), variables.temporary()), variables.others())
+                .toList();
     }
 
     public static Path stagingOf(Path live, RankId rank) {
@@ -80,7 +88,10 @@ public final class RankCommand {
     }
 
     /** The keeper's script names these in order, and {@code RankMain} those that it passes on. */
-    public List<String> forRank(RankId rank, String node, int traps, boolean failsToStart) {
+    public List<String> forRank(SpawnSpec spec) {
+        RankId rank = spec.rank();
+        String node = spec.node();
+        Shape shape = spec.profile().shape();
         return Stream.<Object>of(
                         "bash",
                         folder.live().resolve(KEEPER),
@@ -93,24 +104,38 @@ public final class RankCommand {
                         rank.number(),
                         rank.incarnation(),
                         // MPI drops an empty argument. The property tells ranks apart in a list of processes.
-                        failsToStart ? "-XX:+InjectedSpawnFailure" : "-Doffload.rank=" + rank,
+                        spec.failsToStart() ? "-XX:+InjectedSpawnFailure" : "-Doffload.rank=" + rank,
                         node,
-                        settings.count(Setting.CORES_PER_RANK),
-                        traps,
-                        Math.max(1, settings.duration(Setting.RANK_TIMEOUT).toSeconds()))
+                        shape.cores(),
+                        spec.traps(),
+                        Math.max(1, settings.duration(Setting.RANK_TIMEOUT).toSeconds()),
+                        spec.profile().place(),
+                        "cpus=" + Cpus.join(shape.boundCores()))
                 .map(Object::toString)
                 .toList();
     }
 
     /** On a thread of its own, because the keeper may be stopped. */
-    public void sendSetup(Socket keeper) {
+    public void sendSetup(Socket keeper, SpawnSpec spec) {
         Daemons.start("offload-rank-setup", () -> {
             try (keeper) {
-                keeper.getOutputStream().write(setup);
+                keeper.getOutputStream().write(setupOf(spec));
             } catch (IOException keeperIsGone) {
                 // Its own line tells of that.
             }
         });
+    }
+
+    private byte[] setupOf(SpawnSpec spec) {
+        Shape shape = spec.profile().shape();
+        List<String> flags =
+                new ArrayList<>(RankSizing.defaultFlags(spec.profile(), resources.limitsOf(spec.node()), spec.node()));
+        flags.addAll(userFlags);
+        flags.addAll(RankSizing.flags(shape, resources.coresPerRank()));
+        List<String> setup = new ArrayList<>(List.of(RankVariables.asBytes(JvmFlags.argumentFile(flags))));
+        setup.addAll(inherited);
+        RankSizing.variables(shape, resources.coresPerRank()).forEach(setup::add);
+        return join(setup.stream()).getBytes(ISO_8859_1);
     }
 
     /** All that a stand-in gets. */
@@ -123,6 +148,7 @@ public final class RankCommand {
                 "-XX:LoopStripMiningIter=1000",
                 "-XX:ErrorFile=" + folder.logs().toAbsolutePath().resolve("crash-%p.log"),
                 "-Djava.library.path=" + libraryFolder,
+                "-D" + OpenMpi.PROPERTY + "=" + libraryFolder.getParent(),
                 "-cp",
                 System.getProperty("java.class.path")));
         return command;

@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,28 +24,16 @@ import org.jspecify.annotations.Nullable;
  * stands for one byte, because Java's view of them loses what the host's locale cannot read.
  */
 final class RankVariables {
-    private static final Pattern NOT_PASSED = Pattern.compile(String.join(
-            "|",
-            // MPI and the scheduler give each process its own.
-            "(OMPI|OPAL|PMIX?|PRTE|HWLOC|SLURMD?|SRUN)_.*|PBS_(V?NODENUM|TASKNUM|MOMPORT)",
-            // They name the node, or a login or a device on it.
-            "HOST|HOSTNAME|DISPLAY|WAYLAND_DISPLAY|XAUTHORITY|SSH_.*|XDG_(RUNTIME_DIR|SESSION_.*)|KRB5CCNAME",
-            "DBUS_SESSION_BUS_ADDRESS|.*_VISIBLE_DEVICES|GPU_DEVICE_ORDINAL|ZE_AFFINITY_MASK",
-            // A shell keeps these itself.
-            "_|_OFFLOAD_JVM|SHLVL|PWD|OLDPWD|SHELLOPTS|BASHOPTS|BASH_VERSINFO|E?UID|PPID",
-            // The rank gets those of their flags that concern it.
-            "JDK_JAVA_OPTIONS|JAVA_TOOL_OPTIONS"));
-
     private final Map<String, String> variables = new LinkedHashMap<>();
     private final String temporary;
 
     RankVariables(Settings settings) throws IOException {
         Stream.of(Files.readString(Path.of("/proc/self/environ"), ISO_8859_1).split("\0"))
                 .forEach(this::put);
-        variables.keySet().removeIf(NOT_PASSED.asMatchPredicate());
+        variables.keySet().removeIf(ShellVariables::isNodesOwn);
         temporary = variables.getOrDefault("TMPDIR", "");
         variables.remove("TMPDIR");
-        put(RankCommand.RANK_VARIABLE + "=1");
+        put(ShellVariables.IN_RANK + "=1");
         put("OMP_NUM_THREADS=" + settings.count(Setting.CORES_PER_RANK));
         setLibraries();
         Map<String, String> ranksOwn = new LinkedHashMap<>();

@@ -17,6 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongPredicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Knows which attempt started each process below a rank, and kills those of an attempt that does not succeed. A rank
@@ -37,6 +38,10 @@ public final class ChildProcesses {
     /** Parents come before their children. */
     private final Map<ProcessHandle, Long> owners = new LinkedHashMap<>();
 
+    /** The folder of the keeper's thread. */
+    private @Nullable File keeper;
+
+    private String lastAdopted = "";
     private String lastProcessId = "";
 
     private ChildProcesses(Supplier<List<Long>> topmost) {
@@ -51,6 +56,7 @@ public final class ChildProcesses {
                 .flatMap(parent -> childrenOf(parent).stream())
                 .filter(child -> child != self)
                 .toList());
+        children.keeper = new File("/proc/" + keeper + "/task/" + keeper);
         children.assignNew(RANK);
         return children;
     }
@@ -70,10 +76,17 @@ public final class ChildProcesses {
         kill(RANK, owner -> true);
     }
 
-    /** What it leaves running lives as long as the rank. */
-    void onSucceeded(long elapsedNanos) {
-        if (elapsedNanos >= SHORTEST_START_NANOS) {
-            assignNew(RANK);
+    /** What it leaves running lives as long as the rank. Returns false if it has started no process for certain. */
+    public boolean onSucceeded(long elapsedNanos) {
+        return elapsedNanos >= SHORTEST_START_NANOS && assignNew(RANK);
+    }
+
+    /** For a command that has ended: all that it has left is with the keeper, which takes one look to find out. */
+    public void killOrphans(long attempt) {
+        String adopted = keeper == null ? "" : read(new File(keeper, "children"));
+        if (!adopted.equals(lastAdopted)) {
+            onFailed(attempt);
+            lastAdopted = adopted;
         }
     }
 
@@ -82,16 +95,18 @@ public final class ChildProcesses {
         kill(attempt, owner -> owner == attempt);
     }
 
-    /** Before something else runs on the rank. */
-    public synchronized void assignNew(long owner) {
+    /** Before something else runs on the rank. Returns false if nothing has started on the node since the last time. */
+    public synchronized boolean assignNew(long owner) {
         // The kernel's newest process id, which spares the search while nothing on the node starts.
         String load = read(new File("/proc/loadavg")).strip();
         String newest = load.substring(load.lastIndexOf(' ') + 1);
-        if (!newest.equals(lastProcessId) || newest.equals("0")) {
+        boolean anyIsNew = !newest.equals(lastProcessId) || newest.equals("0");
+        if (anyIsNew) {
             lastProcessId = newest;
             owners.keySet().removeIf(process -> !process.isAlive());
             assign(topmost.get(), owner);
         }
+        return anyIsNew;
     }
 
     /** Again and again, because a process may start another as it is killed. */

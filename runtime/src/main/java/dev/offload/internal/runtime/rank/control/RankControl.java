@@ -6,6 +6,7 @@ import dev.offload.OffloadException;
 import dev.offload.internal.common.concurrent.SpinThenPark;
 import dev.offload.internal.common.concurrent.Waits;
 import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.runtime.output.AttemptOutput;
 import dev.offload.internal.runtime.protocol.SignalsToHost;
 import dev.offload.internal.runtime.protocol.SignalsToRank;
 import dev.offload.internal.runtime.protocol.SignalsToRankCodec;
@@ -14,9 +15,12 @@ import dev.offload.internal.transport.link.LinkPump;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,11 +50,15 @@ public final class RankControl {
     private volatile boolean paused;
     private volatile boolean stopped;
     private volatile @Nullable Throwable crash;
-    private volatile @Nullable Thread versionSender;
+    private volatile Thread[] helpers = {};
     private volatile LinkPump pump = LinkPump.NONE;
     private volatile ChildProcesses processes = ChildProcesses.NONE;
+    private volatile AttemptOutput output = AttemptOutput.NONE;
     private volatile RankHealth health = RankHealth.OF_THREAD;
     private volatile LongConsumer fetches = version -> {};
+
+    /** The host may ask before the rank has a reporter to answer with. */
+    private final CompletableFuture<IntConsumer> surveys = new CompletableFuture<>();
 
     public RankControl(SignalsToHost host, Thread taskThread, ProcessHooks process) {
         this.process = process;
@@ -76,6 +84,14 @@ public final class RankControl {
         return processes;
     }
 
+    public void setOutput(AttemptOutput output) {
+        this.output = output;
+    }
+
+    public AttemptOutput output() {
+        return output;
+    }
+
     public void setHealth(RankHealth health) {
         this.health = health;
     }
@@ -86,7 +102,9 @@ public final class RankControl {
 
     public void wake() {
         Waits.unpark(taskThread);
-        Waits.unpark(versionSender);
+        for (Thread helper : helpers) {
+            Waits.unpark(helper);
+        }
     }
 
     /** Holds the task thread at its next step, as a stand-in for SIGSTOP where ranks are threads. */
@@ -121,15 +139,25 @@ public final class RankControl {
 
     /** Before any news from which the host or another rank may go on to print. */
     void awaitOutput() {
-        process.awaitOutput();
+        output.awaitWritten();
     }
 
     public void onFetch(LongConsumer fetches) {
         this.fetches = fetches;
     }
 
-    public void alsoWake(Thread versionSender) {
-        this.versionSender = versionSender;
+    public void onSurvey(IntConsumer surveys) {
+        this.surveys.complete(surveys);
+    }
+
+    /** For a further thread that reports. */
+    public synchronized void alsoWake(Thread helper) {
+        helpers = Stream.concat(Stream.of(helpers), Stream.of(helper)).toArray(Thread[]::new);
+    }
+
+    /** A process that the rank's binding has not narrowed. */
+    long unboundProcess() {
+        return process.unboundProcess();
     }
 
     /** Stops the rank for a fault of its own, which the task thread then throws. */
@@ -322,6 +350,16 @@ public final class RankControl {
         @Override
         public void fetch(long version) {
             fetches.accept(version);
+        }
+
+        @Override
+        public void survey(int gpus) {
+            var unused = surveys.thenAccept(survey -> survey.accept(gpus));
+        }
+
+        @Override
+        public void trim() {
+            process.onTrim();
         }
 
         @Override

@@ -6,12 +6,14 @@ import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.MemberReport;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.Result;
+import dev.offload.internal.recovery.resources.Hardware;
 import dev.offload.internal.run.journal.Texts;
 import dev.offload.internal.runtime.codec.Codec;
 import dev.offload.internal.runtime.protocol.AttemptRequest;
 import dev.offload.internal.runtime.protocol.AttemptRequestCodec;
 import dev.offload.internal.runtime.protocol.ReportHeader;
 import dev.offload.internal.runtime.protocol.ReportsToHost;
+import dev.offload.internal.runtime.protocol.ResourceCodec;
 import dev.offload.internal.runtime.protocol.StagedFile;
 import dev.offload.internal.runtime.protocol.TaskHeader;
 import dev.offload.internal.runtime.protocol.Thrown;
@@ -84,7 +86,7 @@ public final class Reporter {
         }
         control.step();
         control.awaitOutput();
-        control.processes().onSucceeded(elapsedNanos);
+
         header.returned(task.attempt(), elapsedNanos, digest);
         writeHeader(result.length());
         long untilTrap = task.stopsAt(FaultPoint.RESULT_TRANSFER) ? result.length() / 2 : -1;
@@ -157,6 +159,11 @@ public final class Reporter {
     public synchronized void deviceMissing(int deviceBits, String reason) {
         header.deviceMissing(deviceBits);
         send(Texts.pack(reason));
+    }
+
+    synchronized void surveyed(Hardware hardware) {
+        header.surveyed();
+        send(ResourceCodec.pack(hardware));
     }
 
     public synchronized void versionGained(long version, long checksum) {

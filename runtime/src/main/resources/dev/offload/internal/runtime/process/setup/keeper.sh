@@ -117,7 +117,7 @@ can_finish() { read -rt 0 <"/proc/$1/fd/0"; }
 finish() {
   end_jvm
   exec 5>&- 6>&-
-  rm -rf "$scratch"
+  rm -rf "$scratch" ${scratch:+"/dev/shm/${scratch##*/}.mpi"}
   for copier in "${copiers[@]}"; do
     # It has all the time that the reader of the run's output needs.
     while wait_while kill -0 "$copier"; do can_finish "$copier" || kill "$copier"; done
@@ -151,12 +151,12 @@ token=$(<"$live/token")
 call_host K
 exec 4<&7
 
-# The JVM's output goes to the host and the log.
+# The JVM's output goes to the host, which logs it. Through pipes, because a socket cannot be opened as /dev/stdout.
 call_host O
-exec 5> >(exec tee -a "$log" >&7 3>&- 4>&-)
+exec 5> >(exec cat >&7 3>&- 4>&-)
 copiers+=($!)
 call_host E
-exec 6> >(exec tee -a "$log" >&7 3>&- 4>&- 5>&-)
+exec 6> >(exec cat >&7 3>&- 4>&- 5>&-)
 copiers+=($!)
 
 # The JVM's flags, its Java defaults, the host's TMPDIR, and then the other variables.

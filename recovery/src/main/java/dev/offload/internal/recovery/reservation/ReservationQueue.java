@@ -1,0 +1,286 @@
+package dev.offload.internal.recovery.reservation;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.recovery.Failure;
+import dev.offload.internal.recovery.GangSpec;
+import dev.offload.internal.recovery.data.TaskInputs;
+import dev.offload.internal.recovery.placement.Earmark;
+import dev.offload.internal.recovery.placement.Recalls;
+import dev.offload.internal.recovery.pool.RankPool;
+import dev.offload.internal.recovery.resources.Amounts;
+import dev.offload.internal.recovery.resources.Demand;
+import dev.offload.internal.recovery.state.AvailableRanks;
+import dev.offload.internal.recovery.state.Node;
+import dev.offload.internal.recovery.state.PendingTask;
+import dev.offload.internal.recovery.state.RunClock;
+import dev.offload.internal.recovery.state.RunCounts;
+import dev.offload.internal.recovery.tasks.TaskGraph;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tasks that wait for a reservation. Each gets all that it needs at once or nothing, so they cannot deadlock. None starves:
+ * the first that lacks cores, memory or workers has the {@link Earmark}, and any that lacks GPUs or a named count keeps
+ * those from the tasks behind it.
+ */
+public final class ReservationQueue {
+    /** How long a malleable gang that has its minimum waits for more. A resize later costs about as much. */
+    private static final long WAIT_FOR_MORE_NANOS = 1_000_000_000;
+
+    private static final long CHECK_ALL_NANOS = 1_000_000_000;
+
+    /** How many groups are looked at, besides those that wait for a count. */
+    private static final int WINDOW = 64;
+
+    /** If one task of a group cannot start, no other can. */
+    private record Group(Demand demand, @Nullable GangSpec gang, int devices, int depth, int kind) {
+        static Group of(PendingTask task) {
+            return new Group(task.needs.demand(), task.needs.gang(), task.needs.devices(), task.depth, task.kind);
+        }
+    }
+
+    /** The tasks, each with the time at which it came. */
+    private final Map<Group, NavigableMap<PendingTask, Long>> groups = new HashMap<>();
+
+    /** The first task of each group. */
+    private final NavigableSet<PendingTask> heads = new TreeSet<>(PendingTask.IN_ORDER);
+
+    private final Set<Group> unchecked = new LinkedHashSet<>();
+    private final TaskGraph graph;
+    private final RankPool pool;
+    private final AvailableRanks available;
+    private final Allocator allocator;
+    private final Shortfalls shortfalls;
+    private final SeatChoice seats;
+    private final ShapedRanks shaped;
+    private final Earmark earmark;
+    private final Recalls recalls;
+    private final TaskInputs inputs;
+    private final RunClock clock;
+    private boolean changed;
+    private long checkedAllAtNanos;
+
+    public ReservationQueue(
+            TaskGraph graph,
+            RankPool pool,
+            AvailableRanks available,
+            Allocator allocator,
+            SeatChoice seats,
+            ShapedRanks shaped,
+            Earmark earmark,
+            Recalls recalls,
+            TaskInputs inputs,
+            RunClock clock) {
+        this.graph = graph;
+        this.pool = pool;
+        this.available = available;
+        this.allocator = allocator;
+        this.seats = seats;
+        this.shaped = shaped;
+        this.earmark = earmark;
+        this.recalls = recalls;
+        this.inputs = inputs;
+        this.clock = clock;
+        shortfalls = new Shortfalls(allocator, pool.nodes);
+    }
+
+    public void add(PendingTask task) {
+        Failure misuse = Shortfalls.ofNesting(task);
+        if (misuse != null && !task.isSettled()) {
+            graph.fail(task, misuse);
+            return;
+        }
+        Group group = Group.of(task);
+        NavigableMap<PendingTask, Long> tasks =
+                groups.computeIfAbsent(group, first -> new TreeMap<>(PendingTask.IN_ORDER));
+        if (tasks.isEmpty()) {
+            unchecked.add(group);
+        } else {
+            heads.remove(tasks.firstKey());
+        }
+        tasks.put(task, clock.nowNanos());
+        heads.add(tasks.firstKey());
+        changed |= tasks.firstKey() == task;
+    }
+
+    public boolean isEmpty() {
+        return heads.isEmpty();
+    }
+
+    /** Fails the tasks that the run can never hold. */
+    public void sweep() {
+        shaped.sweep();
+        if (isEmpty()) {
+            return;
+        }
+        changed = true;
+        boolean all = clock.nowNanos() - checkedAllAtNanos >= CHECK_ALL_NANOS;
+        checkedAllAtNanos = all ? clock.nowNanos() : checkedAllAtNanos;
+        heads.stream().limit(all ? WINDOW : 1).forEach(head -> unchecked.add(Group.of(head)));
+        unchecked.removeIf(this::check);
+    }
+
+    /** Starts those that can, in order. {@code before} is given each, and dispatches the other tasks that come before it. */
+    public void startAll(Consumer<PendingTask> before) {
+        if (isEmpty()) {
+            earmark.clear();
+            return;
+        }
+        if (!available.takeRoomChanged() && !changed) {
+            return;
+        }
+        changed = false;
+        Pass pass = new Pass();
+        for (PendingTask task = heads.first(); task != null && pass.waiting < WINDOW; task = heads.higher(task)) {
+            if (task.isSettled() || awaitsInputs(task) || pass.start(task, before)) {
+                remove(task);
+            }
+        }
+        if (pass.waiting == 0) {
+            earmark.clear();
+        }
+    }
+
+    /** Returns whether the nodes are known well enough to tell. */
+    private boolean check(Group group) {
+        NavigableMap<PendingTask, Long> tasks = groups.get(group);
+        if (tasks == null) {
+            return true;
+        }
+        boolean known = allocator.surveyFor(tasks.firstKey());
+        Failure failure = shortfalls.of(tasks.firstKey(), leastOf(tasks.firstKey()));
+        for (PendingTask task : failure == null ? List.<PendingTask>of() : List.copyOf(tasks.keySet())) {
+            remove(task);
+            if (!task.isSettled()) {
+                graph.fail(task, requireNonNull(failure));
+            }
+        }
+        return known;
+    }
+
+    /** It comes back when they are sealed, and keeps nothing from the tasks that may have to make them again. */
+    private boolean awaitsInputs(PendingTask task) {
+        Failure failure = inputs.failureOf(task);
+        if (failure != null) {
+            graph.fail(task, failure);
+        }
+        return failure != null || !inputs.prepare(task);
+    }
+
+    private void remove(PendingTask task) {
+        NavigableMap<PendingTask, Long> tasks = requireNonNull(groups.get(Group.of(task)));
+        tasks.remove(task);
+        heads.remove(task);
+        if (tasks.isEmpty()) {
+            groups.remove(Group.of(task));
+        } else {
+            heads.add(tasks.firstKey());
+        }
+        if (earmark.owner() == task) {
+            earmark.clear();
+        }
+    }
+
+    private static int leastOf(PendingTask task) {
+        return task.isGang() ? task.gang().spec.min() : task.needs.demand().processes();
+    }
+
+    /** One look at the queue, with what the tasks so far keep from those behind them. */
+    private final class Pass {
+        private final Set<String> keptRunCounts = new HashSet<>();
+        private final Map<Node, Amounts> keptCounts = new HashMap<>();
+        int waiting;
+
+        boolean start(PendingTask task, Consumer<PendingTask> before) {
+            allocator.surveyFor(task);
+            int least = leastOf(task);
+            Map<Node, Integer> capacity = allocator.capacityByNode(task, this::leftOfCounts);
+            if (lacksRunCount(task) || Allocator.sum(capacity) < least) {
+                keepCountsFor(task, least);
+                return false;
+            }
+            before.accept(task);
+            int goal = task.isGang() ? Math.max(least, Math.min(task.gang().goal(), Allocator.sum(capacity))) : least;
+            Map<Node, Integer> room =
+                    allocator.roomByNode(task, (node, free) -> earmark.leftFor(task, node, leftOfCounts(node, free)));
+            int processes = Math.min(goal, Allocator.sum(room));
+            if (task.isSettled()
+                    || (processes >= (takesFewer(task) ? least : goal) && seats.start(task, processes, room))) {
+                return true;
+            }
+            if (waiting++ == 0 && earmark.keepFor(task, goal, capacity)) {
+                (task.needs.priority() > 0 ? pool.nodes.all : earmark.nodes())
+                        .forEach(node -> node.ranks().forEach(rank -> recalls.recallFor(task, rank)));
+            }
+            // Or one that is short enough to pass would take the licence, again and again.
+            keptRunCounts.addAll(task.needs.demand().counts().keySet());
+            return false;
+        }
+
+        private boolean takesFewer(PendingTask task) {
+            long queuedAtNanos =
+                    requireNonNull(requireNonNull(groups.get(Group.of(task))).get(task));
+            return task.isGang() && clock.nowNanos() - queuedAtNanos >= WAIT_FOR_MORE_NANOS && !pool.isStarting();
+        }
+
+        private boolean lacksRunCount(PendingTask task) {
+            RunCounts counts = allocator.runCounts;
+            return task.needs.demand().counts().entrySet().stream()
+                    .anyMatch(count -> counts.has(count.getKey())
+                            && (keptRunCounts.contains(count.getKey())
+                                    || counts.free(count.getKey()) < count.getValue()));
+        }
+
+        /** On the nodes that have most of them free. Its cores are left to others until it has the counts. */
+        private void keepCountsFor(PendingTask task, int processes) {
+            if (earmark.owner() == task) {
+                earmark.clear();
+            }
+            Demand demand = task.needs.demand();
+            if (lacksRunCount(task)) {
+                demand.counts().forEach((name, count) -> {
+                    if (allocator.runCounts.free(name) < count) {
+                        keptRunCounts.add(name);
+                    }
+                });
+                return;
+            }
+            Map<Node, Integer> capacity = demand.isExclusive() ? allocator.capacityByNode(task) : Map.of();
+            List<Node> nodes = new ArrayList<>(capacity.keySet());
+            nodes.sort(Comparator.comparingLong(node -> -freeCountsOn(node, demand)));
+            int missing = processes;
+            for (int i = 0; i < nodes.size() && missing > 0; i++) {
+                int taken = Math.min(missing, capacity.getOrDefault(nodes.get(i), 0));
+                Amounts counts = new Amounts(
+                        0, 0, 0, nodes.get(i).resources.needOf(demand).counts());
+                keptCounts.merge(nodes.get(i), counts.plus(counts, taken - 1), (kept, more) -> kept.plus(more, 1));
+                missing -= taken;
+            }
+        }
+
+        private long freeCountsOn(Node node, Demand demand) {
+            Amounts free = leftOfCounts(node, node.resources.free(0));
+            return node.resources.needOf(demand).counts().keySet().stream()
+                    .mapToLong(free::count)
+                    .sum();
+        }
+
+        private Amounts leftOfCounts(Node node, Amounts free) {
+            Amounts kept = keptCounts.get(node);
+            return kept == null ? free : free.plus(kept, -1);
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package dev.offload.internal.runtime.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.offload.internal.command.CommandSpec;
+import dev.offload.internal.common.launch.Room;
+import dev.offload.internal.common.launch.ShellVariables;
+import dev.offload.internal.common.nodes.SlurmJob;
+import dev.offload.internal.common.openmpi.OpenMpi;
+import dev.offload.internal.recovery.resources.Slot;
+import dev.offload.internal.run.files.Disk;
+import dev.offload.internal.settings.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+
+/**
+ * Starts a command as an MPI job of its own, on the slots that it holds. The launcher gets a script in place of the words,
+ * because it would take a ":" among them for its own, and because each process has its own GPUs and cores.
+ */
+final class MpiJob implements AutoCloseable {
+    private static final Pattern PLACEHOLDER = Pattern.compile("\\{(n|hosts|hostfile)}");
+
+    /** Each launcher sets one of these. Slurm's is last, because it may be that of a launcher's daemon. */
+    private static final String OWN_NUMBER = "${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-${PMIX_RANK:-${SLURM_PROCID:-0}}}}";
+
+    private final CommandSpec command;
+    private final List<Slot> slots;
+    private final CommandFiles files;
+    private final Path localScratch;
+
+    /** For Open MPI's shared memory, which a killed job leaves. The keeper removes it too, by this name. */
+    private final Path sharedMemory;
+
+    MpiJob(CommandSpec command, List<Slot> slots, CommandFiles files, Path localScratch) {
+        this.command = command;
+        this.slots = slots;
+        this.files = files;
+        this.localScratch = localScratch;
+        sharedMemory = Room.SHARED_MEMORY.resolve(
+                requireNonNull(localScratch.getParent()).getFileName() + ".mpi");
+    }
+
+    static boolean spansNodes(List<Slot> slots) {
+        return slots.size() > 1
+                && !slots.stream()
+                        .allMatch(slot -> slot.node().equals(slots.get(0).node()));
+    }
+
+    ProcessBuilder launch(List<String> words) throws IOException {
+        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>());
+        Map<String, String> environment = builder.environment();
+        // Beside any other step of the job.
+        if (SlurmJob.of(environment).isPresent()) {
+            environment.put("SLURM_OVERLAP", "1");
+        }
+        if (Files.isWritable(Room.SHARED_MEMORY)) {
+            Disk.createPrivateFolder(sharedMemory);
+        }
+        builder.command().addAll(command.launcher().isEmpty() ? ownLauncher(environment) : namedLauncher());
+        environment.putAll(command.environment());
+        builder.command()
+                .addAll(List.of(
+                        "/bin/sh",
+                        Files.writeString(files.ownFile("start"), script(words, environment))
+                                .toString()));
+        return builder;
+    }
+
+    @Override
+    public void close() {
+        FileUtils.deleteQuietly(sharedMemory.toFile());
+    }
+
+    private String script(List<String> words, Map<String, String> environment) {
+        StringBuilder script = new StringBuilder();
+        String folder = Words.quote(sharedMemory.toString());
+        script.append(
+                "[ ! -d %s ] || export OMPI_MCA_btl_sm_backing_directory=%s OMPI_MCA_osc_sm_backing_directory=%s\n"
+                        .formatted(folder, folder, folder));
+        // Open MPI's launcher puts its own folders first, where a program that is linked with another MPI would look.
+        if (command.launcher().isEmpty() && !environment.containsKey("LD_LIBRARY_PATH")) {
+            script.append("unset LD_LIBRARY_PATH\n");
+        }
+        script.append("case ").append(OWN_NUMBER).append(" in\n");
+        for (int i = 0; i < slots.size(); i++) {
+            script.append(i + 1 < slots.size() ? String.valueOf(i) : "*").append(")\n");
+            script.append(ProgramLaunch.script(words, command, slots.get(i).shape()))
+                    .append(";;\n");
+        }
+        return script.append("esac\n").toString();
+    }
+
+    /** Our build survives faults by default, and this job must not. */
+    private List<String> ownLauncher(Map<String, String> environment) {
+        OpenMpi openMpi = OpenMpi.locate();
+        List<String> line = new ArrayList<>(List.of(
+                "env",
+                "PRTE_MCA_state_base_recoverable=false",
+                "OMPI_MCA_mpi_ft_enable=false",
+                "PRTE_MCA_prte_tmpdir_base=" + (spansNodes(slots) ? "/tmp" : localScratch)));
+        OpenMpi.variablesForRoot().forEach(environment::put);
+        String loopback = System.getenv(ShellVariables.IN_RANK) == null
+                ? OpenMpi.provideLoopbackLibrary().toString()
+                : System.getenv(OpenMpi.LOOPBACK_LIBRARY);
+        if (loopback != null && !spansNodes(slots)) {
+            String users = System.getenv(ShellVariables.SHELL + "LD_PRELOAD");
+            line.addAll(List.of(
+                    "LD_PRELOAD=" + loopback + (users == null ? "" : ":" + users),
+                    OpenMpi.INTERFACES + "=" + OpenMpi.LOOPBACK,
+                    "PMIX_MCA_ptl_base_if_include=" + OpenMpi.LOOPBACK));
+        }
+        line.addAll(List.of(openMpi.mpiexec().toString(), "-n", String.valueOf(slots.size())));
+        if (spansNodes(slots)) {
+            line.addAll(List.of("--prefix", openMpi.prefix().toString(), "--host", hosts(), "--map-by", "slot"));
+            // By name, so that no value is on a command line.
+            Stream.concat(environment.keySet().stream(), command.environment().keySet().stream())
+                    .filter(ShellVariables::holdsOnEveryNode)
+                    .sorted()
+                    .distinct()
+                    .forEach(name -> line.addAll(List.of("-x", name)));
+        } else {
+            line.addAll(List.of("--host", "localhost:" + slots.size()));
+        }
+        return line;
+    }
+
+    private List<String> namedLauncher() throws IOException {
+        String hostfile = Files.write(
+                        files.ownFile("hosts"),
+                        slots.stream().map(MpiJob::nodeOf).toList())
+                .toString();
+        Map<String, String> values = Map.of("n", String.valueOf(slots.size()), "hosts", hosts(), "hostfile", hostfile);
+        List<String> line = new ArrayList<>(command.launcher());
+        if (line.stream().noneMatch(PLACEHOLDER.asPredicate())) {
+            line.addAll(
+                    Path.of(line.get(0)).endsWith("srun")
+                            ? List.of(
+                                    "--ntasks={n}",
+                                    "--nodelist={hostfile}",
+                                    "--distribution=arbitrary",
+                                    "--cpus-per-task=" + slots.get(0).shape().cores(),
+                                    "--kill-on-bad-exit")
+                            : List.of("-n", "{n}", "-host", "{hosts}"));
+        }
+        line.replaceAll(word -> PLACEHOLDER
+                .matcher(word)
+                .replaceAll(found -> Matcher.quoteReplacement(requireNonNull(values.get(found.group(1))))));
+        line.set(0, ProgramSearch.require(line.get(0), command));
+        return line;
+    }
+
+    /** As in {@code n1:2,n2:1}. The slots of a node follow each other. */
+    private String hosts() {
+        Map<String, Integer> counts = new LinkedHashMap<>();
+        slots.forEach(slot -> counts.merge(spansNodes(slots) ? nodeOf(slot) : "localhost", 1, Integer::sum));
+        return counts.entrySet().stream()
+                .map(node -> node.getKey() + ":" + node.getValue())
+                .collect(Collectors.joining(","));
+    }
+
+    private static String nodeOf(Slot slot) {
+        return slot.node().substring(slot.node().indexOf('@') + 1);
+    }
+}
