@@ -41,7 +41,7 @@ class EachAndLogsTest {
         assertThat(contentOf(shell.folder().resolve("out/a $(b)").toFile())).startsWith("2 ");
     }
 
-    @Offload(retries = 1)
+    @Offload
     static int talk(TaskContext context, int number, Path gate) throws IOException, InterruptedException {
         if (number % 10 == 0) {
             new ProcessBuilder("sh", "-c", "echo child of $0; echo its error >&2", String.valueOf(number))

@@ -1,5 +1,7 @@
 package dev.offload.internal.cli.each;
 
+import dev.offload.internal.settings.Setting;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
@@ -75,6 +77,7 @@ public final class EachCommand implements Callable<Integer> {
         request.ownJars = Installation.root();
         request.inheritsInput = false;
         request.settings.putAll(settings.given());
+spareTheCores(request);
         return supervision.run(request, launch -> {
             Path plan = launch.path().resolve("each-plan");
             try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(plan)))) {
@@ -87,7 +90,15 @@ public final class EachCommand implements Callable<Integer> {
         });
     }
 
-    private List<ListRow> readRows(CommandTemplate template) {
+    /** These JVMs only start programs. The second compiler would take more from those than it saves, and so would the JDK's helper. */
+private static void spareTheCores(RunRequest request) {
+ request.hostJvmFlags.add("-XX:TieredStopAtLevel=1");
+ String flags = "-XX:TieredStopAtLevel=1" + (Runtime.version().feature() < 25 ? " -Djdk.lang.Process.launchMechanism=VFORK" : "");
+ String users = request.settings.getOrDefault(Setting.RANK_JVM_FLAG, System.getenv().getOrDefault(Setting.RANK_JVM_FLAG.variable(), ""));
+ request.settings.put(Setting.RANK_JVM_FLAG, flags + " " + users);
+}
+
+private List<ListRow> readRows(CommandTemplate template) {
         try {
             String text = readText();
             if (!template.isForTable() && list.matches("(?i).*\\.[ct]sv")) {

@@ -4,7 +4,9 @@
  * them out as a child's program is executed: see ShellVariables.java. It may run after vfork, and so uses only the stack.
  */
 #define _GNU_SOURCE
+#include <dirent.h>
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -141,6 +143,21 @@ int execve(const char *path, char *const arguments[], char *const variables[]) {
 
 int execvp(const char *file, char *const arguments[]) {
     return execute_as_child(execvpe, file, arguments, environ);
+}
+
+/*
+ * Before it executes a child's program, the JDK closes 4 and 5, and then lists this folder to close all later descriptors.
+ * The kernel makes a file for each that is listed, which is a tenth of the time of a short program.
+ */
+DIR *opendir(const char *name) {
+#ifdef SYS_close_range
+    const char *jvm = strcmp(name, "/proc/self/fd") == 0 ? own_value(JVM "=") : NULL;
+    if (jvm && atoi(jvm) == getppid() && fcntl(4, F_GETFD) < 0 && fcntl(5, F_GETFD) < 0) {
+        syscall(SYS_close_range, 4, ~0U, 0);
+    }
+#endif
+    int folder = open(name, O_RDONLY | O_NONBLOCK | O_DIRECTORY | O_CLOEXEC);
+    return folder < 0 ? NULL : fdopendir(folder);
 }
 
 __attribute__((constructor)) static void on_load(void) {

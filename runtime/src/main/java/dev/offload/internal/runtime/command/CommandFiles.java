@@ -1,5 +1,9 @@
 package dev.offload.internal.runtime.command;
 
+import java.util.Objects;
+
+import java.util.function.Supplier;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -32,13 +36,16 @@ final class CommandFiles {
     private final CommandSpec command;
     private final List<?> sources;
     private final TaskContext context;
-    private final Path scratch;
+    
+/** Asked only when it is needed, because making it costs a short command a tenth of its time. */
+private final Supplier<Path> scratch;
+
     private final Set<Output> namedByWord = new HashSet<>();
 
     /** How the places looked beforehand at which a program may write an output, so that an old file is not taken for it. */
     private final Map<Path, FileState> before = new HashMap<>();
 
-    CommandFiles(CommandSpec command, List<?> sources, TaskContext context, Path scratch) {
+    CommandFiles(CommandSpec command, List<?> sources, TaskContext context, Supplier<Path> scratch) {
         this.command = command;
         this.sources = sources;
         this.context = context;
@@ -46,7 +53,7 @@ final class CommandFiles {
     }
 
     Path workingFolder() {
-        return requireNonNullElse(command.directory(), scratch);
+        return Objects.requireNonNullElseGet(command.directory(), scratch);
     }
 
     /** Makes all ready for the program, and returns its words. */
@@ -97,7 +104,7 @@ final class CommandFiles {
 
     /** A file of Offload's own in the scratch folder. */
     Path ownFile(String name) {
-        return scratch.resolve(".offload-" + name);
+        return scratch.get().resolve(".offload-" + name);
     }
 
     /** Hands the outputs to the attempt, and returns their targets. */
@@ -172,7 +179,7 @@ final class CommandFiles {
                         ? Path.of(link.name())
                         : normal.isAbsolute() || normal.startsWith("..") ? normal.getFileName() : normal;
                 if (name != null && !name.toString().isEmpty() && !name.endsWith("..")) {
-                    byName.computeIfAbsent(scratch.resolve(name), first -> new HashSet<>())
+                    byName.computeIfAbsent(workingFolder().resolve(name), first -> new HashSet<>())
                             .add(file.toAbsolutePath());
                 }
             }
@@ -196,7 +203,7 @@ final class CommandFiles {
         if (Files.isDirectory(written)) {
             FileReplacement.copyFolder(written.toRealPath(), staged);
         } else if (command.directory() == null
-                && written.toRealPath().startsWith(scratch.toRealPath())
+                && written.toRealPath().startsWith(workingFolder().toRealPath())
                 && !Files.isSymbolicLink(written)) {
             Files.move(written, staged);
         } else {

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 final class CommandRun {
     private static final long CANCEL_CHECK_MILLIS = 50;
 
+/** A program that ends within this time is spared the threads that read its output. */
+private static final long AT_ONCE_MILLIS = 5;
+
     /** How long a program has to end its own processes, as mpiexec does on other nodes. */
     private static final long TERMINATION_MILLIS = 2000;
 
@@ -45,7 +48,7 @@ final class CommandRun {
                 ? List.of(new Slot(context.node(), new Shape(context.cores(), 0, List.of(), List.of())))
                 : attempt.slots();
         files = new CommandFiles(
-                command, sources, context, MpiJob.spansNodes(slots) ? attempt.sharedScratch() : context.scratch());
+                command, sources, context, MpiJob.spansNodes(slots) ? attempt::sharedScratch : context::scratch);
     }
 
     FinishedCommand run() throws IOException, InterruptedException {
@@ -71,7 +74,11 @@ final class CommandRun {
             StreamCapture err = new StreamCapture(process.getErrorStream(), LogStream.ERR, errCopy, attempt);
             int status;
             try {
-                status = await(process);
+                if (!process.waitFor(AT_ONCE_MILLIS, TimeUnit.MILLISECONDS)) {
+ out.startReading();
+ err.startReading();
+}
+status = await(process);
             } finally {
                 end(process);
                 out.finish();

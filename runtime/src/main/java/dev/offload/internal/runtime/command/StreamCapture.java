@@ -17,7 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Reads one of a program's streams, on a thread of its own, into the attempt's log and into a file or memory. */
+/** Reads one of a program's streams into the attempt's log and into a file or memory. */
 final class StreamCapture {
     private static final int TAIL_BYTES = 8192;
     private static final int MESSAGE_LINES = 20;
@@ -29,7 +29,8 @@ final class StreamCapture {
     private static final ExecutorService READERS =
             Executors.newCachedThreadPool(work -> Daemons.create("offload-command-output", work));
 
-    private final LogStream stream;
+    private final InputStream in;
+private final LogStream stream;
     private final @Nullable OutputStream copy;
     private final CommandContext attempt;
     private final CountDownLatch ended = new CountDownLatch(1);
@@ -38,17 +39,31 @@ final class StreamCapture {
     private @Nullable IOException copyFailure;
     private long chunks;
     private boolean finished;
+private boolean hasReader;
 
     /** Without a copy, it keeps all in memory, as far as a result can hold that. */
     StreamCapture(InputStream in, LogStream stream, @Nullable OutputStream copy, CommandContext attempt) {
         this.stream = stream;
         this.copy = copy;
         this.attempt = attempt;
-        READERS.execute(() -> read(in));
-    }
+        this.in = in;
+}
+
+/** For a program that has not ended at once, and so may fill its pipe. */
+void startReading() {
+ hasReader = true;
+ READERS.execute(this::read);
+}
 
     /** For when the program has ended. */
-    void finish() throws InterruptedException {
+    void finish() throws IOException, InterruptedException {
+if (!hasReader) {
+ try (in) {
+  byte[] all = in.readNBytes(in.available());
+  var unused = all.length > 0 && take(all, all.length);
+ }
+ return;
+}
         long seen;
         do {
             seen = chunks();
@@ -85,7 +100,7 @@ final class StreamCapture {
         return chunks;
     }
 
-    private void read(InputStream in) {
+    private void read() {
         try (in) {
             byte[] buffer = new byte[TAIL_BYTES];
             for (int count = in.read(buffer); count >= 0 && take(buffer, count); count = in.read(buffer)) {
