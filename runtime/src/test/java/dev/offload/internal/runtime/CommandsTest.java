@@ -12,6 +12,7 @@ import dev.offload.Offload;
 import dev.offload.Task;
 import dev.offload.TaskContext;
 import dev.offload.TaskOptions;
+import dev.offload.internal.common.nodes.ThisNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -166,6 +167,29 @@ class CommandsTest extends WithRunFolder {
             await().until(() -> ProcessHandle.of(child)
                     .flatMap(process -> process.info().command())
                     .isEmpty());
+        });
+    }
+
+    @Test
+    void anotherLauncherIsToldTheCountAndTheNodes() throws Exception {
+        Path srun = Files.writeString(
+                temp.resolve("srun"), "#!/bin/sh\necho $1 $3 $4; cat ${2#*=}; shift 5; SLURM_PROCID=1 \"$@\"\n");
+        assertThat(srun.toFile().setExecutable(true)).isTrue();
+        run((runtime, tasks) -> {
+            Command job = Command.of("echo", "a :").mpi(2);
+            assertThat(runtime.exec(job.launcher(srun.toString()))
+                            .join()
+                            .stdout()
+                            .lines())
+                    .containsExactly(
+                            "--ntasks=2 --distribution=arbitrary --cpus-per-task=1",
+                            ThisNode.name(),
+                            ThisNode.name(),
+                            "a :");
+            assertThat(runtime.exec(job.launcher("echo")).join().stdout())
+                    .startsWith("-n 2 -host localhost:2 /bin/sh ");
+            assertThat(runtime.exec(job.launcher("echo", "-np={n}")).join().stdout())
+                    .startsWith("-np=2 /bin/sh ");
         });
     }
 

@@ -1,7 +1,5 @@
 package dev.offload.internal.cli.each;
 
-import dev.offload.internal.settings.Setting;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.offload.OffloadException;
@@ -14,6 +12,7 @@ import dev.offload.internal.runtime.each.EachItem;
 import dev.offload.internal.runtime.each.EachItem.Field;
 import dev.offload.internal.runtime.each.EachItem.Part;
 import dev.offload.internal.runtime.each.EachMain;
+import dev.offload.internal.settings.Setting;
 import java.io.BufferedOutputStream;
 import java.io.DataOutputStream;
 import java.io.FileInputStream;
@@ -77,7 +76,7 @@ public final class EachCommand implements Callable<Integer> {
         request.ownJars = Installation.root();
         request.inheritsInput = false;
         request.settings.putAll(settings.given());
-spareTheCores(request);
+        spareTheCores(request);
         return supervision.run(request, launch -> {
             Path plan = launch.path().resolve("each-plan");
             try (DataOutputStream out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(plan)))) {
@@ -91,14 +90,16 @@ spareTheCores(request);
     }
 
     /** These JVMs only start programs. The second compiler would take more from those than it saves, and so would the JDK's helper. */
-private static void spareTheCores(RunRequest request) {
- request.hostJvmFlags.add("-XX:TieredStopAtLevel=1");
- String flags = "-XX:TieredStopAtLevel=1" + (Runtime.version().feature() < 25 ? " -Djdk.lang.Process.launchMechanism=VFORK" : "");
- String users = request.settings.getOrDefault(Setting.RANK_JVM_FLAG, System.getenv().getOrDefault(Setting.RANK_JVM_FLAG.variable(), ""));
- request.settings.put(Setting.RANK_JVM_FLAG, flags + " " + users);
-}
+    private static void spareTheCores(RunRequest request) {
+        request.hostJvmFlags.add("-XX:TieredStopAtLevel=1");
+        String flags = "-XX:TieredStopAtLevel=1"
+                + (Runtime.version().feature() < 25 ? " -Djdk.lang.Process.launchMechanism=VFORK" : "");
+        String users = request.settings.getOrDefault(
+                Setting.RANK_JVM_FLAG, System.getenv().getOrDefault(Setting.RANK_JVM_FLAG.variable(), ""));
+        request.settings.put(Setting.RANK_JVM_FLAG, flags + " " + users);
+    }
 
-private List<ListRow> readRows(CommandTemplate template) {
+    private List<ListRow> readRows(CommandTemplate template) {
         try {
             String text = readText();
             if (!template.isForTable() && list.matches("(?i).*\\.[ct]sv")) {

@@ -1,9 +1,5 @@
 package dev.offload.internal.runtime.command;
 
-import java.util.Objects;
-
-import java.util.function.Supplier;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -26,8 +22,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +34,9 @@ final class CommandFiles {
     private final CommandSpec command;
     private final List<?> sources;
     private final TaskContext context;
-    
-/** Asked only when it is needed, because making it costs a short command a tenth of its time. */
-private final Supplier<Path> scratch;
+
+    /** Asked only when it is needed, because making it costs a short command a tenth of its time. */
+    private final Supplier<Path> scratch;
 
     private final Set<Output> namedByWord = new HashSet<>();
 

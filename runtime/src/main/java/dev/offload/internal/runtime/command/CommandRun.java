@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 final class CommandRun {
     private static final long CANCEL_CHECK_MILLIS = 50;
 
-/** A program that ends within this time is spared the threads that read its output. */
-private static final long AT_ONCE_MILLIS = 5;
+    /** A program that ends within this time is spared the threads that read its output. */
+    private static final long AT_ONCE_MILLIS = 5;
 
     /** How long a program has to end its own processes, as mpiexec does on other nodes. */
     private static final long TERMINATION_MILLIS = 2000;
@@ -75,10 +75,10 @@ private static final long AT_ONCE_MILLIS = 5;
             int status;
             try {
                 if (!process.waitFor(AT_ONCE_MILLIS, TimeUnit.MILLISECONDS)) {
- out.startReading();
- err.startReading();
-}
-status = await(process);
+                    out.startReading();
+                    err.startReading();
+                }
+                status = await(process);
             } finally {
                 end(process);
                 out.finish();

@@ -30,7 +30,7 @@ final class StreamCapture {
             Executors.newCachedThreadPool(work -> Daemons.create("offload-command-output", work));
 
     private final InputStream in;
-private final LogStream stream;
+    private final LogStream stream;
     private final @Nullable OutputStream copy;
     private final CommandContext attempt;
     private final CountDownLatch ended = new CountDownLatch(1);
@@ -39,7 +39,7 @@ private final LogStream stream;
     private @Nullable IOException copyFailure;
     private long chunks;
     private boolean finished;
-private boolean hasReader;
+    private boolean hasReader;
 
     /** Without a copy, it keeps all in memory, as far as a result can hold that. */
     StreamCapture(InputStream in, LogStream stream, @Nullable OutputStream copy, CommandContext attempt) {
@@ -47,23 +47,23 @@ private boolean hasReader;
         this.copy = copy;
         this.attempt = attempt;
         this.in = in;
-}
+    }
 
-/** For a program that has not ended at once, and so may fill its pipe. */
-void startReading() {
- hasReader = true;
- READERS.execute(this::read);
-}
+    /** For a program that has not ended at once, and so may fill its pipe. */
+    void startReading() {
+        hasReader = true;
+        READERS.execute(this::read);
+    }
 
     /** For when the program has ended. */
     void finish() throws IOException, InterruptedException {
-if (!hasReader) {
- try (in) {
-  byte[] all = in.readNBytes(in.available());
-  var unused = all.length > 0 && take(all, all.length);
- }
- return;
-}
+        if (!hasReader) {
+            try (in) {
+                byte[] all = in.readNBytes(in.available());
+                var unused = all.length > 0 && take(all, all.length);
+            }
+            return;
+        }
         long seen;
         do {
             seen = chunks();

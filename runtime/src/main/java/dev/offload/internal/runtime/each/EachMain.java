@@ -1,9 +1,5 @@
 package dev.offload.internal.runtime.each;
 
-import java.util.Iterator;
-
-import java.util.concurrent.locks.LockSupport;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.CommandResult;
@@ -16,7 +12,9 @@ import java.io.DataInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
 /** Runs the items of a file, prints what each command wrote when it has ended, and ends with a table of those that failed. */
@@ -27,8 +25,8 @@ public final class EachMain {
     /** Far more than any run has slots, so that priorities and short commands can overtake. */
     private static final int WINDOW = 16_384;
 
-private static final long CAUGHT_UP_NANOS = 100_000;
-private static final long PAUSE_NANOS = 30_000_000;
+    private static final long CAUGHT_UP_NANOS = 100_000;
+    private static final long PAUSE_NANOS = 30_000_000;
 
     private final Map<Task<CommandResult>, EachItem> unfinished = new IdentityHashMap<>();
     private final FailureTable failures = new FailureTable();
@@ -55,10 +53,11 @@ private static final long PAUSE_NANOS = 30_000_000;
     }
 
     private FailureTable run(Stream<EachItem> items) {
-        Iterator<Task<CommandResult>> completed = runtime.asCompleted(items.map(this::start), WINDOW).iterator();
-while (completed.hasNext()) {
- Task<CommandResult> task = nextOf(completed);
-EachItem item = requireNonNull(unfinished.remove(task));
+        Iterator<Task<CommandResult>> completed =
+                runtime.asCompleted(items.map(this::start), WINDOW).iterator();
+        while (completed.hasNext()) {
+            Task<CommandResult> task = nextOf(completed);
+            EachItem item = requireNonNull(unfinished.remove(task));
             try {
                 print(task.join());
             } catch (TaskFailedException e) {
@@ -77,16 +76,16 @@ EachItem item = requireNonNull(unfinished.remove(task));
     }
 
     /** Once it has caught up, it lets a few more end. To be woken for each would take the cores from short commands. */
-private static Task<CommandResult> nextOf(Iterator<Task<CommandResult>> completed) {
- long startNanos = System.nanoTime();
- Task<CommandResult> task = completed.next();
- if (System.nanoTime() - startNanos > CAUGHT_UP_NANOS) {
-  LockSupport.parkNanos(PAUSE_NANOS);
- }
- return task;
-}
+    private static Task<CommandResult> nextOf(Iterator<Task<CommandResult>> completed) {
+        long startNanos = System.nanoTime();
+        Task<CommandResult> task = completed.next();
+        if (System.nanoTime() - startNanos > CAUGHT_UP_NANOS) {
+            LockSupport.parkNanos(PAUSE_NANOS);
+        }
+        return task;
+    }
 
-private Task<CommandResult> start(EachItem item) {
+    private Task<CommandResult> start(EachItem item) {
         EachItem.Call call = item.toCall();
         Task<CommandResult> task = runtime.exec(call.command(), call.options());
         unfinished.put(task, item);

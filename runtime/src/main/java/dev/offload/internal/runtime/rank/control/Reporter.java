@@ -124,19 +124,19 @@ public final class Reporter {
 
     public synchronized void ask(long attempt, AttemptRequest request, Codec codec) {
         control.awaitOutput();
-control.step();
-List<Payload> parts = AttemptRequestCodec.pack(request, codec);
+        control.step();
+        List<Payload> parts = AttemptRequestCodec.pack(request, codec);
         for (int i = 0; i < parts.size(); i++) {
             header.requestPart(attempt, i == parts.size() - 1);
             writeQuietly(parts.get(i));
-}
-// Nothing waits for the host to know of files, and it reads them before the outcome.
-if (exact && request instanceof AttemptRequest.Files) {
- ring.publishQuietly();
-} else {
- ring.publish();
-}
-}
+        }
+        // Nothing waits for the host to know of files, and it reads them before the outcome.
+        if (exact && request instanceof AttemptRequest.Files) {
+            ring.publishQuietly();
+        } else {
+            ring.publish();
+        }
+    }
 
     public synchronized void checkpointPart(long attempt, MemberReport.CheckpointPart.Reason reason, Payload part) {
         header.checkpointPart(attempt, reason);
