@@ -237,13 +237,12 @@ public final class Command {
 
     private Command withOutput(Kind kind, String name, Path target) {
         Path absolute = target.toAbsolutePath().normalize();
-        Path file = absolute.getFileName();
-        if (file == null) {
+        if (absolute.getFileName() == null) {
             throw new IllegalArgumentException(target + " cannot be an output");
         }
         return with(copy -> {
             copy.outputs.removeIf(earlier -> earlier.kind() == kind && (kind == Kind.STDOUT || kind == Kind.STDERR));
-            copy.outputs.add(new Output(kind, name.isEmpty() ? file.toString() : name, absolute));
+            copy.outputs.add(new Output(kind, name, absolute));
         });
     }
 

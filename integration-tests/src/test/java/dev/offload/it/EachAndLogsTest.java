@@ -10,7 +10,6 @@ import dev.offload.TaskContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -64,8 +63,9 @@ class EachAndLogsTest {
 
     public static void main(String[] args) {
         try (OffloadRuntime runtime = OffloadRuntime.start()) {
-            IntStream.rangeClosed(1, 30)
-                    .forEach(number -> EachAndLogsTestTasks.on(runtime).talk(number, Path.of("gate")));
+            for (int number = 1; number <= 30; number++) {
+                var unused = EachAndLogsTestTasks.on(runtime).talk(number, Path.of("gate"));
+            }
         }
     }
 

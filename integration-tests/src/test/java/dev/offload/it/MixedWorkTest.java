@@ -139,7 +139,7 @@ class MixedWorkTest {
                             input,
                             output,
                             input == 2 ? List.of(folder.resolve("died")) : List.of());
-                    runtime.exec(
+                    var unused = runtime.exec(
                             sum.output(output).env("SUFFIX", " : é").mpi(Integer.parseInt(args[2])),
                             TaskOptions.none().withRetries(1));
                 }

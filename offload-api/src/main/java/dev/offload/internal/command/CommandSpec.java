@@ -29,7 +29,7 @@ public record CommandSpec(
     /** A declared input, with its name in the scratch folder. If that is empty, it has the name of its file. */
     public record Link(String name, int source) {}
 
-    /** {@code name} is where the program writes it, from its working folder, unless a word names the absolute target. */
+    /** {@code name} is where the program writes it, from its working folder. It is empty unless the user gave one. */
     public record Output(Kind kind, String name, Path target) {}
 
     public enum Kind {

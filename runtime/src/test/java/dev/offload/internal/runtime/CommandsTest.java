@@ -97,12 +97,18 @@ class CommandsTest extends WithRunFolder {
         Path out = temp.resolve("out");
         Files.writeString(Files.createDirectory(out).resolve("old"), "from before");
         run((runtime, tasks) -> {
-            runtime.exec(sh("echo 1 >$1; echo i >$1.index", out.resolve("word")).output(out.resolve("word")));
-            runtime.exec(sh("echo 2 >${1#*=}", "--to=" + out.resolve("flag")).output(out.resolve("flag")));
-            runtime.exec(sh("echo 3 >fixed").output("fixed", out.resolve("named")));
-            runtime.exec(sh("echo 4 >" + out.resolve("direct")).output(out.resolve("direct")));
-            runtime.exec(sh("echo 5 >$1/part", out.resolve("folder")).outputFolder(out.resolve("folder")));
-            runtime.exec(sh("echo 6").stdout(out.resolve("printed")).stderr(out.resolve("printed")));
+            runtime.exec(sh("echo 1 >$1; echo i >$1.index", out.resolve("word")).output(out.resolve("word")))
+                    .join();
+            runtime.exec(sh("echo 2 >${1#*=}", "--to=" + out.resolve("flag")).output(out.resolve("flag")))
+                    .join();
+            runtime.exec(sh("echo 3 >fixed").output("fixed", out.resolve("named")))
+                    .join();
+            runtime.exec(sh("echo 4 >" + out.resolve("direct")).output(out.resolve("direct")))
+                    .join();
+            runtime.exec(sh("echo 5 >$1/part", out.resolve("folder")).outputFolder(out.resolve("folder")))
+                    .join();
+            runtime.exec(sh("echo 6").stdout(out.resolve("printed")).stderr(out.resolve("printed")))
+                    .join();
             assertThatThrownBy(runtime.exec(sh("echo half; exit 1").stdout(out.resolve("failed")))::join)
                     .hasMessageContaining("status 1: half");
             assertThatThrownBy(runtime.exec(Command.of("true").output(out.resolve("old")))::join)
@@ -112,6 +118,28 @@ class CommandsTest extends WithRunFolder {
                         .map(name -> contentOf(out.resolve(name).toFile())))
                 .containsExactly("1\n", "i\n", "2\n", "3\n", "4\n", "5\n", "6\n");
         assertThat(out.resolve("failed")).doesNotExist();
+    }
+
+    @Test
+    void anOutputInsideAnOutputFolderIsPartOfItAndAWordInAnotherFolderIsWatched() throws Exception {
+        Path deck =
+                Files.writeString(Files.createDirectory(temp.resolve("case")).resolve("deck"), "one");
+        Path out = temp.resolve("out/7");
+        Command solve = sh("cp ${1#*=} $2; echo $$", "--deck=deck", "../out/7/result")
+                .directory(deck.getParent())
+                .stdout(out.resolve("log"))
+                .outputFolder(out);
+        Callable<String> runAndReadLog = () -> {
+            assertThat(run((runtime, tasks) -> runtime.exec(solve).join()).warnings())
+                    .noneMatch(line -> line.contains(".old"));
+            return Files.readString(out.resolve("log"));
+        };
+        String first = runAndReadLog.call();
+        assertThat(runAndReadLog.call()).isEqualTo(first);
+        Files.writeString(deck, "two");
+        String second = runAndReadLog.call();
+        assertThat(second).isNotEqualTo(first).isEqualTo(runAndReadLog.call());
+        assertThat(out.resolve("result")).hasContent("two");
     }
 
     @Test
@@ -186,8 +214,8 @@ class CommandsTest extends WithRunFolder {
                             ThisNode.name(),
                             ThisNode.name(),
                             "a :");
-            assertThat(runtime.exec(job.launcher("echo")).join().stdout())
-                    .startsWith("-n 2 -host localhost:2 /bin/sh ");
+            assertThat(runtime.exec(job.launcher("echo", "run")).join().stdout())
+                    .startsWith("run -n 2 -host localhost:2 /bin/sh ");
             assertThat(runtime.exec(job.launcher("echo", "-np={n}")).join().stdout())
                     .startsWith("-np=2 /bin/sh ");
         });

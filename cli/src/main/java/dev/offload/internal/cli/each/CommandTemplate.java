@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.internal.runtime.each.EachItem;
 import dev.offload.internal.runtime.each.EachItem.Field;
 import dev.offload.internal.runtime.each.EachItem.Part;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -24,16 +23,15 @@ final class CommandTemplate {
     private static final Pattern PLACEHOLDER =
             Pattern.compile("\\{(\\{[^{}]*})}|(?<!\\$)\\{(|\\.|/|/\\.|#|[\\p{L}_][^{}$;,\"'`=*]*+)}");
 
-    private static final Pattern SHELL = Pattern.compile("(.*/)?(ba|da|k|z|a)?sh");
-
     /** Under the prefix of Offload's own variables, a command would not get it. */
     private static final String VARIABLE = "EACH_VALUE_";
 
     private final List<Part> parts;
     private final Set<String> placeholders = new LinkedHashSet<>();
     private final boolean isForTable;
+    private final int scriptIndex;
 
-    /** With a placeholder of a line anywhere, other text in braces is left alone. With none at all, the line is the last word. */
+    /** With a placeholder of a line anywhere, other text in braces is left alone. With none at all, the line is the last word. The words come first. */
     CommandTemplate(List<Part> given) {
         parts = new ArrayList<>(given);
         for (Part part : parts) {
@@ -50,7 +48,13 @@ final class CommandTemplate {
             parts.add(new Part(Field.WORD, "{}"));
             placeholders.add("");
         }
-        isForTable = Collections.disjoint(placeholders, LineList.PLACEHOLDERS);
+        scriptIndex = ShellScript.indexIn(given.stream()
+                .filter(part -> part.field() == Field.WORD)
+                .map(Part::value)
+                .toList());
+        Set<String> named = new HashSet<>(placeholders);
+        named.remove(ListRow.NUMBER);
+        isForTable = !named.isEmpty() && Collections.disjoint(named, LineList.PLACEHOLDERS);
         placeholders.removeIf(name -> !isForTable && !LineList.PLACEHOLDERS.contains(name));
     }
 
@@ -64,21 +68,15 @@ final class CommandTemplate {
 
     EachItem fill(ListRow row) {
         List<Part> filled = new ArrayList<>(parts.size());
-        boolean inShell = false;
-        boolean scriptFollows = false;
-        for (Part part : parts) {
-            boolean isWord = part.field() == Field.WORD;
-            if (isWord && scriptFollows && !part.value().startsWith("-")) {
+        for (int i = 0; i < parts.size(); i++) {
+            Part part = parts.get(i);
+            if (i == scriptIndex) {
                 filled.add(new Part(Field.WORD, fillScript(part.value(), row, filled)));
-                inShell = false;
-                scriptFollows = false;
             } else {
                 filled.add(
                         part.field() == Field.LAUNCHER
                                 ? part
                                 : new Part(part.field(), replace(part.value(), found -> valueOf(found, row))));
-                scriptFollows |= isWord && inShell && part.value().matches("-[a-z]*c[a-z]*");
-                inShell |= isWord && SHELL.matcher(part.value()).matches();
             }
         }
         return new EachItem(row.line(), row.text(), filled);
@@ -90,14 +88,9 @@ final class CommandTemplate {
         names.forEach(name -> variables.add(new Part(
                 Field.VARIABLE,
                 VARIABLE + (names.indexOf(name) + 1) + "=" + row.values().get(name))));
-        return replace(script, found -> {
-            String variable = "${" + VARIABLE + (names.indexOf(found.group(2)) + 1) + "}";
-            return switch (quoteAt(script, found.start())) {
-                case '"' -> variable;
-                case '\'' -> "'\"" + variable + "\"'";
-                default -> '"' + variable + '"';
-            };
-        });
+        ShellScript shell = new ShellScript(script);
+        return replace(
+                script, found -> shell.referenceAt(found.start(), VARIABLE + (names.indexOf(found.group(2)) + 1)));
     }
 
     private String replace(String text, Function<MatchResult, String> value) {
@@ -113,26 +106,5 @@ final class CommandTemplate {
 
     private static String valueOf(MatchResult placeholder, ListRow row) {
         return requireNonNull(row.values().get(placeholder.group(2)));
-    }
-
-    /** The quote that is open there, or a parenthesis or space for none. Inside {@code $(…)} quoting begins anew. */
-    private static char quoteAt(String script, int position) {
-        Deque<Character> open = new ArrayDeque<>(List.of(' '));
-        for (int i = 0; i < position; i++) {
-            char c = script.charAt(i);
-            char current = open.element();
-            if (current == '\'' ? c == '\'' : c == (current == '(' ? ')' : current) && current != ' ') {
-                open.pop();
-            } else if (current != '\'' && c == '\\') {
-                i++;
-            } else if (current != '\''
-                    && (c == '"'
-                            || c == '`'
-                            || (current != '"' && c == '\'')
-                            || (c == '(' && (current != '"' || script.startsWith("$", i - 1))))) {
-                open.push(c);
-            }
-        }
-        return open.element();
     }
 }

@@ -102,6 +102,9 @@ public final class EachCommand implements Callable<Integer> {
     private List<ListRow> readRows(CommandTemplate template) {
         try {
             String text = readText();
+            if (text.isBlank()) {
+                throw new IllegalArgumentException("it is empty");
+            }
             if (!template.isForTable() && list.matches("(?i).*\\.[ct]sv")) {
                 throw new IllegalArgumentException(
                         "it is a table, so name its columns, as in {file}. To take its lines as they are, give it as - on standard input");

@@ -10,7 +10,7 @@ import java.util.Set;
 /** A list with one item on each line. Blank lines, and the space around an item, do not count. */
 final class LineList {
     /** The line; it without its extension; its last part; that without its extension; and its number among the items. */
-    static final Set<String> PLACEHOLDERS = Set.of("", ".", "/", "/.", "#");
+    static final Set<String> PLACEHOLDERS = Set.of("", ".", "/", "/.", ListRow.NUMBER);
 
     private LineList() {}
 
@@ -31,7 +31,7 @@ final class LineList {
 
     private static String valueOf(String placeholder, String item, int count) {
         String part = placeholder.startsWith("/") ? item.replaceFirst("/+$", "").replaceFirst(".*/", "") : item;
-        return placeholder.equals("#")
+        return placeholder.equals(ListRow.NUMBER)
                 ? String.valueOf(count)
                 : placeholder.endsWith(".") ? part.replaceFirst("(?<=[^/])\\.[^./]*$", "") : part;
     }

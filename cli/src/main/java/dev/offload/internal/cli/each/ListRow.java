@@ -8,4 +8,7 @@ import java.util.Map;
  * @param line its number in the file, from 1
  * @param values by the name of each placeholder that the command has
  */
-record ListRow(int line, String text, Map<String, String> values) {}
+record ListRow(int line, String text, Map<String, String> values) {
+    /** The placeholder for its number among the items. */
+    static final String NUMBER = "#";
+}

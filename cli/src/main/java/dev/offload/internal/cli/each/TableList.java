@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -30,7 +31,9 @@ final class TableList {
 
     private TableList() {}
 
-    static List<ListRow> read(String text, Set<String> columns) {
+    static List<ListRow> read(String text, Set<String> placeholders) {
+        Set<String> columns = new LinkedHashSet<>(placeholders);
+        columns.remove(ListRow.NUMBER);
         List<Header> headers = new ArrayList<>();
         SEPARATORS.chars().forEach(separator -> headers.addAll(firstRows(text, (char) separator)));
         Comparator<Header> widest = Comparator.comparingInt(header -> -header.names.size());
@@ -70,7 +73,7 @@ final class TableList {
                                     + header.names.size()
                                     + ". Put a cell that holds the separator in double quotes, and remove notes below the table");
                 }
-                Map<String, String> values = new HashMap<>();
+                Map<String, String> values = new HashMap<>(Map.of(ListRow.NUMBER, String.valueOf(rows.size() + 1)));
                 columns.forEach(column -> values.put(column, record.get(header.names.indexOf(nameOf(column)))));
                 rows.add(new ListRow(line, String.join(", ", cells), Map.copyOf(values)));
             }

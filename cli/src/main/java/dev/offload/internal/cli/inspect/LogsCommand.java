@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
@@ -66,6 +67,10 @@ public final class LogsCommand implements Callable<Integer> {
 
     private final Map<String, LogCursor> cursors = new HashMap<>();
     private final Map<String, HostModel> hosts = new HashMap<>();
+
+    /** By host, the output of tasks that the journal does not have yet, and that may turn out to be children. */
+    private final Map<String, List<LogCursor.Range>> undecided = new HashMap<>();
+
     private String heading = "";
 
     @Override
@@ -99,12 +104,17 @@ public final class LogsCommand implements Callable<Integer> {
         for (HostModel host : run.hosts()) {
             hosts.put(host.name, host);
             LogCursor cursor = cursors.computeIfAbsent(
-                    host.name, name -> new LogCursor(dir.resolve(name), task -> isWanted(name, task)));
-            for (LogCursor.Range range : cursor.advance()) {
-                if (attempt == null || attempt == range.owner().number()) {
+                    host.name,
+                    name -> new LogCursor(dir.resolve(name), task -> isWanted(name, task) || isUnknown(name, task)));
+            List<LogCursor.Range> ranges = undecided.computeIfAbsent(host.name, name -> new ArrayList<>());
+            ranges.addAll(cursor.advance());
+            for (LogCursor.Range range : ranges) {
+                if (isWanted(host.name, range.owner().task())
+                        && (attempt == null || attempt == range.owner().number())) {
                     print(host.name, range);
                 }
             }
+            ranges.removeIf(range -> !isUnknown(host.name, range.owner().task()));
         }
         System.out.flush();
     }
@@ -115,6 +125,10 @@ public final class LogsCommand implements Callable<Integer> {
             above = requireNonNull(hosts.get(host)).tasks.parentOf(above);
         }
         return above == id;
+    }
+
+    private boolean isUnknown(String host, long task) {
+        return follow && task > id && !requireNonNull(hosts.get(host)).tasks.has(task);
     }
 
     private void print(String host, LogCursor.Range range) throws IOException {

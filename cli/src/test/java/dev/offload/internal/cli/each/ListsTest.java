@@ -45,6 +45,8 @@ class ListsTest {
                         "{}",
                         "out/{}-2");
         assertThat(wordsFor("x", "gzip", "${HOME}", "{{}}")).containsExactly("gzip", "${HOME}", "{}", "x");
+        assertThat(wordsFor("x", "bash", "run.sh", "-c", "{}")).containsExactly("bash", "run.sh", "-c", "x");
+        assertThat(wordsFor("name\nx", "{#}", "{name}")).containsExactly("1", "x");
     }
 
     @ParameterizedTest
@@ -77,11 +79,14 @@ class ListsTest {
                 "printf %s \"{}\"",
                 "printf %s '{}'",
                 "printf %s \"$(printf %s {})\"",
-                ": \"it's (\" \\'; printf %s {}"
+                ": \"it's (\" \\'; printf %s {}",
+                "# it's\nprintf %s {}",
+                "printf %s \"$(cat <<END\n{}\nEND\n)\"",
+                ": <<E\n'\nE\nprintf %s {}"
             })
     void aShellNeverReadsAValueAsCode(String script) throws IOException {
         String value = "a  '\"; echo * $(echo x) `echo y` \\";
-        List<Part> parts = template("sh", "-ec", script)
+        List<Part> parts = template("bash", "-o", "pipefail", "-Eec", script)
                 .fill(LineList.read(value, Set.of("")).get(0))
                 .parts();
         ProcessBuilder shell = new ProcessBuilder(parts.stream()

@@ -24,6 +24,7 @@ import dev.offload.internal.recovery.reservation.Allocator;
 import dev.offload.internal.recovery.reservation.ReservationQueue;
 import dev.offload.internal.recovery.reservation.SeatChoice;
 import dev.offload.internal.recovery.reservation.ShapedRanks;
+import dev.offload.internal.recovery.reservation.SpanningCommands;
 import dev.offload.internal.recovery.state.AvailableRanks;
 import dev.offload.internal.recovery.state.Node;
 import dev.offload.internal.recovery.state.ReadyTasks;
@@ -80,6 +81,7 @@ public final class Coordinator {
         Gangs gangs = new Gangs(pool, ready, placement, values.inputs, clock, effects);
         Allocator allocator = new Allocator(nodes, spec.resources(), clock, effects);
         ShapedRanks shaped = new ShapedRanks(pool, departures, graph, ready, placement, values.inputs, effects);
+        SpanningCommands spanning = new SpanningCommands(pool, blamePolicy, clock, effects);
         SeatChoice seats = new SeatChoice(allocator, shaped, gangs, values);
         ReservationQueue reservations = new ReservationQueue(
                 graph, pool, available, allocator, seats, shaped, placement.earmark, recalls, values.inputs, clock);
@@ -101,6 +103,7 @@ public final class Coordinator {
                 unfit,
                 gangReports,
                 cancellations,
+                spanning,
                 clock,
                 effects);
         RankChanges changes = new RankChanges(
@@ -115,11 +118,22 @@ public final class Coordinator {
                 gangReports,
                 allocator,
                 shaped,
+                spanning,
                 dispatchOrder,
                 effects);
         RankDeadlines deadlines = new RankDeadlines(spec, pool, changes, recalls, clock, effects);
         sweeper = new Sweeper(
-                spec, pool, values, locality, recalls, reservations, gangResizer, dispatchOrder, deadlines, clock);
+                spec,
+                pool,
+                values,
+                locality,
+                recalls,
+                reservations,
+                spanning,
+                gangResizer,
+                dispatchOrder,
+                deadlines,
+                clock);
         router = new EventRouter(
                 graph, values, pool, orders, gangReports, cancellations, reports, changes, sweeper, clock);
     }

@@ -14,6 +14,7 @@ import dev.offload.internal.recovery.pool.RankPool;
 import dev.offload.internal.recovery.pool.UnfitRanks;
 import dev.offload.internal.recovery.reservation.Allocator;
 import dev.offload.internal.recovery.reservation.ShapedRanks;
+import dev.offload.internal.recovery.reservation.SpanningCommands;
 import dev.offload.internal.recovery.state.Rank;
 import dev.offload.internal.recovery.tasks.BlamePolicy;
 import java.util.function.Consumer;
@@ -32,6 +33,7 @@ final class RankChanges {
     private final GangReports gangReports;
     private final Allocator allocator;
     private final ShapedRanks shaped;
+    private final SpanningCommands spanning;
     private final DispatchOrder dispatchOrder;
     private final Consumer<Effect> effects;
 
@@ -47,10 +49,12 @@ final class RankChanges {
             GangReports gangReports,
             Allocator allocator,
             ShapedRanks shaped,
+            SpanningCommands spanning,
             DispatchOrder dispatchOrder,
             Consumer<Effect> effects) {
         this.allocator = allocator;
         this.shaped = shaped;
+        this.spanning = spanning;
         this.pool = pool;
         this.unfit = unfit;
         this.rankBlame = rankBlame;
@@ -91,6 +95,7 @@ final class RankChanges {
         boolean joined = !rank.isStarting();
         String cause = requireNonNullElse(rank.fenceCause(), observedCause);
         shaped.onEnded(rank, cause);
+        spanning.onEnded(rank);
         pool.remove(rank);
         int replayedWithGang = rank.isMember() ? gangReports.onEnded(rank, cause) : 0;
         // Even a rank that quits may leave a seal unanswered.

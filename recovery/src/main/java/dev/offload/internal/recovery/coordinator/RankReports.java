@@ -13,6 +13,7 @@ import dev.offload.internal.recovery.placement.Recalls;
 import dev.offload.internal.recovery.pool.RankBlame;
 import dev.offload.internal.recovery.pool.RankPool;
 import dev.offload.internal.recovery.pool.UnfitRanks;
+import dev.offload.internal.recovery.reservation.SpanningCommands;
 import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.Rank;
@@ -35,6 +36,7 @@ final class RankReports implements RankReport.Handler<Rank> {
     private final UnfitRanks unfit;
     private final GangReports gangs;
     private final Cancellations cancellations;
+    private final SpanningCommands spanning;
     private final RunClock clock;
     private final Consumer<Effect> effects;
 
@@ -50,6 +52,7 @@ final class RankReports implements RankReport.Handler<Rank> {
             UnfitRanks unfit,
             GangReports gangs,
             Cancellations cancellations,
+            SpanningCommands spanning,
             RunClock clock,
             Consumer<Effect> effects) {
         this.graph = graph;
@@ -63,6 +66,7 @@ final class RankReports implements RankReport.Handler<Rank> {
         this.unfit = unfit;
         this.gangs = gangs;
         this.cancellations = cancellations;
+        this.spanning = spanning;
         this.clock = clock;
         this.effects = effects;
     }
@@ -216,7 +220,10 @@ final class RankReports implements RankReport.Handler<Rank> {
             blamePolicy.replayUncharged(attempt);
         } else if (finish(attempt)) {
             rankBlame.onCharged(attempt);
-            blamePolicy.retryOrFail(attempt, new Failure.Threw(rank.id, rank.node.name, report.thrown()));
+            Failure failure = new Failure.Threw(rank.id, rank.node.name, report.thrown());
+            if (!spanning.doubt(attempt, failure)) {
+                blamePolicy.retryOrFail(attempt, failure);
+            }
         }
     }
 

@@ -7,6 +7,7 @@ import dev.offload.internal.recovery.placement.LocalityPlacement;
 import dev.offload.internal.recovery.placement.Recalls;
 import dev.offload.internal.recovery.pool.RankPool;
 import dev.offload.internal.recovery.reservation.ReservationQueue;
+import dev.offload.internal.recovery.reservation.SpanningCommands;
 import dev.offload.internal.recovery.state.RunClock;
 
 /** Advances the clock, and now and then has every part look for what has fallen due. */
@@ -19,6 +20,7 @@ final class Sweeper {
     private final LocalityPlacement locality;
     private final Recalls recalls;
     private final ReservationQueue reservations;
+    private final SpanningCommands spanning;
     private final GangResizer gangResizer;
     private final DispatchOrder dispatchOrder;
     private final RankDeadlines deadlines;
@@ -32,6 +34,7 @@ final class Sweeper {
             LocalityPlacement locality,
             Recalls recalls,
             ReservationQueue reservations,
+            SpanningCommands spanning,
             GangResizer gangResizer,
             DispatchOrder dispatchOrder,
             RankDeadlines deadlines,
@@ -42,6 +45,7 @@ final class Sweeper {
         this.locality = locality;
         this.recalls = recalls;
         this.reservations = reservations;
+        this.spanning = spanning;
         this.gangResizer = gangResizer;
         this.dispatchOrder = dispatchOrder;
         this.deadlines = deadlines;
@@ -71,6 +75,7 @@ final class Sweeper {
                 locality.failHopeless(pool.nodes::lackOf);
             }
             reservations.sweep();
+            spanning.sweep();
             gangResizer.sweep(dispatchOrder.workWaits());
             pool.all().forEach(rank -> deadlines.check(rank, heardUpToNanos));
         }

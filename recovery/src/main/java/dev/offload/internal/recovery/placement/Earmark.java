@@ -56,8 +56,8 @@ public final class Earmark {
         return owner;
     }
 
-    public Set<Node> nodes() {
-        return seatsByNode.keySet();
+    public Map<Node, Integer> seatsByNode() {
+        return Collections.unmodifiableMap(seatsByNode);
     }
 
     /**
@@ -93,7 +93,7 @@ public final class Earmark {
         Integer seats = seatsByNode.get(node);
         return owner == null || seats == null || isExempt(task, owner) || endsInTime(task, owner)
                 ? free
-                : free.plus(node.resources.needOf(owner.needs.demand()), -seats);
+                : free.plus(node.resources.needOf(owner.needs.demand()).withoutCounts(), -seats);
     }
 
     /** For a task without a reservation. It queues behind no other, so that ranks come free. */

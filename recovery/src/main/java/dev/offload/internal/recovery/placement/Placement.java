@@ -4,6 +4,7 @@ import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.Effect;
 import dev.offload.internal.recovery.Grant;
 import dev.offload.internal.recovery.data.Values;
+import dev.offload.internal.recovery.resources.Demand;
 import dev.offload.internal.recovery.state.Attempt;
 import dev.offload.internal.recovery.state.AvailableRanks;
 import dev.offload.internal.recovery.state.PendingTask;
@@ -172,13 +173,23 @@ public final class Placement {
 
     /** Depth is bounded, so the pile is too. A remake always fits: every rank may wait for a child that needs its value. */
     private boolean fitsOnTop(Rank rank, PendingTask task) {
-        return (task.isRemake() || !(task.usesLiveValues() || isAboutToGoOn(rank)))
+        return (task.isRemake()
+                        || !(task.usesLiveValues()
+                                || isAboutToGoOn(rank)
+                                || mayNeedWhatIsHeld(task, rank.attempts.last().task)))
                 && avoidance.otherRanksFor(task).test(rank)
                 && earmark.allows(task, rank)
                 && rank.node.mayHave(task.needs.devices())
                 && (task.isRemake()
                         || task.depth > rank.attempts.last().task.depth
                         || (rank.takesWork() && rank.attempts.size() < MOST_WAITING));
+    }
+
+    /** The waiter cannot go on below the task. So the task must not come to wait for what is held until the waiter ends. */
+    private static boolean mayNeedWhatIsHeld(PendingTask task, PendingTask waiter) {
+        return waiter.isBelow(demand -> !demand.equals(Demand.DEFAULT))
+                && (task.depth <= waiter.depth
+                        || (waiter.isBelow(Demand::isExclusive) && !task.isBelow(Demand::isExclusive)));
     }
 
     /** Its parent is left alone, so that a death is clearly that one's. But it may be waiting for a lost result. */

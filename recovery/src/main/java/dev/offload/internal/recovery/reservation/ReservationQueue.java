@@ -8,18 +8,13 @@ import dev.offload.internal.recovery.data.TaskInputs;
 import dev.offload.internal.recovery.placement.Earmark;
 import dev.offload.internal.recovery.placement.Recalls;
 import dev.offload.internal.recovery.pool.RankPool;
-import dev.offload.internal.recovery.resources.Amounts;
 import dev.offload.internal.recovery.resources.Demand;
 import dev.offload.internal.recovery.state.AvailableRanks;
 import dev.offload.internal.recovery.state.Node;
 import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.RunClock;
-import dev.offload.internal.recovery.state.RunCounts;
 import dev.offload.internal.recovery.tasks.TaskGraph;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -198,89 +193,56 @@ public final class ReservationQueue {
         return task.isGang() ? task.gang().spec.min() : task.needs.demand().processes();
     }
 
-    /** One look at the queue, with what the tasks so far keep from those behind them. */
+    /** One look at the queue. */
     private final class Pass {
-        private final Set<String> keptRunCounts = new HashSet<>();
-        private final Map<Node, Amounts> keptCounts = new HashMap<>();
+        private final KeptCounts kept = new KeptCounts(allocator);
         int waiting;
 
         boolean start(PendingTask task, Consumer<PendingTask> before) {
             allocator.surveyFor(task);
             int least = leastOf(task);
-            Map<Node, Integer> capacity = allocator.capacityByNode(task, this::leftOfCounts);
-            if (lacksRunCount(task) || Allocator.sum(capacity) < least) {
-                keepCountsFor(task, least);
+            if (kept.lacksRunCount(task)) {
+                awaitCounts(task, Map.of());
+                return false;
+            }
+            Map<Node, Integer> capacity =
+                    allocator.capacityByNode(task, (node, free) -> kept.leftFor(task, node, free));
+            if (Allocator.sum(capacity) < least) {
+                awaitCounts(task, kept.closestNodes(task, least));
                 return false;
             }
             before.accept(task);
             int goal = task.isGang() ? Math.max(least, Math.min(task.gang().goal(), Allocator.sum(capacity))) : least;
-            Map<Node, Integer> room =
-                    allocator.roomByNode(task, (node, free) -> earmark.leftFor(task, node, leftOfCounts(node, free)));
+            Map<Node, Integer> room = allocator.roomByNode(
+                    task, (node, free) -> earmark.leftFor(task, node, kept.leftFor(task, node, free)));
             int processes = Math.min(goal, Allocator.sum(room));
             if (task.isSettled()
                     || (processes >= (takesFewer(task) ? least : goal) && seats.start(task, processes, room))) {
                 return true;
             }
             if (waiting++ == 0 && earmark.keepFor(task, goal, capacity)) {
-                (task.needs.priority() > 0 ? pool.nodes.all : earmark.nodes())
+                (task.needs.priority() > 0
+                                ? pool.nodes.all
+                                : earmark.seatsByNode().keySet())
                         .forEach(node -> node.ranks().forEach(rank -> recalls.recallFor(task, rank)));
             }
-            // Or one that is short enough to pass would take the licence, again and again.
-            keptRunCounts.addAll(task.needs.demand().counts().keySet());
+            // Or tasks that are short enough to pass it would take its counts, again and again.
+            kept.keep(task, earmark.owner() == task ? earmark.seatsByNode() : Map.of());
             return false;
+        }
+
+        /** Its cores are left to others meanwhile. */
+        private void awaitCounts(PendingTask task, Map<Node, Integer> processes) {
+            if (earmark.owner() == task) {
+                earmark.clear();
+            }
+            kept.keep(task, processes);
         }
 
         private boolean takesFewer(PendingTask task) {
             long queuedAtNanos =
                     requireNonNull(requireNonNull(groups.get(Group.of(task))).get(task));
             return task.isGang() && clock.nowNanos() - queuedAtNanos >= WAIT_FOR_MORE_NANOS && !pool.isStarting();
-        }
-
-        private boolean lacksRunCount(PendingTask task) {
-            RunCounts counts = allocator.runCounts;
-            return task.needs.demand().counts().entrySet().stream()
-                    .anyMatch(count -> counts.has(count.getKey())
-                            && (keptRunCounts.contains(count.getKey())
-                                    || counts.free(count.getKey()) < count.getValue()));
-        }
-
-        /** On the nodes that have most of them free. Its cores are left to others until it has the counts. */
-        private void keepCountsFor(PendingTask task, int processes) {
-            if (earmark.owner() == task) {
-                earmark.clear();
-            }
-            Demand demand = task.needs.demand();
-            if (lacksRunCount(task)) {
-                demand.counts().forEach((name, count) -> {
-                    if (allocator.runCounts.free(name) < count) {
-                        keptRunCounts.add(name);
-                    }
-                });
-                return;
-            }
-            Map<Node, Integer> capacity = demand.isExclusive() ? allocator.capacityByNode(task) : Map.of();
-            List<Node> nodes = new ArrayList<>(capacity.keySet());
-            nodes.sort(Comparator.comparingLong(node -> -freeCountsOn(node, demand)));
-            int missing = processes;
-            for (int i = 0; i < nodes.size() && missing > 0; i++) {
-                int taken = Math.min(missing, capacity.getOrDefault(nodes.get(i), 0));
-                Amounts counts = new Amounts(
-                        0, 0, 0, nodes.get(i).resources.needOf(demand).counts());
-                keptCounts.merge(nodes.get(i), counts.plus(counts, taken - 1), (kept, more) -> kept.plus(more, 1));
-                missing -= taken;
-            }
-        }
-
-        private long freeCountsOn(Node node, Demand demand) {
-            Amounts free = leftOfCounts(node, node.resources.free(0));
-            return node.resources.needOf(demand).counts().keySet().stream()
-                    .mapToLong(free::count)
-                    .sum();
-        }
-
-        private Amounts leftOfCounts(Node node, Amounts free) {
-            Amounts kept = keptCounts.get(node);
-            return kept == null ? free : free.plus(kept, -1);
         }
     }
 }

@@ -29,15 +29,10 @@ final class Shortfalls {
 
     /** Two tasks that each held one thing, and waited for a child that needs the other, would wait for ever. */
     static @Nullable Failure ofNesting(PendingTask task) {
-        for (PendingTask above = task.parent;
-                above != null && task.needs.demand().isExclusive();
-                above = above.parent) {
-            if (above.needs.demand().isExclusive()) {
-                return new Failure.CannotFit(
-                        "asks for GPUs or a named count, and so does a task that waits for it. Ask for them in one of the two");
-            }
-        }
-        return null;
+        return task.needs.demand().isExclusive() && task.isBelow(Demand::isExclusive)
+                ? new Failure.CannotFit(
+                        "asks for GPUs or a named count, and so does a task that waits for it. Ask for them in one of the two")
+                : null;
     }
 
     /** Null if the run can hold so many of its processes, or if that is not known yet. */

@@ -22,6 +22,10 @@ public record Amounts(long workers, long cores, long memoryBytes, Map<String, Lo
                 sums);
     }
 
+    public Amounts withoutCounts() {
+        return new Amounts(workers, cores, memoryBytes, Map.of());
+    }
+
     public long count(String name) {
         return counts.getOrDefault(name, 0L);
     }

@@ -52,6 +52,13 @@ public final class Attempt {
         this.allocation = allocation;
     }
 
+    /** Those on which it has, or had, a seat. */
+    public List<Node> nodes() {
+        return allocation == null
+                ? List.of()
+                : allocation.seats().stream().map(seat -> seat.node).distinct().toList();
+    }
+
     public void releaseResources() {
         if (allocation != null) {
             allocation.release();

@@ -142,6 +142,16 @@ public final class PendingTask extends AttemptHistory {
         return gang != null || !needs.demand().equals(Demand.DEFAULT);
     }
 
+    /** Whether a task above it, which may be waiting for it, asks for such a thing. */
+    public boolean isBelow(Predicate<Demand> holder) {
+        for (PendingTask above = parent; above != null; above = above.parent) {
+            if (holder.test(above.needs.demand())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Null stands for a task that comes after all others. */
     public boolean comesBefore(@Nullable PendingTask other) {
         return other == null || IN_ORDER.compare(this, other) < 0;

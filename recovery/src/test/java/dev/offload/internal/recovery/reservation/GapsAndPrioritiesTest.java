@@ -3,13 +3,16 @@ package dev.offload.internal.recovery.reservation;
 import static dev.offload.internal.recovery.reservation.ResourceStory.cores;
 import static dev.offload.internal.recovery.reservation.ResourceStory.memory;
 import static dev.offload.internal.recovery.reservation.ResourceStory.onOneNode;
+import static dev.offload.internal.recovery.reservation.ResourceStory.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.internal.recovery.AttemptEffect;
 import dev.offload.internal.recovery.RankReport;
 import dev.offload.internal.recovery.resources.Demand;
+import dev.offload.internal.recovery.resources.NodeLimits;
 import dev.offload.internal.recovery.resources.ResourceSpec;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -78,6 +81,18 @@ class GapsAndPrioritiesTest {
                 .toList()
                 .forEach(task -> story.ends(task, 1));
         assertThat(story.dispatched()).containsExactly(1L, 2L, 3L, 4L, 6L);
+    }
+
+    @Test
+    void aShortTaskDoesNotTakeTheGpuThatAWideOneWaitsWith() {
+        ResourceStory story = new ResourceStory(
+                spec(Map.of("a", new NodeLimits(-1, -1, 1, Map.of(), -1, -1)), Map.of(), false), 2, "a");
+        story.ask(1, Demand.DEFAULT, 0, 0, LONG);
+        story.secondsPass(5);
+        story.ask(2, new Demand(2, 0, 1, Map.of(), 1, false));
+        story.ask(3, new Demand(0, 0, 1, Map.of(), 1, false), 0, 0, SHORT);
+        story.ask(4, Demand.DEFAULT, 0, 0, SHORT);
+        assertThat(story.dispatched()).containsExactly(1L, 4L);
     }
 
     @Test

@@ -155,6 +155,59 @@ class ResourcesTest {
     }
 
     @Test
+    void aTaskThatWaitsForMemoryKeepsNoLicenceFromTheChildOfThatMemorysHolder() {
+        ResourceStory story = new ResourceStory(spec(Map.of(), Map.of("abaqus", 1), false), 2, "a");
+        story.ask(1, memory(10));
+        story.waits(1);
+        story.ask(2, new Demand(0, 10 * GIB, 0, Map.of("abaqus", 1), 1, false), 9, 0, 0);
+        story.ask(3, count("abaqus", 1), 0, 1, 0);
+        assertThat(story.dispatched()).containsExactly(1L, 3L);
+    }
+
+    @Test
+    void nothingThatMightNeedALicenceRunsOnTopOfTheChildOfItsHolder() {
+        ResourceStory story = new ResourceStory(spec(Map.of(), Map.of("abaqus", 1), false), 1, "a");
+        story.ask(1, count("abaqus", 1));
+        story.waits(1);
+        story.ask(2, Demand.DEFAULT, 0, 1, 0);
+        story.waits(2);
+        story.call(3);
+        story.ask(4, Demand.DEFAULT, 0, 2, 0);
+        assertThat(story.dispatched()).containsExactly(1L, 2L, 4L);
+    }
+
+    @Test
+    void aCommandAcrossNodesFailsOnlyIfTheOtherNodeAnswers() {
+        ResourceStory story = new ResourceStory(ResourceSpec.DEFAULT, 2, "a", "b", "c");
+        story.ask(1, command(3));
+        story.throwsUp(1);
+        story.dies(story.last(PoolEffect.Ping.class, any -> true).rank());
+        story.secondsPass(0.2);
+        story.ranksAnswer();
+        assertThat(story.dispatched()).containsExactly(1L, 1L);
+
+        story.throwsUp(1);
+        story.secondsPass(1.5);
+        assertThat(story.failureOf(1)).isInstanceOf(Failure.Threw.class);
+    }
+
+    @Test
+    void aCommandIsReplayedWhenOneOfItsOtherNodesFallsSilent() {
+        ResourceStory story = new ResourceStory(ResourceSpec.DEFAULT, 1, "a", "b", "c");
+        story.ask(1, command(2));
+        story.begins(1);
+        String other = story.dispatchOf(1).grant().slots().get(1).node();
+        story.fallsSilent(
+                story.last(PoolEffect.Spawn.class, spawn -> spawn.node().equals(other))
+                        .rank());
+        story.secondsPass(13.5);
+        story.fencedRanksAreReplaced();
+        story.ranksAnswer();
+        assertThat(story.dispatched()).containsExactly(1L, 1L);
+        assertThat(story.dispatchOf(1).grant().slots()).extracting(Slot::node).doesNotContain(other);
+    }
+
+    @Test
     void boundTasksShareNoCore() {
         ResourceStory story = new ResourceStory(spec(Map.of(), Map.of(), true), 4, "a");
         story.call(1);

@@ -106,7 +106,7 @@ class SeededResourcesTest {
             int choice = random.nextInt(100);
             List<AttemptEffect.Dispatch> running = running().toList();
             if (choice < 15 && needs.size() < TASKS) {
-                long task = needs.size() + 1;
+                long task = needs.size() + 1L;
                 needs.put(task, randomNeeds());
                 coordinator.on(new Event.Submitted(
                         task,

@@ -84,11 +84,19 @@ public final class FileReplacement {
         deleteAll(old);
     }
 
-    /** Links stay links. */
+    /** Adds to what is there. Links stay links. */
     public static void copyFolder(Path from, Path to) throws IOException {
         Files.createDirectories(to);
         for (Path entry : Disk.entriesBelow(from)) {
-            Files.copy(entry, to.resolve(from.relativize(entry)), NOFOLLOW_LINKS, StandardCopyOption.COPY_ATTRIBUTES);
+            Path copy = to.resolve(from.relativize(entry));
+            if (!Files.isDirectory(entry, NOFOLLOW_LINKS) || !Files.isDirectory(copy)) {
+                Files.copy(
+                        entry,
+                        copy,
+                        NOFOLLOW_LINKS,
+                        StandardCopyOption.COPY_ATTRIBUTES,
+                        StandardCopyOption.REPLACE_EXISTING);
+            }
         }
     }
 

@@ -112,17 +112,17 @@ final class CommandFiles {
             if (namedByWord.contains(output) && Files.exists(context.outputFile(output.target()))) {
                 continue;
             }
-            boolean isNewFolder =
-                    output.kind() == Kind.FOLDER && command.directory() == null && !wasWritten(output.target());
-            if (!place.equals(output.target()) && Files.exists(place) && (wasWritten(place) || isNewFolder)) {
-                stage(place, context.outputFile(output.target()));
-            } else if (wasWritten(output.target())) {
+            boolean isNewFolder = output.kind() == Kind.FOLDER && command.directory() == null;
+            if (wasWritten(output.target())) {
                 attempt.adoptOutput(output.target());
+            } else if (Files.exists(place) && (wasWritten(place) || isNewFolder)) {
+                stage(place, context.outputFile(output.target()));
             } else {
                 throw new CommandFailure("did not write its output " + output.target()
                         + (namedByWord.contains(output) || place.equals(output.target())
                                 ? ""
-                                : ", which was expected as " + output.name() + " in its working folder"));
+                                : ", which was expected as " + workingFolder().relativize(place)
+                                        + " in its working folder"));
             }
         }
         return command.outputs().stream().map(Output::target).distinct().toList();
@@ -136,8 +136,15 @@ final class CommandFiles {
                         .toList();
     }
 
+    /** Where the program writes it if no word names it. Nothing is made in the user's working folder that the user did not name. */
     private Path placeOf(Output output) {
-        return workingFolder().resolve(output.name()).normalize();
+        if (output.name().isEmpty() && output.kind() == Kind.FOLDER && command.directory() != null) {
+            return output.target();
+        }
+        return workingFolder()
+                .resolve(
+                        output.name().isEmpty() ? String.valueOf(output.target().getFileName()) : output.name())
+                .normalize();
     }
 
     private boolean wasWritten(Path place) {
@@ -145,25 +152,32 @@ final class CommandFiles {
         return now.exists() && !now.equals(before.get(place));
     }
 
+    /** A word names a folder also by naming something in it. */
     private String withStagedOutput(String word) {
-        for (Output output : written()) {
-            for (int from : new int[] {0, word.indexOf('=') + 1}) {
-                if (names(word.substring(from), output.target())) {
-                    namedByWord.add(output);
-                    return word.substring(0, from) + context.outputFile(output.target());
+        for (Kind kind : List.of(Kind.FILE, Kind.FOLDER)) {
+            for (Output output : written()) {
+                for (int from : new int[] {0, word.indexOf('=') + 1}) {
+                    Path target = output.target();
+                    Path named = output.kind() == kind && word.indexOf(String.valueOf(target.getFileName()), from) >= 0
+                            ? resolve(word.substring(from))
+                            : null;
+                    if (named != null && (kind == Kind.FOLDER ? named.startsWith(target) : named.equals(target))) {
+                        namedByWord.add(output);
+                        return word.substring(0, from)
+                                + context.outputFile(target).resolve(target.relativize(named))
+                                + (word.endsWith("/") ? "/" : "");
+                    }
                 }
             }
         }
         return word;
     }
 
-    private boolean names(String text, Path target) {
-        return text.contains(String.valueOf(target.getFileName()))
-                && requireNonNullElse(command.directory(), Path.of(""))
-                        .resolve(text)
-                        .toAbsolutePath()
-                        .normalize()
-                        .equals(target);
+    private Path resolve(String text) {
+        return requireNonNullElse(command.directory(), Path.of(""))
+                .resolve(text)
+                .toAbsolutePath()
+                .normalize();
     }
 
     /** What two inputs would share gets no link, rather than one that may be wrong. Nor does an output's name. */

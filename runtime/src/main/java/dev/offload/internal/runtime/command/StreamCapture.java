@@ -24,7 +24,9 @@ final class StreamCapture {
     private static final int MESSAGE_CHARACTERS = 2000;
 
     /** How long a pipe may stay open and silent after its program has ended, because some other process has it. */
-    private static final long SILENCE_MILLIS = 1000;
+    private static final int SILENT_STEPS = 100;
+
+    private static final long STEP_MILLIS = 20;
 
     private static final ExecutorService READERS =
             Executors.newCachedThreadPool(work -> Daemons.create("offload-command-output", work));
@@ -64,10 +66,14 @@ final class StreamCapture {
             }
             return;
         }
-        long seen;
-        do {
-            seen = chunks();
-        } while (!ended.await(SILENCE_MILLIS, TimeUnit.MILLISECONDS) && seen != chunks());
+        // In short steps, so that a pause of this whole process does not pass for silence.
+        for (int silentSteps = 0; silentSteps < SILENT_STEPS; ) {
+            long seen = chunks();
+            if (ended.await(STEP_MILLIS, TimeUnit.MILLISECONDS)) {
+                break;
+            }
+            silentSteps = seen == chunks() ? silentSteps + 1 : 0;
+        }
         synchronized (this) {
             finished = true;
         }

@@ -13,7 +13,6 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
-import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -28,7 +27,7 @@ public final class EachMain {
     private static final long CAUGHT_UP_NANOS = 100_000;
     private static final long PAUSE_NANOS = 30_000_000;
 
-    private final Map<Task<CommandResult>, EachItem> unfinished = new IdentityHashMap<>();
+    private final IdentityHashMap<Task<CommandResult>, EachItem> unfinished = new IdentityHashMap<>();
     private final FailureTable failures = new FailureTable();
     private final HostRuntime runtime;
 

@@ -12,9 +12,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +58,7 @@ final class AttemptFiles {
     }
 
     List<StagedFile> sealOutputs() throws IOException {
+        mergeNested();
         List<StagedFile> files = new ArrayList<>();
         for (Map.Entry<Path, Path> output : stagedByTarget.entrySet()) {
             Path target = output.getKey();
@@ -94,6 +98,30 @@ final class AttemptFiles {
         if (hasStaging) {
             Path staging = folderIn(rank.staging());
             delete(keepOutputs && !sealed.isEmpty() ? staging.resolve("scratch") : staging);
+        }
+    }
+
+    /** An output inside an output folder becomes a part of that, which is hashed and replaced as a whole. */
+    private void mergeNested() throws IOException {
+        List<Path> deepestFirst = stagedByTarget.keySet().stream()
+                .sorted(Comparator.comparingInt(target -> -target.getNameCount()))
+                .toList();
+        for (Path target : deepestFirst) {
+            Path folder = Stream.iterate(target.getParent(), Objects::nonNull, Path::getParent)
+                    .filter(stagedByTarget::containsKey)
+                    .findFirst()
+                    .orElse(null);
+            Path staged = requireNonNull(stagedByTarget.get(target));
+            if (folder != null && Files.exists(staged)) {
+                stagedByTarget.remove(target);
+                Path place = requireNonNull(stagedByTarget.get(folder)).resolve(folder.relativize(target));
+                if (!staged.equals(target)) {
+                    FileReplacement.copyFolder(requireNonNull(staged.getParent()), requireNonNull(place.getParent()));
+                } else if (!place.equals(target)) {
+                    throw new IOException(
+                            "the output " + target + " was written in place, inside the output folder " + folder);
+                }
+            }
         }
     }
 

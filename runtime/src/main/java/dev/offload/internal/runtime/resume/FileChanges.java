@@ -75,7 +75,7 @@ public final class FileChanges {
             return Verdict.CHANGED;
         }
         if (file.use() == Use.INPUT) {
-            return past.wasOutput(path) ? Verdict.UNCHANGED : Verdict.UNCLEAR;
+            return past.wasOutputOrInOne(path) ? Verdict.UNCHANGED : Verdict.UNCLEAR;
         }
         if (now.exists() && (past.wasOutputOrInOne(path) || hasOtherWriterNow(file))) {
             return Verdict.CHANGED;

@@ -24,6 +24,9 @@ import org.apache.commons.io.file.PathUtils;
 
 /** Makes a winning attempt's files appear, unless that would lose another task's or the user's. Safe for many threads. */
 public final class OutputFiles {
+    /** Goes before a folder, for the first task that has a file in it. */
+    private static final String ABOVE = "above ";
+
     private final PastFiles past;
     private final Notices notices;
 
@@ -72,14 +75,23 @@ public final class OutputFiles {
     }
 
     private synchronized void claim(Call call, Path real) {
+        requireOwn(call, real, owners.get(hash(ABOVE + real)));
         for (Path taken = real; taken != null; taken = taken.getParent()) {
-            long owner = owners.get(hash(taken.toString()));
-            if (owner != 0 && owner != call.id && !FileReplacement.isSpecial(real)) {
-                throw new OffloadException("task " + call.name + " wrote the output file " + real + ", which belongs to"
-                        + " another task (id " + owner + " in the journal). Give each task a file of its own.");
-            }
+            requireOwn(call, real, owners.get(hash(taken.toString())));
         }
         owners.put(hash(real.toString()), call.id);
+        for (Path above = real.getParent();
+                above != null && owners.get(hash(ABOVE + above)) == 0;
+                above = above.getParent()) {
+            owners.put(hash(ABOVE + above), call.id);
+        }
+    }
+
+    private static void requireOwn(Call call, Path real, long owner) {
+        if (owner != 0 && owner != call.id && !FileReplacement.isSpecial(real)) {
+            throw new OffloadException("task " + call.name + " wrote the output file " + real + ", which belongs to"
+                    + " another task (id " + owner + " in the journal). Give each task a file of its own.");
+        }
     }
 
     private void keepIfEdited(StagedFile file, Path real) throws IOException {

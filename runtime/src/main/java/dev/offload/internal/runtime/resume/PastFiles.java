@@ -30,9 +30,12 @@ public final class PastFiles {
     }
 
     public boolean wasOutputOrInOne(String path) {
-        return Stream.iterate(Path.of(path), Objects::nonNull, Path::getParent)
-                .map(Path::toString)
-                .anyMatch(this::wasOutput);
+        return withFoldersAbove(path).anyMatch(this::wasOutput);
+    }
+
+    static Stream<String> withFoldersAbove(String path) {
+        return Stream.iterate(Path.of(path).normalize(), Objects::nonNull, Path::getParent)
+                .map(Path::toString);
     }
 
     public synchronized boolean isLastOutput(String path, String digest) {
@@ -46,7 +49,7 @@ public final class PastFiles {
 
     /** Whether it changed in any way while a host was running. */
     public synchronized boolean changedDuringRun(String path) {
-        return table.get(hash(STAMP + path)) != 0 || wasOutput(path);
+        return table.get(hash(STAMP + path)) != 0 || wasOutputOrInOne(path);
     }
 
     public synchronized boolean isLastStamp(String path, String stamp) {

@@ -17,6 +17,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** Decides whether what the journal has of a call, an outcome or a save, still holds. Safe for many threads. */
 public final class Staleness {
@@ -70,6 +71,12 @@ public final class Staleness {
     }
 
     private boolean hasOtherFiles(CallName task, PastTask earlier) {
+        Set<String> outputs = earlier.files().isEmpty()
+                ? Set.of()
+                : earlier.files().stream()
+                        .filter(Entry.Published.class::isInstance)
+                        .map(Entry.OfFile::path)
+                        .collect(Collectors.toSet());
         for (Entry.OfFile file : earlier.files()) {
             if (file instanceof Entry.Published output && !FileState.matches(Path.of(file.path()), output.digest())) {
                 tell(
@@ -78,7 +85,7 @@ public final class Staleness {
                                 + " any other of which that is true.");
                 return true;
             }
-            if (file instanceof Entry.FileNamed named && hasChanged(task, named)) {
+            if (file instanceof Entry.FileNamed named && !isAmong(outputs, named) && hasChanged(task, named)) {
                 tell(
                         "named file",
                         "the file " + file.path() + " has changed since task " + task + " was given it. That task"
@@ -87,11 +94,12 @@ public final class Staleness {
             }
         }
         // Some of its records may be lost.
-        return earlier.outcome() instanceof Entry.Completed completed
-                && earlier.files().stream()
-                                .filter(Entry.Published.class::isInstance)
-                                .count()
-                        != completed.files();
+        return earlier.outcome() instanceof Entry.Completed completed && outputs.size() != completed.files();
+    }
+
+    /** Under another spelling, or inside an output folder. That output's own record is what counts. */
+    private static boolean isAmong(Set<String> outputs, Entry.FileNamed named) {
+        return !outputs.isEmpty() && PastFiles.withFoldersAbove(named.path()).anyMatch(outputs::contains);
     }
 
     private boolean hasChanged(CallName task, Entry.FileNamed file) {
