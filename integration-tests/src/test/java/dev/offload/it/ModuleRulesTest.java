@@ -29,7 +29,7 @@ class ModuleRulesTest {
     private record Module(String folder, String packages, String mayUse) {}
 
     private static final List<Module> MODULES = List.of(
-            new Module("offload-api", "dev.offload dev.offload.(spi|device) .(api|input|kernel|settings)", ""),
+            new Module("offload-api", "dev.offload dev.offload.(spi|device) .(api|command|input|kernel|settings)", ""),
             new Module("offload-processor", ".processor..", "offload-api"),
             new Module("common", ".common..", "offload-api"),
             new Module("recovery", ".recovery..", ""),

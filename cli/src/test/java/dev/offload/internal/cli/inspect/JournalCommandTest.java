@@ -38,9 +38,10 @@ class JournalCommandTest {
     @Test
     void eachAttemptHasItsRankTimeAndEnding() {
         assertThat(journal(0, eventful, "--id 2,3,7").out().replaceAll(" +", " "))
-                .contains("2 done 1 1 0.000 s 1.0 s lost Survey.image\n 2 0 2.000 s 1.0 s done\n")
+                .contains("2 done 1 1 0.000 s 1.0 s lost Survey.image(2)\n 2 0 2.000 s 1.0 s done\n")
                 .contains("3 done 1 0 3.000 s 2.0 s stopped Survey.image")
-                .contains("7 done 1 0 86402.500 s 2.0 s done Jacobi.solve, called by 6\n 1 1 86402.500 s 2.0 s done\n");
+                .contains(
+                        "7 done 1 0 86402.500 s 2.0 s done Jacobi.solve(7), called by 6\n 1 1 86402.500 s 2.0 s done\n");
     }
 
     @ParameterizedTest
