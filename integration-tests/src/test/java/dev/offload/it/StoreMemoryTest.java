@@ -3,7 +3,6 @@ package dev.offload.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.offload.InputFile;
 import dev.offload.Offload;
 import dev.offload.OffloadRuntime;
 import dev.offload.TaskContext;
@@ -14,7 +13,6 @@ import java.io.IOException;
 import java.nio.LongBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
 /** What a rank puts into its store and never hands on is freed, so that the same memory serves again. */
 class StoreMemoryTest {
@@ -32,9 +30,10 @@ class StoreMemoryTest {
         return last.put(1, slice.get(0));
     }
 
-    @Offload
-    static List<Object> returnMissingFile(TaskContext context) {
-        return List.of(new long[LENGTH], InputFile.of(context.scratch().resolve("never")));
+    @Offload(retries = 0)
+    static long[] forgetOutputFile(TaskContext context) {
+        context.outputFile(context.scratch().resolve("never"));
+        return new long[LENGTH];
     }
 
     @Offload
@@ -52,7 +51,7 @@ class StoreMemoryTest {
             try (OffloadRuntime runtime = OffloadRuntime.start()) {
                 StoreMemoryTestTasks tasks = StoreMemoryTestTasks.on(runtime);
                 for (int round = 0; round < ROUNDS; round++) {
-                    assertThatThrownBy(tasks.returnMissingFile()::join).hasMessageContaining("no such file");
+                    assertThatThrownBy(tasks.forgetOutputFile()::join).hasMessageContaining("did not write");
                 }
                 assertThat(tasks.sharedMebibytes().join()).isBetween(32L, 128L);
                 assertThat(tasks.countInNewBuffers().join()).startsWith(ROUNDS, 100);

@@ -374,10 +374,10 @@ final class AttemptContext implements TaskContext, TaskSubmitter, CommandSubmitt
     /** See {@link AttemptResources#commit} for the last parameter. */
     synchronized void commit(TaskSignature signature, @Nullable Object returned, long digestUpToBytes)
             throws IOException {
+        result.encode(signature, returned, buffers, this);
         if (keepsOutputs() && files != null) {
             result.outputs = files.sealOutputs();
         }
-        result.encode(signature, returned, buffers, this);
         if (resources != null) {
             result.versions = resources.commit(digestUpToBytes);
         }
@@ -386,7 +386,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter, CommandSubmitt
     /** For an {@code InputFile} in the result. Unless it is an output, the result rests on the file as it is now. */
     @Nullable
     String promisedDigestOf(Path file) {
-        String digest = files == null ? null : files.digestOf(file);
+        String digest = files == null || !keepsOutputs() ? null : files.digestOf(file);
         if (digest == null && inputs != null) {
             inputs.onReturned(file);
         }

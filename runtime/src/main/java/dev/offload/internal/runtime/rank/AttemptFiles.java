@@ -10,6 +10,7 @@ import dev.offload.internal.runtime.protocol.StagedFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -57,7 +58,11 @@ final class AttemptFiles {
         stagedByTarget.put(target, target);
     }
 
+    /** Only the first call does the work. */
     List<StagedFile> sealOutputs() throws IOException {
+        if (!sealed.isEmpty()) {
+            return List.copyOf(sealed.values());
+        }
         mergeNested();
         List<StagedFile> files = new ArrayList<>();
         for (Map.Entry<Path, Path> output : stagedByTarget.entrySet()) {
@@ -76,21 +81,29 @@ final class AttemptFiles {
             }
         }
         files.forEach(file -> sealed.put(file.target(), file));
-        return files;
+        return List.copyOf(sealed.values());
     }
 
-    /** What a sealed output, or something inside one, will hold. Null for any other path. */
+    /** What an output, or something inside one, will hold. Null for any other path. It seals the outputs. */
     @Nullable
     String digestOf(Path path) {
-        for (Path above = path; above != null; above = above.getParent()) {
-            StagedFile output = sealed.get(above);
-            if (output != null) {
-                return above.equals(path)
-                        ? output.digest()
-                        : digestOf(output.staged().resolve(above.relativize(path)), path);
+        try {
+            sealOutputs();
+            for (Path above = path; above != null; above = above.getParent()) {
+                StagedFile output = sealed.get(above);
+                if (output != null) {
+                    Path staged = output.staged().resolve(above.relativize(path));
+                    return above.equals(path)
+                            ? output.digest()
+                            : Files.isDirectory(staged) ? FolderDigest.whenAt(staged, path) : FileDigest.of(staged);
+                }
             }
+            return null;
+        } catch (NoSuchFileException e) {
+            throw new UncheckedIOException("its output folder has no " + path, e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e.getMessage(), e);
         }
-        return null;
     }
 
     void cleanUp(boolean keepOutputs) {
@@ -155,14 +168,6 @@ final class AttemptFiles {
             FileReplacement.copyFolder(content, link);
         } else {
             Files.copy(content, link);
-        }
-    }
-
-    private static String digestOf(Path staged, Path target) {
-        try {
-            return Files.isDirectory(staged) ? FolderDigest.whenAt(staged, target) : FileDigest.of(staged);
-        } catch (IOException e) {
-            throw new UncheckedIOException("its output folder has no " + target, e);
         }
     }
 
