@@ -168,20 +168,20 @@ class MixedWorkTest {
             timeout = "30m",
             expectedNotices = "n3",
             faults = {
-                "kill-rank every 20s times 8",
-                "lose-node on n3 at during-task of exec call 300",
+                "kill-rank every 7s times 8",
+                "lose-node on n3 after 30s",
                 "kill-host at before-journal of exec call 200"
             })
     void aLongSweepOutlivesRanksANodeAndTheHost(Harness harness) throws Exception {
         compileSum(harness.folder());
-        harness.program(Sweep.class, harness.folder().toString(), "1000", "2")
+        harness.program(Sweep.class, harness.folder().toString(), "1000", "3")
                 .run()
                 .assertSucceeded()
                 .history()
                 .assertNoTaskRanAgain();
         for (int input = 1; input <= 1000; input++) {
             assertThat(Files.readString(harness.folder().resolve("out/" + input)))
-                    .matches(2 * input + " n\\d n\\d : é\n");
+                    .matches(3 * input + "( n\\d){3} : é\n");
         }
         assertThat(harness.folder().resolve("out").toFile().list()).hasSize(1000);
     }

@@ -107,7 +107,7 @@ final class MpiJob implements AutoCloseable {
                 "env",
                 "PRTE_MCA_state_base_recoverable=false",
                 "OMPI_MCA_mpi_ft_enable=false",
-                "PRTE_MCA_prte_tmpdir_base=" + (spansNodes(slots) ? "/tmp" : localScratch)));
+                "TMPDIR=" + localScratch));
         OpenMpi.variablesForRoot().forEach(environment::put);
         String loopback = System.getenv(ShellVariables.IN_RANK) == null
                 ? OpenMpi.provideLoopbackLibrary().toString()

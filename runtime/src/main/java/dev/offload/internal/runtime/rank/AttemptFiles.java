@@ -27,7 +27,8 @@ final class AttemptFiles {
     private final RankSetup rank;
     private final long attempt;
     private final Map<Path, Path> stagedByTarget = new LinkedHashMap<>();
-    private final Map<Path, StagedFile> sealed = new LinkedHashMap<>();
+    private final List<StagedFile> sealed = new ArrayList<>();
+    private final Map<Path, StagedFile> sealedByTarget = new LinkedHashMap<>();
     private boolean hasStaging;
 
     AttemptFiles(RankSetup rank, long attempt) {
@@ -61,27 +62,26 @@ final class AttemptFiles {
     /** Only the first call does the work. */
     List<StagedFile> sealOutputs() throws IOException {
         if (!sealed.isEmpty()) {
-            return List.copyOf(sealed.values());
+            return sealed;
         }
         mergeNested();
-        List<StagedFile> files = new ArrayList<>();
         for (Map.Entry<Path, Path> output : stagedByTarget.entrySet()) {
             Path target = output.getKey();
             Path staged = output.getValue();
             if (!Files.isRegularFile(staged) && !Files.isDirectory(staged)) {
                 throw new IOException("the task did not write its output file " + target);
             }
-            files.add(seal(staged, target));
+            sealed.add(seal(staged, target));
             // Tools write an index or a log beside their file, and it would be deleted with the attempt.
             Path folder = requireNonNull(staged.getParent());
             for (Path file : staged.equals(target) ? List.<Path>of() : Disk.entriesBelow(folder)) {
                 if (Files.isRegularFile(file) && !file.startsWith(staged)) {
-                    files.add(seal(file, target.resolveSibling(folder.relativize(file))));
+                    sealed.add(seal(file, target.resolveSibling(folder.relativize(file))));
                 }
             }
         }
-        files.forEach(file -> sealed.put(file.target(), file));
-        return List.copyOf(sealed.values());
+        sealed.forEach(file -> sealedByTarget.put(file.target(), file));
+        return sealed;
     }
 
     /** What an output, or something inside one, will hold. Null for any other path. It seals the outputs. */
@@ -90,7 +90,7 @@ final class AttemptFiles {
         try {
             sealOutputs();
             for (Path above = path; above != null; above = above.getParent()) {
-                StagedFile output = sealed.get(above);
+                StagedFile output = sealedByTarget.get(above);
                 if (output != null) {
                     Path staged = output.staged().resolve(above.relativize(path));
                     return above.equals(path)
