@@ -83,9 +83,11 @@ public final class Earmark {
     }
 
     public void clear() {
-        owner = null;
-        seatsByNode.clear();
-        firstHolders.clear();
+        if (owner != null) {
+            owner = null;
+            seatsByNode.clear();
+            firstHolders.clear();
+        }
     }
 
     /** What is left for the task, of what is free on the node. */

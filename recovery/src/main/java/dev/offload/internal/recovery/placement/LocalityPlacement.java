@@ -1,5 +1,7 @@
 package dev.offload.internal.recovery.placement;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.internal.recovery.Failure;
 import dev.offload.internal.recovery.data.InputPlaces;
 import dev.offload.internal.recovery.data.Values;
@@ -84,8 +86,7 @@ public final class LocalityPlacement {
     }
 
     public @Nullable PendingTask first() {
-        PlacementQueue.Entry first = queue.first();
-        return first == null ? null : first.task();
+        return queue.isEmpty() ? null : requireNonNull(queue.first()).task();
     }
 
     /** Whether its first task takes a large result, and so goes before older ones that do not. */

@@ -91,9 +91,9 @@ public final class LogCursor {
             current = line;
             List<long[]> earlier = unclaimed.computeIfAbsent(line.stream(), first -> new ArrayList<>());
             boolean continues = !earlier.isEmpty() && earlier.get(0)[0] == line.passage();
-            if (line.owner().equals(LogOwner.NOBODY) && !continues) {
+            if (line.owner().isNobody() && !continues) {
                 earlier.clear();
-            } else if (!line.owner().equals(LogOwner.NOBODY) && continues) {
+            } else if (!line.owner().isNobody() && continues) {
                 earlier.forEach(range -> add(line, range[0], range[1], into));
                 earlier.clear();
             }
@@ -101,7 +101,7 @@ public final class LogCursor {
 
         private void takeUpTo(long end, List<Range> into) {
             if (current != null && end > logRead) {
-                if (current.owner().equals(LogOwner.NOBODY)) {
+                if (current.owner().isNobody()) {
                     requireNonNull(unclaimed.get(current.stream())).add(new long[] {logRead, end});
                 } else {
                     add(current, logRead, end, into);

@@ -8,4 +8,8 @@ package dev.offload.internal.run.logs;
 public record LogOwner(long task, int number) {
     /** For what a rank writes outside any attempt. */
     public static final LogOwner NOBODY = new LogOwner(0, 0);
+
+    public boolean isNobody() {
+        return task == 0;
+    }
 }

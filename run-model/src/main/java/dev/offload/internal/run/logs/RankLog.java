@@ -41,7 +41,7 @@ public final class RankLog {
     /** The same, and so is what it has had since it was last somebody's. */
     public synchronized void claim(LogStream stream, LogOwner owner) {
         Passage passage = ofRank.get(stream);
-        if (passage == null || passage.start < 0 || !passage.owner.equals(LogOwner.NOBODY)) {
+        if (passage == null || passage.start < 0 || !passage.owner.isNobody()) {
             begin(stream, owner);
         } else {
             passage.owner = owner;

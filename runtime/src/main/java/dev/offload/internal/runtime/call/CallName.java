@@ -17,11 +17,14 @@ public record CallName(String method, List<Object> arguments, String label) {
     public interface NamedByFirstArgument {}
 
     public static CallName of(TaskMethod method, @Nullable Object[] arguments, String label) {
-        if (arguments.length > 0 && NamedByFirstArgument.class.isAssignableFrom(method.invoker())) {
+        if (arguments.length > 1 && NamedByFirstArgument.class.isAssignableFrom(method.invoker())) {
             return new CallName(
                     method.name(),
                     List.of(arguments[0] == null ? ArgumentSummary.OMITTED : ArgumentSummary.of(arguments[0])),
                     label);
+        }
+        if (arguments.length == 1) {
+            return new CallName(method.name(), List.of(ArgumentSummary.of(arguments[0])), label);
         }
         Object[] shown = new Object[Math.min(arguments.length, MOST_ARGUMENTS + 1)];
         for (int i = 0; i < shown.length; i++) {

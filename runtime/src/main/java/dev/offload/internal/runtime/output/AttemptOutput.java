@@ -16,8 +16,13 @@ public interface AttemptOutput {
      */
     default void onBegin(TaskHeader task, boolean atOnce) {}
 
-    /** {@code claims} has it own what has been written meanwhile, even if nothing was said at its start. */
-    default void onEnd(TaskHeader task, boolean claims) {}
+    /**
+     * The attempt is over.
+     *
+     * @param claims whether it is to own what has been written meanwhile, even if nothing was said at its start
+     * @param awaits whether its outcome is to wait for that, even if it has not printed itself
+     */
+    default void onEnd(TaskHeader task, boolean claims, boolean awaits) {}
 
     /** For any thread. */
     default void logOfCommand(TaskHeader task, LogStream stream, byte[] bytes, int length) {}

@@ -14,6 +14,7 @@ import java.io.PrintStream;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.nio.charset.Charset;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,10 @@ public final class MarkedStreams implements AttemptOutput {
     private final Marker out;
     private final Marker err;
     private @Nullable Socket host;
-    private volatile @Nullable TaskHeader running;
+
+    /** Set without a fence, which every short task would pay for twice. */
+    private final AtomicReference<@Nullable TaskHeader> running = new AtomicReference<>();
+
     private volatile boolean commandHasWritten;
 
     /** {@code connector} reaches the rank's {@link RankOutput}. */
@@ -46,16 +50,16 @@ public final class MarkedStreams implements AttemptOutput {
 
     @Override
     public void onBegin(TaskHeader task, boolean atOnce) {
-        running = task;
+        running.setRelease(task);
         out.onBegin(task, atOnce);
         err.onBegin(task, atOnce);
     }
 
     @Override
-    public void onEnd(TaskHeader task, boolean claims) {
-        running = null;
-        out.onEnd(task, claims);
-        err.onEnd(task, claims);
+    public void onEnd(TaskHeader task, boolean claims, boolean awaits) {
+        running.setRelease(null);
+        out.onEnd(task, claims, awaits);
+        err.onEnd(task, claims, awaits);
         if (commandHasWritten) {
             commandHasWritten = false;
             ask(new byte[] {RankOutput.END_OF_COMMAND});
@@ -144,7 +148,7 @@ public final class MarkedStreams implements AttemptOutput {
 
         @Override
         public synchronized void write(byte[] bytes, int offset, int length) throws IOException {
-            TaskHeader task = running;
+            TaskHeader task = running.get();
             if (task != null && owner != task.attempt()) {
                 mark(Kind.CLAIM, task);
             }
@@ -159,13 +163,13 @@ public final class MarkedStreams implements AttemptOutput {
             }
         }
 
-        void onEnd(TaskHeader task, boolean claims) {
+        void onEnd(TaskHeader task, boolean claims, boolean awaits) {
             if (claims && owner != task.attempt()) {
                 mark(Kind.CLAIM, task);
             }
             if (owner != 0) {
                 mark(Kind.BEGIN, null);
-                unconfirmed = unconfirmed || claims;
+                unconfirmed = unconfirmed || awaits;
             }
         }
 

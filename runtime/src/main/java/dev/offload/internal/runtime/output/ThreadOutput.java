@@ -12,7 +12,7 @@ public record ThreadOutput(RankLog log) implements AttemptOutput {
     }
 
     @Override
-    public void onEnd(TaskHeader task, boolean claims) {
+    public void onEnd(TaskHeader task, boolean claims, boolean awaits) {
         log.endCommand();
     }
 }

@@ -104,7 +104,7 @@ final class TaskState implements HeldSteps.Task {
                 && options.gang() == null
                 && parent == null
                 && !arguments().hasUses();
-        return plain && demand.equals(Demand.DEFAULT) && priority() == 0
+        return plain && demand.equals(Demand.DEFAULT) && options.priority() == null
                 ? Needs.NONE
                 : new Needs(
                         options.devices(),

@@ -41,6 +41,7 @@ public final class ChildProcesses {
     /** The folder of the keeper's thread. */
     private @Nullable File keeper;
 
+    private long lastTraces;
     private String lastAdopted = "";
     private String lastProcessId = "";
 
@@ -58,6 +59,7 @@ public final class ChildProcesses {
                 .toList());
         children.keeper = new File("/proc/" + keeper + "/task/" + keeper);
         children.assignNew(RANK);
+        children.lastTraces = children.tracesOfChildren();
         return children;
     }
 
@@ -76,9 +78,14 @@ public final class ChildProcesses {
         kill(RANK, owner -> true);
     }
 
-    /** What it leaves running lives as long as the rank. Returns false if it has started no process for certain. */
+    /** What it leaves running lives as long as the rank. Returns whether a child has begun or ended since the last time. */
     public boolean onSucceeded(long elapsedNanos) {
-        return elapsedNanos >= SHORTEST_START_NANOS && assignNew(RANK);
+        if (elapsedNanos < SHORTEST_START_NANOS || !assignNew(RANK) || keeper == null) {
+            return false;
+        }
+        long before = lastTraces;
+        lastTraces = tracesOfChildren();
+        return lastTraces != before;
     }
 
     /** For a command that has ended: all that it has left is with the keeper, which takes one look to find out. */
@@ -126,6 +133,15 @@ public final class ChildProcesses {
             lastProcessId = "";
             LockSupport.parkNanos(1_000_000);
         }
+    }
+
+    /** It changes with the children that live, and with the page faults of those that this process has waited for. */
+    private synchronized long tracesOfChildren() {
+        String stat = read(new File("/proc/self/stat"));
+        return stat.isEmpty()
+                ? 0
+                : Long.parseLong(stat.substring(stat.lastIndexOf(')')).split(" ", 11)[9])
+                        + owners.keySet().hashCode();
     }
 
     private void assign(List<Long> pids, long ownerOfNew) {

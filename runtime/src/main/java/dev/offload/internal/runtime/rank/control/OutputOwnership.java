@@ -28,9 +28,12 @@ public final class OutputOwnership {
     }
 
     public void onEnd(TaskHeader task, boolean succeeded, long elapsedNanos) {
-        boolean mayHaveWritten = !task.has(TaskHeader.IS_COMMAND)
-                && (!succeeded || control.processes().onSucceeded(elapsedNanos) || elapsedNanos >= SHORT_NANOS);
-        quietMethods.set(task.method(), !mayHaveWritten);
-        control.output().onEnd(task, mayHaveWritten);
+        boolean ownStreams = task.has(TaskHeader.IS_COMMAND);
+        boolean awaits = !ownStreams && (!succeeded || control.processes().onSucceeded(elapsedNanos));
+        boolean claims = awaits || (!ownStreams && elapsedNanos >= SHORT_NANOS);
+        if (quietMethods.get(task.method()) == claims) {
+            quietMethods.flip(task.method());
+        }
+        control.output().onEnd(task, claims, awaits);
     }
 }
