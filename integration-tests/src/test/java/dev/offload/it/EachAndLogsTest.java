@@ -35,8 +35,10 @@ class EachAndLogsTest {
         assertThat(shell.folder().resolve("out").toFile().list()).containsExactly("c");
         assertThat(shell.run(0, offload + "logs run --id 1").output()).contains("signal 9");
 
+        Files.writeString(shell.folder().resolve("list.csv"), "name,number\nnew,3\na $(b),1\nc,2\n");
         assertThat(shell.run(0, each.formatted("--retry-failed")).errors())
-                .contains("2 tasks done (1 from the journal)");
+                .contains("3 tasks done (1 from the journal)")
+                .doesNotContain("warning");
         assertThat(contentOf(shell.folder().resolve("out/a $(b)").toFile())).startsWith("2 ");
     }
 

@@ -196,6 +196,11 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, Command
         loop.<Boolean>await("the ranks", done -> new Command.GiveOrder(order, done));
     }
 
+    /** Spares the user the warning that a resumed run makes other calls. */
+    public void expectOtherCalls() {
+        resumer.expectDepartures();
+    }
+
     /** As the journal has it. */
     public long idOf(Task<?> task) {
         return TaskHandle.of(task).callOf(calls).id;

@@ -33,6 +33,8 @@ public final class EachMain {
 
     private EachMain(HostRuntime runtime) {
         this.runtime = runtime;
+        // The list may have been edited.
+        runtime.expectOtherCalls();
     }
 
     public static void main(String[] args) throws IOException {

@@ -377,6 +377,11 @@ public final class Resumer {
         return bytes;
     }
 
+    /** For a program whose calls may rightly differ from those of its earlier starts. */
+    public void expectDepartures() {
+        departureTold.set(true);
+    }
+
     /** Warns once. */
     public void tellDamage(String what) {
         if (damageTold.compareAndSet(false, true)) {
