@@ -9,6 +9,7 @@ import dev.offload.internal.recovery.state.Node;
 import dev.offload.internal.recovery.state.PendingTask;
 import dev.offload.internal.recovery.state.Rank;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,6 +25,7 @@ public final class SeatChoice {
     private final ShapedRanks shaped;
     private final Gangs gangs;
     private final Values values;
+    private int turn;
 
     public SeatChoice(Allocator allocator, ShapedRanks shaped, Gangs gangs, Values values) {
         this.allocator = allocator;
@@ -115,6 +117,8 @@ public final class SeatChoice {
      */
     private List<Rank> workersFor(PendingTask task, int count, Map<Node, Integer> room) {
         List<Node> nodes = new ArrayList<>(room.keySet());
+        // Equal nodes take turns. A node is judged by comparing its losses with those of the others.
+        Collections.rotate(nodes, -(turn++ % Math.max(1, nodes.size())));
         nodes.sort(Comparator.<Node, Boolean>comparing(node -> node == task.troubleOn())
                 .thenComparingInt(node -> -room.getOrDefault(node, 0)));
         List<List<Rank>> byNode = new ArrayList<>();

@@ -13,6 +13,7 @@ import dev.offload.internal.runtime.simulation.Script.Bulk;
 import dev.offload.internal.runtime.simulation.Script.Child;
 import dev.offload.internal.runtime.simulation.Script.Then;
 import dev.offload.internal.runtime.simulation.Script.Vice;
+import dev.offload.internal.runtime.stored.InlineLimits;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -183,7 +184,8 @@ final class Attempt {
                 written[0] = state;
             }
             if (step < script.steps()) {
-                host.ledger.of(task).deathsInDoubt |= script.bulk() != Bulk.NONE;
+                boolean savesLargeResident = written != null && written.length > InlineLimits.RESULT_BYTES / Long.BYTES;
+                host.ledger.of(task).deathsInDoubt |= script.bulk() != Bulk.NONE || savesLargeResident;
                 saving = true;
                 context.save(script.pack(state, step, 0));
                 saving = false;
