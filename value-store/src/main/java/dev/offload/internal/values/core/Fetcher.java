@@ -174,7 +174,11 @@ final class Fetcher {
                 Pin pin = store.table.addFetched(
                         value, range, writer.finish(), draft.finish(range.count()), fetch.range, !fetch.freed);
                 if (!fetch.freed && range.isAllOf(value)) {
-                    store.reports.send(events -> events.onFetched(parts.address(), value));
+                    if (origin.holder == null) {
+                        store.reports.onLoaded(value);
+                    } else {
+                        store.reports.send(events -> events.onFetched(parts.address(), value));
+                    }
                 }
                 return pin;
             }

@@ -232,6 +232,16 @@ class EmbeddedStoresTest implements EmbeddedNodes.Environment {
     }
 
     @Test
+    void theHostHearsOfWhatWasLoadedBeforeItFoundTheStore() {
+        ValueRef value = put(a, bytes(1, 2 * BLOCK));
+        ValueStore fresh = nodes.connect("c").get();
+        get(fresh, value, new Sources(List.of(), writeBehind(value)));
+
+        assertThat(heard.list(fresh.address())).containsExactly(value);
+        assertThat(heard.fetched).containsExactly(value);
+    }
+
+    @Test
     void aValueThatIsFreedOnItsWayIsNotKept() {
         ValueRef value = put(a, bytes(1, 6 * BLOCK));
         StoreOrders orders = stores.ordersTo(b.address());
