@@ -146,11 +146,15 @@ public final class StoreClient implements ValueStore {
     }
 
     private synchronized Ticket newTicket() {
+        requireConnected();
+        tickets++;
+        return new Ticket(calls, this::requireConnected, this::onTicketEnded);
+    }
+
+    private synchronized void requireConnected() {
         if (closed) {
             throw new ValueException(ValueException.Kind.STORE_LOST, "the connection to " + address + " is closed");
         }
-        tickets++;
-        return new Ticket(calls, this::onTicketEnded);
     }
 
     private synchronized void onTicketEnded() {

@@ -11,12 +11,15 @@ import java.util.List;
 /** One use of the store, from its first call to its release. While there is any, the client stays connected. */
 final class Ticket implements BlockSupply {
     private final StoreCalls calls;
+    private final Runnable requireConnected;
     private final Runnable onEnd;
     private long number = StoreCalls.NEW;
     private boolean ended;
 
-    Ticket(StoreCalls calls, Runnable onEnd) {
+    /** {@code requireConnected} throws once the client is closed. */
+    Ticket(StoreCalls calls, Runnable requireConnected, Runnable onEnd) {
         this.calls = calls;
+        this.requireConnected = requireConnected;
         this.onEnd = onEnd;
     }
 
@@ -30,6 +33,8 @@ final class Ticket implements BlockSupply {
     }
 
     ValueRef seal(long length, int[] crcs) {
+        // A closed client counts as dead, and nobody would free what it sealed after that.
+        requireConnected.run();
         ValueRef value = calls.seal(number, length, crcs);
         number = StoreCalls.NEW;
         return value;
