@@ -89,7 +89,7 @@
           <systemPropertyVariables>
             <checkout>${maven.multiModuleProjectDirectory}</checkout>
             <!-- Most hosts live for two seconds, which the optimizing compiler only lengthens. -->
-            <offload.test.jvm-flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</offload.test.jvm-flags>
+            <offload.test.jvm-flags>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dsoak=${soak}</offload.test.jvm-flags>
             <offloadVersion>${project.version}</offloadVersion>
             <!-- ArchUnit would warn that it has no logger. -->
             <slf4j.internal.verbosity>ERROR</slf4j.internal.verbosity>
@@ -98,6 +98,24 @@
             <PATH>${maven.multiModuleProjectDirectory}/bin:${env.PATH}</PATH>
           </environmentVariables>
         </configuration>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <!-- Or the first test on several nodes would spend its time limit on building the launcher. -->
+          <execution>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <executable>${maven.multiModuleProjectDirectory}/openmpi/provide</executable>
+              <commandlineArgs>--launcher</commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>

@@ -7,7 +7,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>offload-openmpi</artifactId>
-  <description>The classes of Open MPI's mpi.jar, from the build in the user's cache.</description>
+  <description>The classes of Open MPI's mpi.jar, which provide has compiled in the user's cache.</description>
 
   <properties>
     <unpublished>false</unpublished>

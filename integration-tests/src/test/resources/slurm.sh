@@ -32,7 +32,7 @@ SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,sched_interval=1
 PreemptType=preempt/partition_prio
 PreemptMode=REQUEUE
 GresTypes=gpu
-NodeName=n[2-5] CPUs=2 Gres=gpu:2
+NodeName=n[2-5] CPUs=4 Gres=gpu:2
 PartitionName=normal Nodes=ALL Default=YES PriorityTier=1 GraceTime=120
 PartitionName=urgent Nodes=ALL PriorityTier=2
 CONF

@@ -58,6 +58,20 @@ class ArchiveTest {
         assertThat(unpacked.resolve("licenses/offload-openmpi.txt")).isNotEmptyFile();
     }
 
+    @Test
+    void itsOpenMpiRunsWhereItIsUnpackedAndNeedsNoTool() throws Exception {
+        Shell.Command run = shell.run(0, """
+                mkdir missing; for tool in gcc perl micromamba apt-get curl; do ln -s /bin/false missing/$tool; done
+                export PATH=$PWD/missing:$PATH OFFLOAD_OPENMPI= OFFLOAD_CACHE=$TMPDIR/../cache
+                prefix=$('the archive/offload/openmpi/provide' --launcher)
+                "$prefix/bin/mpiexec" --allow-run-as-root -n 1 echo started
+                ldd "$prefix/lib/libmpi_java.so" | grep -c "$(realpath "$OFFLOAD_CACHE").*/libpmix"
+                cat "$prefix"/library/share/licenses/hwloc-*/COPYING
+                """);
+        assertThat(run.output()).startsWith("started\n1\n").contains("Copyright");
+        assertThat(run.errors()).isEmpty();
+    }
+
     /** The text of the Apache licence is Offload's own LICENSE. Any other has the library's own copyright line. */
     private void assertHasItsLicence(Path jar) {
         String name = jar.getFileName().toString().replace(".jar", "");

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What one task leaves behind on a rank fails no other. Unless a task says otherwise, it has no retries. */
@@ -180,6 +181,7 @@ class BadRankTest {
     }
 
     @OffloadTest(modes = Mode.MPI, ranks = 1)
+    @Tag("soak")
     void aThousandTasksOfABrokenClassCostAFewRanks(OffloadRuntime runtime, History history) {
         List<Task<Integer>> all = IntStream.range(0, 1000)
                 .mapToObj(i -> BadRankTestTasks.on(runtime).brokenSize())

@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Tasks that misbehave get a clear error, and the run goes on. */
@@ -109,6 +110,7 @@ class BadTaskTest {
     }
 
     @OffloadTest(modes = Mode.MPI, settings = "transport=one-sided")
+    @Tag("soak")
     void alsoWhereARanksLastMessagesAreLost(OffloadRuntime runtime) {
         exitAmongGoodTasks(runtime);
     }

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs whose ranks change while they work: through migrations, resizes and spares. */
@@ -38,6 +39,7 @@ class ChangingRanksTest {
     }
 
     @OffloadTest(modes = Mode.MPI, settings = "check-reads=false")
+    @Tag("soak")
     void eitherSideOfALargeMigrationMayDie(OffloadRuntime runtime, History history, @TempDir Path folder)
             throws IOException {
         migrateAndKill(runtime, 1, Files.createDirectory(folder.resolve("target")));

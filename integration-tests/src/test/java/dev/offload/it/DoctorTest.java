@@ -26,6 +26,8 @@ class DoctorTest {
         assertThat(shell.run(0, "OFFLOAD_MIN_RANKS=3 offload doctor --dir runs/a")
                         .output())
                 .containsPattern("ok +spawn")
+                .containsPattern("ok +network .*round trip")
+                .containsPattern("ok +transfer")
                 .containsPattern("ok +recovery")
                 .containsPattern("(ok|note) +devices")
                 .contains("see each other's files")

@@ -2,6 +2,8 @@ package dev.offload.it;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.management.BufferPoolMXBean;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
@@ -10,8 +12,9 @@ import java.util.regex.Pattern;
  * What a process holds.
  *
  * @param nativeBytes resident memory outside the Java heap, and all that is used in /dev/shm
+ * @param bufferBytes the part of that which is Java's direct buffers
  */
-record Footprint(int descriptors, int threads, long nativeBytes) {
+record Footprint(int descriptors, int threads, long nativeBytes, long bufferBytes) {
     private static final Pattern MAPPING =
             Pattern.compile("(?ms)^(\\p{XDigit}+)-\\p{XDigit}+ .*?^Anonymous: +(\\d+) kB");
     /** With compressed references the JVM puts its heap below this address, and the kernel maps the rest far above. */
@@ -27,6 +30,10 @@ record Footprint(int descriptors, int threads, long nativeBytes) {
         return new Footprint(
                 new File("/proc/self/fd").list().length,
                 new File("/proc/self/task").list().length,
-                anonymousKib * 1024 + shared.getTotalSpace() - shared.getFreeSpace());
+                anonymousKib * 1024 + shared.getTotalSpace() - shared.getFreeSpace(),
+                ManagementFactory.getPlatformMXBeans(BufferPoolMXBean.class).stream()
+                        .filter(pool -> pool.getName().equals("direct"))
+                        .mapToLong(BufferPoolMXBean::getMemoryUsed)
+                        .sum());
     }
 }

@@ -140,6 +140,7 @@ class GangFaultsTest {
             settings = "hosts=n1:1,n2:1,n3:1",
             faults = "lose-node at during-task of GangFaultsTest.solves on n3",
             expectedNotices = "going on with fewer ranks")
+    @Tag("soak")
     void aGangThatLosesANodeGoesOnSmallerFromItsCheckpoint(OffloadRuntime runtime) {
         GangFaultsTestTasks tasks =
                 GangFaultsTestTasks.on(runtime).with(TaskOptions.none().withGang(GangSize.between(1, 3, 3)));

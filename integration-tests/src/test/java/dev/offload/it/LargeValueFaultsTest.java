@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Large results of a task that is not deterministic, while ranks, hosts and nodes are lost. */
@@ -74,6 +75,7 @@ class LargeValueFaultsTest {
     }
 
     @OffloadTest(modes = Mode.MPI, ranks = 1, settings = "rank-timeout=5s", expectedNotices = "lost the store")
+    @Tag("soak")
     void aStoreThatComesBackAfterItWasGivenUpIsReplaced(Harness harness, @TempDir Path folder) throws Exception {
         Run run = harness.program(PausesItsStore.class, folder.resolve("go").toString())
                 .start();

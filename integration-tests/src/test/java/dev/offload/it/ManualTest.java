@@ -95,6 +95,9 @@ class ManualTest {
         StringBuilder sources = new StringBuilder()
                 .append(Files.readString(Shell.CHECKOUT.resolve("bin/offload")))
                 .append(Files.readString(Shell.CHECKOUT.resolve("openmpi/provide")));
+        for (Path step : filesIn(Shell.CHECKOUT.resolve("openmpi/steps"), ".sh")) {
+            sources.append(Files.readString(step));
+        }
         for (File module : Shell.CHECKOUT.toFile().listFiles()) {
             for (Path source : filesIn(module.toPath().resolve("src/main/java"), ".java")) {
                 sources.append(Files.readString(source).replaceAll("\"\\s*\\+\\s*\"", ""));

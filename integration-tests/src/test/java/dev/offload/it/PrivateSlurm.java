@@ -7,15 +7,14 @@ import com.sun.security.auth.module.UnixSystem;
 import dev.offload.internal.settings.Words;
 import dev.offload.internal.testkit.Cluster;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 
 /** A Slurm in network namespaces of its own, with login node n1 and compute nodes n2 to n5. */
 final class PrivateSlurm implements AutoCloseable {
+    private static final int NODES = 5;
 
     private final Path folder;
     private final Cluster cluster;
@@ -29,7 +28,7 @@ final class PrivateSlurm implements AutoCloseable {
                 .as("Slurm, installed as docs/internals/testing-gpus-and-slurm.md says")
                 .exists();
         this.folder = folder;
-        cluster = new Cluster(5, folder.resolve("cluster"));
+        cluster = new Cluster(NODES, folder.resolve("cluster"));
         ProcessBuilder builder = new ProcessBuilder(
                 "bash",
                 Shell.CHECKOUT + "/integration-tests/src/test/resources/slurm.sh",
@@ -57,23 +56,10 @@ final class PrivateSlurm implements AutoCloseable {
         try (cluster) {
             script.getOutputStream().close();
             script.onExit().completeOnTimeout(script, 10, TimeUnit.SECONDS).join();
-            // Slurm's step daemons detach themselves, but cannot leave the cluster's own mount namespace.
-            Optional<Path> inside = namespaceOf(Long.parseLong(
-                    Files.readString(folder.resolve("cluster/hub.pid")).strip()));
-            assertThat(inside)
-                    .isPresent()
-                    .isNotEqualTo(namespaceOf(ProcessHandle.current().pid()));
-            ProcessHandle.allProcesses()
-                    .filter(process -> namespaceOf(process.pid()).equals(inside))
-                    .forEach(ProcessHandle::destroyForcibly);
-        }
-    }
-
-    private static Optional<Path> namespaceOf(long pid) {
-        try {
-            return Optional.of(Files.readSymbolicLink(Path.of("/proc/" + pid + "/ns/mnt")));
-        } catch (IOException gone) {
-            return Optional.empty();
+            // Slurm's step daemons detach themselves.
+            for (int node = 1; node <= NODES; node++) {
+                cluster.crash("n" + node);
+            }
         }
     }
 }

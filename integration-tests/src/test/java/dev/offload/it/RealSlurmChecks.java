@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.io.TempDir;
 class RealSlurmChecks {
     private static final String SCRIPT = " " + Words.quote(Shell.CHECKOUT + "/examples/slurm/requeue.sbatch");
     private static final String SAVER = " --file-system shared -cp \"$TESTS\" dev.offload.it.Saver ";
+    private static final String TOUR = " -cp \"$TESTS\" dev.offload.it.JobTour ";
 
     @RegisterExtension
     final Shell shell = new Shell();
@@ -107,6 +109,49 @@ class RealSlurmChecks {
         assertThat(outputAfter(job, "COMPLETED"))
                 .contains("node n3 is lost", "sum 285")
                 .doesNotContain("Exception");
+    }
+
+    @Test
+    void aJobThatCountsItsGpusAsAWholeKeepsItsNodesWhenItLaunchesAgain() throws Exception {
+        String job = submit(
+                "--nodes=2 --ntasks-per-node=1 --gpus=4" + SCRIPT + " --fault 'kill-host at after-journal call 2'"
+                        + TOUR + "2 wait srun=1 srun=2",
+                2);
+        Work.go(shell.folder());
+
+        assertThat(outputAfter(job, "COMPLETED"))
+                .contains("launching again", "wait: n2 n3", "srun=2: n2 GPUs 0,1, n3 GPUs 0,1")
+                .containsPattern("srun=1: n[23] GPUs 0,1")
+                .contains("n2: 1 cores, GPUs 0,1", "n3: 1 cores, GPUs 0,1")
+                .doesNotContain("offload: warning", "is lost");
+    }
+
+    @Test
+    void theRanksOfAJobThatCountsByTheTaskHaveAllOfTheirNodesGpusAndCpus() throws Exception {
+        String job = ask(
+                "sbatch --parsable --nodes=2 --ntasks-per-node=2 --gpus-per-task=1 -c2" + SCRIPT + TOUR + "4 srun=3");
+
+        String output = outputAfter(job, "COMPLETED");
+        assertThat(output.lines().filter(line -> line.matches("n\\d: .*")))
+                .containsExactlyElementsOf(Stream.of("n2", "n2", "n3", "n3")
+                        .map(node -> node + ": 2 cores, GPUs 0,1, CPUs 4, 4 values")
+                        .toList());
+        assertThat(output).containsPattern("srun=3: (n[23] GPUs 0,1(, |\n)){3}").doesNotContain("offload: warning");
+    }
+
+    @Test
+    void mpiProgramsRunOnAnyOfTheJobsNodes() throws Exception {
+        MixedWorkTest.compileSum(shell.folder());
+
+        // Against the job's order, and without the node of the batch script.
+        String job = ask("sbatch --parsable --nodes=4 --ntasks-per-node=2" + SCRIPT + " --hosts n5:2,n4:1,n3:1" + TOUR
+                + "4 mpi=1 mpi=4 srun=4");
+
+        assertThat(outputAfter(job, "COMPLETED"))
+                .contains("n3: 1 cores, GPUs null, CPUs 2, 4 values", "mpi=4: 28 n5 n5 n3 n4")
+                .contains("srun=4: n3 GPUs, n4 GPUs, n5 GPUs, n5 GPUs")
+                .containsPattern("mpi=1: 7 n[345]\n")
+                .doesNotContain("offload: warning");
     }
 
     /** Returns the job's id, once so many of its tasks are running. */

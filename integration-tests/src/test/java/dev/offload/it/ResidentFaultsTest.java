@@ -14,6 +14,7 @@ import dev.offload.testkit.Run;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 
 /** Residents while ranks and hosts are killed. */
 class ResidentFaultsTest {
@@ -50,6 +51,7 @@ class ResidentFaultsTest {
                 "kill-host at after-journal call 60"
             },
             settings = "checkpoint-interval=50ms")
+    @Tag("soak")
     void andUnderMpiWithALostHost(OffloadRuntime runtime, History history) {
         new RandomProgram(runtime, 3, 1).run(400);
         assertThat(history.hostStarts()).isEqualTo(2);

@@ -56,6 +56,7 @@ class SeveralHostsTest {
     }
 
     @Test
+    @Tag("soak")
     void aHostThatFailsInsideAJointCheckpointEndsAllAndTakesItWhenTheyResume() throws Exception {
         // Host 0's journal refuses the second checkpoint, after both hosts have drafted it.
         Shell.Command failed = shell.run(1, RUN + "2 -n 1 --fault 'fill-disk at after-journal call 2'" + PARTNERS);

@@ -66,10 +66,11 @@ class SeveralNodesTest {
 
     @OffloadTest(modes = Mode.MPI, nodes = 2, settings = "start-timeout=5s", faults = "cut-link on n2 at rank-start")
     @Tag("soak")
-    void aSpawnThatHangsOnACutNodeIsEndedByTheWatchdogAndTheNodeLeftOut(Harness harness) throws IOException {
+    void soIsANodeThatIsCutOffWhileItsRankStarts(Harness harness) throws IOException {
         Run run = Waiters.start(harness);
-        Waiters.finish(harness, run);
-        assertThat(run.errorOutput()).contains("stuck in the spawn of rank 1 on n2", "node n2 is lost");
+        Waiters.awaitBoth(harness.folder());
+        assertThat(Waiters.finish(harness, run).hostStarts()).isOne();
+        assertThat(run.errorOutput()).contains("node n2 is set aside: it does not answer");
     }
 
     @OffloadTest(modes = Mode.MPI, nodes = 2, settings = "hosts=n1,n2,gone", expectedNotices = "node gone is lost")

@@ -40,6 +40,7 @@ class SolverExamplesTest {
     }
 
     @OffloadTest(modes = Mode.MPI, ranks = 4, nodes = 3)
+    @Tag("soak")
     void conjugateGradientAcrossNodes(Harness harness) {
         solvesThroughFourSizes(harness, "cg");
     }

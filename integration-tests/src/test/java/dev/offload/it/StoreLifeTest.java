@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.offload.Offload;
 import dev.offload.OffloadRuntime;
-import dev.offload.internal.common.launch.StoreProcesses;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.runtime.process.setup.RankCommand;
@@ -28,7 +27,7 @@ import java.nio.file.Path;
 
 /** A store that a rank has started outlives everything but its node and its run. */
 class StoreLifeTest {
-    record Held(ValueRef value, StoreAddress store, Path folder) {}
+    record Held(ValueRef value, StoreAddress store) {}
 
     @OffloadTest(
             modes = Mode.MPI,
@@ -44,17 +43,14 @@ class StoreLifeTest {
         Run run = harness.program(Main.class, harness.runFolder().toString()).run();
 
         assertThat(run.assertSucceeded().output().lines())
-                .startsWith("n2 kept", "n2 kept", "n1 kept", "n3 VALUE_LOST")
-                .hasSize(5);
-        Path folder = Path.of(run.output().lines().toList().get(4));
-        assertThat(folder).doesNotExist();
+                .containsExactly("n2 kept", "n2 kept", "n1 kept", "n3 VALUE_LOST");
     }
 
     private static Held put(String runFolder) throws IOException {
         try (NodeStore store = connect(runFolder);
                 ValueWriter writer = store.get().write()) {
             writer.write("kept".getBytes(UTF_8));
-            return new Held(writer.seal(), store.get().address(), folderOnHostNode(runFolder));
+            return new Held(writer.seal(), store.get().address());
         }
     }
 
@@ -100,11 +96,6 @@ class StoreLifeTest {
                 only(Path.of(runFolder), RunFolder.LIVE_PREFIX).resolve(RankCommand.STORE_SPEC_FILE), ThisNode.name());
     }
 
-    private static Path folderOnHostNode(String runFolder) throws IOException {
-        return StoreProcesses.folderOf(
-                only(RunFolder.journalOf(Path.of(runFolder)), StoreProcesses.LEASE_PREFIX), "n1");
-    }
-
     private static Path only(Path folder, String prefix) throws IOException {
         try (DirectoryStream<Path> found = Files.newDirectoryStream(folder, prefix + "*")) {
             return found.iterator().next();
@@ -122,7 +113,6 @@ class StoreLifeTest {
                 System.out.println(tasks.afterTheLaunch(args[0], held).join());
                 System.out.println(read(args[0], held));
                 System.out.println(tasks.afterTheNode(args[0], held).join());
-                System.out.println(held.folder);
             }
         }
     }

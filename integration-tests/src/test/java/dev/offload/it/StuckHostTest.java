@@ -142,6 +142,7 @@ class StuckHostTest {
     }
 
     @Test
+    @Tag("soak")
     void aParentWaitsForRoomForItsChildrensArguments() throws Exception {
         assertThat(shell.run(0, RUN + "--jvm-flag=-Xmx64m" + PROGRAM + "children")
                         .output())
@@ -149,6 +150,7 @@ class StuckHostTest {
     }
 
     @Test
+    @Tag("soak")
     void aLoopThatHasStoppedIsLaunchedAgain() throws Exception {
         assertThat(shell.run(0, RUN + "--start-timeout 5s" + PROGRAM + "block").errors())
                 .containsOnlyOnce("launching again")
@@ -163,6 +165,7 @@ class StuckHostTest {
     }
 
     @Test
+    @Tag("soak")
     void aShutdownHookThatBlocksIsEndedAndNamed() throws Exception {
         assertThat(shell.run(1, RUN + "--start-timeout 5s" + PROGRAM + "hook").errors())
                 .contains("shutdown hook", "--start-timeout")

@@ -77,6 +77,7 @@ class SupervisorTest {
     }
 
     @Test
+    @Tag("soak")
     void aJumpOfTheWallClockCondemnsNoRank() throws Exception {
         shell.run(
                 0,
@@ -118,6 +119,7 @@ class SupervisorTest {
     }
 
     @Test
+    @Tag("soak")
     void aDiskThatReallyFillsStopsTheRunUntilThereIsRoom() throws Exception {
         assumeTrue(shell.start("unshare -Urm true").status() == 0, "mount namespaces are not allowed here");
         Files.writeString(shell.folder().resolve("script"), """

@@ -13,6 +13,7 @@ import java.time.Duration;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 
 /** A rank that does not answer because it works is left alone, and one that will never go on is replaced. */
 class UnansweringRankTest {
@@ -68,6 +69,7 @@ class UnansweringRankTest {
                 "rank-jvm-flag=-XX:-UseCountedLoopSafepoints -XX:LoopStripMiningIter=0 -XX:-TieredCompilation -Xbatch"
                         + " -XX:CompileCommand=quiet -XX:CompileCommand=compileonly,*::churn"
             })
+    @Tag("soak")
     void aLongPauseIsNoLossButAStopOrAnExitThatHangsIs(OffloadRuntime runtime, History history) {
         UnansweringRankTestTasks tasks = UnansweringRankTestTasks.on(runtime);
         assertThat(tasks.pause().join()).isGreaterThan(PAUSE.toNanos());

@@ -3,7 +3,7 @@ package dev.offload.internal.batch;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.common.launch.ExitStatus;
-import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.nodes.NodeNames;
 import dev.offload.internal.scheduler.Cluster;
 import dev.offload.internal.scheduler.Job;
 import dev.offload.internal.scheduler.Machine;
@@ -100,7 +100,7 @@ final class Batch {
     }
 
     private void end(BatchJob job, JobRunner.Ended ended) {
-        Predicate<String> lost = node -> ended.lostNodes().contains(ThisNode.shorten(node));
+        Predicate<String> lost = node -> ended.lostNodes().contains(NodeNames.plain(node));
         Slots gone = usable.onlyOn(lost);
         gone.byNode().keySet().forEach(node -> listener.onTrouble("node " + node + " is lost, and gets no more jobs"));
         usable = usable.minus(gone);

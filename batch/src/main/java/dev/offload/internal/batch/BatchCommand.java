@@ -90,7 +90,7 @@ public final class BatchCommand implements Callable<Integer> {
 
     /** Takes the parser of {@code offload run}, whose arguments end each line of a job list. */
     public BatchCommand(Function<List<String>, RunRequest> runArguments) {
-        requests = new JobRequests(runArguments);
+        requests = new JobRequests(runArguments.andThen(this::withSshPorts));
     }
 
     @Override
@@ -123,6 +123,11 @@ public final class BatchCommand implements Callable<Integer> {
         } catch (IOException e) {
             throw new OffloadException("the batch's folder " + path + " cannot be used: " + e, e);
         }
+    }
+
+    private RunRequest withSshPorts(RunRequest request) {
+        request.sshPorts.putAll(nodes.sshPorts);
+        return request;
     }
 
     private void run(

@@ -42,7 +42,7 @@ interface JobRunner {
     /**
      * The last event of a start.
      *
-     * @param lostNodes those that its run left out, by their short names
+     * @param lostNodes those that its run left out, without a user
      */
     record Ended(JobSpec job, int status, List<String> lostNodes) implements Event {
         @Override

@@ -6,6 +6,7 @@ import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.settings.Setting;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,9 @@ final class NodeFlags {
     @Option(names = "--hostfile", paramLabel = "PATH", description = "The same, from a host file.")
     String hostfile = "";
 
+    /** By node, once {@link #resolve} has read them. */
+    final Map<String, Integer> sshPorts = new HashMap<>();
+
     Slots resolve() {
         Map<Setting, String> given = new EnumMap<>(Setting.class);
         if (!hosts.isEmpty() || !hostfile.isEmpty()) {
@@ -42,6 +46,7 @@ final class NodeFlags {
                 ? List.of()
                 : Settings.resolve(given, System.getProperties(), System.getenv())
                         .nodes();
+        nodes.forEach(node -> sshPorts.put(node.name(), node.sshPort()));
         int here = slots != null ? slots : Runtime.getRuntime().availableProcessors();
         Map<String, Integer> byNode = new LinkedHashMap<>(nodes.isEmpty() ? Map.of(ThisNode.name(), here) : Map.of());
         nodes.forEach(node -> byNode.put(node.name(), node.slots() == NodeSlots.UNSTATED ? here : node.slots()));

@@ -20,6 +20,10 @@ public final class JournalFiles {
     private static final Pattern FILES = Pattern.compile("manifest(\\.new)?|" + NAMED_BLOB + "(\\.new)?|" + VALUE + "|"
             + SEGMENT + "/(19700101F\\.cq4|metadata\\.cq4t|count|local|\\d+\\.blob)");
 
+    private static final Pattern IMMUTABLE = Pattern.compile("(?s).*/(\\d+\\.blob|(values|snapshots)/[0-9a-f]+)");
+    private static final Pattern MARKS = Pattern.compile("(?s).*/(manifest|count|joint/(draft|taken))");
+    private static final Pattern OF_WRITER = Pattern.compile("(?s).*(\\.new|/segment\\.new/[^/]+|/local)");
+
     private final Layout layout;
 
     public JournalFiles(Path folder) {
@@ -61,5 +65,20 @@ public final class JournalFiles {
     public static boolean isIntactNamedBlob(Path file) {
         return new FolderNamedBlobs(requireNonNull(file.getParent()))
                 .read(file.getFileName().toString(), chunk -> {});
+    }
+
+    /** Whether a store's file stays as it is, once it has its name and a frame refers to it. */
+    public static boolean neverChanges(Path file) {
+        return IMMUTABLE.matcher(file.toString()).matches();
+    }
+
+    /** Such a file changes before any other is deleted, and with each frame that reaches the folder. */
+    public static boolean marksProgress(Path file) {
+        return MARKS.matcher(file.toString()).matches();
+    }
+
+    /** Whether it is a draft, or points to a node's own disk, so that it means nothing in a copy of the store. */
+    public static boolean belongsToWriter(Path file) {
+        return OF_WRITER.matcher(file.toString()).matches();
     }
 }

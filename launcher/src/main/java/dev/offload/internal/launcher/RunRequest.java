@@ -1,7 +1,9 @@
 package dev.offload.internal.launcher;
 
 import dev.offload.internal.common.fault.FaultSpec;
+import dev.offload.internal.common.nodes.SchedulerJob;
 import dev.offload.internal.common.nodes.SlurmJob;
+import dev.offload.internal.common.nodes.Uplink;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.launcher.archive.ClassArchive;
 import dev.offload.internal.launcher.os.StandardStream;
@@ -19,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A program to run under the supervisor. */
 public final class RunRequest {
+    public record HostNode(String name, Uplink uplink) {}
+
     public static final int DEFAULT_MAX_RESTARTS = 10;
     private static final String ARCHIVE_WARMUP = "dev.offload.internal.runtime.ArchiveWarmup";
 
@@ -42,7 +46,9 @@ public final class RunRequest {
     /** The run's folder, whatever the settings or the program say. */
     public @Nullable Path forcedDir;
     /** The host's node, if the command prefix moves it off this one. */
-    public @Nullable String hostNode;
+    public @Nullable HostNode hostNode;
+    /** The ssh ports of the nodes in the setting {@code hosts}, whose syntax has none. */
+    public final Map<String, Integer> sshPorts = new HashMap<>();
 
     /** How many hosts run the program, all on the host's node. */
     public int hostProcesses = 1;
@@ -58,6 +64,10 @@ public final class RunRequest {
     public RunRequest(String classPath, String mainClass) {
         this.classPath = classPath;
         this.mainClass = mainClass;
+    }
+
+    public Optional<SchedulerJob> schedulerJob() {
+        return SchedulerJob.of(environment());
     }
 
     public Optional<SlurmJob> slurmJob() {

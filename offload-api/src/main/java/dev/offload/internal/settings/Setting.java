@@ -2,7 +2,8 @@ package dev.offload.internal.settings;
 
 import java.util.Locale;
 
-/** Every setting, once. Its builder method, property, variable and flag are spellings of one name. */
+/** Every setting, once. Its builder method, property, variable and flag are spellings of one name. Those that mpiexec
+ * needs before the program starts have no builder method. */
 public enum Setting {
     RANKS(Kind.COUNT, "", "How many ranks to keep. Default: as many as there are slots, or cores for."),
     MIN_RANKS(Kind.COUNT, "1", "The fewest ranks to which the run may be resized."),
@@ -23,6 +24,11 @@ public enum Setting {
     HOSTS(Kind.NODES, "", "The nodes for ranks, with their slots, as in n1:4,n2:4."),
     HOSTFILE(Kind.PATH, "", "The same, from a host file in Open MPI's syntax."),
     TRANSPORT(Kind.TRANSPORT, "auto", "auto, or one-sided or two-sided to use the path between nodes for every rank."),
+    NETWORK(Kind.NETWORK, "tcp", "What MPI uses between nodes: tcp, ucx or ofi (libfabric)."),
+    INTERFACE(
+            Kind.INTERFACE,
+            "",
+            "The network interface between nodes, such as ib0 or 10.1.0.0/16. Default: one that reaches them all."),
     MAX_PENDING(Kind.COUNT, "65536", "How many tasks may be outstanding before a call waits."),
     RANK_TIMEOUT(Kind.DURATION, "10s", "How long a rank may be silent before it is replaced."),
     START_TIMEOUT(Kind.DURATION, "60s", "How long a rank may take to start, and any one MPI call to return."),
@@ -63,6 +69,8 @@ public enum Setting {
         NAMED_COUNTS,
         NODES,
         TRANSPORT,
+        NETWORK,
+        INTERFACE,
         FILE_SYSTEM,
         DURATION,
         SWITCH

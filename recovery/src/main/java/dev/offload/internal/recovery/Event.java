@@ -10,6 +10,7 @@ public sealed interface Event
                 Event.Joined,
                 Event.Taken,
                 Event.Killing,
+                Event.Unreachable,
                 Event.Ended,
                 RankReport,
                 MemberReport,
@@ -32,6 +33,8 @@ public sealed interface Event
         void onTaken(Taken event);
 
         void onKilling(Killing event);
+
+        void onUnreachable(Unreachable event);
 
         void onEnded(Ended event);
 
@@ -121,6 +124,15 @@ public sealed interface Event
         @Override
         public void accept(Handler handler) {
             handler.onKilling(this);
+        }
+    }
+
+    /** A rank has not started, and its node does not confirm that it is gone. The reason speaks of the node. */
+    record Unreachable(RankId rank, String reason) implements Event {
+
+        @Override
+        public void accept(Handler handler) {
+            handler.onUnreachable(this);
         }
     }
 

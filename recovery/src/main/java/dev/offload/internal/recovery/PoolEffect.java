@@ -41,7 +41,7 @@ public sealed interface PoolEffect extends Effect {
         void onAbort(Abort effect);
     }
 
-    /** Start a rank. It must be answered by {@link Event.Joined} or {@link Event.Ended}. */
+    /** Start a rank. It must be answered by {@link Event.Joined}, {@link Event.Ended} or {@link Event.Unreachable}. */
     record Spawn(RankId rank, String node, RankProfile profile) implements PoolEffect {
 
         @Override

@@ -10,7 +10,9 @@ import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.ShellVariables;
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.nodes.HostShare;
+import dev.offload.internal.common.nodes.NodeNames;
 import dev.offload.internal.common.nodes.NodeSlots;
+import dev.offload.internal.common.nodes.SchedulerJob;
 import dev.offload.internal.common.nodes.SlurmJob;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.common.settings.SettingNames;
@@ -22,6 +24,7 @@ import dev.offload.internal.runtime.client.HostRuntime;
 import dev.offload.internal.runtime.client.ProgramEnd;
 import dev.offload.internal.runtime.control.ControlServer;
 import dev.offload.internal.runtime.control.StandingOrders;
+import dev.offload.internal.runtime.data.HostEpoch;
 import dev.offload.internal.runtime.data.HostResources;
 import dev.offload.internal.runtime.fault.FaultInjector;
 import dev.offload.internal.runtime.fault.FaultPoints;
@@ -186,6 +189,7 @@ public final class Bootstrap implements RuntimeProvider {
                 hosts,
                 () -> Optional.ofNullable(launcher).ifPresent(facts -> facts.add(LaunchFolder.Fact.PROGRESS, true)),
                 this::relaunch,
+                new HostEpoch(launcher),
                 finished -> {
                     control.close();
                     // Otherwise the supervisor may launch another host, and ends them itself if it does not.
@@ -228,7 +232,7 @@ public final class Bootstrap implements RuntimeProvider {
         explicit.putAll(fromBuilder);
         Map<String, String> variables = new HashMap<>(System.getenv());
         // Threads cannot use a job's other nodes.
-        variables.keySet().removeIf(name -> !underMpi && name.startsWith("SLURM_"));
+        variables.keySet().removeIf(name -> !underMpi && SchedulerJob.isJobVariable(name));
         return Settings.resolve(explicit, System.getProperties(), variables);
     }
 
@@ -236,6 +240,7 @@ public final class Bootstrap implements RuntimeProvider {
         JvmFlags.require(JvmFlags.UNDER_MPI, "running under mpiexec");
         // Refuses a JVM that could not load the bindings, which would exit it.
         var unused = TransportProvider.find().libraryFolder();
+        ThisNode.learnNames(settings.nodes().stream().map(NodeSlots::name).toList());
         if (launcher != null) {
             List<String> launched =
                     settingsWith(Map.of()).nodes().stream().map(NodeSlots::name).toList();
@@ -256,7 +261,7 @@ public final class Bootstrap implements RuntimeProvider {
         List<String> lost = lostNodes();
         Map<String, Integer> slots = new LinkedHashMap<>();
         for (NodeSlots node : settings.nodes()) {
-            if (!lost.contains(ThisNode.shorten(node.name()))) {
+            if (!lost.contains(NodeNames.plain(node.name()))) {
                 slots.put(node.name(), node.slots());
             }
         }

@@ -7,6 +7,7 @@ import dev.offload.internal.common.nodes.HostShare;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.run.folder.HostFolders;
 import dev.offload.internal.runtime.client.ProgramEnd;
+import dev.offload.internal.runtime.data.HostEpoch;
 import dev.offload.internal.runtime.log.Notices;
 import dev.offload.internal.runtime.multihost.Hosts;
 import dev.offload.internal.runtime.multihost.SeveralHosts;
@@ -26,11 +27,13 @@ record FolderChoice(Optional<Path> path, boolean temporary) {
     static FolderChoice of(
             Settings settings, boolean setInCode, @Nullable LaunchFolder launcher, boolean underMpi, int nthRuntime) {
         Optional<Path> forced = fact(launcher, LaunchFolder.Fact.FORCED_DIR);
+        HostEpoch epoch = new HostEpoch(launcher);
         if (forced.isEmpty() && setInCode) {
-            return new FolderChoice(settings.path(Setting.DIR), false);
+            return new FolderChoice(settings.path(Setting.DIR).map(epoch::folderFor), false);
         }
-        Optional<Path> ofCommand =
-                forced.or(() -> settings.path(Setting.DIR)).or(() -> fact(launcher, LaunchFolder.Fact.DEFAULT_DIR));
+        Optional<Path> ofCommand = forced.or(() -> settings.path(Setting.DIR))
+                .or(() -> fact(launcher, LaunchFolder.Fact.DEFAULT_DIR))
+                .map(epoch::folderFor);
         return ofCommand.isEmpty() && underMpi
                 ? new FolderChoice(Optional.of(DefaultRunFolder.choose()), true)
                 : new FolderChoice(

@@ -3,7 +3,7 @@ package dev.offload.internal.runtime;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.offload.internal.common.nodes.HostShare;
-import dev.offload.internal.common.nodes.SlurmJob;
+import dev.offload.internal.common.nodes.SchedulerJob;
 import dev.offload.internal.common.settings.NodeResource;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.resources.NodeLimits;
@@ -14,13 +14,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** Gathers what the settings, and Slurm, say of the nodes' resources. */
+/** Gathers what the settings, and the scheduler's job, say of the nodes' resources. */
 final class ResourceSetup {
     private ResourceSetup() {}
 
     /** Ranks that are threads cannot be bound. */
     static ResourceSpec specOf(Settings settings, Set<String> nodes, HostShare share, boolean underMpi) {
-        Optional<SlurmJob> job = SlurmJob.of(System.getenv());
+        Optional<SchedulerJob> job = SchedulerJob.of(System.getenv());
         Map<String, NodeLimits> limits = new HashMap<>();
         for (String node : nodes) {
             Map<String, Long> set = settings.resourcesOf(node);

@@ -10,6 +10,7 @@ import dev.offload.internal.run.files.ClassPathDigest;
 import dev.offload.internal.run.files.Disk;
 import dev.offload.internal.run.folder.RunFolder;
 import dev.offload.internal.run.folder.SharedDisks;
+import dev.offload.internal.runtime.data.HostEpoch;
 import dev.offload.internal.runtime.journal.Basis;
 import dev.offload.internal.runtime.journal.JournalWriter;
 import dev.offload.internal.runtime.log.Notices;
@@ -87,6 +88,7 @@ final class RunStorage {
             if (launch != null) {
                 launch.add(LaunchFolder.Fact.LIVE_DIR, folder.live());
             }
+            new HostEpoch(launch).requireCurrent();
             return resume(folder, settings, now, runtime, hosts, launch, notices);
         } catch (IOException | RuntimeException e) {
             if (folder != null) {

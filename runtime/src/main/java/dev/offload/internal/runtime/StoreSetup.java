@@ -125,7 +125,7 @@ final class StoreSetup {
                 journal.resolve(StoreProcesses.LEASE_PREFIX + Long.toUnsignedString(UnlinkedFile.randomNumber(), 36)),
                 new String(Hello.newToken(), US_ASCII),
                 ProcessIdentity.of(owner),
-                nodes.stream().allMatch(ThisNode::isNamed) ? "" : ThisNode.name(),
+                nodes.stream().allMatch(ThisNode::isNamed) ? "" : RankCommand.hostAddress(settings),
                 budget(),
                 hosts,
                 spillFolders(),

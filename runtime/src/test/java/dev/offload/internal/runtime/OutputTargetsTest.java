@@ -6,10 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.offload.Gang;
 import dev.offload.Offload;
 import dev.offload.TaskContext;
+import dev.offload.internal.run.model.RunCursor;
+import dev.offload.internal.run.model.TaskState;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import org.awaitility.Awaitility;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +45,11 @@ class OutputTargetsTest extends WithRunFolder {
                 .join();
     }
 
+    @Offload
+    static void repeat(TaskContext context, Path file) throws IOException {
+        Files.writeString(context.outputFile(file), Files.readString(file).repeat(2));
+    }
+
     private Path target;
 
     @BeforeEach
@@ -65,6 +74,25 @@ class OutputTargetsTest extends WithRunFolder {
         assertThat(real).hasContent("new");
         assertThat(Files.getPosixFilePermissions(real)).isEqualTo(PosixFilePermissions.fromString("rwxr-----"));
         assertThat(twin).hasContent("new");
+    }
+
+    /** A shared folder otherwise gets the record up to a second later, and a node's death would have the task read its own output. */
+    @Test
+    void aFileIsReplacedOnlyOnceItsTaskIsInTheRunsFolder() throws Exception {
+        Files.writeString(target, "ab");
+        System.setProperty("offload.file-system", "shared");
+        try {
+            run((runtime, tasks) -> {
+                var unused = OutputTargetsTestTasks.on(runtime).repeat(target);
+                Awaitility.await()
+                        .pollInterval(Duration.ofMillis(1))
+                        .until(() -> Files.readString(target).equals("abab"));
+                assertThat(new RunCursor(dir, folders -> true).advance().countByState())
+                        .containsEntry(TaskState.DONE, 1L);
+            });
+        } finally {
+            System.clearProperty("offload.file-system");
+        }
     }
 
     @Test

@@ -42,13 +42,18 @@ final class MpiRun extends TestRun {
         request.classArchive = ARCHIVE.orElse(null);
         request.inheritsInput = false;
         if (cluster != null) {
+            cluster.shareNewFiles();
             request.commandPrefix.addAll(cluster.onHostNode());
-            request.hostNode = Cluster.HOST_NODE;
+            request.hostNode = new RunRequest.HostNode(Cluster.HOST_NODE, Cluster.uplinkOfHostNode());
             request.variables.putAll(cluster.variables());
             request.linkSwitch = cluster.linkSwitch();
         }
         this.runFolder = Path.of(requireNonNull(request.settings.get(Setting.DIR)));
         supervisor = new Supervisor(request, openMpi(), out, err);
+        if (cluster != null) {
+            // The supervisor stands for one on the host's node.
+            cluster.shareWith(Cluster.HOST_NODE, supervisor.launchFolder().path());
+        }
     }
 
     /** Before the first run, so that it counts against no run's time limit, and slows none. */

@@ -10,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.extension.ExtensionContext;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -68,6 +69,9 @@ public final class TestAsProgram {
                         LauncherDiscoveryRequestBuilder.request()
                                 .selectors(DiscoverySelectors.selectUniqueId(args[0]))
                                 .configurationParameter(ON_HOST, "true")
+                                .configurationParameter(
+                                        TempDir.DEFAULT_FACTORY_PROPERTY_NAME, SharedTempDirs.class.getName())
+                                .configurationParameter(SharedTempDirs.PARENT, String.valueOf(verdict.getParent()))
                                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false")
                                 .build(),
                         listener);

@@ -1,6 +1,6 @@
 package dev.offload.internal.transport;
 
-/** Lets one host spawn at a time: between nodes, spawns that overlap hang. For the MPI thread alone. */
+/** Lets one host launch or accept ranks at a time: between nodes, such calls hang if they overlap. For the MPI thread alone. */
 public interface SpawnTurns {
     /** For a host that is the only one. */
     SpawnTurns ALWAYS = new SpawnTurns() {

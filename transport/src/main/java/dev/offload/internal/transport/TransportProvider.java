@@ -34,7 +34,4 @@ public interface TransportProvider<S extends RankStart> {
 
     /** In a rank. {@code wakeHost} goes past the transport, which cannot wake a process that sleeps. */
     HostConnection connectionToHost(Runnable wakeTaskThread, Runnable wakeHost);
-
-    /** In a process that stands in for a rank whose JVM cannot start: tells the host that there will be no rank. */
-    void declineStart();
 }

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** What the host hears of the stores. */
 public interface StoreEvents {
-    /** It is now a holder, after a prefetch or a client's read. */
+    /** It is a holder, after a prefetch or a client's read, or of a value that {@code keepOnly} did not name. */
     void onFetched(StoreAddress store, ValueRef value);
 
     /** A prefetch has failed: {@code VALUE_LOST} if no source had the value, or {@code DISK}. */

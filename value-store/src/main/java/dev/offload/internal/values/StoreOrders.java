@@ -19,7 +19,10 @@ public interface StoreOrders {
     /** Who is reading the value goes on undisturbed. */
     void free(long id);
 
-    /** Frees all others, except those sealed by a client that is still connected: its report may be on its way. */
+    /**
+     * Frees all other copies. A value that was sealed here stays, because its report may have crossed this order. If its
+     * client has gone, it is named in {@code onFetched}, so that the host can free it.
+     */
     void keepOnly(long[] ids);
 
     /** Ends in {@code onListed}. */

@@ -5,6 +5,8 @@ enum Check {
     JAVA("Java"),
     OPEN_MPI("Open MPI"),
     SPAWN("spawn"),
+    NETWORK("network"),
+    TRANSFER("transfer"),
     RUN_FOLDER("run folder"),
     TEMPORARY("temporary"),
     SHARED_MEMORY("/dev/shm"),

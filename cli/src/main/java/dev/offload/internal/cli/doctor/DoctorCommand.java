@@ -4,6 +4,7 @@ import dev.offload.OffloadException;
 import dev.offload.internal.cli.text.Phrases;
 import dev.offload.internal.common.nodes.NodeSlots;
 import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.nodes.Uplink;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.settings.Setting;
@@ -14,7 +15,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -31,9 +34,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "doctor",
-        description =
-                "Check Java, Open MPI, spawn, recovery, devices, the run's folder and the room for temporary files, on"
-                        + " each node.")
+        description = "Try what a run will do on each node: a spawn, a transfer and a kill. Print the network's speed.")
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 public final class DoctorCommand implements Callable<Integer> {
     /** Each has a supervisor and a host on this node. */
@@ -61,13 +62,19 @@ public final class DoctorCommand implements Callable<Integer> {
 
         print("Host, on " + ThisNode.name());
         report(HostChecks.java());
-        report(HostChecks.openMpi(children));
+        List<String> nodes = settings.nodes().stream().map(NodeSlots::name).toList();
+        ThisNode.learnNames(nodes);
+        report(HostChecks.openMpi(children, !nodes.stream().allMatch(ThisNode::isNamed)));
         report(checkRunFolder(settings, children.limit()));
         report(RoomChecks.temporaryFolder());
         report(RoomChecks.sharedMemory());
+        Optional<Uplink> uplink = checkNetwork(settings, nodes);
         Path folder = scratch;
         if (folder != null && failures() == 0) {
-            checkNodes(settings, new NodeCheck(children, flags.given(), folder));
+            checkNodes(
+                    settings,
+                    new NodeCheck(
+                            children, flags.given(), uplink.filter(own -> !settings.has(Setting.INTERFACE)), folder));
         } else {
             print("\nRanks cannot be checked until that is mended.");
         }
@@ -98,19 +105,41 @@ public final class DoctorCommand implements Callable<Integer> {
                 .join();
     }
 
+    private Optional<Uplink> checkNetwork(Settings settings, List<String> nodes) {
+        try {
+            Optional<Uplink> uplink = Uplink.toward(nodes, settings.text(Setting.INTERFACE));
+            String network = settings.network().name().toLowerCase(Locale.ROOT);
+            if (uplink.isPresent()) {
+                report(Check.NETWORK.ok(network + ", on " + uplink.get()
+                        + (settings.has(Setting.INTERFACE)
+                                ? ", as the setting interface says"
+                                : ", which leads to the nodes' names")));
+            } else if (nodes.stream().allMatch(ThisNode::isNamed)) {
+                report(Check.NETWORK.ok("none is needed on one node"));
+            } else {
+                report(Check.NETWORK.note(
+                        network + ". No node's name has an address here, so the nodes must reach this one as "
+                                + ThisNode.name() + ".\nOr name a network in the setting interface."));
+            }
+            return uplink;
+        } catch (OffloadException e) {
+            report(Check.NETWORK.failed(String.valueOf(e.getMessage())));
+            return Optional.empty();
+        }
+    }
+
     private static Path nearestExisting(Path path) {
         Path parent = path.getParent();
         return parent == null || Files.exists(path) ? path : nearestExisting(parent);
     }
 
     private void checkNodes(Settings settings, NodeCheck check) throws InterruptedException {
-        List<String> nodes = settings.nodes().isEmpty()
-                ? List.of(ThisNode.name())
-                : settings.nodes().stream().map(NodeSlots::name).toList();
+        List<NodeSlots> nodes =
+                settings.nodes().isEmpty() ? List.of(new NodeSlots(ThisNode.name(), 1)) : settings.nodes();
         ExecutorService threads = Executors.newFixedThreadPool(
                 Math.min(MOST_PROBES_AT_ONCE, Runtime.getRuntime().availableProcessors()));
         Map<String, Future<List<Finding>>> probes = new LinkedHashMap<>();
-        nodes.forEach(node -> probes.put(node, threads.submit(() -> check.of(node))));
+        nodes.forEach(node -> probes.put(node.name(), threads.submit(() -> check.of(node))));
         threads.shutdown();
         for (var probe : probes.entrySet()) {
             print("\nRank, on " + probe.getKey());

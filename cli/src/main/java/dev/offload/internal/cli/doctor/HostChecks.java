@@ -3,6 +3,8 @@ package dev.offload.internal.cli.doctor;
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.install.Installation;
 import dev.offload.internal.cli.text.Phrases;
+import dev.offload.internal.common.launch.CacheFolder;
+import dev.offload.internal.common.openmpi.OpenMpi;
 import dev.offload.internal.run.folder.SharedDisks;
 import dev.offload.internal.settings.Durations;
 import java.io.IOException;
@@ -17,9 +19,7 @@ import java.util.regex.Pattern;
 
 /** The checks that need no run, on the node where the command was given. */
 final class HostChecks {
-    private static final Pattern MPI_RELEASE = Pattern.compile("\\(Open(?: MPI|RTE)\\) ((\\d+)\\S*)");
-    private static final String OWN_BUILD =
-            "\nUnset OFFLOAD_OPENMPI, and have Offload build its own with: offload openmpi";
+    private static final Pattern MPI_RELEASE = Pattern.compile("\\(Open MPI\\) (\\S+)");
     private static final String OTHER_FOLDER = "\nName another folder with --dir, here and in offload run.";
 
     /** The size of one file of the journal. */
@@ -33,39 +33,36 @@ final class HostChecks {
                 : Check.JAVA.note(Probe.thisJava() + " has no compiler. To compile programs, name a JDK in JAVA_HOME.");
     }
 
-    static Finding openMpi(ChildProcesses children) throws IOException, InterruptedException {
-        ChildProcesses.Outcome found = children.run(
-                new ProcessBuilder(Installation.script("openmpi/provide").toString(), "--no-build"));
+    static Finding openMpi(ChildProcesses children, boolean severalNodes) throws IOException, InterruptedException {
+        String silence = "mpiexec gave no answer in " + Durations.format(children.limit())
+                + ". Check the mounts of OFFLOAD_OPENMPI and OFFLOAD_CACHE.\nUnset OFFLOAD_OPENMPI to have Offload set up"
+                + " its own.";
+        ProcessBuilder provide =
+                new ProcessBuilder(Installation.script("openmpi/provide").toString(), "--no-build");
+        if (severalNodes) {
+            provide.command().add("--launcher");
+        }
+        ChildProcesses.Outcome found = children.run(provide);
         if (!found.succeeded()) {
             return Check.OPEN_MPI.failed(
-                    found.timedOut()
-                            ? "its folder does not answer. Check the mount of OFFLOAD_OPENMPI or OFFLOAD_CACHE."
-                            : found.text().replaceFirst("^offload: ", ""));
+                    found.timedOut() ? silence : found.text().replaceFirst("^offload: ", ""));
         }
-        Path prefix = Path.of(found.lines().get(found.lines().size() - 1));
-        String remedy = System.getenv().getOrDefault("OFFLOAD_OPENMPI", "").isEmpty()
-                ? "\nDelete " + prefix + ", and build it again with: offload openmpi"
-                : OWN_BUILD;
-        Path mpiexec = prefix.resolve("bin/mpiexec");
-        if (!Files.isExecutable(mpiexec)) {
-            return Check.OPEN_MPI.failed(mpiexec + " cannot be run." + remedy);
+        OpenMpi openMpi = new OpenMpi(Path.of(found.lines().get(found.lines().size() - 1)));
+        Path library = Files.readSymbolicLink(openMpi.prefix().resolve("library"));
+        String remedy = "\nDelete " + openMpi.prefix()
+                + (library.startsWith(CacheFolder.root()) ? " and " + library : "") + ", and run: offload openmpi";
+        if (!Files.isExecutable(openMpi.mpiexec())) {
+            return Check.OPEN_MPI.failed(library + "/bin/mpiexec cannot be run." + remedy);
         }
-        ChildProcesses.Outcome answer = children.run(new ProcessBuilder(mpiexec.toString(), "--version"));
+        ChildProcesses.Outcome answer =
+                children.run(new ProcessBuilder(openMpi.mpiexec().toString(), "--version"));
         Matcher release = MPI_RELEASE.matcher(answer.text());
         if (answer.timedOut()) {
-            return Check.OPEN_MPI.failed(
-                    mpiexec + " gave no answer in " + Durations.format(children.limit()) + "." + remedy);
+            return Check.OPEN_MPI.failed(silence);
         }
-        if (!release.find()) {
-            return Check.OPEN_MPI.failed(mpiexec + " does not tell its version:\n" + answer.text() + remedy);
-        }
-        String which = release.group(1) + " in " + prefix;
-        if (!release.group(2).equals("5") || !Files.exists(prefix.resolve("lib/libmpi_java.so"))) {
-            return Check.OPEN_MPI.failed(which + " is not Open MPI 5 with lib/libmpi_java.so." + remedy);
-        }
-        return Files.exists(prefix.resolve("complete"))
-                ? Check.OPEN_MPI.ok(which)
-                : Check.OPEN_MPI.note(which + " may lack Offload's patches, which runs on several nodes need.");
+        return release.find()
+                ? Check.OPEN_MPI.ok(release.group(1) + " in " + library)
+                : Check.OPEN_MPI.failed(library + "/bin/mpiexec does not tell its release:\n" + answer.text() + remedy);
     }
 
     /** Makes {@code scratch}, in the folder that is to be checked. */

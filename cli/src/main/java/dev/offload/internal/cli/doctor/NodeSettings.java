@@ -25,6 +25,12 @@ final class NodeSettings {
     @Option(names = "--transport", paramLabel = "TRANSPORT", description = "auto, one-sided or two-sided.")
     String transport = "";
 
+    @Option(names = "--network", paramLabel = "NETWORK", description = "tcp, ucx or ofi.")
+    String network = "";
+
+    @Option(names = "--interface", paramLabel = "INTERFACE", description = "Between nodes, such as ib0 or 10.1.0.0/16.")
+    String networkInterface = "";
+
     @Option(names = "--rank-jvm-flag", paramLabel = "FLAG", description = "A flag for the ranks' JVMs. Repeatable.")
     List<String> rankJvmFlags = new ArrayList<>();
 
@@ -33,13 +39,24 @@ final class NodeSettings {
 
     Map<Setting, String> given() {
         Map<Setting, String> given = new EnumMap<>(Map.of(
-                Setting.HOSTS, hosts,
-                Setting.HOSTFILE, hostfile,
-                Setting.DIR, dir,
-                Setting.FILE_SYSTEM, fileSystem,
-                Setting.TRANSPORT, transport,
-                Setting.RANK_JVM_FLAG, Words.join(rankJvmFlags),
-                Setting.RANK_ENV, Words.join(rankVariables)));
+                Setting.HOSTS,
+                hosts,
+                Setting.HOSTFILE,
+                hostfile,
+                Setting.DIR,
+                dir,
+                Setting.FILE_SYSTEM,
+                fileSystem,
+                Setting.TRANSPORT,
+                transport,
+                Setting.NETWORK,
+                network,
+                Setting.INTERFACE,
+                networkInterface,
+                Setting.RANK_JVM_FLAG,
+                Words.join(rankJvmFlags),
+                Setting.RANK_ENV,
+                Words.join(rankVariables)));
         given.values().removeIf(String::isEmpty);
         return given;
     }

@@ -17,8 +17,17 @@ import java.util.List;
 public final class Probe {
     /** In the order of their findings, so that the first one missing is the one at which the probe stopped. */
     static final List<Check> CHECKS = List.of(
-            Check.OPEN_MPI, Check.SPAWN, Check.JAVA, Check.RUN_FOLDER, Check.TEMPORARY, Check.RECOVERY, Check.DEVICES);
+            Check.OPEN_MPI,
+            Check.SPAWN,
+            Check.JAVA,
+            Check.RUN_FOLDER,
+            Check.TEMPORARY,
+            Check.NETWORK,
+            Check.TRANSFER,
+            Check.RECOVERY,
+            Check.DEVICES);
 
+    static final String RUN_FOLDER = "run";
     static final String FAULT = "kill-rank at task-start of Probe.attempt";
 
     private Probe() {}
@@ -58,8 +67,8 @@ public final class Probe {
         return device.name() + " (" + device.kind() + ", " + Phrases.bytes(device.memoryBytes()) + ")";
     }
 
-    /** The one argument is an empty folder beside the run's. */
-    public static void main(String[] args) throws IOException {
+    /** The one argument is this probe's own folder, which has the run's in it. */
+    public static void main(String[] args) throws IOException, InterruptedException {
         tell(Check.OPEN_MPI.ok("mpiexec starts"));
         try (OffloadRuntime runtime = OffloadRuntime.start()) {
             ProbeTasks tasks = ProbeTasks.on(runtime);
@@ -67,6 +76,7 @@ public final class Probe {
             tell(compareJava(tasks.thisJava().join()));
             tell(shareFiles(tasks, Path.of(args[0])));
             System.out.println(tasks.temporaryFolder().join());
+            NetworkProbe.run(runtime, Path.of(args[0]), Probe::tell);
             tell(recover(tasks));
             tell(useDevice(tasks));
         }

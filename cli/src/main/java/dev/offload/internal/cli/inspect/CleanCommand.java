@@ -1,8 +1,11 @@
 package dev.offload.internal.cli.inspect;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.OffloadException;
 import dev.offload.internal.cli.text.Escapes;
 import dev.offload.internal.cli.text.Phrases;
+import dev.offload.internal.common.launch.Epochs;
 import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.run.folder.OwnFiles;
 import dev.offload.internal.run.folder.RunTree;
@@ -66,8 +69,7 @@ public final class CleanCommand implements Callable<Integer> {
     private long clean(Path dir) throws IOException {
         RunTree tree = RunTree.at(dir);
         if (tree.isPartOfAnother()) {
-            throw new OffloadException(
-                    dir + " is only a part of a run. Name " + dir.toRealPath().getParent() + ".");
+            throw new OffloadException(dir + " is only a part of a run. Name " + runAround(dir) + ".");
         }
         if (RunModels.isLive(tree)) {
             throw new OffloadException("the run in " + dir + " is live. Wait for it to end, or stop it.");
@@ -92,6 +94,11 @@ public final class CleanCommand implements Callable<Integer> {
         }
         say(dir + ": " + freedWords(bytes) + "." + (dryRun || removeIfEmpty(dir) ? "" : " Other files remain in it."));
         return bytes;
+    }
+
+    private static Path runAround(Path part) throws IOException {
+        Path run = requireNonNull(part.toRealPath().getParent());
+        return run.endsWith(Epochs.FOLDER) ? requireNonNull(run.getParent()) : run;
     }
 
     /** Returns whether it was empty. A link's target and the working folder stay, because something points to them. */

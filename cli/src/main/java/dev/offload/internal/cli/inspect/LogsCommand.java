@@ -65,7 +65,7 @@ public final class LogsCommand implements Callable<Integer> {
             description = "Go on printing until the task, or the run, has ended.")
     boolean follow;
 
-    private final Map<String, LogCursor> cursors = new HashMap<>();
+    private final Map<Path, LogCursor> cursors = new HashMap<>();
     private final Map<String, HostModel> hosts = new HashMap<>();
 
     /** By host, the output of tasks that the journal does not have yet, and that may turn out to be children. */
@@ -102,11 +102,12 @@ public final class LogsCommand implements Callable<Integer> {
 
     private void printNew(RunModel run) throws IOException {
         for (HostModel host : run.hosts()) {
-            hosts.put(host.name, host);
+            String name = host.name;
+            hosts.put(name, host);
             LogCursor cursor = cursors.computeIfAbsent(
-                    host.name,
-                    name -> new LogCursor(dir.resolve(name), task -> isWanted(name, task) || isUnknown(name, task)));
-            List<LogCursor.Range> ranges = undecided.computeIfAbsent(host.name, name -> new ArrayList<>());
+                    run.folderOf(host),
+                    folder -> new LogCursor(folder, task -> isWanted(name, task) || isUnknown(name, task)));
+            List<LogCursor.Range> ranges = undecided.computeIfAbsent(name, first -> new ArrayList<>());
             ranges.addAll(cursor.advance());
             for (LogCursor.Range range : ranges) {
                 if (isWanted(host.name, range.owner().task())

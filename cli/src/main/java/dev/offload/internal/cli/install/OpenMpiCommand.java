@@ -2,14 +2,16 @@ package dev.offload.internal.cli.install;
 
 import dev.offload.internal.common.openmpi.OpenMpi;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-@Command(name = "openmpi", description = "Print the folder of the Open MPI that Offload uses.")
+/** {@code bin/offload} has done the setting up, before it started this JVM. */
+@Command(name = "openmpi", description = "Set up all that Offload needs of Open MPI, and print its folder.")
 public final class OpenMpiCommand implements Runnable {
+    @Option(names = "--one-node", description = "Do not build the launcher that runs on several nodes need.")
+    boolean oneNode;
+
     @Override
     public void run() {
-        // Now, because the nodes on which runs start may have no compiler.
-        OpenMpi.provideLoopbackLibrary();
-        OpenMpi.provideChildrenLibrary();
         System.out.println(OpenMpi.locate().prefix());
     }
 }

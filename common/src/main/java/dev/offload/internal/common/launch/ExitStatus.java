@@ -8,6 +8,9 @@ public final class ExitStatus {
     /** EX_TEMPFAIL: the run did not end by itself, and can be resumed. */
     public static final int RESUMABLE = 75;
 
+    /** The run goes on under a standby, and this command's part in it is over. */
+    public static final int TAKEN_OVER = 76;
+
     /** The run was asked to make way, and can be resumed. Unlike {@link #RESUMABLE}, it is no sign of trouble. */
     public static final int SUSPENDED = 85;
 

@@ -26,6 +26,10 @@ public record LaunchFolder(Path path) {
         DEFAULT_DIR,
         /** From the launcher: the run's folder, whatever the user or the program named. */
         FORCED_DIR,
+        /** From the launcher: the run's folder, and then the one of its {@link Epochs} that this command may write. */
+        EPOCH,
+        /** From the launcher: this command was a standby, and has taken the run over. */
+        TOOK_OVER,
         /** From the launcher: the command that cuts a node's link and restores it. */
         LINK_SWITCH,
         /** From the launcher: running tasks are to save, because the run is about to be ended. */

@@ -3,7 +3,7 @@ package dev.offload.internal.common.launch;
 import java.util.Map;
 import java.util.regex.Pattern;
 
-/** The variables from which the launcher's {@code children.c} makes the environment of the user's shell again. */
+/** The variables from which {@code children.c} makes the environment of the user's shell again. */
 public final class ShellVariables {
     /** The path of that library. */
     public static final String LIBRARY = "OMPI_OFFLOAD_CHILDREN";
@@ -38,10 +38,15 @@ public final class ShellVariables {
     /** Notes the user's variables in an environment. */
     public static void record(Map<String, String> users, Map<String, String> environment) {
         Map.copyOf(users).forEach((name, value) -> {
-            if (REPLACED.matcher(name).matches()) {
+            if (isReplaced(name)) {
                 environment.put(SHELL + name, value);
             }
         });
+    }
+
+    /** Whether the user's value is found under {@link #SHELL}, because a launcher may have replaced it. */
+    public static boolean isReplaced(String name) {
+        return REPLACED.matcher(name).matches();
     }
 
     /** Whether a process must have it as its own node sets it. */
@@ -53,6 +58,6 @@ public final class ShellVariables {
     public static boolean holdsOnEveryNode(String name) {
         return name.matches("(?!_|OFFLOAD_|TMPDIR$|LD_PRELOAD$)\\w+")
                 && !isNodesOwn(name)
-                && (name.equals("PATH") || !REPLACED.matcher(name).matches());
+                && (name.equals("PATH") || !isReplaced(name));
     }
 }

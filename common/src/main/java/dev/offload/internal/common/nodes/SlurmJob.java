@@ -2,21 +2,26 @@ package dev.offload.internal.common.nodes;
 
 import dev.offload.OffloadException;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The Slurm job that a process runs in, from the variables that sbatch, salloc and srun set. */
-public final class SlurmJob {
+public final class SlurmJob implements SchedulerJob {
     private static final String NODES = "SLURM_JOB_NODELIST";
     /** Slurm's own steps have numbers from here on, such as the one in which salloc may start its shell. */
     private static final long FIRST_SPECIAL_STEP = 0xFFFF_FFF0L;
 
-    private final Map<String, String> variables;
+    private final JobVariables variables;
+    private @Nullable List<String> expandedNames;
 
     private SlurmJob(Map<String, String> variables) {
-        this.variables = variables;
+        this.variables = new JobVariables("Slurm", variables);
     }
 
     /** A shell that has come by ssh may have the job's id, but not its nodes. */
@@ -25,16 +30,16 @@ public final class SlurmJob {
     }
 
     public String id() {
-        return read("SLURM_JOB_ID", id -> id);
+        return variables.text("SLURM_JOB_ID");
     }
 
     public boolean wasRequeued() {
-        return has("SLURM_RESTART_COUNT") && !"0".equals(variables.get("SLURM_RESTART_COUNT"));
+        return has("SLURM_RESTART_COUNT") && !"0".equals(variables.text("SLURM_RESTART_COUNT"));
     }
 
     /** How many copies of this process srun has started; 0 if it was not started by srun. */
     public int copiesUnderSrun() {
-        String step = variables.getOrDefault("SLURM_STEP_ID", "");
+        String step = variables.text("SLURM_STEP_ID");
         if (!step.matches("\\d{1,10}") || Long.parseLong(step) >= FIRST_SPECIAL_STEP) {
             return 0;
         }
@@ -47,9 +52,13 @@ public final class SlurmJob {
                 + " its ranks on the job's nodes itself.");
     }
 
-    /** As Slurm names them, in its order. */
-    public List<String> nodeNames() {
-        return read(NODES, SlurmLists::nodes);
+    /** Expanded once, because every question about one node needs them all. */
+    @Override
+    public synchronized List<String> nodeNames() {
+        if (expandedNames == null) {
+            expandedNames = List.copyOf(read(NODES, SlurmLists::nodes));
+        }
+        return expandedNames;
     }
 
     /** The node on which this process runs, as Slurm names it. Empty in a shell outside the job's nodes. */
@@ -59,20 +68,22 @@ public final class SlurmJob {
                 : nodeNames().stream().filter(ThisNode::isNamed).findFirst();
     }
 
+    @Override
     public Optional<Integer> cpusPerTask() {
         return has("SLURM_CPUS_PER_TASK") ? Optional.of(read("SLURM_CPUS_PER_TASK", Counts::parse)) : Optional.empty();
     }
 
-    /** The CPUs that the job has on a node, as {@link #nodes} names it. Empty for one that is not the job's. */
+    @Override
     public Optional<Integer> cpusOn(String node) {
         List<String> names = nodeNames();
-        String name = ThisNode.isNamed(node) ? ownNode().orElse(node) : node;
+        String name = slurmName(node);
         return names.contains(name) && has("SLURM_JOB_CPUS_PER_NODE")
                 ? Optional.of(perNode("SLURM_JOB_CPUS_PER_NODE", names.size()).get(names.indexOf(name)))
                 : Optional.empty();
     }
 
-    /** The same for its memory, in bytes. Slurm counts in MiB, and says 0 for all of it. */
+    /** Slurm counts in MiB, and says 0 for all of it. */
+    @Override
     public Optional<Long> memoryOn(String node) {
         return cpusOn(node)
                 .map(cpus -> has("SLURM_MEM_PER_NODE")
@@ -82,11 +93,8 @@ public final class SlurmJob {
                 .map(mebibytes -> mebibytes << 20);
     }
 
-    /**
-     * A node has a slot for each rank that its CPUs can hold. Slurm may give a job more CPUs than it asked for.
-     *
-     * @param ranksAreTasks whether a number of tasks that the job asked for limits the slots
-     */
+    /** Slurm may give a job more CPUs than it asked for. */
+    @Override
     public List<NodeSlots> nodes(int coresPerRank, boolean ranksAreTasks) {
         List<String> names = nodeNames();
         List<Integer> cpus = perNode("SLURM_JOB_CPUS_PER_NODE", names.size());
@@ -103,10 +111,55 @@ public final class SlurmJob {
             }
         }
         if (nodes.isEmpty()) {
-            throw new OffloadException("no node of the Slurm job has the " + coresPerRank
-                    + " CPUs that a rank needs. Ask Slurm for more, or lower cores-per-rank.");
+            throw variables.tooFewCpus(coresPerRank);
         }
         return List.copyOf(nodes);
+    }
+
+    /** srun numbers its nodes in the job's order, whatever order they are named in, and mpiexec goes by the numbers. */
+    @Override
+    public List<String> inOrder(List<String> otherNodes) {
+        Map<String, Integer> places = new HashMap<>();
+        nodeNames().forEach(name -> places.put(NodeNames.plain(name), places.size()));
+        return otherNodes.stream()
+                .sorted(Comparator.comparingInt(node -> places.getOrDefault(NodeNames.plain(node), -1)))
+                .toList();
+    }
+
+    @Override
+    public VariableChanges forMpiexec(List<String> otherNodes) {
+        return steps().forDaemons(otherNodes);
+    }
+
+    /**
+     * Once mpiexec does not read the job's nodes, it no longer tells srun where its daemons go. It also unsets the variable
+     * in which Slurm, from 23.11 on, asks for {@code --external-launcher}.
+     */
+    @Override
+    public List<String> mpiexecFlags(List<String> otherNodes) {
+        String arguments = variables.text("PRTE_MCA_plm_slurm_args") + " --nodes=" + otherNodes.size() + " --nodelist="
+                + otherNodes.stream().map(this::slurmName).collect(Collectors.joining(","));
+        return List.of("--prtemca", "plm_slurm_args", arguments.strip());
+    }
+
+    /** It reads the job's nodes itself. */
+    @Override
+    public VariableChanges forPlainMpiexec() {
+        return new VariableChanges();
+    }
+
+    public SlurmSteps steps() {
+        return new SlurmSteps(variables, this::slurmName);
+    }
+
+    /** One of a run's nodes as Slurm spells it, to which letter case matters. */
+    public String slurmName(String node) {
+        return ThisNode.isNamed(node)
+                ? ownNode().orElse(node)
+                : nodeNames().stream()
+                        .filter(node::equalsIgnoreCase)
+                        .findFirst()
+                        .orElse(node);
     }
 
     private List<Integer> perNode(String variable, int nodes) {
@@ -120,16 +173,10 @@ public final class SlurmJob {
     }
 
     private boolean has(String variable) {
-        return !variables.getOrDefault(variable, "").isBlank();
+        return variables.has(variable);
     }
 
     private <T> T read(String variable, Function<String, T> parser) {
-        String text = variables.getOrDefault(variable, "").strip();
-        try {
-            return parser.apply(text);
-        } catch (IllegalArgumentException e) {
-            throw new OffloadException("Slurm's " + variable + "='" + text + "' cannot be used: " + e.getMessage()
-                    + ". Name the nodes with --hosts.");
-        }
+        return variables.read(variable, parser);
     }
 }

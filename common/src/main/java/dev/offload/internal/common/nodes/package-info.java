@@ -1,2 +1,2 @@
-/** The nodes of a run, from a host list or a Slurm job. All is immutable. */
+/** The nodes of a run, from a host list or a scheduler's job, and how mpiexec reaches those of a job. */
 package dev.offload.internal.common.nodes;

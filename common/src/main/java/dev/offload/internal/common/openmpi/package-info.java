@@ -1,4 +1,4 @@
-/** Where Open MPI is, the variables that it needs, and the two libraries that are preloaded with it. */
+/** Where Open MPI is, and the variables that it needs. */
 @NullMarked
 package dev.offload.internal.common.openmpi;
 

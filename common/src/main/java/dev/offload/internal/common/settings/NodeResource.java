@@ -3,6 +3,7 @@ package dev.offload.internal.common.settings;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.offload.internal.common.nodes.Counts;
+import dev.offload.internal.common.nodes.NodeNames;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.settings.NamedCounts;
 import dev.offload.internal.settings.Sizes;
@@ -45,7 +46,6 @@ public record NodeResource(String node, String name, long amount) {
     }
 
     boolean names(String other) {
-        return ThisNode.shorten(node).equals(ThisNode.shorten(other))
-                || (ThisNode.isNamed(node) && ThisNode.isNamed(other));
+        return NodeNames.match(node, other) || (ThisNode.isNamed(node) && ThisNode.isNamed(other));
     }
 }

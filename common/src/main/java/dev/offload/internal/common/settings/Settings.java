@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.internal.common.nodes.Counts;
 import dev.offload.internal.common.nodes.HostShare;
+import dev.offload.internal.common.nodes.NodeNames;
 import dev.offload.internal.common.nodes.NodeSlots;
-import dev.offload.internal.common.nodes.SlurmJob;
+import dev.offload.internal.common.nodes.SchedulerJob;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.settings.Durations;
 import dev.offload.internal.settings.NamedCounts;
@@ -36,7 +37,7 @@ public final class Settings {
 
     /** {@code origin} ends a message about a wrong value. */
     private Settings(
-            Function<Setting, @Nullable String> source, Function<Setting, String> origin, Optional<SlurmJob> job) {
+            Function<Setting, @Nullable String> source, Function<Setting, String> origin, Optional<SchedulerJob> job) {
         for (Setting setting : Setting.values()) {
             String given = source.apply(setting);
             String text = given == null || given.isBlank() ? setting.fallback() : given;
@@ -55,7 +56,7 @@ public final class Settings {
         String cores = source.apply(Setting.CORES_PER_RANK);
         boolean ranksAreTasks = cores == null || cores.isBlank();
         if (ranksAreTasks) {
-            job.flatMap(SlurmJob::cpusPerTask).ifPresent(cpus -> values.put(Setting.CORES_PER_RANK, cpus));
+            job.flatMap(SchedulerJob::cpusPerTask).ifPresent(cpus -> values.put(Setting.CORES_PER_RANK, cpus));
         }
         List<NodeSlots> named =
                 path(Setting.HOSTFILE).map(NodeSlots::readHostfile).orElseGet(() -> list(Setting.HOSTS));
@@ -92,7 +93,7 @@ public final class Settings {
                                         ? "-D" + setting.property()
                                         : setting.variable())
                                 + ")",
-                SlurmJob.of(variables));
+                SchedulerJob.of(variables));
     }
 
     /** A bare {@code -Doffload.fresh} turns the switch on, as the bare flag does. */
@@ -108,14 +109,14 @@ public final class Settings {
     /**
      * One host's settings, with its part of the slots that are left, or else of its own node.
      *
-     * @param lostNodes their short names
+     * @param lostNodes their names, without a user
      */
     public Settings forHost(HostShare ofRun, HostShare ofNode, List<String> lostNodes) {
         if (ofRun.count() == 1) {
             return this;
         }
         List<NodeSlots> left = nodes.stream()
-                .filter(node -> !lostNodes.contains(ThisNode.shorten(node.name())))
+                .filter(node -> !lostNodes.contains(NodeNames.plain(node.name())))
                 .toList();
         long slots = left.stream().mapToLong(NodeSlots::slots).sum();
         if (!nodes.isEmpty() && slots < ofRun.count()) {
@@ -174,11 +175,19 @@ public final class Settings {
         return (String) requireNonNull(values.get(setting));
     }
 
+    public Optional<String> text(Setting setting) {
+        return Optional.ofNullable((String) values.get(setting));
+    }
+
+    public Network network() {
+        return (Network) requireNonNull(values.get(Setting.NETWORK));
+    }
+
     public Transport transport() {
         return (Transport) requireNonNull(values.get(Setting.TRANSPORT));
     }
 
-    /** The nodes that the user named, or else those of the Slurm job; empty if the ranks are to run beside the host. */
+    /** The nodes that the user named, or else those of the scheduler's job; empty if the ranks are to run beside the host. */
     public List<NodeSlots> nodes() {
         return nodes;
     }
@@ -275,6 +284,12 @@ public final class Settings {
                 Transport.valueOf(oneOf(text, "auto", "one-sided", "two-sided")
                         .toUpperCase(Locale.ROOT)
                         .replace('-', '_'));
+            case NETWORK -> Network.valueOf(oneOf(text, "tcp", "ucx", "ofi").toUpperCase(Locale.ROOT));
+            case INTERFACE ->
+                like(
+                        text.strip(),
+                        "[\\w.:-]+(/\\d{1,2})?",
+                        "an interface, such as ib0, or a subnet, such as 10.1.0.0/16");
             case FILE_SYSTEM -> oneOf(text, "auto", "local", "shared");
             case DURATION -> Durations.parse(text);
             case SWITCH ->
@@ -292,13 +307,16 @@ public final class Settings {
     }
 
     private static List<String> wordsLike(String text, String pattern, String expected) {
-        List<String> words = Words.split(text);
-        for (String word : words) {
-            if (!word.matches(pattern)) {
-                throw new IllegalArgumentException("'" + word + "' is not " + expected);
-            }
+        return Words.split(text).stream()
+                .map(word -> like(word, pattern, expected))
+                .toList();
+    }
+
+    private static String like(String word, String pattern, String expected) {
+        if (!word.matches(pattern)) {
+            throw new IllegalArgumentException("'" + word + "' is not " + expected);
         }
-        return words;
+        return word;
     }
 
     private static String oneOf(String text, String... choices) {

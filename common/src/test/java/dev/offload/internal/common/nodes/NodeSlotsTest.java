@@ -50,6 +50,10 @@ class NodeSlotsTest {
                 "\tn1\tslots=4\t\n\n  \nn2\u00A0slots = 2 ",
                 "# rack 1\nn1 slots=4 # größer\n#n3 slots=9\nn2 slots=2#new",
                 "N1 SLOTS=4\nN2 Slots=2",
+                "// rack 1\nn1 slots=4 // big\n/* n3\nn4 */ n2 /* new */ slots=2",
+                "n1 cpu-max=4\nn2 max_count=2\nn3 slots=0",
+                "n1 slots=4\nn2 slots=2\nn3.site slots=1\n^n3",
+                "n1 slots=4\nrank 0=n2 slot=0:1\nrank 1 = n2 slot=1",
                 "n1 slots=4 max-slots=8\nn2 max_slots=2",
                 "n1 cpu=3\nn2\nN2\nn1 count=1"
             })
@@ -58,12 +62,36 @@ class NodeSlotsTest {
     }
 
     @Test
+    void readsPortsAndUsers() throws IOException {
+        assertThat(NodeSlots.readHostfile(hostfile("n1 port=2222 slots=2\nn2 user-name=Ada count=1\nn1")))
+                .containsExactly(new NodeSlots("n1", 3, 2222), new NodeSlots("Ada@n2", 1));
+        assertThatThrownBy(() -> NodeSlots.readHostfile(hostfile("n1 port=1\nn1 port=2")))
+                .hasMessageContaining("'n1' has the ports 1 and 2");
+    }
+
+    @Test
+    void aNameAddsUpWithItselfInOneDomainButNamesThatDifferAfterADotDoNot() {
+        assertThat(NodeSlots.parseList("n1,n1.site:2,ada@n1")).containsExactly(new NodeSlots("ada@n1", 4));
+        assertThat(NodeSlots.parseList("worker.2.job,worker.3.job,worker,10.0.0.1,10"))
+                .hasSize(5);
+    }
+
+    @Test
     void aNodeThatIsListedOnceWithoutACountHasNoLimit() throws IOException {
         assertThat(NodeSlots.readHostfile(hostfile("n1"))).containsExactly(new NodeSlots("n1", NodeSlots.UNSTATED));
     }
 
     @ParameterizedTest
-    @CsvSource({"n2 slots=four, four", "n2 4, 4", "n2 slot=4, slot=4", "n2:4, n2:4", "slots=4, slots=4"})
+    @CsvSource({
+        "n2 slots=four, four",
+        "n2 4, 4",
+        "n2 slot=4, slot=4",
+        "n2:4, n2:4",
+        "slots=4, slots=4",
+        "n2 port=65536, 65536",
+        "n2 username=-o, -o@n2",
+        "n2 /* open, /*"
+    })
     void namesTheLineAndTheWordThatAreWrong(String line, String culprit) throws IOException {
         Path file = hostfile("# nodes\nn1\n" + line);
 

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.common.launch.ShellVariables;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.settings.Setting;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.junit.jupiter.api.Test;
@@ -93,6 +95,46 @@ class SlurmJobTest {
 
         variables.put("SLURM_STEP_ID", "4294967290");
         assertThat(job.copiesUnderSrun()).as("in salloc's interactive step").isZero();
+    }
+
+    @Test
+    void gpusAreCountedFromTheJobsDetails() {
+        String details = """
+               NumNodes=5 NumCPUs=10 NumTasks=5 CPUs/Task=2 ReqB:S:C:T=0:0:*:*
+               JOB_GRES=gpu:8
+                 Nodes=n[2-3] CPU_IDs=2-3 Mem=0 GRES=gpu:2(IDX:0-1)
+                 Nodes=n4 CPU_IDs=0,2 Mem=0 GRES=gpu:a100:2(IDX:0,2),gpu:1g.5gb:1(IDX:3),nic:1(IDX:0)
+                 Nodes=n5 CPU_IDs=2-3 Mem=0 GRES=gpu:2080:1(IDX:0)
+                 Nodes=n6 CPU_IDs=2-3 Mem=0 GRES=
+            """;
+
+        assertThat(SlurmSteps.gpusByNode(details)).isEqualTo(Map.of("n2", 2, "n3", 2, "n4", 3, "n5", 1, "n6", 0));
+    }
+
+    @Test
+    void aRanksChildrenAreInTheJobAsTheShellHadIt() {
+        variables.put("PRTE_MCA_plm_slurm_args", "--of-the-daemon");
+        Map.copyOf(variables).forEach((name, value) -> variables.put(ShellVariables.SHELL + name, value));
+        variables.put(ShellVariables.SHELL + "PRTE_MCA_plm_slurm_args", "--external-launcher");
+
+        assertThat(SchedulerJob.ofChildren(variables).orElseThrow().mpiexecFlags(List.of("c10", "gpu1")))
+                .endsWith("--external-launcher --nodes=2 --nodelist=c10,gpu1");
+    }
+
+    @Test
+    void srunGetsTheNodesInSlurmsOwnLetterCase() {
+        variables.put("SLURM_JOB_NODELIST", "C[09-10],GPU1");
+        SlurmJob job = SlurmJob.of(variables).orElseThrow();
+
+        assertThat(job.mpiexecFlags(job.inOrder(List.of("gpu1", "c10")))).endsWith("--nodes=2 --nodelist=C10,GPU1");
+        assertThat(job.cpusOn("gpu1")).contains(36);
+    }
+
+    @Test
+    void slurmGoesBeforeTheVariablesThatItSetsForPbsScripts() {
+        variables.putAll(Map.of("PBS_JOBID", "7", "PBS_NODEFILE", "/nowhere"));
+
+        assertThat(settings().ranks()).isEqualTo(180);
     }
 
     private Settings settings() {

@@ -26,12 +26,15 @@ class SettingsTest {
     }
 
     @Test
-    void everySettingHasABuilderMethod() {
+    void everySettingHasABuilderMethodButThoseThatMpiexecNeeds() {
         List<String> methods = Stream.of(OffloadRuntime.Builder.class.getMethods())
                 .map(method -> method.getName().replaceAll("([A-Z])", "-$1").toLowerCase(Locale.ROOT))
                 .toList();
 
-        assertThat(Setting.values()).extracting(Setting::key).isSubsetOf(methods);
+        assertThat(Setting.values())
+                .extracting(Setting::key)
+                .filteredOn(key -> !methods.contains(key))
+                .containsExactly("network", "interface");
     }
 
     @Test

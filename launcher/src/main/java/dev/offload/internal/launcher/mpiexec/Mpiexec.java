@@ -4,8 +4,9 @@ import dev.offload.internal.common.launch.JvmFlags;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.Room;
 import dev.offload.internal.common.launch.ShellVariables;
-import dev.offload.internal.common.nodes.NodeSlots;
-import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.nodes.MpiInterfaces;
+import dev.offload.internal.common.nodes.SchedulerJob;
+import dev.offload.internal.common.openmpi.NetworkVariables;
 import dev.offload.internal.common.openmpi.OpenMpi;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.launcher.archive.ClassArchive;
@@ -48,17 +49,21 @@ public final class Mpiexec {
 
     private final OpenMpi openMpi;
     private final RunRequest request;
-    private final List<NodeSlots> nodes;
+    private final LaunchNodes nodes;
+    private final NetworkVariables network;
     private final Path runFolder;
     private final Workspace workspace;
+    private final Optional<SchedulerJob> job;
     private final Optional<SlurmLaunch> slurm;
 
-    public Mpiexec(OpenMpi openMpi, RunRequest request, List<NodeSlots> nodes, Path runFolder, Workspace workspace) {
+    public Mpiexec(OpenMpi openMpi, RunRequest request, LaunchNodes nodes, Path runFolder, Workspace workspace) {
         this.runFolder = runFolder;
         this.openMpi = openMpi;
         this.request = request;
         this.nodes = nodes;
+        network = new NetworkVariables(request.resolveSettings(), openMpi);
         this.workspace = workspace;
+        job = request.schedulerJob();
         slurm = request.slurmJob().map(SlurmLaunch::new);
     }
 
@@ -73,12 +78,8 @@ public final class Mpiexec {
 
     /** The nodes that the run still uses, the host's own aside. */
     public List<String> otherNodes() {
-        List<String> lost = workspace.launch().read(LaunchFolder.Fact.LOST_NODES);
-        List<String> others = nodes.stream()
-                .map(NodeSlots::name)
-                .filter(node -> !isHostNode(node) && !lost.contains(ThisNode.shorten(node)))
-                .toList();
-        return slurm.map(job -> job.inOrder(others)).orElse(others);
+        List<String> others = nodes.notLost(workspace.launch());
+        return job.map(found -> found.inOrder(others)).orElse(others);
     }
 
     public ProcessBuilder forHost(Optional<ClassArchive> archive) {
@@ -97,7 +98,7 @@ public final class Mpiexec {
 
     /** Exits 0 if mpiexec can start its daemon on the node. */
     public ProcessBuilder forProbe(String node) {
-        return slurm.map(job -> job.forProbe(node)).orElseGet(() -> builder(1, List.of(node), List.of("true")));
+        return slurm.map(launch -> launch.forProbe(node)).orElseGet(() -> builder(1, List.of(node), List.of("true")));
     }
 
     private List<String> javaArguments(Optional<ClassArchive> archive) {
@@ -120,25 +121,31 @@ public final class Mpiexec {
                 .toList();
     }
 
-    /** The host's node comes first, with a slot for each host, so that they run beside their supervisor. */
     private ProcessBuilder builder(int count, List<String> otherNodes, List<String> program) {
         List<String> command = new ArrayList<>(request.commandPrefix);
-        slurm.ifPresent(job -> command.addAll(job.commandPrefix()));
+        slurm.ifPresent(launch -> command.addAll(launch.commandPrefix()));
         command.addAll(List.of(openMpi.mpiexec().toString(), "-n", String.valueOf(count)));
         if (!otherNodes.isEmpty()) {
-            String hosts = hostNode() + ":" + count + "," + String.join(",", otherNodes);
-            command.addAll(List.of("--prefix", openMpi.prefix().toString(), "--host", hosts));
-            slurm.ifPresent(job -> command.addAll(job.flagsFor(otherNodes)));
+            command.addAll(List.of(
+                    "--prefix", openMpi.prefix().toString(), "--host", LaunchNodes.hostList(count, otherNodes)));
+            job.ifPresent(found -> command.addAll(found.mpiexecFlags(otherNodes)));
         }
         command.addAll(program);
         ProcessBuilder builder = new ProcessBuilder(command);
         Map<String, String> environment = builder.environment();
         ShellVariables.record(System.getenv(), environment);
         ShellVariables.record(request.variables, environment);
+        MpiInterfaces.forget(environment);
         openMpi.prepare(environment, otherNodes.isEmpty());
         environment.put(ShellVariables.ADDED, addedLibraries(environment));
         environment.putAll(request.variables);
-        slurm.ifPresent(job -> job.prepare(environment, openMpi));
+        network.applyTo(environment, otherNodes.isEmpty());
+        if (!otherNodes.isEmpty()) {
+            nodes.variables(environment, openMpi.prefix()).forEach(environment::putIfAbsent);
+        }
+        job.ifPresent(found -> found.forMpiexec(otherNodes).applyTo(environment));
+        slurm.ifPresent(launch -> launch.prepare(environment, openMpi));
+        nodes.addLogins(environment, workspace.launch().path());
         request.settings.forEach((setting, value) -> environment.put(setting.variable(), value));
         environment.put("TMPDIR", workspace.launch().temporary().toString());
         workspace
@@ -148,7 +155,7 @@ public final class Mpiexec {
                         .forEach(component ->
                                 environment.put("OMPI_MCA_" + component + "_backing_directory", folder.toString())));
         if (count > 1 && Room.freeIn(Room.SHARED_MEMORY) < count * Room.SHARED_BYTES_PER_PEER) {
-            environment.putIfAbsent("OMPI_MCA_btl", "^sm");
+            OpenMpi.avoidSharedMemory(environment);
         }
         return builder;
     }
@@ -164,13 +171,5 @@ public final class Mpiexec {
                         users ? null : folder)
                 .filter(Objects::nonNull)
                 .collect(Collectors.joining(":"));
-    }
-
-    private String hostNode() {
-        return request.hostNode != null ? request.hostNode : ThisNode.name();
-    }
-
-    private boolean isHostNode(String node) {
-        return request.hostNode != null ? node.equals(request.hostNode) : ThisNode.isNamed(node);
     }
 }

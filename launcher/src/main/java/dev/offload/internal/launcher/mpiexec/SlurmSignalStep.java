@@ -33,7 +33,7 @@ public final class SlurmSignalStep implements AutoCloseable {
         job.ownNode().ifPresent(node -> command.add("--nodelist=" + node));
         command.addAll(List.of("bash", "-c", SCRIPT));
         ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-        SlurmLaunch.prepareStep(builder.environment());
+        job.steps().withoutGpus().applyTo(builder.environment());
         try {
             Process started = builder.start();
             srun = started;

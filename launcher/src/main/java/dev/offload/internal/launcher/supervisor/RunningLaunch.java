@@ -4,7 +4,7 @@ import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.LaunchFolder.Fact;
 import dev.offload.internal.common.launch.StoreProcesses;
-import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.nodes.NodeNames;
 import dev.offload.internal.launcher.os.Processes;
 import dev.offload.internal.launcher.streams.ByteSink;
 import dev.offload.internal.launcher.streams.MpiexecOutput;
@@ -113,7 +113,7 @@ final class RunningLaunch {
         List<String> lostNodes = LOST_DAEMON
                 .matcher(output.tail())
                 .results()
-                .map(node -> ThisNode.shorten(node.group(1)))
+                .map(node -> NodeNames.plain(node.group(1)))
                 .distinct()
                 .toList();
         boolean succeeded = status.equals(Optional.of(0));

@@ -6,18 +6,20 @@ import dev.offload.OffloadException;
 import dev.offload.internal.common.fault.FaultAction;
 import dev.offload.internal.common.fault.LinkSwitch;
 import dev.offload.internal.common.launch.DefaultRunFolder;
+import dev.offload.internal.common.launch.Epochs;
 import dev.offload.internal.common.launch.ExitStatus;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.LaunchFolder.Fact;
 import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.common.nodes.HostShare;
+import dev.offload.internal.common.nodes.NodeNames;
 import dev.offload.internal.common.nodes.SlurmJob;
-import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.common.openmpi.OpenMpi;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.launcher.RunRequest;
 import dev.offload.internal.launcher.archive.ArchiveMaker;
 import dev.offload.internal.launcher.archive.ClassArchive;
+import dev.offload.internal.launcher.mpiexec.LaunchNodes;
 import dev.offload.internal.launcher.mpiexec.Mpiexec;
 import dev.offload.internal.launcher.mpiexec.SlurmSignalStep;
 import dev.offload.internal.launcher.streams.InputReplay;
@@ -30,11 +32,13 @@ import java.io.PrintStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -49,6 +53,7 @@ public final class Supervisor implements AutoCloseable {
     private final Workspace workspace;
     private final LaunchFolder launch;
     private final Mpiexec mpiexec;
+    private final LaunchNodes nodes;
     private final InputReplay input;
     private final RunOutput output;
     private final PrintStream err;
@@ -75,6 +80,7 @@ public final class Supervisor implements AutoCloseable {
         }
         // Refuses too few slots, once and not in every host.
         settings.forHost(new HostShare(0, request.hostProcesses), HostShare.ALL, List.of());
+        nodes = new LaunchNodes(request, settings);
         ownFolder = settings.path(Setting.DIR).isPresent() ? Optional.empty() : Optional.of(DefaultRunFolder.choose());
         workspace = new Workspace();
         launch = workspace.launch();
@@ -85,8 +91,8 @@ public final class Supervisor implements AutoCloseable {
         mpiexec = new Mpiexec(
                 openMpi,
                 request,
-                settings.nodes(),
-                settings.path(Setting.DIR).or(() -> ownFolder).orElseThrow(),
+                nodes,
+                new Epochs(settings.path(Setting.DIR).or(() -> ownFolder).orElseThrow()).currentFolder(),
                 workspace);
         ownFolder.ifPresent(folder -> launch.add(Fact.DEFAULT_DIR, folder));
         Optional.ofNullable(request.ownJars).ifPresent(folder -> launch.add(Fact.OWN_JARS, folder));
@@ -109,6 +115,23 @@ public final class Supervisor implements AutoCloseable {
     public Tallies keepTallies() throws IOException {
         tallies = new Tallies(launch);
         return tallies;
+    }
+
+    /** Before {@link #run}, for a standby: leaves out the last host's node, unless it is the only one, and all that do not answer. */
+    public void startWithout(String node) throws IOException, InterruptedException {
+        if (settings.nodes().size() > 1) {
+            leaveOutNamed(node, "");
+        }
+        leaveOutUnreachableNodes("");
+    }
+
+    /** For any thread: whether none of these nodes answers, nor any of a few of the run's. False once the run is being ended. */
+    public boolean isCutOffFrom(List<String> nodes) throws IOException, InterruptedException {
+        List<String> asked = Stream.concat(
+                        nodes.stream(), mpiexec.otherNodes().stream().limit(3))
+                .distinct()
+                .toList();
+        return findUnreachable(asked).size() == asked.size() && !aborted && !suspended;
     }
 
     /** Returns the program's exit status. */
@@ -239,12 +262,11 @@ public final class Supervisor implements AutoCloseable {
             if (tallies != null) {
                 tallies.onRestart();
             }
-            end.lostNodes().forEach(this::leaveOut);
-            launch.first(Fact.UNFIT_NODE)
-                    .filter(mpiexec.otherNodes()::contains)
-                    .map(ThisNode::shorten)
-                    .ifPresent(this::leaveOut);
-            leaveOutUnreachableNodes();
+            boolean started = launch.has(Fact.HOST_PID);
+            String advice = ". " + nodes.adviceOnInterface();
+            end.lostNodes().forEach(node -> leaveOutNamed(node, started ? "" : advice));
+            launch.first(Fact.UNFIT_NODE).ifPresent(node -> leaveOutNamed(node, advice));
+            leaveOutUnreachableNodes(started ? "" : advice);
             if (aborted || suspended) {
                 return aborted ? ExitStatus.RESUMABLE : ExitStatus.SUSPENDED;
             }
@@ -276,9 +298,13 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /** One dead node would hang or end the next launch, so each is tried by itself. */
-    private void leaveOutUnreachableNodes() throws IOException, InterruptedException {
+    private void leaveOutUnreachableNodes(String advice) throws IOException, InterruptedException {
+        findUnreachable(mpiexec.otherNodes()).forEach(node -> leaveOut(node, advice));
+    }
+
+    private List<String> findUnreachable(List<String> nodes) throws IOException, InterruptedException {
         Map<String, Process> probes = new LinkedHashMap<>();
-        for (String node : mpiexec.otherNodes()) {
+        for (String node : nodes) {
             probes.put(
                     node,
                     mpiexec.forProbe(node)
@@ -290,19 +316,31 @@ public final class Supervisor implements AutoCloseable {
         while (polls-- > 0 && !aborted && !suspended && probes.values().stream().anyMatch(Process::isAlive)) {
             Thread.sleep(50);
         }
+        List<String> unreachable = new ArrayList<>();
         probes.forEach((node, probe) -> {
             if (probe.isAlive() || probe.exitValue() != 0) {
                 probe.descendants().forEach(ProcessHandle::destroyForcibly);
                 probe.destroyForcibly();
-                leaveOut(ThisNode.shorten(node));
+                unreachable.add(node);
             }
         });
+        return unreachable;
     }
 
-    private void leaveOut(String node) {
+    /** Open MPI may know a node by another name than the user's. If that does not tell which it is, the probes do. */
+    private void leaveOutNamed(String name, String advice) {
+        List<String> meant = mpiexec.otherNodes().stream()
+                .filter(node -> NodeNames.match(node, name))
+                .toList();
+        if (meant.size() == 1) {
+            leaveOut(meant.get(0), advice);
+        }
+    }
+
+    private void leaveOut(String node, String advice) {
         if (!aborted && !suspended) {
-            launch.add(Fact.LOST_NODES, node);
-            tell(Notice.warning("node " + node + " is lost, and left out from now on"));
+            launch.add(Fact.LOST_NODES, NodeNames.plain(node));
+            tell(Notice.warning("node " + NodeNames.plain(node) + " is lost, and left out from now on" + advice));
         }
     }
 

@@ -105,6 +105,14 @@ final class EventRouter implements Event.Handler {
     }
 
     @Override
+    public void onUnreachable(Event.Unreachable event) {
+        Rank rank = pool.find(event.rank());
+        if (rank != null) {
+            changes.onNodeSilent(rank, event.reason());
+        }
+    }
+
+    @Override
     public void onEnded(Event.Ended event) {
         Rank rank = pool.find(event.rank());
         if (rank != null) {

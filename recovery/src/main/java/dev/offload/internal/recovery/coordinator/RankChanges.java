@@ -79,13 +79,13 @@ final class RankChanges {
     }
 
     /** The rank was told to die, and its node has not confirmed that. */
-    void onNodeSilent(Rank rank) {
-        pool.nodes.setAside(rank.node, "it does not answer");
+    void onNodeSilent(Rank rank, String reason) {
+        pool.nodes.setAside(rank.node, reason);
         // The last node is kept, and so is its store.
         if (rank.node.isSetAside()) {
             values.onNodeLost(rank.node);
         }
-        onEnded(rank, "no answer", false);
+        onEnded(rank, rank.isStarting() ? reason : "no answer", false);
     }
 
     void onEnded(Rank rank, String observedCause, boolean outOfMemory) {

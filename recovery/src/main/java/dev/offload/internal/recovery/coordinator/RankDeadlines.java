@@ -55,7 +55,7 @@ final class RankDeadlines {
             pool.fence(rank, "it did not quit", Rank.Exit.DISMISSED);
         } else if ((rank.stage() == Rank.Stage.FENCED && sinceToldNanos >= FENCE_NANOS)
                 || (rank.stage() == Rank.Stage.DYING && sinceToldNanos >= DYING_NANOS)) {
-            changes.onNodeSilent(rank);
+            changes.onNodeSilent(rank, "it does not answer");
         }
     }
 

@@ -130,6 +130,28 @@ class NodesTest {
     }
 
     @Test
+    void aRankThatCannotBeReachedAsItStartsIsStartedOnAnotherNode() {
+        Story story = new Story(2, 2, "a", "b");
+        story.on(new Event.Unreachable(new RankId(1, 1), "it does not answer"));
+        story.secondsPass(5);
+        assertThat(story.all(PoolEffect.SetAside.class))
+                .extracting(PoolEffect.SetAside::node)
+                .containsExactly("b");
+        assertThat(story.all(PoolEffect.Spawn.class))
+                .extracting(PoolEffect.Spawn::node)
+                .containsExactly("a", "b", "a");
+    }
+
+    @Test
+    void onTheLastNodeTheReasonEndsTheRun() {
+        Story story = new Story(1, 1, "a");
+        for (int life = 1; life <= RankPool.MAX_FAILED_STARTS; life++) {
+            story.on(new Event.Unreachable(new RankId(0, life), "its rank did not call the host"));
+        }
+        assertThat(story.all(PoolEffect.Abort.class)).singleElement().asString().contains("did not call the host");
+    }
+
+    @Test
     void nothingIsSpawnedOnANodeThatDoesNotConfirmAKill() {
         Story story = new Story(2, 2, "a", "b").spawnsSucceed();
         story.fallsSilent(new RankId(1, 1));

@@ -36,6 +36,17 @@ public final class FileReplacement {
                 .resolve(file.getFileName());
     }
 
+    /**
+     * A way to the file that leads into the folder, and from there up to the root. Once the folder is gone, every operation
+     * on it fails, however long ago its caller last looked.
+     *
+     * @param file an absolute path
+     */
+    public static Path through(Path folder, Path file) throws IOException {
+        Path real = folder.toRealPath();
+        return Path.of(real + "/..".repeat(real.getNameCount()) + file);
+    }
+
     /** Whether it is a device or a pipe, such as {@code /dev/null}. */
     public static boolean isSpecial(Path file) {
         return Files.exists(file) && !Files.isRegularFile(file) && !Files.isDirectory(file);
@@ -71,7 +82,9 @@ public final class FileReplacement {
         try {
             Files.move(source, beside, StandardCopyOption.ATOMIC_MOVE);
         } catch (AtomicMoveNotSupportedException onAnotherFileSystem) {
-            copyFolder(source, beside);
+            // Not left to copyFolder, which would make missing folders on the way.
+            Files.createDirectory(beside);
+            copyEntries(source, beside);
             Disk.syncAll(beside);
             deleteAll(source);
         }
@@ -87,6 +100,10 @@ public final class FileReplacement {
     /** Adds to what is there. Links stay links. */
     public static void copyFolder(Path from, Path to) throws IOException {
         Files.createDirectories(to);
+        copyEntries(from, to);
+    }
+
+    private static void copyEntries(Path from, Path to) throws IOException {
         for (Path entry : Disk.entriesBelow(from)) {
             Path copy = to.resolve(from.relativize(entry));
             if (!Files.isDirectory(entry, NOFOLLOW_LINKS) || !Files.isDirectory(copy)) {

@@ -52,9 +52,14 @@ public record FileState(long size, Instant modified) {
         }
     }
 
+    /** As a folder if that is what the digest was taken of, and else as a file. */
+    public static FileState ofKind(Path path, String digest) {
+        return FolderDigest.isOfFolder(digest) ? ofFileOrFolder(path) : of(path);
+    }
+
     /** Whether the file is as it was when {@link #digestOf} or {@link #hashOf} gave this. */
     public static boolean matches(Path file, String digest) {
-        FileState now = FolderDigest.isOfFolder(digest) ? ofFileOrFolder(file) : of(file);
+        FileState now = ofKind(file, digest);
         return digest.equals(now.stamp()) || (!isStamp(digest) && digest.equals(now.hashOf(file)));
     }
 

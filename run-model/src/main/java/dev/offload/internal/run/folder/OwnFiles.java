@@ -2,6 +2,8 @@ package dev.offload.internal.run.folder;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.offload.internal.common.launch.Epochs;
+import dev.offload.internal.common.launch.StoreProcesses;
 import dev.offload.internal.store.JournalFiles;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -22,9 +24,10 @@ public final class OwnFiles {
 
     private static final String CRASH_LOG = "crash-\\d+\\.log";
     private static final Pattern LOGS =
-            Pattern.compile(RunFolder.LOGS + "/(rank-\\d+\\.\\d+\\.(log|index)|" + CRASH_LOG + ")");
-    private static final Pattern LIVE = Pattern.compile(RunFolder.LIVE_PREFIX + "\\d+");
+            Pattern.compile(RunFolder.LOGS + "/(rank-\\d+\\.\\d+\\.(log|index)|store-[^/]+\\.log|" + CRASH_LOG + ")");
+    static final Pattern LIVE = Pattern.compile(RunFolder.LIVE_PREFIX + "\\d+");
     private static final Pattern OF_GROUP = Pattern.compile(HostFolders.COUNT + "\\.new|" + CRASH_LOG);
+    private static final Pattern OF_STANDBYS = Pattern.compile("(lease|waiting|draft|trash)-[-0-9a-f]+");
 
     private final Path root;
     private final List<Item> contents = new ArrayList<>();
@@ -45,16 +48,37 @@ public final class OwnFiles {
     }
 
     void addOfGroup(Path folder) throws IOException {
-        walk(
-                folder,
-                folder,
-                (name, file) -> file.isRegularFile()
-                        && OF_GROUP.matcher(name.toString()).matches());
+        walk(folder, folder, OwnFiles::isOfGroup);
         addMarks(folder, HostFolders.COUNT);
     }
 
+    /** For a folder of an epoch, of which too little may be left to tell whether it was a host's or a group's. */
+    void addOfEither(Path folder) throws IOException {
+        walk(
+                folder,
+                folder,
+                (name, file) -> file.isRegularFile() && name.toString().equals(HostFolders.COUNT));
+        walk(folder, folder, OwnFiles::isOfGroup);
+        addOfHost(folder);
+    }
+
+    /** The leases and drafts, and then the folders that are empty by now. */
+    void addOfStandbys(Epochs epochs, int current) throws IOException {
+        Path folder = epochs.folder();
+        walk(
+                folder,
+                folder,
+                (name, file) -> OF_STANDBYS.matcher(name.getName(0).toString()).matches());
+        if (current > 0) {
+            Item last = new Item(epochs.folderOf(current), true, 0);
+            marks.removeIf(last::equals);
+            marks.add(last);
+        }
+        marks.add(new Item(folder, true, 0));
+    }
+
     List<Item> inOrderOfDeletion() {
-        return Stream.concat(contents.stream(), marks.stream()).toList();
+        return Stream.concat(contents.stream(), marks.stream()).distinct().toList();
     }
 
     private void addJournal(Path journal) throws IOException {
@@ -72,9 +96,14 @@ public final class OwnFiles {
         }
     }
 
+    private static boolean isOfGroup(Path name, BasicFileAttributes file) {
+        return file.isRegularFile() && OF_GROUP.matcher(name.toString()).matches();
+    }
+
     private static boolean isOfJournal(Path name, BasicFileAttributes file) {
         return file.isRegularFile()
                 ? JournalFiles.isOwnFile(name)
+                        || name.toString().matches(StoreProcesses.LEASE_PREFIX + "[0-9a-z]+")
                         || List.of(RunFolder.STARTED_BY, PendingMark.NAME).contains(name.toString())
                 : file.isDirectory() && JournalFiles.isOwnFolder(name);
     }
@@ -82,7 +111,8 @@ public final class OwnFiles {
     /** All within a live folder is scratch, which the host itself would have deleted. */
     private static boolean isBesideJournal(Path name, BasicFileAttributes file) {
         if (LIVE.matcher(name.getName(0).toString()).matches()) {
-            return name.getNameCount() > 1 || file.isDirectory();
+            // A takeover leaves an empty file in its place.
+            return name.getNameCount() > 1 || file.isDirectory() || (file.isRegularFile() && file.size() == 0);
         }
         return file.isDirectory()
                 ? name.toString().equals(RunFolder.LOGS)

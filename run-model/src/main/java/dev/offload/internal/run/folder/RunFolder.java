@@ -127,7 +127,7 @@ public final class RunFolder implements AutoCloseable {
     }
 
     /** Whoever can write a journal can run code as this user. */
-    static void claimAsPrivate(Path path) throws IOException {
+    public static void claimAsPrivate(Path path) throws IOException {
         if (!Disk.belongsToThisUser(path)) {
             throw unfit(path, "it belongs to another user");
         }

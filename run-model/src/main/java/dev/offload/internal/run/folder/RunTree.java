@@ -3,6 +3,7 @@ package dev.offload.internal.run.folder;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.common.launch.Epochs;
 import dev.offload.internal.common.nodes.HostShare;
 import java.io.Closeable;
 import java.io.IOException;
@@ -26,13 +27,19 @@ public final class RunTree {
 
     private static final String LATER_RUNTIME = "runtime-[1-9]\\d{0,8}";
 
+    private final Epochs epochs;
+    private final int epoch;
+    /** The folder of the current epoch. */
     private final Path root;
+
     private final List<Part> parts = new ArrayList<>();
     /** Those that hold the folders of several hosts. */
     private final List<Path> groups = new ArrayList<>();
 
-    private RunTree(Path root) {
-        this.root = root;
+    private RunTree(Path run) {
+        epochs = new Epochs(run);
+        epoch = epochs.current();
+        root = epochs.folderOf(epoch);
     }
 
     /** Throws an {@link OffloadException} for what is not a run's folder. */
@@ -42,8 +49,8 @@ public final class RunTree {
                     "there is no folder " + root + ". Name the one that the run was given as --dir.");
         }
         RunTree tree = new RunTree(root);
-        tree.addRuntime(root);
-        for (Path later : foldersIn(root, LATER_RUNTIME)) {
+        tree.addRuntime(tree.root);
+        for (Path later : foldersIn(tree.root, LATER_RUNTIME)) {
             tree.addRuntime(later);
         }
         if (tree.parts.isEmpty()) {
@@ -57,10 +64,17 @@ public final class RunTree {
         return parts;
     }
 
-    /** Whether it is only one host's or one runtime's folder, inside a run's. */
+    public Path folderOf(String part) {
+        return root.resolve(part);
+    }
+
+    /** Whether it is only one host's, one runtime's or one epoch's folder, inside a run's. */
     public boolean isPartOfAnother() throws IOException {
-        Path real = root.toRealPath();
+        Path real = epochs.run().toRealPath();
         Path parent = real.getParent();
+        if (parent != null && parent.endsWith(Epochs.FOLDER)) {
+            return true;
+        }
         return parent != null
                 && real.getFileName().toString().matches("host-\\d+|" + LATER_RUNTIME)
                 && (isGroup(parent) || isOfHost(parent));
@@ -108,14 +122,46 @@ public final class RunTree {
 
     /** All that Offload made for the run, in an order in which it can be deleted. The run's folder is not among it. */
     public List<OwnFiles.Item> ownFiles() throws IOException {
-        OwnFiles files = new OwnFiles(root);
+        OwnFiles files = new OwnFiles(epochs.run());
+        for (int earlier = 0; earlier < epoch; earlier++) {
+            for (Path folder : foldersOfEpoch(epochs.folderOf(earlier))) {
+                files.addOfEither(folder);
+            }
+        }
         for (Path folder : presentParts()) {
             files.addOfHost(folder);
         }
         for (Path folder : groups) {
             files.addOfGroup(folder);
         }
+        if (Files.isDirectory(epochs.folder(), NOFOLLOW_LINKS)) {
+            files.addOfStandbys(epochs, epoch);
+        }
         return files.inOrderOfDeletion();
+    }
+
+    /** It and the folders of hosts and runtimes in it, the innermost first. They are known by their lock files alone. */
+    static List<Path> foldersOfEpoch(Path folder) throws IOException {
+        List<Path> found = new ArrayList<>();
+        if (Files.isDirectory(folder)) {
+            for (Path inner : foldersIn(folder, "host-\\d+|" + LATER_RUNTIME)) {
+                found.addAll(foldersOfEpoch(inner));
+            }
+        }
+        if (Files.isRegularFile(folder.resolve(FolderLock.NAME), NOFOLLOW_LINKS)) {
+            found.add(folder);
+        }
+        return found;
+    }
+
+    /** Unlike {@link #isLive}, for any folder, also one that holds no run yet. */
+    public static boolean hasAnyHost(Path epochFolder) throws IOException {
+        for (Path folder : foldersOfEpoch(epochFolder)) {
+            if (hasHost(folder)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private List<Path> presentParts() {
@@ -156,7 +202,7 @@ public final class RunTree {
                 >= 2;
     }
 
-    private static List<Path> foldersIn(Path parent, String names) throws IOException {
+    static List<Path> foldersIn(Path parent, String names) throws IOException {
         try (Stream<Path> entries = Files.list(parent)) {
             return entries.filter(entry -> entry.getFileName().toString().matches(names))
                     .filter(entry -> Files.isDirectory(entry, NOFOLLOW_LINKS))

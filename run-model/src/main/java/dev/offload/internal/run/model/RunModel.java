@@ -28,7 +28,7 @@ public record RunModel(Path folder, RunTree tree, boolean live, List<HostModel> 
     }
 
     public Path folderOf(HostModel host) {
-        return folder.resolve(host.name);
+        return tree.folderOf(host.name);
     }
 
     public State state() {

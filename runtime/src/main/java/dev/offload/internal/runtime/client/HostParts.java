@@ -3,6 +3,7 @@ package dev.offload.internal.runtime.client;
 import dev.offload.internal.common.launch.Tally;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.PoolSpec;
+import dev.offload.internal.runtime.data.HostEpoch;
 import dev.offload.internal.runtime.data.HostResources;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.Basis;
@@ -43,4 +44,5 @@ public record HostParts(
         Hosts hosts,
         Runnable onProgress,
         Consumer<String> relaunch,
+        HostEpoch epoch,
         Consumer<Boolean> onClosed) {}

@@ -90,7 +90,13 @@ public final class HostRuntime implements OffloadRuntime, TaskSubmitter, Command
 
     private HostLoop newLoop(CalledMethods methods, HostValueIds valueIds) {
         HostStorage storage = new HostStorage(
-                parts.openJournal(), parts.past(), resumer, parts.loader(), parts.resources(), loop::wakeLoopIfAsleep);
+                parts.openJournal(),
+                parts.epoch(),
+                parts.past(),
+                resumer,
+                parts.loader(),
+                parts.resources(),
+                loop::wakeLoopIfAsleep);
 
         EffectParts forEffects = new EffectParts(
                 parts.settings(),

@@ -5,7 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.internal.command.CommandSpec;
 import dev.offload.internal.common.launch.Room;
 import dev.offload.internal.common.launch.ShellVariables;
-import dev.offload.internal.common.nodes.SlurmJob;
+import dev.offload.internal.common.nodes.MpiInterfaces;
+import dev.offload.internal.common.nodes.NodeNames;
 import dev.offload.internal.common.openmpi.OpenMpi;
 import dev.offload.internal.recovery.resources.Slot;
 import dev.offload.internal.run.files.Disk;
@@ -17,6 +18,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -33,8 +35,17 @@ final class MpiJob implements AutoCloseable {
     /** Each launcher sets one of these. Slurm's is last, because it may be that of a launcher's daemon. */
     private static final String OWN_NUMBER = "${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-${PMIX_RANK:-${SLURM_PROCID:-0}}}}";
 
+    /** A site's library chooses its own transports, and UCX and libfabric would listen on every interface. */
+    private static final Map<String, String> ON_LOOPBACK = Map.of(
+            "OMPI_MCA_btl_tcp_disable_family", "6",
+            "UCX_NET_DEVICES", "lo",
+            "FI_TCP_IFACE", "lo",
+            "FI_SOCKETS_IFACE", "lo",
+            "FI_UDP_IFACE", "lo");
+
     private final CommandSpec command;
     private final List<Slot> slots;
+    private final LaunchInJob inJob;
     private final CommandFiles files;
     private final Path localScratch;
 
@@ -43,7 +54,8 @@ final class MpiJob implements AutoCloseable {
 
     MpiJob(CommandSpec command, List<Slot> slots, CommandFiles files, Path localScratch) {
         this.command = command;
-        this.slots = slots;
+        inJob = new LaunchInJob(slots);
+        this.slots = inJob.slots();
         this.files = files;
         this.localScratch = localScratch;
         sharedMemory = Room.SHARED_MEMORY.resolve(
@@ -59,10 +71,7 @@ final class MpiJob implements AutoCloseable {
     ProcessBuilder launch(List<String> words) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(new ArrayList<>());
         Map<String, String> environment = builder.environment();
-        // Beside any other step of the job.
-        if (SlurmJob.of(environment).isPresent()) {
-            environment.put("SLURM_OVERLAP", "1");
-        }
+        builder.command().addAll(command.launcher().isEmpty() ? inJob.beforeMpiexec() : inJob.beforeOtherLauncher());
         if (Files.isWritable(Room.SHARED_MEMORY)) {
             Disk.createPrivateFolder(sharedMemory);
         }
@@ -91,16 +100,19 @@ final class MpiJob implements AutoCloseable {
         if (command.launcher().isEmpty() && !environment.containsKey("LD_LIBRARY_PATH")) {
             script.append("unset LD_LIBRARY_PATH\n");
         }
+        Map<String, String> interfaces =
+                spansNodes(slots) && command.launcher().isEmpty() ? MpiInterfaces.linesForJob(nodes()) : Map.of();
         script.append("case ").append(OWN_NUMBER).append(" in\n");
         for (int i = 0; i < slots.size(); i++) {
             script.append(i + 1 < slots.size() ? String.valueOf(i) : "*").append(")\n");
+            script.append(interfaces.getOrDefault(nodeOf(slots.get(i)), ""));
             script.append(ProgramLaunch.script(words, command, slots.get(i).shape()))
                     .append(";;\n");
         }
         return script.append("esac\n").toString();
     }
 
-    /** Our build survives faults by default, and this job must not. */
+    /** A shell that `offload env` has set up would have the job survive faults, and it must not. */
     private List<String> ownLauncher(Map<String, String> environment) {
         OpenMpi openMpi = OpenMpi.locate();
         List<String> line = new ArrayList<>(List.of(
@@ -108,20 +120,45 @@ final class MpiJob implements AutoCloseable {
                 "PRTE_MCA_state_base_recoverable=false",
                 "OMPI_MCA_mpi_ft_enable=false",
                 "TMPDIR=" + localScratch));
+        if (MpiInterfaces.isLeftForChildren() && !command.environment().containsKey(MpiInterfaces.INCLUDE)) {
+            line.addAll(List.of("env", "-u", MpiInterfaces.INCLUDE));
+        }
         OpenMpi.variablesForRoot().forEach(environment::put);
-        String loopback = System.getenv(ShellVariables.IN_RANK) == null
-                ? OpenMpi.provideLoopbackLibrary().toString()
-                : System.getenv(OpenMpi.LOOPBACK_LIBRARY);
-        if (loopback != null && !spansNodes(slots)) {
+        Map<String, String> defaults = OpenMpi.launcherVariables();
+        boolean inRank = System.getenv(ShellVariables.IN_RANK) != null;
+        String loopback = inRank
+                ? System.getenv(OpenMpi.LOOPBACK_LIBRARY)
+                : openMpi.loopbackLibrary().toString();
+        if (spansNodes(slots)) {
+            line.add(OpenMpi.LAUNCHER + "=" + openMpi.launcherForSeveralNodes());
+            line.addAll(MpiInterfaces.variablesForJob(nodes()));
+        } else if (loopback != null) {
+            defaults.putAll(ON_LOOPBACK);
             String users = System.getenv(ShellVariables.SHELL + "LD_PRELOAD");
+            Map.Entry<String, String> interfaces = MpiInterfaces.onLoopback(System.getenv(), openMpi.prefix());
             line.addAll(List.of(
                     "LD_PRELOAD=" + loopback + (users == null ? "" : ":" + users),
-                    OpenMpi.INTERFACES + "=" + OpenMpi.LOOPBACK,
-                    "PMIX_MCA_ptl_base_if_include=" + OpenMpi.LOOPBACK));
+                    interfaces.getKey() + "=" + interfaces.getValue(),
+                    "PMIX_MCA_ptl_base_if_include=" + MpiInterfaces.LOOPBACK));
         }
+        defaults.forEach((name, value) -> {
+            // A rank's own launcher variables do not reach its children, but those of the user's shell do.
+            String users = inRank && ShellVariables.isReplaced(name) ? ShellVariables.SHELL + name : name;
+            if (System.getenv(users) == null && !command.environment().containsKey(name)) {
+                line.add(name + "=" + value);
+            }
+        });
         line.addAll(List.of(openMpi.mpiexec().toString(), "-n", String.valueOf(slots.size())));
         if (spansNodes(slots)) {
-            line.addAll(List.of("--prefix", openMpi.prefix().toString(), "--host", hosts(), "--map-by", "slot"));
+            line.addAll(List.of(
+                    "--prefix",
+                    openMpi.prefix().toString(),
+                    "--host",
+                    hosts(NodeNames::forOpenMpi),
+                    "--map-by",
+                    "slot"));
+
+            line.addAll(inJob.mpiexecFlags());
             // By name, so that no value is on a command line.
             Stream.concat(environment.keySet().stream(), command.environment().keySet().stream())
                     .filter(ShellVariables::holdsOnEveryNode)
@@ -139,7 +176,8 @@ final class MpiJob implements AutoCloseable {
                         files.ownFile("hosts"),
                         slots.stream().map(MpiJob::nodeOf).toList())
                 .toString();
-        Map<String, String> values = Map.of("n", String.valueOf(slots.size()), "hosts", hosts(), "hostfile", hostfile);
+        Map<String, String> values =
+                Map.of("n", String.valueOf(slots.size()), "hosts", hosts(node -> node), "hostfile", hostfile);
         List<String> line = new ArrayList<>(command.launcher());
         if (line.stream().noneMatch(PLACEHOLDER.asPredicate())) {
             line.addAll(
@@ -160,12 +198,17 @@ final class MpiJob implements AutoCloseable {
     }
 
     /** As in {@code n1:2,n2:1}. The slots of a node follow each other. */
-    private String hosts() {
+    private String hosts(UnaryOperator<String> naming) {
         Map<String, Integer> counts = new LinkedHashMap<>();
-        slots.forEach(slot -> counts.merge(spansNodes(slots) ? nodeOf(slot) : "localhost", 1, Integer::sum));
+        slots.forEach(
+                slot -> counts.merge(spansNodes(slots) ? naming.apply(nodeOf(slot)) : "localhost", 1, Integer::sum));
         return counts.entrySet().stream()
                 .map(node -> node.getKey() + ":" + node.getValue())
                 .collect(Collectors.joining(","));
+    }
+
+    private List<String> nodes() {
+        return slots.stream().map(MpiJob::nodeOf).distinct().toList();
     }
 
     private static String nodeOf(Slot slot) {

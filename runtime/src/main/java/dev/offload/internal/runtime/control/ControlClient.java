@@ -1,6 +1,7 @@
 package dev.offload.internal.runtime.control;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.common.launch.Epochs;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.run.folder.RunFolder;
@@ -118,7 +119,8 @@ public final class ControlClient {
 
     /** A program's later runtimes have their folders inside the run's. */
     private List<Path> liveFolders() {
-        return Stream.concat(Stream.of(runFolder), entries(runFolder, "runtime-*").stream())
+        Path current = new Epochs(runFolder).currentFolder();
+        return Stream.concat(Stream.of(current), entries(current, "runtime-*").stream())
                 .flatMap(folder -> entries(folder, RunFolder.LIVE_PREFIX + "*").stream())
                 .toList();
     }

@@ -3,7 +3,7 @@ package dev.offload.internal.runtime.control;
 import dev.offload.OffloadException;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.launch.LaunchFolder.Fact;
-import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.nodes.NodeNames;
 import dev.offload.internal.recovery.Order;
 import dev.offload.internal.recovery.PoolSpec;
 import dev.offload.internal.recovery.resources.ResourceSpec;
@@ -27,8 +27,13 @@ public final class StandingOrders {
         launch.add(Fact.STANDING_ORDERS, Protocol.format(order));
         if (order instanceof Order.Drain drain) {
             // So that the next mpiexec stays off it too.
-            launch.add(Fact.LOST_NODES, ThisNode.shorten(drain.node()));
+            launch.add(Fact.LOST_NODES, NodeNames.plain(drain.node()));
         }
+    }
+
+    /** Takes on what another launcher had kept. */
+    public void inherit(List<String> lines) {
+        lines.stream().map(Protocol::parse).forEach(this::add);
     }
 
     /** The pool that a new host starts with. It is given one without the nodes that are left out. */

@@ -30,13 +30,15 @@ import java.util.stream.Collectors;
 /** All that the loop can ask of the data thread. */
 public final class DataJobs {
     private final Supplier<JournalWriter> journal;
+    private final HostEpoch epoch;
     private final PastValues past;
     private final ValueFolder values;
     private final Resumer resumer;
     private final ClassLoader loader;
 
-    DataJobs(Supplier<JournalWriter> journal, PastValues past, Resumer resumer, ClassLoader loader) {
+    DataJobs(Supplier<JournalWriter> journal, HostEpoch epoch, PastValues past, Resumer resumer, ClassLoader loader) {
         this.journal = journal;
+        this.epoch = epoch;
         this.past = past;
         values = past.folder;
         this.resumer = resumer;
@@ -50,6 +52,15 @@ public final class DataJobs {
 
     public DataJob<Boolean> placeOutputFiles(Call call, List<StagedFile> files) {
         return DataJob.of(() -> resumer.outputFiles.publish(call, files));
+    }
+
+    /** Once their task's record is in the journal. It is forced, so that neither the node's death nor a standby takes it back. */
+    public DataJob<Boolean> replaceOutputFiles(Call call, List<StagedFile> files) {
+        return DataJob.of(() -> {
+            journal.get().force();
+            epoch.requireNoTakeoverUnderWay();
+            files.forEach(file -> resumer.outputFiles.place(call, file));
+        });
     }
 
     /** The loop must leave the journal alone meanwhile. */

@@ -22,6 +22,7 @@ public final class HostStorage {
 
     public HostStorage(
             Supplier<JournalWriter> openJournal,
+            HostEpoch epoch,
             PastRun past,
             Resumer resumer,
             ClassLoader loader,
@@ -37,7 +38,7 @@ public final class HostStorage {
                 deletions,
                 () -> journal().force());
         valueFiles = new ValueFileNames(past.values(), file -> journal().forceSoon(file));
-        jobs = new DataJobs(this::journal, past.values(), resumer, loader);
+        jobs = new DataJobs(this::journal, epoch, past.values(), resumer, loader);
     }
 
     /** Comes before any job. */

@@ -2,7 +2,7 @@ package dev.offload.internal.runtime.fault;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.nodes.NodeNames;
 import dev.offload.internal.values.StoreAddress;
 import dev.offload.internal.values.StoreOrders;
 import dev.offload.internal.values.StoreStep;
@@ -44,8 +44,7 @@ final class StoreFaults {
     private void arm(StoreAddress store, long nowNanos) {
         Optional<PlannedFault> next = plan.stream()
                 .filter(fault -> fault.isArmed(nowNanos))
-                .filter(fault -> fault.spec.node() == null
-                        || ThisNode.shorten(store.node()).equalsIgnoreCase(ThisNode.shorten(fault.spec.node())))
+                .filter(fault -> fault.spec.node() == null || NodeNames.match(store.node(), fault.spec.node()))
                 .findFirst();
         if (!next.equals(armed.put(store, next))) {
             // Also one that this host has not armed, because an earlier host may have.

@@ -20,7 +20,7 @@ public interface Ranks {
         /** The rank has stopped at a fault point, and waits to {@linkplain SignalsToRank#goOn go on}. */
         void onReached(RankId rank, long attempt, FaultPoint point);
 
-        /** Comes once for each spawn, when the rank and its children are gone. */
+        /** Comes once for each spawn, when the rank and its children are gone, unless it was {@link Event.Unreachable}. */
         void onEnded(RankId rank, String cause);
     }
 

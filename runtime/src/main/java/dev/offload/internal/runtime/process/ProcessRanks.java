@@ -51,6 +51,10 @@ public final class ProcessRanks implements FaultableRanks {
     private static final long POLL_INTERVAL_NANOS = 50_000;
 
     private static final long CHECK_INTERVAL_NANOS = 50_000_000;
+
+    /** A longer gap between checks means that the host was paused. */
+    private static final long LONGEST_STEP_NANOS = 500_000_000;
+
     /** How long a rank has to answer the order to quit, before it is taken to be frozen. */
     private static final long QUIT_ANSWER_NANOS = 2_000_000_000;
 
@@ -70,11 +74,12 @@ public final class ProcessRanks implements FaultableRanks {
     private final RankCommand command;
     private final OutputMarks marks;
     private final Watchdog watchdog;
+    private final StartDeadlines startDeadlines;
     private final Notices notices;
 
     private boolean toldOfSharedMemory;
     private long pollAtNanos = System.nanoTime();
-    private long checkAtNanos = System.nanoTime();
+    private long checkedAtNanos = System.nanoTime();
 
     public ProcessRanks(
             TransportProvider<?> transport,
@@ -97,6 +102,7 @@ public final class ProcessRanks implements FaultableRanks {
                 pool.slotsByNode().keySet().stream().allMatch(ThisNode::isNamed), token, this::admit);
         command =
                 new RankCommand(settings, pool.resources(), folder, token, lifeline.port(), transport.libraryFolder());
+        startDeadlines = new StartDeadlines(settings.duration(Setting.START_TIMEOUT));
         watchdog = new Watchdog(
                 starter::heartbeats, settings.duration(Setting.START_TIMEOUT), folder.path(), launch, notices);
     }
@@ -129,6 +135,7 @@ public final class ProcessRanks implements FaultableRanks {
                     listener -> provider.linker().link(start, wanted, listener));
             ranks.put(rank.id, rank);
             watchdog.onSpawn(rank);
+            startDeadlines.add(rank);
         }
     }
 
@@ -139,7 +146,7 @@ public final class ProcessRanks implements FaultableRanks {
 
     @Override
     public void kill(RankId id) {
-        rankOf(id).order(KeeperOrder.KILL);
+        rankOf(id).kill();
     }
 
     @Override
@@ -167,16 +174,22 @@ public final class ProcessRanks implements FaultableRanks {
         for (Runnable action = fromTransport.poll(); action != null; action = fromTransport.poll()) {
             action.run();
         }
-        if (nowNanos - checkAtNanos >= 0) {
-            checkAtNanos = nowNanos + CHECK_INTERVAL_NANOS;
-            ranks.values().forEach(rank -> rank.checkDeadline(nowNanos));
-            watchdog.check(nowNanos);
+        if (nowNanos - checkedAtNanos >= CHECK_INTERVAL_NANOS) {
+            checkDeadlines(nowNanos);
         }
         int count = news.size();
         while (!news.isEmpty()) {
             news.remove().accept(listener);
         }
         return count;
+    }
+
+    private void checkDeadlines(long nowNanos) {
+        long stepNanos = Math.min(nowNanos - checkedAtNanos, LONGEST_STEP_NANOS);
+        checkedAtNanos = nowNanos;
+        ranks.values().forEach(rank -> rank.checkDeadline(nowNanos));
+        startDeadlines.onTimePassed(stepNanos);
+        watchdog.check(stepNanos, nowNanos);
     }
 
     @Override
@@ -195,7 +208,7 @@ public final class ProcessRanks implements FaultableRanks {
         lifeline.wake();
     }
 
-    /** A spawn that is under way is let finish: mpiexec would hang on a child that never reaches MPI_Init. */
+    /** A start that is under way is let finish: a kill in the middle of it could leave MPI stuck. */
     @Override
     public void close() {
         Shutdown shutdown = new Shutdown();

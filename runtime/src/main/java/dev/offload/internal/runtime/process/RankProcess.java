@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -71,11 +72,12 @@ final class RankProcess {
     private @Nullable LifelineConnection keeper;
     private @Nullable LifelineConnection probes;
     private boolean keeperCame;
-    private boolean jvmCame;
     private @Nullable Link link;
     private @Nullable String endedWith;
     private @Nullable String transportError;
+    private @Nullable String startError;
     private boolean pingUnanswered;
+    private boolean killed;
     private boolean joined;
     private boolean ended;
     private long endByNanos = NEVER;
@@ -101,8 +103,37 @@ final class RankProcess {
         return joined;
     }
 
-    boolean hadAJvm() {
-        return jvmCame;
+    /** For a rank that has not started in time. */
+    void giveUpStart() {
+        startError = "it did not start within start-timeout";
+        kill();
+    }
+
+    /** Also if it has not been launched yet, or its keeper has not called. */
+    void kill() {
+        killed = true;
+        if (!start.cancelIfQueued()) {
+            order(KeeperOrder.KILL);
+        }
+    }
+
+    /** For a rank whose keeper has not obeyed that either. */
+    void giveUpNode() {
+        ended = true;
+        if (keeperCame) {
+            loop.tell(listener -> listener.onSignal(id, new Event.Unreachable(id, "it does not answer")));
+        } else {
+            tellWithLog((listener, quote) -> listener.onSignal(
+                    id,
+                    new Event.Unreachable(
+                            id,
+                            "a rank that was started there did not call the host" + quote
+                                    + ". Check it with: offload doctor")));
+        }
+    }
+
+    boolean hadAKeeper() {
+        return keeperCame;
     }
 
     boolean hasEnded() {
@@ -122,15 +153,17 @@ final class RankProcess {
     LifelineConnection.Reader attachKeeper(LifelineConnection line) {
         keeper = line;
         keeperCame = true;
+        if (killed) {
+            order(KeeperOrder.KILL);
+        }
         conclude();
         return new FromKeeper();
     }
 
     LifelineConnection.Reader attachJvm(LifelineConnection line) {
         jvm = line;
-        jvmCame = true;
         conclude();
-        return new FromJvm(line);
+        return new FromJvm();
     }
 
     LifelineConnection.Reader attachProbes(LifelineConnection line) {
@@ -147,6 +180,7 @@ final class RankProcess {
     /** The keeper kills whatever is left when its line closes. */
     void release() {
         ended = true;
+        start.cancelIfQueued();
         Stream.of(jvm, keeper, probes).filter(Objects::nonNull).forEach(LifelineConnection::close);
         connection.release();
     }
@@ -165,6 +199,7 @@ final class RankProcess {
     }
 
     private void onDying() {
+        connection.onExited();
         endByNanos = Math.min(endByNanos, System.nanoTime() + END_NANOS);
         conclude();
     }
@@ -189,14 +224,18 @@ final class RankProcess {
         if (joined) {
             loop.tell(listener -> listener.onEnded(id, cause));
         } else {
-            // The log may be on a slow file system, for which the loop must not wait.
-            CompletableFuture<Void> logged = output.drain();
-            Daemons.start("offload-rank-log", () -> {
-                logged.join();
-                String whole = cause + startOfLog();
-                loop.execute(() -> loop.tell(listener -> listener.onEnded(id, whole)));
-            });
+            tellWithLog((listener, quote) -> listener.onEnded(id, cause + quote));
         }
+    }
+
+    /** The log may be on a slow file system, for which the loop must not wait. */
+    private void tellWithLog(BiConsumer<Ranks.Listener, String> piece) {
+        CompletableFuture<Void> logged = output.drain();
+        Daemons.start("offload-rank-log", () -> {
+            logged.join();
+            String quote = startOfLog();
+            loop.execute(() -> loop.tell(listener -> piece.accept(listener, quote)));
+        });
     }
 
     /** For a host that is about to halt: it may read the log. */
@@ -205,6 +244,9 @@ final class RankProcess {
     }
 
     private String causeWithoutLog() {
+        if (startError != null) {
+            return startError;
+        }
         return endedWith != null ? endedWith : Objects.requireNonNullElse(transportError, "its lifeline closed");
     }
 
@@ -234,9 +276,7 @@ final class RankProcess {
         public void onFailed(String reason) {
             loop.execute(() -> {
                 transportError = reason;
-                if (link != null) {
-                    order(KeeperOrder.DISMISS);
-                }
+                order(KeeperOrder.DISMISS);
                 onDying();
             });
         }
@@ -275,11 +315,8 @@ final class RankProcess {
     }
 
     private final class FromJvm extends SignalEvents implements LifelineConnection.Reader {
-        private final LifelineConnection line;
-
-        FromJvm(LifelineConnection line) {
+        FromJvm() {
             super(id, RankProcess.this::tellUnlessEnded);
-            this.line = line;
         }
 
         @Override
@@ -300,17 +337,10 @@ final class RankProcess {
             super.pong();
         }
 
-        /** Before it has joined, the keeper may start another JVM. */
         @Override
         public void onClosed() {
-            if (line.equals(jvm)) {
-                jvm = null;
-            }
-            if (link != null) {
-                onDying();
-            } else {
-                conclude();
-            }
+            jvm = null;
+            onDying();
         }
     }
 

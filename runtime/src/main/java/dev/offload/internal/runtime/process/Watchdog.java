@@ -4,8 +4,9 @@ import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.runtime.log.Notices;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Queue;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -13,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 final class Watchdog {
     /** How long a spawn may go on once its rank is known to be dead. */
     private static final long AFTER_DEATH_NANOS = 3_000_000_000L;
-    /** A longer gap between checks means that the host was paused. */
-    private static final long LONGEST_STEP_NANOS = 500_000_000;
 
     private static final long MPIEXEC_CHECK_NANOS = 1_000_000_000;
     /** What one loss may leave behind inside Open MPI. */
@@ -22,15 +21,14 @@ final class Watchdog {
 
     private static final int MOST_LOSSES = 1024;
 
-    private final Queue<RankProcess> spawning = new ArrayDeque<>();
+    private final List<RankProcess> spawning = new ArrayList<>();
     private final boolean hadMpiexec = HostProcess.mpiexec().isPresent();
     private final LongSupplier heartbeats;
     private final long limitNanos;
     private final Path runFolder;
     private final @Nullable LaunchFolder launch;
     private final Notices notices;
-    private long checkedAtNanos = System.nanoTime();
-    private long mpiexecCheckedAtNanos = checkedAtNanos;
+    private long mpiexecCheckedAtNanos = System.nanoTime();
     private long lastBeats;
     private long stuckNanos;
     private long stuckAfterDeathNanos;
@@ -44,10 +42,6 @@ final class Watchdog {
         this.notices = notices;
     }
 
-    void onSpawn(RankProcess rank) {
-        spawning.add(rank);
-    }
-
     /** Most of a loss's leak is direct memory, of which a JVM allows as much as it has heap. */
     void onLoss() {
         if (++losses >= Math.min(MOST_LOSSES, Runtime.getRuntime().maxMemory() / 2 / LEAK_BYTES) && launch != null) {
@@ -55,9 +49,12 @@ final class Watchdog {
         }
     }
 
-    void check(long nowNanos) {
-        checkTransport(Math.min(nowNanos - checkedAtNanos, LONGEST_STEP_NANOS));
-        checkedAtNanos = nowNanos;
+    void onSpawn(RankProcess rank) {
+        spawning.add(rank);
+    }
+
+    void check(long stepNanos, long nowNanos) {
+        checkTransport(stepNanos);
         if (hadMpiexec && nowNanos - mpiexecCheckedAtNanos >= MPIEXEC_CHECK_NANOS) {
             mpiexecCheckedAtNanos = nowNanos;
             if (HostProcess.mpiexec().isEmpty()) {
@@ -67,10 +64,7 @@ final class Watchdog {
     }
 
     private void checkTransport(long stepNanos) {
-        while (!spawning.isEmpty() && !spawning.element().connection.isConnecting()) {
-            spawning.remove();
-        }
-        RankProcess rank = spawning.peek();
+        RankProcess rank = rankHoldingUpTransport();
         long beats = heartbeats.getAsLong();
         boolean wasOverdue = stuckNanos >= limitNanos;
         stuckNanos = beats == lastBeats ? stuckNanos + stepNanos : 0;
@@ -85,12 +79,21 @@ final class Watchdog {
         }
     }
 
+    /** Of the members of a gang, one that has died. */
+    private @Nullable RankProcess rankHoldingUpTransport() {
+        spawning.removeIf(rank -> (rank.hasJoined() || rank.hasEnded()) && !rank.connection.holdsUpTransport());
+        return spawning.stream()
+                .filter(rank -> rank.connection.holdsUpTransport())
+                .max(Comparator.comparing(RankProcess::hasEnded))
+                .orElse(null);
+    }
+
     private void haltStuck(@Nullable RankProcess spawned) {
         if (spawned == null) {
             halt("the host is stuck in an MPI call");
             return;
         }
-        if (launch != null && !spawned.hadAJvm()) {
+        if (launch != null && !spawned.hadAKeeper()) {
             launch.add(LaunchFolder.Fact.UNFIT_NODE, spawned.node);
         }
         halt("the host is stuck in the spawn of rank " + spawned.id.number() + " on " + spawned.node

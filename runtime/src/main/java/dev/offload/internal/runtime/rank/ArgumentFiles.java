@@ -1,7 +1,6 @@
 package dev.offload.internal.runtime.rank;
 
 import dev.offload.internal.run.files.FileState;
-import dev.offload.internal.run.files.FolderDigest;
 import dev.offload.internal.runtime.codec.bytes.NameListener;
 import dev.offload.internal.runtime.protocol.NamedFile;
 import java.io.File;
@@ -78,8 +77,7 @@ final class ArgumentFiles implements NameListener {
             }
         }
         named.forEach((path, before) -> {
-            FileState after =
-                    FolderDigest.isOfFolder(before.digest) ? FileState.ofFileOrFolder(path) : FileState.of(path);
+            FileState after = FileState.ofKind(path, before.digest);
             if (!after.equals(before.state)) {
                 files.add(new NamedFile(path.toString(), after, ""));
             }

@@ -13,12 +13,10 @@ import dev.offload.internal.command.CommandSpec;
 import dev.offload.internal.command.CommandSubmitter;
 import dev.offload.internal.common.fault.FaultPoint;
 import dev.offload.internal.devices.DeviceSession;
-import dev.offload.internal.recovery.Location;
 import dev.offload.internal.recovery.Payload;
 import dev.offload.internal.recovery.ValueBytes;
 import dev.offload.internal.recovery.resources.Slot;
 import dev.offload.internal.runtime.call.SeedMixer;
-import dev.offload.internal.runtime.call.Types;
 import dev.offload.internal.runtime.codec.bytes.NameListener;
 import dev.offload.internal.runtime.command.CommandCall;
 import dev.offload.internal.runtime.command.CommandContext;
@@ -29,12 +27,8 @@ import dev.offload.internal.runtime.rank.readonly.ReadCheck;
 import dev.offload.internal.runtime.rank.residents.AttemptResources;
 import dev.offload.internal.runtime.rank.values.SpareArrays;
 import dev.offload.internal.runtime.rank.values.StoreBuffers;
-import dev.offload.internal.runtime.stored.InlineLimits;
 import dev.offload.internal.runtime.stored.LocatedValue;
-import dev.offload.internal.runtime.stored.References;
-import dev.offload.internal.runtime.stored.StoreCodec;
 import dev.offload.internal.runtime.stored.StoreFailure;
-import dev.offload.internal.values.Sources;
 import dev.offload.spi.TaskMethod;
 import dev.offload.spi.TaskSignature;
 import dev.offload.spi.TaskSubmitter;
@@ -55,7 +49,7 @@ final class AttemptContext implements TaskContext, TaskSubmitter, CommandSubmitt
     private final RankParts rank;
     private final TaskHeader task;
     private final Thread taskThread = Thread.currentThread();
-    private @Nullable LocatedValue lastSave;
+    private @Nullable AttemptSaves saves;
     private @Nullable TaskPlan plan;
     private @Nullable StoreBuffers buffers;
     private @Nullable List<SpareArrays.Loan> loans;
@@ -138,27 +132,20 @@ final class AttemptContext implements TaskContext, TaskSubmitter, CommandSubmitt
         savedWhenAsked = rank.control().isSaveWanted();
         requireNonNull(progress, "progress");
         if (member != null) {
-            member.save(keepAsLastSave(rank.codec().encode(progress)));
+            member.save(saves().keepEncoded(progress));
             return;
         }
         if (inputs != null) {
             inputs.checkCode();
         }
-        Location encoded = usingStore(() -> encodeSave(progress));
-        Payload inline = encoded.bytes().inline();
-        Payload sent = inline != null ? inline : References.pack(encoded);
-        rank.control().awaitSave(task.attempt(), () -> rank.reporter().saved(task.attempt(), sent));
+        saves().send(usingStore(() -> saves().encode(progress)));
         passMidway();
     }
 
     @Override
     public <T> Optional<T> lastSave(Class<T> type) {
         requireTaskThread();
-        LocatedValue save = lastSave;
-        return save == null
-                ? Optional.empty()
-                : Optional.of(
-                        Types.cast(type, usingStore(() -> rank.storeCodec().decode(save))));
+        return usingStore(() -> saves().last(type));
     }
 
     @Override
@@ -248,13 +235,10 @@ final class AttemptContext implements TaskContext, TaskSubmitter, CommandSubmitt
 
     /** {@code small} is the save that has come with the attempt, if any. */
     void startFromSave(@Nullable Payload small) {
-        lastSave = small != null ? LocatedValue.of(ValueBytes.inline(small, 0)) : plan == null ? null : plan.save();
-        if (lastSave != null && member != null) {
-            Payload own = member.startFrom(lastSave);
-            lastSave = own == null ? null : LocatedValue.of(ValueBytes.inline(own, 0));
-        } else if (lastSave != null && resources != null && resources.writes()) {
-            keepAsLastSave(
-                    rank.codec().encode(resources.restoreSave(rank.storeCodec().decodeAll(lastSave))));
+        LocatedValue save =
+                small != null ? LocatedValue.of(ValueBytes.inline(small, 0)) : plan == null ? null : plan.save();
+        if (save != null) {
+            saves().startFrom(save, member);
         }
     }
 
@@ -429,21 +413,11 @@ final class AttemptContext implements TaskContext, TaskSubmitter, CommandSubmitt
         return !task.has(TaskHeader.REBUILD);
     }
 
-    private Location encodeSave(Object progress) {
-        StoreCodec codec = rank.storeCodec();
-        if (resources != null && resources.writes()) {
-            keepAsLastSave(rank.codec().encode(progress));
-            return codec.encodeAll(resources.valuesToSave(progress), InlineLimits.RESULT_BYTES);
+    private AttemptSaves saves() {
+        if (saves == null) {
+            saves = new AttemptSaves(rank, task.attempt(), resources);
         }
-        Location encoded = codec.encode(progress, InlineLimits.RESULT_BYTES, () -> {});
-        lastSave = new LocatedValue(
-                encoded.bytes(), encoded.stores().isEmpty() ? Sources.NONE : Sources.of(codec.lastStore()));
-        return encoded;
-    }
-
-    private Payload keepAsLastSave(Payload progress) {
-        lastSave = LocatedValue.of(ValueBytes.inline(progress, 0));
-        return progress;
+        return saves;
     }
 
     private List<Slot> slots() {

@@ -142,9 +142,10 @@ final class AttemptFiles {
         if (Files.isSymbolicLink(staged) && !staged.equals(target)) {
             replaceByContent(staged);
         }
+        boolean replaces = !staged.equals(target) && Files.exists(target);
         if (!Files.isDirectory(staged)) {
             Disk.sync(staged);
-            return new StagedFile(staged, target, FileDigest.of(staged));
+            return new StagedFile(staged, target, FileDigest.of(staged), replaces);
         }
         for (Path entry : Disk.entriesBelow(staged)) {
             if (Files.isSymbolicLink(entry) && Files.exists(entry) && isTemporary(Files.readSymbolicLink(entry))) {
@@ -153,7 +154,7 @@ final class AttemptFiles {
         }
         Disk.syncAll(staged);
         return new StagedFile(
-                staged, target, FolderDigest.whenAt(staged.toRealPath(), FileReplacement.resolve(target)));
+                staged, target, FolderDigest.whenAt(staged.toRealPath(), FileReplacement.resolve(target)), replaces);
     }
 
     private boolean isTemporary(Path path) {

@@ -3,7 +3,6 @@ package dev.offload.internal.runtime.resume;
 import static dev.offload.internal.runtime.resume.PastFiles.hash;
 
 import dev.offload.internal.run.files.FileState;
-import dev.offload.internal.run.files.FolderDigest;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.run.journal.Entry.FileNamed.Use;
 import dev.offload.internal.run.journal.Premise;
@@ -68,9 +67,7 @@ public final class FileChanges {
         if (file.use() == Use.WRITTEN || yetToBeWritten || FileState.matches(Path.of(path), file.digest())) {
             return Verdict.UNCHANGED;
         }
-        FileState now = FolderDigest.isOfFolder(file.digest())
-                ? FileState.ofFileOrFolder(Path.of(path))
-                : FileState.of(Path.of(path));
+        FileState now = FileState.ofKind(Path.of(path), file.digest());
         if (isNew(now) || !past.changedDuringRun(path)) {
             return Verdict.CHANGED;
         }

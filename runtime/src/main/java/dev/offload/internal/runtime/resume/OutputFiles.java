@@ -26,6 +26,8 @@ import org.apache.commons.io.file.PathUtils;
 public final class OutputFiles {
     /** Goes before a folder, for the first task that has a file in it. */
     private static final String ABOVE = "above ";
+    /** The start of a path that {@link FileReplacement#through} has made, which would only puzzle the user. */
+    private static final String DETOUR = "(?<=: |-> )/((?!: | -> ).)*(/\\.\\.)+";
 
     private final PastFiles past;
     private final Notices notices;
@@ -39,6 +41,7 @@ public final class OutputFiles {
         owners = new LongTable(scratch);
     }
 
+    /** Claims all the targets, and places the files that replace nothing. */
     public void publish(Call call, List<StagedFile> files) {
         Set<Path> ofThisTask = new HashSet<>();
         for (StagedFile file : files) {
@@ -50,18 +53,26 @@ public final class OutputFiles {
             claim(call, real);
         }
         for (StagedFile file : files) {
-            try {
-                Path real = resolve(call, file.target());
-                if (file.isFolder() && !file.isInPlace()) {
-                    keepIfForeign(file, real);
-                    FileReplacement.replaceFolder(real, file.staged());
-                } else if (!file.isInPlace()) {
-                    keepIfEdited(file, real);
-                    FileReplacement.replace(real, file.staged());
-                }
-            } catch (IOException e) {
-                throw cannotPlace(call, file.target(), e);
+            if (!file.isInPlace() && !file.replaces()) {
+                place(call, file);
             }
+        }
+    }
+
+    /** Every change goes through the attempt's folder, which a standby removes when it takes the run over. */
+    public void place(Call call, StagedFile file) {
+        Path real = resolve(call, file.target());
+        try {
+            Path fenced = FileReplacement.through(requireNonNull(file.staged().getParent()), real);
+            if (file.isFolder()) {
+                keepIfForeign(file, real, fenced);
+                FileReplacement.replaceFolder(fenced, file.staged());
+            } else {
+                keepIfEdited(file, real, fenced);
+                FileReplacement.replace(fenced, file.staged());
+            }
+        } catch (IOException e) {
+            throw cannotPlace(call, file.target(), e);
         }
     }
 
@@ -94,7 +105,7 @@ public final class OutputFiles {
         }
     }
 
-    private void keepIfEdited(StagedFile file, Path real) throws IOException {
+    private void keepIfEdited(StagedFile file, Path real, Path fenced) throws IOException {
         String target = file.target().toString();
         FileState state = FileState.of(real);
         if (!past.wasOutput(target) || !state.exists()) {
@@ -102,7 +113,7 @@ public final class OutputFiles {
         }
         String digest = state.hashOf(real);
         if (!past.isLastOutput(target, digest) && !digest.equals(file.digest())) {
-            Path aside = freeName(real, ".edited");
+            Path aside = freeName(fenced, ".edited");
             // A copy, so that the target is there to give the new content its mode.
             Disk.sync(Files.copy(real, aside, StandardCopyOption.COPY_ATTRIBUTES));
             notices.warn("the output file " + target + " was edited after its task wrote it. The edited one is now "
@@ -111,7 +122,7 @@ public final class OutputFiles {
     }
 
     /** A folder is replaced as a whole, and may hold anything of the user's. */
-    private void keepIfForeign(StagedFile folder, Path real) throws IOException {
+    private void keepIfForeign(StagedFile folder, Path real, Path fenced) throws IOException {
         if (Path.of("").toRealPath().startsWith(real)
                 || folder.staged().toRealPath().startsWith(real)) {
             throw new IOException("it holds the working folder, or the run's");
@@ -122,7 +133,7 @@ public final class OutputFiles {
         String digest = FolderDigest.ofFileOrFolder(real);
         if (!Files.isDirectory(real)
                 || !(past.isLastOutput(folder.target().toString(), digest) || digest.equals(folder.digest()))) {
-            Path aside = Files.move(real, freeName(real, ".old"));
+            Path aside = Files.move(fenced, freeName(fenced, ".old"));
             notices.warn(
                     "the output folder " + folder.target() + " held files that this run did not write. They are now in "
                             + requireNonNull(aside.getFileName()) + ", beside it.");
@@ -147,6 +158,6 @@ public final class OutputFiles {
 
     private static OffloadException cannotPlace(Call call, Path target, IOException cause) {
         return new OffloadException("the output file " + target + " of task " + call.name + " cannot be put in place: "
-                + cause + ". The run can be resumed once that is mended.");
+                + cause.toString().replaceAll(DETOUR, "") + ". The run can be resumed once that is mended.");
     }
 }

@@ -11,6 +11,7 @@ import dev.offload.internal.recovery.Order;
 import dev.offload.internal.run.journal.Entry;
 import dev.offload.internal.runtime.client.HostParts;
 import dev.offload.internal.runtime.client.HostRuntime;
+import dev.offload.internal.runtime.data.HostEpoch;
 import dev.offload.internal.runtime.data.HostResources;
 import dev.offload.internal.runtime.fault.FaultPoints;
 import dev.offload.internal.runtime.journal.Basis;
@@ -274,6 +275,7 @@ final class Host extends ThreadSet {
                     kill();
                     requireAlive();
                 },
+                new HostEpoch(null),
                 finished -> {
                     if (finished && !isDead()) {
                         run.stores.nodes.close();

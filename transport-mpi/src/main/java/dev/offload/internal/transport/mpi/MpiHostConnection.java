@@ -6,6 +6,8 @@ import static java.util.Objects.requireNonNull;
 import dev.offload.OffloadException;
 import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.fault.FaultPoint;
+import dev.offload.internal.common.nodes.MpiInterfaces;
+import dev.offload.internal.common.openmpi.OpenMpi;
 import dev.offload.internal.common.settings.Transport;
 import dev.offload.internal.transport.HostConnection;
 import dev.offload.internal.transport.MpiLender;
@@ -39,15 +41,6 @@ final class MpiHostConnection implements HostConnection {
         this.wakeHost = wakeHost;
     }
 
-    /** Lets the host's spawn return, and tells it, by an empty name, that there will be no rank. */
-    static void decline() {
-        try {
-            greet("").recv(new byte[1], 1, MPI.BYTE, Handshake.PEER, Handshake.TAG);
-        } catch (MPIException e) {
-            throw new OffloadException("the stand-in cannot connect to its host: " + e.getMessage(), e);
-        }
-    }
-
     @Override
     public Link open(int number, Consumer<FaultPoint> points) {
         try {
@@ -61,7 +54,11 @@ final class MpiHostConnection implements HostConnection {
                     ? openShared(host, requireNonNull(pair), points)
                     : openMirrored(host, pair, points);
         } catch (MPIException e) {
-            throw new OffloadException("the rank cannot connect to its host: " + e.getMessage(), e);
+            boolean oneNode = System.getenv(OpenMpi.LOOPBACK_LIBRARY) != null;
+            throw new OffloadException(
+                    "the rank cannot connect to its host: " + e.getMessage()
+                            + (oneNode ? "" : MpiInterfaces.advice(System.getenv())),
+                    e);
         }
     }
 
@@ -80,11 +77,10 @@ final class MpiHostConnection implements HostConnection {
         pacer.wake();
     }
 
-    private static Intercomm greet(String numberAndNode) throws MPIException {
-        if (!MPI.isInitialized()) {
-            Handshake.initMpi();
-        }
-        Intercomm host = Intercomm.getParent();
+    private Intercomm greet(String numberAndNode) throws MPIException {
+        // The host accepts only those that wait for it, because that call blocks.
+        wakeHost.run();
+        Intercomm host = MPI.COMM_WORLD.connect(System.getenv(Spawn.PORT_VARIABLE), 0);
         host.setErrhandler(MPI.ERRORS_RETURN);
         byte[] name = numberAndNode.getBytes(UTF_8);
         host.send(name, name.length, MPI.BYTE, Handshake.PEER, Handshake.TAG);
@@ -118,7 +114,13 @@ final class MpiHostConnection implements HostConnection {
         Ring up = Handshake.ringAt(memory, Handshake.UP_OFFSET);
         sayReady(host, points);
         MirrorLock mirror = new MirrorLock(new RingMirror(
-                host, Handshake.PEER, new Link(up, down, wakeTaskThread, false), pair != null, null, wakeHost));
+                host,
+                Handshake.PEER,
+                new Link(up, down, wakeTaskThread, false),
+                pair != null,
+                null,
+                new RingMirror.MessageBuffers(),
+                wakeHost));
         lender = mirror;
         RankPump started = new RankPump(mirror, pacer);
         pump = started;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.offload.OffloadException;
+import dev.offload.internal.common.openmpi.NetworkVariables;
 import dev.offload.internal.common.settings.Transport;
 import dev.offload.internal.transport.RankConnection;
 import dev.offload.internal.transport.RankLinker;
@@ -23,13 +24,19 @@ import org.jspecify.annotations.Nullable;
 /** The host's side of one rank's MPI connection, from the spawn until what it held is freed. */
 @SuppressWarnings("EnumOrdinal") // Never stored: both ends are of one build.
 final class MpiRankConnection implements RankConnection {
+    private static final boolean REPORTS_DEATHS = NetworkVariables.reportsDeaths();
+    /** libfabric confirms a cancellation a few tests later, and a send to a dead rank may never end. */
+    private static final int MOST_TESTS_AFTER_CANCEL = 100;
+
     private final Spawn spawn;
     /** The rank's place among those of the spawn. */
     private final int index;
 
     private final Transport wanted;
     private final RankLinker.Listener listener;
-    private volatile boolean pastSpawn;
+    private volatile boolean waitsToConnect;
+    private volatile boolean inHandshake;
+    private volatile boolean exited;
     private volatile boolean released;
     private volatile boolean isMirrored;
 
@@ -40,6 +47,8 @@ final class MpiRankConnection implements RankConnection {
     private @Nullable WindowTransfer transfer;
     private final List<Ring> borrowedRings = new ArrayList<>();
     private boolean dead;
+    private boolean buffersAreFree;
+    private int testsAfterCancel;
 
     MpiRankConnection(Spawn.Member start, Transport wanted, RankLinker.Listener listener) {
         spawn = start.spawn();
@@ -49,37 +58,60 @@ final class MpiRankConnection implements RankConnection {
     }
 
     @Override
-    public boolean isConnecting() {
-        return !pastSpawn && !spawn.isCancelled();
+    public boolean isStarting() {
+        return spawn.isLaunched() && !waitsToConnect;
+    }
+
+    @Override
+    public boolean holdsUpTransport() {
+        return inHandshake || spawn.isInCall();
     }
 
     @Override
     public void wake() {
-        if (isMirrored) {
+        if (isMirrored || !waitsToConnect) {
+            waitsToConnect = true;
             MpiThread.shared().wake();
         }
     }
 
     @Override
+    public void onExited() {
+        exited = true;
+    }
+
+    @Override
     public void release() {
+        exited = true;
         released = true;
         MpiThread.shared().wake();
     }
 
-    /** Blocks, for a few tenths of a second. */
-    void connect(MpiThread thread) {
-        if (!spawn.begin()) {
-            dead = true;
-            released = true;
-            return;
-        }
+    boolean waitsToConnect() {
+        return waitsToConnect && !exited;
+    }
+
+    boolean isReleased() {
+        return released;
+    }
+
+    /** Blocks, for a few milliseconds. */
+    void open(Intercomm ranks, MpiThread thread) {
+        inHandshake = true;
         try {
-            listener.onLinked(handshake(spawn.ranks(), thread));
+            listener.onLinked(handshake(ranks, thread));
         } catch (MPIException | OffloadException e) {
-            dead = true;
-            listener.onFailed("its spawn failed: " + e.getMessage());
+            fail("it could not connect: " + e.getMessage());
         } finally {
-            pastSpawn = true;
+            inHandshake = false;
+        }
+        thread.add(this);
+    }
+
+    void fail(String reason) {
+        dead = true;
+        if (!released) {
+            listener.onFailed(reason);
         }
     }
 
@@ -92,16 +124,15 @@ final class MpiRankConnection implements RankConnection {
             if (mirror != null && !released) {
                 return mirror.pump();
             }
-            if (mirror != null) {
+            if (mirror != null && !REPORTS_DEATHS) {
+                cancelRequests(mirror);
+            } else if (mirror != null) {
                 mirror.probe();
             } else if (released) {
                 requireNonNull(deathNotice).test();
             }
         } catch (MPIException e) {
-            dead = true;
-            if (!released) {
-                listener.onFailed("its MPI connection failed: " + e.getMessage());
-            }
+            fail("its MPI connection failed: " + e.getMessage());
         }
         return false;
     }
@@ -126,6 +157,11 @@ final class MpiRankConnection implements RankConnection {
         } catch (MPIException e) {
             // It reports the dead member, and frees the memory all the same.
         }
+        if (mirror != null && buffersAreFree) {
+            thread.returnBuffers(mirror.buffers);
+        } else if (mirror != null) {
+            thread.keepForEver(mirror.buffers);
+        }
         for (Ring ring : borrowedRings) {
             if (transfer != null && ring.equals(transfer.busyRing())) {
                 thread.keepForEver(ring);
@@ -136,17 +172,23 @@ final class MpiRankConnection implements RankConnection {
         return true;
     }
 
+    private void cancelRequests(RingMirror of) throws MPIException {
+        if (testsAfterCancel++ == 0) {
+            of.cancelReceive();
+        }
+        buffersAreFree = of.hasLetGoOfBuffers();
+        dead = buffersAreFree || testsAfterCancel == MOST_TESTS_AFTER_CANCEL;
+    }
+
     private Link handshake(Intercomm rank, MpiThread thread) throws MPIException {
         ByteBuffer buffer = thread.keepForEver(ByteBuffer.allocateDirect(Handshake.MOST_NAME_BYTES));
         int nameBytes = receive(rank, buffer, thread);
         String greeting = UTF_8.decode(buffer.slice(0, nameBytes)).toString();
         String node = greeting.substring(greeting.indexOf(' ') + 1);
         Transport transport = announce(rank, transportTo(node));
-        if (node.isEmpty()) {
-            throw new OffloadException("its JVM cannot start");
-        }
+
         // Its tasks would go to one process and its signals to another, and it would sleep for ever.
-        if (!greeting.startsWith(spawn.request(index).number() + " ")) {
+        if (!greeting.startsWith(spawn.requests().get(index).number() + " ")) {
             throw new OffloadException("Open MPI gave its place in the gang to rank " + greeting.replace(" ", " on "));
         }
         if (transport == Transport.AUTO) {
@@ -160,7 +202,7 @@ final class MpiRankConnection implements RankConnection {
         Win window = transport == Transport.ONE_SIDED ? Handshake.expose(buffer, Handshake.merge(rank, false)) : null;
         receive(rank, buffer, thread);
         if (window != null) {
-            transfer = openEpoch(window, buffer);
+            transfer = WindowTransfer.open(window, buffer);
         }
         Ring down = thread.borrowRing();
         Ring up = thread.borrowRing();
@@ -171,14 +213,17 @@ final class MpiRankConnection implements RankConnection {
                 new Link(down, up, listener::wakeLoop, false),
                 window != null,
                 transfer,
+                thread.borrowBuffers(),
                 listener::wakeRank);
-        thread.keepForEver(mirror.buffers);
         isMirrored = true;
         return new Link(up, down, thread::wake, false);
     }
 
     /** On one node, even a one-sided window keeps its state in shared memory. */
     private Transport transportTo(String node) throws MPIException {
+        if (!REPORTS_DEATHS) {
+            return Transport.TWO_SIDED;
+        }
 
         if (!node.equals(MPI.getProcessorName())) {
             return wanted == Transport.AUTO ? Transport.ONE_SIDED : wanted;
@@ -196,20 +241,10 @@ final class MpiRankConnection implements RankConnection {
         return transport;
     }
 
-    /** The first one-sided calls block to set the peer up, so they are made here, where the watchdog expects that. */
-    private static WindowTransfer openEpoch(Win window, ByteBuffer buffer) throws MPIException {
-        window.lockAll(MPI.MODE_NOCHECK);
-        window.put(buffer, 1, MPI.BYTE, Handshake.RANK_IN_WINDOW, Handshake.WINDOW_BYTES, 1, MPI.BYTE);
-        window.flush(Handshake.RANK_IN_WINDOW);
-        window.get(buffer, 1, MPI.BYTE, Handshake.RANK_IN_WINDOW, Handshake.WINDOW_BYTES, 1, MPI.BYTE);
-        window.flush(Handshake.RANK_IN_WINDOW);
-        return new WindowTransfer(window);
-    }
-
     /** Does not block in MPI, which cannot see the death of a rank that has not sent anything yet. */
     private int receive(Intercomm rank, ByteBuffer into, MpiThread thread) throws MPIException {
         Request receiving = rank.iRecv(into, into.capacity(), MPI.BYTE, index, Handshake.TAG);
-        while (!released) {
+        while (!exited) {
             Status status = receiving.testStatus();
             if (status != null) {
                 return status.getCount(MPI.BYTE);

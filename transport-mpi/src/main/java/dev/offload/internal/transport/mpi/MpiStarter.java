@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Prepares each {@link Spawn}. The MPI thread makes the call when it comes to link to the first of its ranks. */
+/** Prepares each {@link Spawn}. The MPI thread queues it once each of its ranks has been linked to. */
 final class MpiStarter implements RankStarter<Spawn.Member> {
     private final MpiThread thread;
 

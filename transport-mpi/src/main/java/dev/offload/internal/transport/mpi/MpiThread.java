@@ -29,9 +29,10 @@ final class MpiThread implements RankLinker<Spawn.Member> {
 
     private static final MpiThread SHARED = new MpiThread();
 
-    private final Queue<MpiRankConnection> queued = new ConcurrentLinkedQueue<>();
+    private final SpawnQueue spawns = new SpawnQueue();
     private final List<MpiRankConnection> open = new ArrayList<>();
     private final Deque<Ring> spareRings = new ArrayDeque<>();
+    private final Deque<RingMirror.MessageBuffers> spareBuffers = new ArrayDeque<>();
     private final List<Object> keptForEver = new ArrayList<>();
     private final AtomicLong heartbeats = new AtomicLong();
     private final Pacer pacer = new Pacer();
@@ -49,16 +50,17 @@ final class MpiThread implements RankLinker<Spawn.Member> {
         return SHARED;
     }
 
-    /** Ranks are spawned one at a time: in a batch, one early death would hang them all. */
     @Override
     public RankConnection link(Spawn.Member start, Transport wanted, Listener listener) {
         MpiRankConnection connection = new MpiRankConnection(start, wanted, listener);
-        queued.add(connection);
-        wake();
+        if (start.spawn().add(connection)) {
+            spawns.add(start.spawn());
+            wake();
+        }
         return connection;
     }
 
-    /** Stands still while the thread is in one spawn or one call. */
+    /** Stands still while the thread is in one call, or in the handshakes of one spawn. */
     long heartbeats() {
         return heartbeats.get();
     }
@@ -88,6 +90,10 @@ final class MpiThread implements RankLinker<Spawn.Member> {
         pacer.wake();
     }
 
+    void add(MpiRankConnection connection) {
+        open.add(connection);
+    }
+
     /** One round for the open connections, and a pause if they had nothing to do. */
     void serveOthers() {
         boolean worked = false;
@@ -108,6 +114,14 @@ final class MpiThread implements RankLinker<Spawn.Member> {
         spareRings.push(ring);
     }
 
+    RingMirror.MessageBuffers borrowBuffers() {
+        return spareBuffers.isEmpty() ? new RingMirror.MessageBuffers() : spareBuffers.pop();
+    }
+
+    void returnBuffers(RingMirror.MessageBuffers buffers) {
+        spareBuffers.push(buffers);
+    }
+
     /** For memory that a dead rank's requests or window may still point to. */
     <T> T keepForEver(T memory) {
         keptForEver.add(memory);
@@ -126,10 +140,11 @@ final class MpiThread implements RankLinker<Spawn.Member> {
         while (true) {
             heartbeats.lazySet(heartbeats.get() + 1);
             open.removeIf(connection -> connection.disposeIfDone(this));
+            Spawn next = spawns.next();
             if (!leases.isEmpty()) {
                 lend(leases.remove());
-            } else if (!queued.isEmpty() && turns.tryTake(this::wake)) {
-                connectNext();
+            } else if (next != null && turns.tryTake(this::wake)) {
+                serve(next);
             } else if (delivering) {
                 MpiWorld.makeProgress();
                 serveOthers();
@@ -141,14 +156,12 @@ final class MpiThread implements RankLinker<Spawn.Member> {
         }
     }
 
-    private void connectNext() {
-        MpiRankConnection next = queued.remove();
+    private void serve(Spawn spawn) {
         // Whatever is being replayed goes out first.
         open.forEach(MpiRankConnection::pump);
         pacer.wake();
-        next.connect(this);
+        spawns.serve(spawn, this);
         turns.pass();
-        open.add(next);
     }
 
     /** Its heartbeats go on meanwhile: the program's own calls may take as long as they like. */

@@ -44,9 +44,4 @@ public final class MpiTransport implements TransportProvider<Spawn.Member> {
     public HostConnection connectionToHost(Runnable wakeTaskThread, Runnable wakeHost) {
         return new MpiHostConnection(wakeTaskThread, wakeHost);
     }
-
-    @Override
-    public void declineStart() {
-        MpiHostConnection.decline();
-    }
 }

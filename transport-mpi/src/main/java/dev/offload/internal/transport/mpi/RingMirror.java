@@ -41,7 +41,7 @@ final class RingMirror {
         }
     }
 
-    final MessageBuffers buffers = new MessageBuffers();
+    final MessageBuffers buffers;
     private final Intercomm peer;
     private final int peerRank;
     private final Link rings;
@@ -74,8 +74,10 @@ final class RingMirror {
             Link rings,
             boolean oneSided,
             @Nullable WindowTransfer origin,
+            MessageBuffers buffers,
             Runnable wakeFarSide)
             throws MPIException {
+        this.buffers = buffers;
         this.peer = peer;
         this.peerRank = peerRank;
         this.rings = rings;
@@ -112,6 +114,15 @@ final class RingMirror {
         if (receiving.test()) {
             receiving = postReceive();
         }
+    }
+
+    /** For a dead peer of whom MPI knows nothing. */
+    void cancelReceive() throws MPIException {
+        receiving.cancel();
+    }
+
+    boolean hasLetGoOfBuffers() throws MPIException {
+        return receiving.test() && (sending == null || sending.test());
     }
 
     private boolean receive() throws MPIException {

@@ -1,6 +1,7 @@
 package dev.offload.internal.transport.mpi;
 
 import dev.offload.internal.common.launch.Room;
+import dev.offload.internal.common.openmpi.OpenMpi;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -10,8 +11,8 @@ final class SharedMemory {
     /** It runs on the member's node, because the host cannot see that node's room. A user's choice of transports stays. */
     private static final String UNLESS_SHORT = """
         read -r blocks bytes < <(stat -fc "%a %S" "${OMPI_MCA_btl_sm_backing_directory:-/dev/shm}" 2>/dev/null)
-        ((blocks * bytes >= $1)) || export OMPI_MCA_btl=${OMPI_MCA_btl:-^sm}
-        shift
+        ((blocks * bytes >= $1)) || [[ $OMPI_MCA_btl != "$2" ]] || export OMPI_MCA_btl=$3
+        shift 3
         exec "$@"
         """;
 
@@ -22,7 +23,16 @@ final class SharedMemory {
         String needed = String.valueOf(membersOnNode * Room.SHARED_BYTES_PER_PEER);
         return membersOnNode == 1
                 ? command
-                : Stream.concat(Stream.of("bash", "-c", UNLESS_SHORT, "offload-member", needed), command.stream())
+                : Stream.concat(
+                                Stream.of(
+                                        "bash",
+                                        "-c",
+                                        UNLESS_SHORT,
+                                        "offload-member",
+                                        needed,
+                                        OpenMpi.USUAL_TRANSPORTS,
+                                        OpenMpi.TRANSPORTS_WITHOUT_SHARED_MEMORY),
+                                command.stream())
                         .toList();
     }
 

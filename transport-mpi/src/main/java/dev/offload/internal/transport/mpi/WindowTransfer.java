@@ -1,26 +1,56 @@
 package dev.offload.internal.transport.mpi;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.offload.internal.transport.link.Ring;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.List;
+import mpi.Datatype;
 import mpi.MPI;
 import mpi.MPIException;
 import mpi.Request;
 import mpi.Win;
 import org.jspecify.annotations.Nullable;
 
-/** The host's one-sided copies between its rings and the rank's. One batch of chunks is in flight at a time. */
+/**
+ * The host's one-sided copies between its rings and the rank's. One batch of chunks is in flight at a time.
+ *
+ * <p>Open MPI repeats a contiguous call to a dead rank for ever, and leaks over a gigabyte a second. Any other call
+ * returns the error. So each call here names at least two chunks, the last one first.
+ */
 final class WindowTransfer {
     private static final int CHUNK_BYTES = 128 * 1024;
+    /** A byte of a ring's header that holds nothing, for a batch of one chunk. */
+    private static final Chunk SPARE = new Chunk(Ring.HEADER_BYTES - 1, 1);
+
+    private record Chunk(int offset, int length) {}
 
     private final Win window;
-    private final Deque<Request> chunks = new ArrayDeque<>();
+    private @Nullable Request batch;
     private @Nullable Ring busyRing;
     private boolean putting;
 
     WindowTransfer(Win window) {
         this.window = window;
+    }
+
+    /**
+     * Opens the window for copies. The first one-sided calls block to set the peer up, so they are made here, where the
+     * watchdog expects that. They use the buffer's first two bytes.
+     */
+    static WindowTransfer open(Win window, ByteBuffer buffer) throws MPIException {
+        window.lockAll(MPI.MODE_NOCHECK);
+        Datatype type = backwards(List.of(new Chunk(0, 1), new Chunk(1, 1)));
+        try {
+            window.put(buffer, 1, type, Handshake.RANK_IN_WINDOW, Handshake.WINDOW_BYTES, 1, type);
+            window.flush(Handshake.RANK_IN_WINDOW);
+            window.get(buffer, 1, type, Handshake.RANK_IN_WINDOW, Handshake.WINDOW_BYTES, 1, type);
+            window.flush(Handshake.RANK_IN_WINDOW);
+        } finally {
+            type.free();
+        }
+        return new WindowTransfer(window);
     }
 
     /** The ring that unfinished requests point into, if any. */
@@ -39,11 +69,8 @@ final class WindowTransfer {
 
     /** Whether the batch is now at its destination. With a dead rank that never happens, but this never blocks. */
     boolean test() throws MPIException {
-        while (!chunks.isEmpty()) {
-            if (!chunks.getFirst().test()) {
-                return false;
-            }
-            chunks.removeFirst();
+        if (!requireNonNull(batch).test()) {
+            return false;
         }
         if (putting) {
             window.flush(Handshake.RANK_IN_WINDOW);
@@ -55,16 +82,36 @@ final class WindowTransfer {
     private void start(Ring ring, long from, long to, boolean put) throws MPIException {
         busyRing = ring;
         putting = put;
+        Datatype type = backwards(chunksOf(from, to));
+        try {
+            batch = put
+                    ? window.rPut(ring.memory(), 1, type, Handshake.RANK_IN_WINDOW, Handshake.DOWN_OFFSET, 1, type)
+                    : window.rGet(ring.memory(), 1, type, Handshake.RANK_IN_WINDOW, Handshake.UP_OFFSET, 1, type);
+        } finally {
+            type.free();
+        }
+    }
+
+    private static List<Chunk> chunksOf(long from, long to) {
+        List<Chunk> chunks = new ArrayList<>();
         for (long position = from; position < to; ) {
             int length = Ring.contiguous(position, Math.min(CHUNK_BYTES, to - position));
-            int offset = Ring.offsetOf(position);
-            ByteBuffer local = ring.memory().slice(offset, length);
-            int remote = (put ? Handshake.DOWN_OFFSET : Handshake.UP_OFFSET) + offset;
-            chunks.add(
-                    put
-                            ? window.rPut(local, length, MPI.BYTE, Handshake.RANK_IN_WINDOW, remote, length, MPI.BYTE)
-                            : window.rGet(local, length, MPI.BYTE, Handshake.RANK_IN_WINDOW, remote, length, MPI.BYTE));
+            chunks.add(new Chunk(Ring.offsetOf(position), length));
             position += length;
         }
+        return chunks.size() == 1 ? List.of(SPARE, chunks.get(0)) : chunks;
+    }
+
+    private static Datatype backwards(List<Chunk> chunks) throws MPIException {
+        int count = chunks.size();
+        int[] offsets = new int[count];
+        int[] lengths = new int[count];
+        for (int i = 0; i < count; i++) {
+            offsets[count - 1 - i] = chunks.get(i).offset();
+            lengths[count - 1 - i] = chunks.get(i).length();
+        }
+        Datatype type = Datatype.createIndexed(lengths, offsets, MPI.BYTE);
+        type.commit();
+        return type;
     }
 }

@@ -83,7 +83,9 @@ final class HostOrders implements StoreOrders {
         Arrays.sort(sorted);
         LongPredicate kept = id -> Arrays.binarySearch(sorted, id) >= 0;
         prefetches.cancel(kept.negate());
-        store.table.keepOnly(kept, store.sessions::contains);
+        for (ValueRef stray : store.table.freeCopiesExcept(kept, store.sessions::contains)) {
+            send(events -> events.onFetched(address, stray));
+        }
     }
 
     @Override

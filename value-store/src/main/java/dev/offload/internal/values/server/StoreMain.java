@@ -93,8 +93,7 @@ public final class StoreMain {
     }
 
     /**
-     * Ranks reach the host's node by its name. Any other node may have a name that only ssh knows, so it gives the
-     * address from which it reaches the host. No packet is sent to find that.
+     * The address from which this node reaches the host's, and so one on the run's network. No packet is sent to find it.
      */
     private static String ownHost(StoreSpec spec, String node) {
         if (node.equals(spec.hostNode())) {

@@ -20,7 +20,7 @@ import java.util.stream.Collectors;
  *
  * @param lease see {@link StoreProcesses}
  * @param owner the supervisor, or a host that has none. A store that can see it lives as long as it does.
- * @param hostNode the name at which other nodes reach the host's; empty in a run of one node, where no store listens on TCP
+ * @param hostNode the address or name at which other nodes reach the host's; empty in a run of one node, where no store listens on TCP
  * @param budgetBytes or {@link Budget#DEFAULT}
  * @param hostsPerNode among how many stores a node's default budget is divided
  * @param spillFolders the first that a node has is taken, or else the last

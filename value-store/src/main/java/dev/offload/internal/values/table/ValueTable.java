@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongPredicate;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one store. No call waits for a client, or copies a value. */
@@ -133,12 +134,16 @@ public final class ValueTable {
         List.copyOf(byId.getOrDefault(id, List.of())).forEach(this::remove);
     }
 
-    public synchronized void keepOnly(LongPredicate id, LongPredicate writer) {
-        byId.values().stream()
+    /** Frees the copies that are not kept. Returns the other values that are not, and whose writers have gone. */
+    public synchronized List<ValueRef> freeCopiesExcept(LongPredicate kept, LongPredicate isConnected) {
+        Map<Boolean, List<StoredValue>> byIsCopy = byId.values().stream()
                 .flatMap(List::stream)
-                .filter(value -> !id.test(value.ref.id()) && !writer.test(value.writer))
-                .toList()
-                .forEach(this::remove);
+                .filter(value -> !kept.test(value.ref.id()) && !isConnected.test(value.writer))
+                .collect(Collectors.partitioningBy(value -> value.writer == StoredValue.NO_WRITER));
+        requireNonNull(byIsCopy.get(true)).forEach(this::remove);
+        return requireNonNull(byIsCopy.get(false)).stream()
+                .map(value -> value.ref)
+                .toList();
     }
 
     public synchronized List<ValueRef> list() {

@@ -368,16 +368,18 @@ class EmbeddedStoresTest implements EmbeddedNodes.Environment {
     }
 
     @Test
-    void theNextHostKeepsWhatItNamesAndWhatLiveClientsHaveSealed() {
+    void theNextHostIsToldOfWhatItDoesNotNameUnlessALiveClientHasSealedThat() {
         ValueRef needed = put(a, new byte[1]);
-        put(a, new byte[2]);
+        ValueRef stray = put(a, new byte[2]);
         ValueRef unreported = put(nodes.connect("a").get(), new byte[3]);
         stores.close();
 
         Stores next = new EmbeddedStores(nodes, "a");
         assertThat(next.inherited()).containsExactly(a.address(), b.address());
         next.ordersTo(a.address()).keepOnly(new long[] {needed.id()});
-        assertThat(new Heard(next).list(a.address())).containsExactly(needed, unreported);
+        Heard told = new Heard(next);
+        assertThat(told.list(a.address())).containsExactly(needed, stray, unreported);
+        assertThat(told.fetched).containsExactly(stray);
     }
 
     @Override

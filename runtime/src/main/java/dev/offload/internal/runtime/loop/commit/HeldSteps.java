@@ -44,7 +44,7 @@ public final class HeldSteps {
         @Nullable
         Runnable start;
 
-        boolean takesJournal;
+        boolean startsLast;
         boolean ready = true;
 
         Held(@Nullable Task task, @Nullable RankId rank) {
@@ -111,13 +111,20 @@ public final class HeldSteps {
         });
     }
 
+    /** The same for a job that begins only when all earlier steps are committed. */
+    public void afterJobOnRecords(Task task, DataJob<Boolean> job) {
+        Held held = holdForJob(task, null);
+        held.startsLast = true;
+        held.start = () -> dataThread.start(job, done -> onReady(held));
+    }
+
     /**
-     * The same for a job that takes the journal over. It begins when all earlier steps are committed, and no later job
-     * begins before it ends, because a blob lives in the segment in which it was written.
+     * The same for a job that takes the journal over. No later job begins before it ends,
+     * because a blob lives in the segment in which it was written.
      */
     public void afterJobWithJournal(DataJob<Boolean> job, Runnable action) {
         Held held = holdForJob(null, null);
-        held.takesJournal = true;
+        held.startsLast = true;
         held.then(action);
         held.start = () -> {
             JournalWriter journal = commit.detach();
@@ -139,7 +146,7 @@ public final class HeldSteps {
     }
 
     private boolean mayStart(Held held) {
-        return !journalTaken && (!held.takesJournal || held.equals(queue.peek()));
+        return !journalTaken && (!held.startsLast || held.equals(queue.peek()));
     }
 
     private boolean isHeld(@Nullable Task task) {

@@ -154,7 +154,10 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
         if (call.earlierResult.unkeptDigest() != 0) {
             staleness.onRecomputed(call, result.digest());
         }
-        List<Entry.OfFile> fileRecords = placeFiles(task, result.outputFiles());
+        List<StagedFile> staged = result.outputFiles().isEmpty()
+                ? List.of()
+                : result.outputFiles().stream().map(StagedFile::unpack).toList();
+        List<Entry.OfFile> fileRecords = placeNewFiles(task, staged);
         Payload value = result.value();
         if (call.options.keepResult() && !JournalWriter.fitsRecord(value)) {
             steps.afterJob(
@@ -167,6 +170,12 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
                     ? withLarge(new Stored.Inline(value), large)
                     : new Stored.NotKept(result.digest());
             recordResult(steps.about(task, null), task, rank, elapsedNanos, stored, fileRecords);
+        }
+        if (!staged.isEmpty()) {
+            replaceOldFiles(task, staged);
+        }
+        if (faults != FaultPoints.NONE) {
+            steps.about(task, null).then(() -> faults.pass(FaultPoint.AFTER_JOURNAL, subjectOf(task, rank)));
         }
         if (!large.isEmpty() || task.arguments().writes()) {
             values.lineage().add(task, task.arguments(), value, List.of());
@@ -212,12 +221,11 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
         endings.end(task, new Outcome.Value(result, task.lastAttempt, large));
     }
 
-    /** Has the task's later steps wait until its output files are in place, and returns the records of its files. */
-    private List<Entry.OfFile> placeFiles(TaskState task, List<Payload> outputFiles) {
-        if (outputFiles.isEmpty() && task.children == null) {
+    /** Has the task's later steps wait until its new files are in place, and returns the records of all its files. */
+    private List<Entry.OfFile> placeNewFiles(TaskState task, List<StagedFile> staged) {
+        if (staged.isEmpty() && task.children == null) {
             return List.of();
         }
-        List<StagedFile> staged = outputFiles.stream().map(StagedFile::unpack).toList();
         if (staged.isEmpty()) {
             // Its records name its children's files, which may still be on their way.
             steps.afterAll(task, null);
@@ -225,6 +233,15 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
             steps.afterJob(task, null, jobs.placeOutputFiles(task.call, staged), (done, step) -> {});
         }
         return files.onCompleted(task, staged);
+    }
+
+    /** After the task's record. It may have read those files, and after a stop would run again on its own output. */
+    private void replaceOldFiles(TaskState task, List<StagedFile> staged) {
+        List<StagedFile> replacing =
+                staged.stream().filter(StagedFile::replaces).toList();
+        if (!replacing.isEmpty()) {
+            steps.afterJobOnRecords(task, jobs.replaceOutputFiles(task.call, replacing));
+        }
     }
 
     private void recordResult(
@@ -238,9 +255,6 @@ final class OutcomeEffects implements OutcomeEffect.Handler {
         step.write(new Entry.Completed(call.id, call.key, rank, elapsedNanos, stored, outputs));
         if (call.options.keepResult()) {
             progress.addTo(step);
-        }
-        if (faults != FaultPoints.NONE) {
-            step.then(() -> faults.pass(FaultPoint.AFTER_JOURNAL, subjectOf(task, rank)));
         }
     }
 

@@ -52,11 +52,7 @@ public final class RankMain implements ProcessHooks {
 
     public static void main(String[] args) {
         try {
-            if (args[0].equals("--stand-in")) {
-                TransportProvider.find().declineStart();
-            } else {
-                start(List.of(args).iterator());
-            }
+            start(List.of(args).iterator());
         } catch (Throwable e) {
             e.printStackTrace();
             Runtime.getRuntime().halt(1);
@@ -140,8 +136,6 @@ public final class RankMain implements ProcessHooks {
             var unused = keeper.onExit().thenRun(lifeline::halt);
         });
         control.pass(FaultPoint.RANK_START, traps, 0);
-        // Tells the keeper that another JVM could no longer take this one's place.
-        Files.createFile(setup.scratch().resolve("in-mpi"));
         // They may hold secrets, and nobody cleans up after a power cut.
         Files.delete(setup.scratch().resolve("flags"));
         Files.delete(setup.scratch().resolve("defaults"));

@@ -5,9 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.offload.internal.common.concurrent.Daemons;
 import dev.offload.internal.common.launch.JvmFlags;
+import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.common.launch.TemporaryFolders;
 import dev.offload.internal.common.nodes.Cpus;
+import dev.offload.internal.common.nodes.MpiInterfaces;
+import dev.offload.internal.common.nodes.NodeSlots;
 import dev.offload.internal.common.nodes.ThisNode;
+import dev.offload.internal.common.nodes.Uplink;
 import dev.offload.internal.common.openmpi.OpenMpi;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.recovery.RankId;
@@ -47,9 +51,14 @@ public final class RankCommand {
                     + "|-XX:SharedArchiveFile|-Xlog:(cds|aot)\\*=off"
                     + "|-Xmx|-Xss|-XX:Max(RAMPercentage|DirectMemorySize)|-[ed]s?a|-(en|dis)able\\w*assertions).*");
 
+    /** How many of {@link #inherited} the keeper knows by their place. The rest are variables. */
+    private static final int FIXED_ITEMS = 2;
+
     private final Settings settings;
     private final RunFolder folder;
     private final int port;
+    private final String address;
+    private final NodeDoubles doubles = new NodeDoubles();
     private final Path libraryFolder;
     private final ResourceSpec resources;
     private final List<String> userFlags;
@@ -64,6 +73,7 @@ public final class RankCommand {
         this.resources = resources;
         this.folder = folder;
         this.port = port;
+        address = hostAddress(settings);
         this.libraryFolder = libraryFolder;
         try (InputStream script = requireNonNull(RankCommand.class.getResourceAsStream(KEEPER))) {
             Files.copy(script, folder.live().resolve(KEEPER));
@@ -77,6 +87,13 @@ public final class RankCommand {
         userFlags = userFlags(defaults);
         inherited = Stream.concat(Stream.of(defaults.capture(), variables.temporary()), variables.others())
                 .toList();
+    }
+
+    /** Where other nodes reach the host's: its address on the run's network, or else its name. */
+    public static String hostAddress(Settings settings) {
+        return Uplink.toward(settings.nodes().stream().map(NodeSlots::name).toList(), settings.text(Setting.INTERFACE))
+                .map(uplink -> uplink.address().getHostAddress())
+                .orElseGet(ThisNode::name);
     }
 
     public static Path stagingOf(Path live, RankId rank) {
@@ -99,7 +116,7 @@ public final class RankCommand {
                         logOf(rank).toAbsolutePath(),
                         ThisNode.isNamed(node)
                                 ? InetAddress.getLoopbackAddress().getHostAddress()
-                                : ThisNode.name(),
+                                : address,
                         port,
                         rank.number(),
                         rank.incarnation(),
@@ -119,26 +136,32 @@ public final class RankCommand {
     public void sendSetup(Socket keeper, SpawnSpec spec) {
         Daemons.start("offload-rank-setup", () -> {
             try (keeper) {
-                keeper.getOutputStream().write(setupOf(spec));
+                doubles.onCall(spec.node(), keeper.getInetAddress())
+                        .map(Notice::line)
+                        .ifPresent(System.err::println);
+                keeper.getOutputStream().write(setupOf(spec, keeper.getInetAddress()));
             } catch (IOException keeperIsGone) {
                 // Its own line tells of that.
             }
         });
     }
 
-    private byte[] setupOf(SpawnSpec spec) {
+    private byte[] setupOf(SpawnSpec spec, InetAddress keeper) {
         Shape shape = spec.profile().shape();
         List<String> flags =
                 new ArrayList<>(RankSizing.defaultFlags(spec.profile(), resources.limitsOf(spec.node()), spec.node()));
         flags.addAll(userFlags);
         flags.addAll(RankSizing.flags(shape, resources.coresPerRank()));
         List<String> setup = new ArrayList<>(List.of(RankVariables.asBytes(JvmFlags.argumentFile(flags))));
-        setup.addAll(inherited);
+        setup.addAll(inherited.subList(0, FIXED_ITEMS));
+        // The keeper's call shows which of its node's interfaces reaches the host. A variable of the user's comes
+        // later, and wins.
+        MpiInterfaces.variableAt(keeper, System.getenv()).ifPresent(setup::add);
+        setup.addAll(inherited.subList(FIXED_ITEMS, inherited.size()));
         RankSizing.variables(shape, resources.coresPerRank()).forEach(setup::add);
         return join(setup.stream()).getBytes(ISO_8859_1);
     }
 
-    /** All that a stand-in gets. */
     private List<String> baseFlags() {
         List<String> command = new ArrayList<>(JvmFlags.all());
         command.addAll(List.of(

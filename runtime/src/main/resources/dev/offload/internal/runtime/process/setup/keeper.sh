@@ -14,7 +14,6 @@ fi
 live=$1 log=$2 address=$3 port=$4 number=$5 incarnation=$6 extra_flag=$7
 shift 7
 main=dev.offload.internal.runtime.process.rank.RankMain
-most_starts=3
 
 # The shell's own remarks, such as "Killed", go nowhere.
 exec 3>&2 2>/dev/null
@@ -80,7 +79,6 @@ obey() {
       DISMISS) break ;;
     esac
   done
-  : >"$scratch/dismissed"
   kill -KILL -- "-$jvm"
 }
 
@@ -107,8 +105,6 @@ end_jvm() {
   jvm=
 }
 
-mpi_waits() { [[ -d $scratch && ! -e $scratch/in-mpi && ! -e $scratch/dismissed ]]; }
-
 # Whether a copier's pipe holds more, or has no writer left. If not, a process that left the group keeps it open.
 # shellcheck disable=SC2317 # finish calls it
 can_finish() { read -rt 0 <"/proc/$1/fd/0"; }
@@ -128,6 +124,8 @@ finish() {
 # Connects descriptor 7 to the host, as the caller with this letter in Hello.java.
 call_host() {
   if ! { exec 7<>"/dev/tcp/$address/$port"; } 2>>"$log"; then
+    [[ $address == 127.0.0.1 ]] ||
+      echo "offload: $HOSTNAME cannot reach the host at $address. Name another network in the setting interface." >>"$log"
     cat "$log" >&3
     exit
   fi
@@ -196,12 +194,5 @@ start_rank() {
   exec "$@"
 }
 
-# MPI_Comm_spawn waits for ever for a child that dies before MPI_Init. So a JVM that is killed that early starts again,
-# and one that cannot start is followed by a stand-in, without the user's flags, which only lets the spawn return.
-for ((start = 1; start <= most_starts; start++)); do
-  run start_rank
-  status=$?
-  if ! mpi_waits || ((status <= 128)); then break; fi
-done
-if mpi_waits; then run "${java[@]}" "$main" --stand-in; fi
-echo "$status" >&4
+run start_rank
+echo "$?" >&4

@@ -1,0 +1,8 @@
+package dev.offload.internal.common.settings;
+
+/** What MPI uses between nodes. */
+public enum Network {
+    TCP,
+    UCX,
+    OFI
+}
