@@ -23,15 +23,25 @@ public final class Foreground {
 
     static int run(RunRequest request, boolean showsProgress, IOConsumer<LaunchFolder> prepare)
             throws IOException, InterruptedException {
+        return run(request, showsProgress, (supervisor, err, toEnd) -> {
+            prepare.accept(supervisor.launchFolder());
+            return toEnd.with(supervisor);
+        });
+    }
+
+    /** What a command does before, during and after its run. */
+    interface Around {
+        int run(Supervisor supervisor, PrintStream err, Work<Integer> toEnd) throws IOException, InterruptedException;
+    }
+
+    static int run(RunRequest request, boolean showsProgress, Around around) throws IOException, InterruptedException {
         ProgressDisplay display = showsProgress ? new ProgressDisplay() : null;
+        PrintStream err = display == null ? System.err : display.err();
         return run(
                 request,
                 display == null ? System.out : display.out(),
-                display == null ? System.err : display.err(),
-                supervisor -> {
-                    prepare.accept(supervisor.launchFolder());
-                    return display == null ? supervisor.run() : display.run(supervisor);
-                });
+                err,
+                supervisor -> around.run(supervisor, err, display == null ? Supervisor::run : display::run));
     }
 
     private static int run(RunRequest request, PrintStream out, PrintStream err, Work<Integer> toEnd)
