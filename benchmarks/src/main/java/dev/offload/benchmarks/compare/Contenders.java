@@ -105,7 +105,8 @@ final class Contenders {
                         "OMPI_ALLOW_RUN_AS_ROOT=1",
                         "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1"),
                 List.of(openMpi.resolve("bin/mpiexec").toString(), "-n", "2", "-x", "CLASSPATH"),
-                List.of("--prefix", openMpi.toString(), "--mca", "mpi_yield_when_idle", "0"),
+                List.of("--prefix", openMpi.resolve("library").toString()),
+                List.of("--mca", "mpi_yield_when_idle", "0"),
                 List.of(flags),
                 List.of("env", JAVA, "-Djava.library.path=" + openMpi.resolve("lib")),
                 List.of(BareMpi.class.getName(), String.valueOf(nodes)));
