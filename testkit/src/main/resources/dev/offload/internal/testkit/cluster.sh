@@ -23,9 +23,20 @@ if ((EUID != 0)); then
   join_user=(--user --preserve-credentials)
 fi
 
-enter() {
+# The id of a dead holder may have gone to any process of the machine, whose namespaces must not pass for a node's.
+holder_of() {
   local pid
   pid=$(<"$folder/$1.pid")
+  if [[ ! /proc/$pid/fd/5 -ef $folder/hosts ]]; then
+    echo "the process that held $1 has ended" >&2
+    return 1
+  fi
+  echo "$pid"
+}
+
+enter() {
+  local pid
+  pid=$(holder_of "$1")
   exec nsenter --target "$pid" "${join_user[@]}" --net --uts --mount "--wd=$PWD" "${@:2}"
 }
 
@@ -50,12 +61,13 @@ add_node() {
 }
 
 add_network() {
-  local i count
+  local i count pid
   count=$(node_count)
   {
     echo "link add hub-$1 up type bridge"
     for ((i = 1; i <= count; i++)); do
-      echo "link add n$i-$1 group $i master hub-$1 up type veth peer name $1 netns $(<"$folder/n$i.pid")"
+      pid=$(holder_of "n$i")
+      echo "link add n$i-$1 group $i master hub-$1 up type veth peer name $1 netns $pid"
     done
   } | (enter hub ip -batch -)
   for ((i = 1; i <= count; i++)); do
@@ -65,7 +77,7 @@ add_network() {
 
 share() {
   local own=$folder/$1.tmp pid path name folders=() table=
-  pid=$(<"$folder/$1.pid")
+  pid=$(holder_of "$1")
   shift
   (($#)) || set -- /tmp/*
   for path; do
@@ -88,7 +100,7 @@ set_links() { (enter hub ip link set group "${1#n}" "$2"); }
 # All are stopped before the first is killed, so that none sees another die.
 crash() {
   local holder process victims
-  holder=$(<"$folder/$1.pid")
+  holder=$(holder_of "$1")
   : >"$folder/$1.off"
   set_links "$1" down
   while
@@ -126,6 +138,7 @@ case $(basename "$0") in
     exec 3<&0
     echo $$ >"$folder/hub.pid"
     echo "127.0.0.1 localhost" >"$folder/hosts"
+    exec 5<"$folder/hosts" # for holder_of
     mount --bind "$folder/hosts" /etc/hosts
     for ((number = 1; number <= $1; number++)); do add_node "$number"; done
     add_network eth0 10.77.0

@@ -1,6 +1,7 @@
 package dev.offload.internal.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -44,6 +45,20 @@ class ClusterTest {
                     .contains("NO-CARRIER");
             onFirst.getOutputStream().close();
             assertThat(onFirst.waitFor()).isZero();
+        }
+    }
+
+    @Test
+    void aCrashSparesTheProcessThatGotADeadHoldersId() throws Exception {
+        try (Cluster cluster = new Cluster(1, folder.resolve("a"));
+                Cluster other = new Cluster(1, folder.resolve("b"))) {
+            Process bystander = startCat(other, "n1");
+            Files.writeString(folder.resolve("a/n1.pid"), Files.readString(folder.resolve("b/n1.pid")));
+
+            assertThatIOException().isThrownBy(() -> cluster.crash("n1")).withMessageContaining("held n1 has ended");
+
+            bystander.getOutputStream().close();
+            assertThat(bystander.waitFor()).isZero();
         }
     }
 
