@@ -240,7 +240,7 @@ public final class Bootstrap implements RuntimeProvider {
         JvmFlags.require(JvmFlags.UNDER_MPI, "running under mpiexec");
         // Refuses a JVM that could not load the bindings, which would exit it.
         var unused = TransportProvider.find().libraryFolder();
-        ThisNode.learnNames(settings.nodes().stream().map(NodeSlots::name).toList());
+        ThisNode.learnNames(settings.nodeNames());
         if (launcher != null) {
             List<String> launched =
                     settingsWith(Map.of()).nodes().stream().map(NodeSlots::name).toList();

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -62,7 +61,7 @@ public final class DoctorCommand implements Callable<Integer> {
 
         print("Host, on " + ThisNode.name());
         report(HostChecks.java());
-        List<String> nodes = settings.nodes().stream().map(NodeSlots::name).toList();
+        List<String> nodes = settings.nodeNames();
         ThisNode.learnNames(nodes);
         report(HostChecks.openMpi(children, !nodes.stream().allMatch(ThisNode::isNamed)));
         report(checkRunFolder(settings, children.limit()));
@@ -108,7 +107,7 @@ public final class DoctorCommand implements Callable<Integer> {
     private Optional<Uplink> checkNetwork(Settings settings, List<String> nodes) {
         try {
             Optional<Uplink> uplink = Uplink.toward(nodes, settings.text(Setting.INTERFACE));
-            String network = settings.network().name().toLowerCase(Locale.ROOT);
+            String network = settings.network().toString();
             if (uplink.isPresent()) {
                 report(Check.NETWORK.ok(network + ", on " + uplink.get()
                         + (settings.has(Setting.INTERFACE)

@@ -118,7 +118,7 @@ final class NetworkProbe {
         if (onHostNode) {
             return Check.NETWORK.ok("within this node: " + roundTrip);
         }
-        String path = settings.network().name().toLowerCase(Locale.ROOT) + ", on "
+        String path = settings.network() + ", on "
                 + tasks.interfaceToward(RankCommand.hostAddress(settings)).join();
         return Check.NETWORK.ok(path + ": " + roundTrip + ", and small arguments go at "
                 + bestRate(bytes -> timeCalls(bytes / MESSAGE_BYTES, MESSAGE_BYTES)));

@@ -1,7 +1,6 @@
 package dev.offload.internal.cli.install;
 
 import dev.offload.internal.common.nodes.MpiInterfaces;
-import dev.offload.internal.common.nodes.NodeSlots;
 import dev.offload.internal.common.nodes.SchedulerJob;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.common.openmpi.NetworkVariables;
@@ -27,8 +26,7 @@ public final class EnvCommand implements Runnable {
         // In a scheduler's job, a plain mpiexec starts a daemon on each of the job's nodes.
         Settings settings = Settings.resolve(Map.of(), new Properties(), System.getenv());
         List<String> nodes = Stream.concat(
-                        settings.nodes().stream().map(NodeSlots::name),
-                        job.stream().flatMap(found -> found.nodeNames().stream()))
+                        settings.nodeNames().stream(), job.stream().flatMap(found -> found.nodeNames().stream()))
                 .distinct()
                 .toList();
         ThisNode.learnNames(nodes);

@@ -7,7 +7,6 @@ import dev.offload.internal.common.settings.Network;
 import dev.offload.internal.common.settings.Settings;
 import dev.offload.internal.common.settings.Transport;
 import java.io.IOException;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -69,7 +68,7 @@ public final class NetworkVariables {
     }
 
     private void check() {
-        String name = settings.network().name().toLowerCase(Locale.ROOT);
+        String name = settings.network().toString();
         if (settings.transport() == Transport.ONE_SIDED) {
             throw new OffloadException("the network " + name
                     + " cannot survive a death in a one-sided call. Leave the setting transport at auto.");

@@ -1,8 +1,16 @@
 package dev.offload.internal.common.settings;
 
+import java.util.Locale;
+
 /** What MPI uses between nodes. */
 public enum Network {
     TCP,
     UCX,
-    OFI
+    OFI;
+
+    /** As the setting spells it. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 }

@@ -192,6 +192,10 @@ public final class Settings {
         return nodes;
     }
 
+    public List<String> nodeNames() {
+        return nodes.stream().map(NodeSlots::name).toList();
+    }
+
     public int ranks() {
         return has(Setting.RANKS)
                 ? count(Setting.RANKS)

@@ -3,7 +3,6 @@ package dev.offload.internal.launcher.mpiexec;
 import dev.offload.internal.common.launch.LaunchFolder;
 import dev.offload.internal.common.nodes.MpiInterfaces;
 import dev.offload.internal.common.nodes.NodeNames;
-import dev.offload.internal.common.nodes.NodeSlots;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.common.nodes.Uplink;
 import dev.offload.internal.common.settings.Settings;
@@ -45,7 +44,7 @@ public final class LaunchNodes {
     private final Optional<String> wantedInterface;
 
     public LaunchNodes(RunRequest request, Settings settings) {
-        List<String> names = settings.nodes().stream().map(NodeSlots::name).toList();
+        List<String> names = settings.nodeNames();
         RunRequest.HostNode elsewhere = request.hostNode;
         wantedInterface = settings.text(Setting.INTERFACE);
         uplink = elsewhere != null ? Optional.of(elsewhere.uplink()) : Uplink.toward(names, wantedInterface);

@@ -9,7 +9,6 @@ import dev.offload.internal.common.launch.Notice;
 import dev.offload.internal.common.launch.TemporaryFolders;
 import dev.offload.internal.common.nodes.Cpus;
 import dev.offload.internal.common.nodes.MpiInterfaces;
-import dev.offload.internal.common.nodes.NodeSlots;
 import dev.offload.internal.common.nodes.ThisNode;
 import dev.offload.internal.common.nodes.Uplink;
 import dev.offload.internal.common.openmpi.OpenMpi;
@@ -91,7 +90,7 @@ public final class RankCommand {
 
     /** Where other nodes reach the host's: its address on the run's network, or else its name. */
     public static String hostAddress(Settings settings) {
-        return Uplink.toward(settings.nodes().stream().map(NodeSlots::name).toList(), settings.text(Setting.INTERFACE))
+        return Uplink.toward(settings.nodeNames(), settings.text(Setting.INTERFACE))
                 .map(uplink -> uplink.address().getHostAddress())
                 .orElseGet(ThisNode::name);
     }
